@@ -1,0 +1,3 @@
+from regnal.cli.app import main
+
+main()

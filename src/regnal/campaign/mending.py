@@ -1,0 +1,95 @@
+"""Finding damage, and writing a journal afresh."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from regnal.campaign import pages
+from regnal.campaign.history import fold_session
+from regnal.journal.page import read_page
+from regnal.storage.disk import write_synced, writing
+from regnal.storage.folder import Folder
+from regnal.storage.session_file import Damage, SessionFile
+from regnal.systems import RULEBOOK
+from regnal.text.private import public_page
+from regnal.text.refusal import Refusal
+from regnal.text.words import counted
+
+
+class Finding(Struct, frozen=True):
+    text: str
+    is_damage: bool = True
+
+
+def stray_notice(path: Path) -> str:
+    return (
+        f"{path} looks like a sync tool's conflict copy, and is not read; "
+        "keep the version you want under the session's own name, and move the other away."
+    )
+
+
+def check(folder: Folder) -> Iterator[Finding]:
+    """Reads everything, and trusts no cache."""
+    state, follows = RULEBOOK.new_state(), True
+    for number in range(1, folder.last_session() + 1):
+        session = None
+        try:
+            session = SessionFile.open(folder, number)
+            if follows:
+                fold_session(state, session)
+        except Damage as damage:
+            yield Finding(f"{damage.path} {damage.fault}; {damage.remedy or _salvage(number)}.")
+            follows = False
+        yield from _check_page(folder, number, session)
+    for path in folder.strays():
+        yield Finding(stray_notice(path))
+    if folder.staged_files():
+        yield Finding("A line is being saved, or was cut short; the next start finishes it.", False)
+
+
+def _salvage(number: int) -> str:
+    restart = f"play on from the end of session {number - 1}" if number > 1 else "start anew"
+    return (
+        "put back a copy from a backup or your sync tool's history. With no copy, move the pages "
+        f"and data files of session {number} and later to another folder, and {restart}; "
+        "their story is safe in the pages"
+    )
+
+
+def _check_page(folder: Folder, number: int, session: SessionFile | None) -> Iterator[Finding]:
+    path = folder.page(number)
+    try:
+        text = read_page(path)
+    except Refusal as refusal:
+        yield Finding(str(refusal))
+        return
+    except OSError as error:
+        yield Finding(
+            f"{path} cannot be read ({error.strerror}); "
+            f"`regnal rebuild {folder.path.name} --out DIR` writes a copy to put in its place."
+        )
+        return
+    if public_page(text)[1]:
+        yield Finding(f"{path.name} has a %% that is never closed; it hides all after it.", False)
+    if session and (absent := [e for e in session.standing.values() if e.passage not in text]):
+        remark = f"{path.name} differs from what was played in {counted(len(absent), 'passage')}"
+        yield Finding(f"{remark}; if the edits are not yours, see `regnal rebuild`.", False)
+
+
+def rebuild(folder: Folder, out: Path) -> tuple[int, list[Damage]]:
+    """Writes every page whose data can be read. Returns how many, and the damage met."""
+    target, numbers = Folder(out), range(1, folder.last_session() + 1)
+    for number in numbers:
+        if target.page(number).exists():
+            raise Refusal(f"{target.page(number)} already exists; give --out an empty folder.")
+    damages = []
+    with writing(out):
+        out.mkdir(parents=True, exist_ok=True)
+        for number in numbers:
+            try:
+                text = pages.written_afresh(SessionFile.open(folder, number).standing.values())
+                write_synced(target.page(number), text.encode(), "xb")
+            except Damage as damage:
+                damages.append(damage)
+    return len(numbers) - len(damages), damages

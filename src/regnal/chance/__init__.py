@@ -1,0 +1,1 @@
+"""Dice, cards and tables as values and arithmetic."""

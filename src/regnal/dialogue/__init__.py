@@ -1,0 +1,1 @@
+"""A line in; rows to show and the next question out."""

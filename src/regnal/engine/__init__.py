@@ -1,0 +1,1 @@
+"""Events, state and the stack of procedures. It knows no game."""

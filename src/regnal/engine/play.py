@@ -1,0 +1,126 @@
+"""Playing one line: procedures take steps until one of them has to wait for an answer."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from msgspec import convert, to_builtins
+from msgspec.structs import replace
+
+from regnal.chance.table import Shelf
+from regnal.engine.event import Event, RuleExplained
+from regnal.engine.luck import Luck
+from regnal.engine.question import Question
+from regnal.engine.rulebook import OPEN_PLAY, Command, Rulebook
+from regnal.engine.state import Frame, State
+from regnal.text.passage import Block, on_screen
+from regnal.text.private import split_outside_notes
+from regnal.text.refusal import Refusal
+from regnal.text.rows import Row, quiet, row
+
+T = TypeVar("T")
+
+
+class _Waiting(Exception):
+    def __init__(self, question: Question) -> None:
+        self.question = question
+
+
+class Play:
+    """What a step works with.
+
+    A step is run again from its top for every line until it has all its answers, so it must
+    record nothing before its last question. A Refusal leaves `state` spoiled: rewind it.
+    """
+
+    def __init__(self, rulebook: Rulebook, state: State, shelf: Shelf, luck: Luck) -> None:
+        self.rulebook = rulebook
+        self.state = state
+        self.shelf = shelf
+        self.luck = luck
+        self.events: list[Event] = []
+        self.passage: list[Block] = []
+        self.rows: list[Row] = []
+        self._typed: str | None = None
+        self._inline: dict[str, str] = {}
+
+    def answer(self, typed: str) -> Question:
+        self._typed = typed
+        return self.resume()
+
+    def command(self, command: Command, arguments: str) -> Question:
+        pieces = split_outside_notes(arguments, ";", len(command.parts)) if arguments else []
+        typed = dict(zip(command.parts, pieces, strict=False))
+        given = {part: text for part, text in typed.items() if part in command.optional}
+        self._inline = {part: text for part, text in typed.items() if part not in given}
+        self.state.stack += (Frame(command.name, given=given),)
+        return self.resume()
+
+    def resume(self) -> Question:
+        try:
+            while True:
+                procedure = self._frame.procedure
+                following = self.rulebook.procedures[procedure].step(self)
+                self._inline = {}
+                goes_on = (Frame(following, given=self._frame.given),) if following else ()
+                self.state.stack = self.state.stack[:-1] + goes_on
+        except _Waiting as waiting:
+            return waiting.question
+
+    # For steps.
+
+    def ask(self, name: str, question: Question, read: Callable[[str], T]) -> T:
+        """The answer saved under `name`, else the one just typed; else wait for it."""
+        if name in self._frame.answers:
+            try:
+                return read(self._frame.answers[name])
+            except Refusal:
+                pass  # A command in between has made it wrong, so it is asked again.
+        typed = self._inline.pop(name) if name in self._inline else self.listen(question)
+        value = read(typed)
+        self.keep(name, typed)
+        return value
+
+    def listen(self, question: Question) -> str:
+        """The line just typed, once; after that, wait."""
+        if self._typed is None:
+            raise _Waiting(question)
+        typed, self._typed = self._typed, None
+        return typed
+
+    def keep(self, name: str, value: object) -> None:
+        frame = replace(self._frame, answers={**self._frame.answers, name: to_builtins(value)})
+        self.state.stack = (*self.state.stack[:-1], frame)
+
+    def kept(self, name: str, default: T) -> T:
+        answers = self._frame.answers
+        return convert(answers[name], type(default)) if name in answers else default
+
+    def given(self, part: str) -> str:
+        """A part of the command that is never asked for."""
+        return self._frame.given.get(part, "")
+
+    @property
+    def interrupted(self) -> list[str]:
+        """The procedures waiting beneath this one, the latest last."""
+        return [frame.procedure for frame in self.state.stack[:-1]]
+
+    def record(self, event: Event) -> None:
+        passage = event.passage(self.state)
+        event.apply(self.state)
+        self.events.append(event)
+        self.passage += passage
+        self.rows += on_screen(passage)
+
+    def tell(self, text: str) -> None:
+        """A remark for the screen alone."""
+        self.rows.append(row(quiet(text)))
+
+    def teach(self, rule: str, explanation: str) -> None:
+        """Explain a rule the first time it matters."""
+        if rule not in self.state.taught:
+            self.record(RuleExplained(rule))
+            self.rows.append(row(quiet(f"» {explanation}"), hang=2))
+
+    @property
+    def _frame(self) -> Frame:
+        return self.state.stack[-1] if self.state.stack else Frame(OPEN_PLAY)

@@ -1,0 +1,109 @@
+"""What a rules system declares, and the rulebook that gathers the systems."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec import Struct
+
+from regnal.engine.event import Entry, Event, RuleExplained
+from regnal.engine.question import Choice
+from regnal.engine.state import Frame, State
+from regnal.text.passage import Block
+from regnal.text.rows import Row
+
+if TYPE_CHECKING:
+    from regnal.chance.table import Shelf
+    from regnal.engine.play import Play
+
+OPEN_PLAY = "open-play"  # the procedure beneath all others
+
+# A step returns the name of the procedure that goes on from it, or None when it is finished.
+Step = Callable[["Play"], str | None]
+Offer = Callable[[State, "Shelf"], Iterable[Choice]]
+
+
+class Usage(Struct, frozen=True):
+    """A command as help, completion and the manual know it: `tick CLOCK[; N]`."""
+
+    usage: str
+    help: str
+    offers: Mapping[str, Offer] = {}  # what Tab offers for each part
+
+    @property
+    def name(self) -> str:
+        return self.usage.split()[0]
+
+    @property
+    def parts(self) -> list[str]:
+        return _part_names(self.usage.removeprefix(self.name))
+
+    @property
+    def optional(self) -> list[str]:
+        return _part_names(self.usage.partition("[")[2])
+
+
+def _part_names(usage: str) -> list[str]:
+    return [part.lower() for part in re.findall(r"[\w|]+", usage)]
+
+
+class Command(Usage, frozen=True, kw_only=True):
+    """A command that plays. Its step asks for each part by the part's name."""
+
+    step: Step
+
+
+class Procedure(Struct, frozen=True):
+    step: Step
+    cancel: Callable[["Play", Frame], Frame | None] | None = None  # what is left after /cancel
+
+
+class Section(Struct, frozen=True):
+    """A system's lines in the status and the recap."""
+
+    title: str
+    rows: Sequence[Row]
+    in_recap: bool = True
+
+
+class System(Struct, frozen=True, kw_only=True):
+    title: str
+    part: type[Struct]
+    events: Sequence[type[Event]]
+    commands: Sequence[Command]
+    procedures: Mapping[str, Procedure] = {}
+    rules: Sequence[str] = ()
+    status: Callable[[State], list[Section]] | None = None
+    continuing: Callable[[State], list[Block]] | None = None  # opens a page begun in its midst
+    reroll: Callable[[State, str], str | None] | None = None  # given the waiting procedure
+
+
+def events_in(module: object) -> list[type[Event]]:
+    return [kind for kind in Event.__subclasses__() if kind in vars(module).values()]
+
+
+class Rulebook:
+    def __init__(self, systems: Sequence[System]) -> None:
+        self.systems = systems
+        self.commands = {each.name: each for system in systems for each in system.commands}
+        self.procedures = {name: Procedure(each.step) for name, each in self.commands.items()}
+        self.events: list[type[Event]] = [RuleExplained]
+        for system in systems:
+            self.procedures.update(system.procedures)
+            self.events += system.events
+        any_event: Any = reduce(or_, self.events)
+        self.entry_type: type[Entry[Event]] = Entry[any_event]
+
+    def new_state(self) -> State:
+        return State({system.part.__name__: system.part() for system in self.systems})
+
+    def thaw(self, frozen: bytes) -> State:
+        """A state of its own from `msgspec.json.encode(state)`."""
+        state = msgspec.json.decode(frozen, type=State)
+        for system in self.systems:
+            name = system.part.__name__
+            state.parts[name] = msgspec.convert(state.parts[name], system.part, str_keys=True)
+        return state

@@ -1,0 +1,1 @@
+"""Posts, the site and the JSON."""

@@ -1,0 +1,1 @@
+"""Writing to and reading the player's Markdown."""

@@ -1,0 +1,115 @@
+"""Passages as Markdown. Nothing typed may swallow or restyle what follows it."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from datetime import date
+
+from regnal.text.passage import MECHANICS_MARK, Block, Heading, Mechanics, Note, Story
+from regnal.text.private import NOTE, public
+from regnal.text.rows import Parts, spans
+
+_MARKUP = re.compile(r"[\\`*\[\]<~|$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#|(?<==)=")
+_BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+>]))")
+_CODE_OR_TAG = re.compile(
+    r"(?<!`)(`++)(?:[^`]++|(?!\1(?!`))`++){1,200}+\1"  # a code span
+    r"|<(?:https?://|mailto:)[^\s<>]*+>|\\."  # an autolink, or something already escaped
+    r"|(?P<tag><(?=[A-Za-z/!?]))"
+)
+_LINK_DEFINITION = re.compile(r"^([ >*+-]*+(?:\d++[.)] ++)?)(\[[^\]\n]*+\]:)")
+_FORGED_MARK = re.compile(rf"^( *+>[ >]*+){MECHANICS_MARK}")
+_BOLD = ("strong", "success", "failure")
+
+
+def passage(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(map(_block, blocks))
+
+
+def front_matter(title: str, campaign: str, day: date) -> str:
+    return f"---\n{title_line(title)}\ncampaign: {yaml_text(campaign)}\ndate: {day}\n---"
+
+
+def title_line(title: str) -> str:
+    return f"title: {yaml_text(title)}"
+
+
+def yaml_text(text: str) -> str:
+    """JSON's strings are YAML's too."""
+    literal = json.dumps(text, ensure_ascii=False)
+    return _outside_notes(literal, str, percent=r"\u0025")
+
+
+def escaped(text: str) -> str:
+    """Plain text that stays plain."""
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def at_line_start(markdown: str) -> str:
+    return _BLOCK_START.sub(r"\1\\", markdown)
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading():
+            return f"{'#' * block.level} {_outside_notes(block.text, escaped)}"
+        case Story():
+            return _story(block.text)
+        case Note():
+            lines = re.sub(r"%(?=%)", "% ", block.text).split("\n")
+            return "\n".join(f"%% {_untagged(line)} %%" for line in lines if line.strip())
+        case Mechanics():
+            items = [f"> - {at_line_start(_inline(item))}" for item in block.items]
+            opening = f"> {MECHANICS_MARK} {_inline(block.line)}"
+            return "\n".join([opening, ">", *items] if items else [opening])
+
+
+def _inline(parts: Parts) -> str:
+    text = ""
+    for span in spans(parts):
+        words = span.text.replace("\n", " ")
+        if span.style in _BOLD and public(words).strip():
+            # A note inside the asterisks would break them when an export takes it out.
+            text += f"**{_outside_notes(public(words).strip(), escaped)}**"
+            text += "".join(f" {_outside_notes(note, escaped)}" for note in NOTE.findall(words))
+        else:
+            text += _outside_notes(words, escaped)
+    return text.rstrip()
+
+
+def _outside_notes(text: str, change: Callable[[str], str], percent: str = r"\%") -> str:
+    """Leaves notes private, and defuses a lone `%%` so that it cannot open one."""
+    return "".join(
+        change(piece)
+        if index % 2
+        else re.sub(r"%{2,}", lambda run: percent * len(run[0]), change(piece))
+        for index, piece in enumerate(NOTE.split(text))
+    )
+
+
+def _untagged(line: str) -> str:
+    return _CODE_OR_TAG.sub(lambda found: "\\<" if found["tag"] else found[0], line)
+
+
+def _story(text: str) -> str:
+    text = _outside_notes(text, str)
+    code, closer = _fences(text)
+    lines = []
+    for number, line in enumerate(text.split("\n")):
+        if number not in code:
+            line = _LINK_DEFINITION.sub(r"\1\\\2", _untagged(line))
+            line = _FORGED_MARK.sub(rf"\1&#{ord(MECHANICS_MARK)};", line)
+            if text.count("$$") % 2:  # Obsidian would read the rest of the page as a formula
+                line = line.replace("$$", r"\$\$")
+        lines.append(line)
+    return "\n".join([*lines, closer] if closer else lines)
+
+
+def _fences(text: str) -> tuple[set[int], str]:
+    """The lines that are fenced code, and what would close a fence left open."""
+    if "```" not in text and "~~~" not in text:
+        return set(), ""
+    from markdown_it import MarkdownIt
+
+    tokens = MarkdownIt("js-default").parse(f"{text}\n\nafter")
+    code = {line for each in tokens if each.type == "fence" for line in range(*each.map or (0, 0))}
+    return code, tokens[-1].markup if tokens[-1].type == "fence" else ""

@@ -1,0 +1,117 @@
+"""One session's Markdown file. It is the player's: read afresh for every change, never rewritten
+from the database while it exists."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from regnal.storage.disk import discard, replace_whole, sync_folder, write_synced
+from regnal.text.refusal import Refusal
+
+FRONT_MATTER = re.compile(r"\A\ufeff?---[ \t]*\r?\n((?:.*\n)*?)---[ \t]*(?:\r?\n|\Z)")
+_TITLE = re.compile(r"^title:[^\r\n]*(?:\r?\n[ \t]+[^\r\n]*)*", re.MULTILINE)
+
+
+def read_page(path: Path) -> str:
+    """The page's text, with plain line ends and no byte order mark."""
+    return decode(path, path.read_bytes()).removeprefix("\ufeff").replace("\r\n", "\n")
+
+
+def decode(path: Path, data: bytes) -> str:
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in data:
+            return data.decode()
+    from charset_normalizer import from_bytes
+
+    guess = from_bytes(data, cp_isolation=["utf_16", "utf_16_le", "cp1252"]).best()
+    names = {"cp1252": "Windows-1252 (ANSI)", "utf_16": "UTF-16", "utf_16_le": "UTF-16"}
+    encoding = names.get(guess.encoding if guess else "", "another encoding")
+    raise Refusal(f"{path} is saved in {encoding}, not UTF-8; save it as UTF-8 in your editor.")
+
+
+def places(text: str, passage: str) -> list[tuple[int, int]]:
+    """Where the passage stands unchanged, as whole paragraphs."""
+    found = []
+    for wanted in dict.fromkeys((passage, passage.replace("\n", "\r\n"))):
+        start = text.find(wanted) if wanted else -1
+        while start >= 0:
+            end = start + len(wanted)
+            before = text[max(0, start - 4) : start].replace("\r", "").lstrip("\ufeff")
+            after = text[end : end + 4].replace("\r", "")
+            if (not before or before.endswith("\n\n")) and after[:2] in ("", "\n", "\n\n"):
+                found.append((start, end))
+            start = text.find(wanted, end)
+    return sorted(found)
+
+
+def with_passage(text: str, passage: str) -> str:
+    if not passage:
+        return text
+    newline = "\r\n" if "\r\n" in text else "\n"
+    ending = text[-4:].replace("\r", "").lstrip("\ufeff")
+    gap = "" if not ending or ending.endswith("\n\n") else "\n" if ending[-1] == "\n" else "\n\n"
+    return text + f"{gap}{passage}\n".replace("\n", newline)
+
+
+def without_passage(text: str, passage: str) -> str:
+    start, end = places(text, passage)[-1]
+    before, after = text[:start], re.sub(r"\A(\r?\n){1,2}", "", text[end:])
+    return before + after if after else re.sub(r"\r?\n\Z", "", before)
+
+
+def title_of(text: str) -> str:
+    """The front matter's title line, as it stands."""
+    front = FRONT_MATTER.match(text)
+    title = _TITLE.search(front[1]) if front else None
+    return title[0] if title else ""
+
+
+def with_title(text: str, line: str) -> str:
+    old = title_of(text)
+    return text.replace(old, line, 1) if old else text
+
+
+@contextmanager
+def changing(path: Path, before: bytes | None, after: bytes) -> Iterator[None]:
+    """Turns the page from `before` (None: no file) into `after`, and back if the block fails."""
+    if after == before:
+        yield
+    elif before is None or after.startswith(before):
+        with _appending(path, after[len(before or b"") :], fresh=before is None):
+            yield
+    else:
+        if path.read_bytes() != before:
+            raise Refusal(f"{path.name} was saved by your editor just now; type the line again.")
+        replace_whole(path, after)
+        try:
+            yield
+        except OSError:
+            replace_whole(path, before)
+            raise
+
+
+@contextmanager
+def _appending(path: Path, addition: bytes, *, fresh: bool) -> Iterator[None]:
+    size = path.stat().st_size if path.exists() else 0
+    try:
+        write_synced(path, addition, "ab")
+        if fresh:
+            sync_folder(path.parent)
+        yield
+    except OSError:
+        with suppress(OSError):
+            if addition.startswith(path.read_bytes()[size:]):  # else an editor got there first
+                os.truncate(path, size)
+                if fresh and not size:
+                    discard(path)
+        raise
+
+
+def without_torn_end(data: bytes) -> bytes:
+    """Drops half a character, which a kill in the middle of an append can leave."""
+    decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
+    decoder.decode(data)
+    return data[: len(data) - len(decoder.getstate()[0])]

@@ -1,0 +1,68 @@
+"""Looking through the pages as the player has left them."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from msgspec import Struct
+
+from regnal.journal.page import FRONT_MATTER, read_page
+from regnal.storage.folder import Folder
+from regnal.text.passage import MECHANICS_MARK
+from regnal.text.private import public_page
+from regnal.text.refusal import Refusal
+from regnal.text.words import fold
+
+_TURN_HEADING = re.compile(r"## +Turn (\d{1,9})\b")
+_MARKUP = re.compile(r"\\([!-/:-@\[-`{-~])|\*\*")
+_SESSIONS_BACK = 5
+
+
+class Hit(Struct, frozen=True):
+    session: int
+    turn: int
+    line: str
+
+
+def bare(markdown: str) -> str:
+    """The words of a line, near enough, without loading a Markdown parser."""
+    return _MARKUP.sub(r"\1", markdown)
+
+
+def search(
+    folder: Folder, words: str, turn_at_start: Callable[[int], int], complain: Callable[[str], None]
+) -> Iterator[Hit]:
+    """Lines that hold all the words, newest first."""
+    wanted = fold(words).split()
+    for session in reversed(folder.pages()):
+        try:
+            page = bare(read_page(folder.page(session)))
+        except Refusal as refusal:
+            complain(str(refusal))
+            continue
+        page = FRONT_MATTER.sub(lambda front: front[1].partition("\n")[0] + "\n", page)
+        folded = fold(page)
+        if not all(word in folded for word in wanted):
+            continue
+        hits, turn = [], turn_at_start(session)
+        for line, folded_line in zip(page.split("\n"), folded.split("\n"), strict=True):
+            if heading := _TURN_HEADING.match(line):
+                turn = int(heading[1])
+            if all(word in folded_line for word in wanted):
+                hits.append(Hit(session, turn, re.sub(r"^(> ?(- )?|#+ )", "", line)))
+        yield from reversed(hits)
+
+
+def last_words(folder: Folder, last_session: int) -> str:
+    """The last paragraph of the player's own."""
+    for session in range(last_session, max(0, last_session - _SESSIONS_BACK), -1):
+        if not folder.page(session).exists():
+            continue
+        page, _ = public_page(FRONT_MATTER.sub("", read_page(folder.page(session))))
+        for paragraph in reversed(page.split("\n\n")):
+            lines = paragraph.strip().split("\n")
+            if lines[0].startswith(f"> {MECHANICS_MARK}"):
+                lines = [line for line in lines if not line.startswith(">")]
+            words = " ".join(line for line in lines if not re.match(r"#+ |[-*_` ]*$", line))
+            if words:
+                return bare(words)
+    return ""

@@ -1,0 +1,1 @@
+"""Homes, campaign folders and the TinyDB session files."""

@@ -1,0 +1,6 @@
+"""The rules systems. Each brings its own state, events, steps and commands."""
+
+from regnal.engine.rulebook import Rulebook
+from regnal.systems import factions, oracle, showdown, story, world
+
+RULEBOOK = Rulebook([factions.SYSTEM, showdown.SYSTEM, oracle.SYSTEM, world.SYSTEM, story.SYSTEM])

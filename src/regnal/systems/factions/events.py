@@ -1,0 +1,116 @@
+"""Factions, conflicts and tokens. The turn's own events are in `turn_events`."""
+
+from regnal.engine.event import Event
+from regnal.engine.state import State
+from regnal.systems.factions.model import Faction, Realm, Sides
+from regnal.systems.world.model import CONFLICT, FACTION
+from regnal.text.passage import Block, mechanics, story
+from regnal.text.rows import Parts, strong
+from regnal.text.words import counted
+
+
+class FactionSet(Event, frozen=True, tag="faction-set"):
+    """Founded, changed or brought back."""
+
+    faction: int
+    name: str
+    income: int
+    goal: str
+    granted: int = 0
+
+    def passage(self, state: State) -> list[Block]:
+        known = self.faction in state[Realm].factions
+        terms = f"{counted(self.income, 'token')} a turn"
+        if self.granted:
+            terms += f", and {self.granted} at once"
+        goal = f" Goal: {self.goal}" if self.goal else ""
+        opening = "Faction changed: " if known else "New faction: "
+        return [mechanics(opening, strong(self.name), f" ({terms}).{goal}")]
+
+    def apply(self, state: State) -> None:
+        state.roster.enter(self.faction, FACTION, self.name)
+        faction = state[Realm].factions.setdefault(self.faction, Faction(self.income, self.goal))
+        faction.income, faction.goal = self.income, self.goal
+        faction.tokens += self.granted
+
+
+class FactionRetired(Event, frozen=True, tag="faction-retired"):
+    faction: int
+
+    def passage(self, state: State) -> list[Block]:
+        tokens = state[Realm].factions[self.faction].tokens
+        unspent = f", with {counted(tokens, 'token')} unspent" if tokens else ""
+        return [mechanics(strong(state.roster[self.faction]), f" leaves the story{unspent}.")]
+
+    def apply(self, state: State) -> None:
+        realm = state[Realm]
+        state.roster.close(self.faction)
+        realm.factions[self.faction].tokens = 0
+        for id, sides in realm.conflicts.items():
+            realm.conflicts[id] = Sides(
+                tuple(other for other in sides.attackers if other != self.faction),
+                tuple(other for other in sides.defenders if other != self.faction),
+            )
+
+
+def who_attacks(state: State, sides: Sides) -> Parts:
+    verb = " attack " if len(sides.attackers) > 1 else " attacks "
+    return state.roster.listed(sides.attackers), verb, state.roster.listed(sides.defenders)
+
+
+class ConflictSet(Event, frozen=True, tag="conflict-set"):
+    """Opened, reopened or given new sides."""
+
+    conflict: int
+    name: str
+    sides: Sides
+
+    def passage(self, state: State) -> list[Block]:
+        opening = "New sides in " if self.conflict in state[Realm].conflicts else "New conflict, "
+        return [mechanics(opening, strong(self.name), ": ", *who_attacks(state, self.sides), ".")]
+
+    def apply(self, state: State) -> None:
+        state.roster.enter(self.conflict, CONFLICT, self.name)
+        state[Realm].conflicts[self.conflict] = self.sides
+
+
+class ConflictSettled(Event, frozen=True, tag="conflict-settled"):
+    conflict: int
+    outcome: str
+
+    def passage(self, state: State) -> list[Block]:
+        return [
+            mechanics(strong(state.roster[self.conflict]), " is settled."),
+            *story(self.outcome),
+        ]
+
+    def apply(self, state: State) -> None:
+        state.roster.close(self.conflict)
+        del state[Realm].conflicts[self.conflict]
+
+
+class TokensGiven(Event, frozen=True, tag="tokens-given"):
+    giver: int
+    receiver: int
+    tokens: int
+
+    def passage(self, state: State) -> list[Block]:
+        giver, receiver = strong(state.roster[self.giver]), strong(state.roster[self.receiver])
+        return [mechanics(giver, f" gives {counted(self.tokens, 'token')} to ", receiver, ".")]
+
+    def apply(self, state: State) -> None:
+        state[Realm].factions[self.giver].tokens -= self.tokens
+        state[Realm].factions[self.receiver].tokens += self.tokens
+
+
+class TokensSet(Event, frozen=True, tag="tokens-set"):
+    faction: int
+    tokens: int
+
+    def passage(self, state: State) -> list[Block]:
+        before = state[Realm].factions[self.faction].tokens
+        change = f" now holds {counted(self.tokens, 'token')} (was {before})."
+        return [mechanics(strong(state.roster[self.faction]), change)]
+
+    def apply(self, state: State) -> None:
+        state[Realm].factions[self.faction].tokens = self.tokens

@@ -1,0 +1,141 @@
+"""Founding factions and opening conflicts, by command or guided before a turn."""
+
+from collections.abc import Callable, Iterable
+from random import Random
+
+from regnal.chance.rolling import roll_standard
+from regnal.chance.table import Shelf
+from regnal.engine.asking import names, offering
+from regnal.engine.play import Play
+from regnal.engine.question import Choice, Question, Suggestion
+from regnal.engine.roster import read_name
+from regnal.engine.rulebook import Offer
+from regnal.engine.state import State
+from regnal.systems.factions.events import ConflictSet, FactionSet
+from regnal.systems.factions.model import Faction, Realm, Sides
+from regnal.systems.factions.rules import HIGHEST_INCOME, LOWEST_INCOME
+from regnal.systems.world.model import CONFLICT, FACTION
+from regnal.text.private import split_outside_notes
+from regnal.text.refusal import Refusal
+from regnal.text.words import number_between, one_line, shorten
+
+NAME_TABLE = "Faction name"
+GOAL_TABLE = "Faction goal"
+IDEAS = 4
+
+
+def ideas(table: str) -> Offer:
+    def offer(_state: State, shelf: Shelf) -> Iterable[Choice]:
+        rolled = {roll_standard(table, shelf, Random()) for _ in range(IDEAS)}
+        return [Choice(idea, "rolled") for idea in rolled]
+
+    return offer
+
+
+def offer_names(state: State, shelf: Shelf) -> Iterable[Choice]:
+    return [*names(FACTION)(state, shelf), *ideas(NAME_TABLE)(state, shelf)]
+
+
+def _suggesting(play: Play, table: str) -> Callable[[Random], Suggestion]:
+    return lambda luck: Suggestion(roll_standard(table, play.shelf, luck))
+
+
+def _name_question(play: Play, text: str, how: str = "") -> Question:
+    return Question(
+        text,
+        f"{how} Tab rolls some names.".strip(),
+        choices=offering(play, ideas(NAME_TABLE)),
+        suggest=_suggesting(play, NAME_TABLE),
+    )
+
+
+def found_faction(play: Play) -> None:
+    name = play.ask("name", _name_question(play, "What is the faction called?"), read_name)
+    _describe_faction(play, name)
+
+
+def _describe_faction(play: Play, name: str) -> None:
+    roster, realm = play.state.roster, play.state[Realm]
+    known = roster.whole(name, FACTION)
+    id, name = (known, roster[known]) if known else (roster.next_id, name)
+    before = realm.factions.get(id, Faction(income=2, goal=""))
+    income = play.ask(
+        "income",
+        Question(
+            f"How many tokens does {name} get each turn?",
+            "Tokens pay for actions: 1 for a minor power, 3 for a great one.",
+            aside=f"1 to 3; Enter: {before.income}",
+        ),
+        lambda typed: number_between(
+            typed or str(before.income), LOWEST_INCOME, HIGHEST_INCOME, "An income"
+        ),
+    )
+    goal_question = Question(
+        f"What does {name} want?",
+        "Its goal, in a few words. Tab rolls some.",
+        aside=f"Enter: {shorten(before.goal, 30) or 'no goal yet'}",
+        choices=offering(play, ideas(GOAL_TABLE)),
+        suggest=_suggesting(play, GOAL_TABLE),
+    )
+    goal = play.ask("goal", goal_question, one_line) or before.goal
+    joins_mid_turn = realm.in_turn and not (known and roster.is_current(known))
+    play.record(FactionSet(id, name, income, goal, granted=income if joins_mid_turn else 0))
+
+
+def open_conflict(play: Play) -> None:
+    roster = play.state.roster
+
+    def read_conflict_name(typed: str) -> str:
+        if len(roster.current(FACTION)) < 2:
+            raise Refusal("A conflict needs two factions; /faction founds one.")
+        return read_name(typed)
+
+    question = Question("What is the conflict called?", "A war, a siege, a feud, an election.")
+    name = play.ask("name", question, read_conflict_name)
+    known = roster.whole(name, CONFLICT)
+    before = play.state[Realm].conflicts.get(known or 0, Sides((), ()))
+    attackers = _ask_side(play, "attackers", "Who attacks?", before.attackers, against=())
+    defenders = _ask_side(play, "defenders", "Who defends?", before.defenders, against=attackers)
+    id, name = (known, roster[known]) if known else (roster.next_id, name)
+    play.record(ConflictSet(id, name, Sides(attackers, defenders)))
+
+
+def _ask_side(
+    play: Play, part: str, text: str, default: tuple[int, ...], against: tuple[int, ...]
+) -> tuple[int, ...]:
+    roster = play.state.roster
+
+    def read(typed: str) -> tuple[int, ...]:
+        # A whole name may have a comma of its own.
+        pieces = [typed] if roster.whole(typed, FACTION) else split_outside_notes(typed, ",")
+        side = tuple(dict.fromkeys(roster.find(piece, FACTION) for piece in pieces if piece))
+        side = side or default or (roster.find("", FACTION),)
+        if both := [id for id in side if id in against]:
+            raise Refusal(f"{roster.listed(both)} cannot be on both sides; name another faction.")
+        if len(side) == len(roster.current(FACTION)):
+            raise Refusal("That leaves nobody for the other side; name fewer factions.")
+        return side
+
+    question = Question(
+        text,
+        "Part of a name will do; commas separate allies. Tab lists the factions.",
+        aside=f"Enter: {roster.listed(default)}" if default else "",
+        choices=offering(play, names(FACTION)),
+    )
+    return play.ask(part, question, read)
+
+
+def set_up(play: Play) -> None:
+    """One step towards a first conflict: a faction, or the conflict itself."""
+    factions = len(play.state.roster.current(FACTION))
+    play.teach("set-up", "A turn needs a conflict, and a conflict needs two factions or more.")
+    if factions < 2:
+        text = f"What is the {'second' if factions else 'first'} faction called?"
+        name = play.ask("faction", _name_question(play, text), read_name)
+    else:
+        question = _name_question(play, "Another faction?", "Its name, or Enter if that is all.")
+        name = play.ask("faction", question, lambda typed: typed and read_name(typed))
+    if name:
+        _describe_faction(play, name)
+    else:
+        open_conflict(play)

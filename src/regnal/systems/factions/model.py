@@ -1,0 +1,119 @@
+from typing import Literal
+
+from msgspec import Struct
+
+from regnal.engine.state import State
+from regnal.systems.world.model import FACTION, Fact, World
+
+Phase = Literal["scenes", "attackers", "defenders", "neutrals", "aftermath"]
+PHASES: tuple[Phase, ...] = ("scenes", "attackers", "defenders", "neutrals", "aftermath")
+TURN = "faction-turn"  # the procedure's name
+
+
+class Faction(Struct):
+    income: int
+    goal: str
+    tokens: int = 0
+
+
+class Sides(Struct, frozen=True):
+    attackers: tuple[int, ...]
+    defenders: tuple[int, ...]
+
+    def __contains__(self, faction: int) -> bool:
+        return faction in self.attackers or faction in self.defenders
+
+
+class Seat(Struct, frozen=True, omit_defaults=True):
+    """A faction's chance to spend. A neutral has one seat for all its conflicts."""
+
+    faction: int
+    conflict: int | None = None
+
+
+class Argument(Struct, frozen=True, omit_defaults=True):
+    text: str
+    fact: int | None = None
+
+
+class Action(Struct):
+    id: int
+    phase: Phase
+    faction: int
+    conflict: int | None
+    aim: str
+    cost: int
+    pros: int = 0
+    cons: int = 0
+    die: int | None = None
+    success: bool = False
+    rerolls: int = 0
+    narrated: bool = False
+
+
+class Turn(Struct):
+    number: int
+    date: str
+    phase: Phase = "scenes"
+    spending: Seat | None = None
+    resolving: bool = False
+    done: list[Seat] = []  # seats that have had their chance in this phase
+    actions: list[Action] = []
+
+    @property
+    def title(self) -> str:
+        return turn_title(self.number, self.date)
+
+    @property
+    def unfinished(self) -> Action | None:
+        return next((action for action in self.actions if not action.narrated), None)
+
+    def action(self, id: int) -> Action:
+        return self.actions[id - self.actions[0].id]
+
+
+class Realm(Struct):
+    factions: dict[int, Faction] = {}
+    conflicts: dict[int, Sides] = {}  # the open ones, in the order opened
+    turns: list[Turn] = []  # the latest few, for the recap
+    in_turn: bool = False
+    actions_ever: int = 0
+
+    @property
+    def turn(self) -> Turn:
+        return self.turns[-1]
+
+    @property
+    def turn_number(self) -> int:
+        return self.turn.number if self.turns else 0
+
+    def stands_outside(self, faction: int) -> list[int]:
+        return [id for id, sides in self.conflicts.items() if faction not in sides]
+
+    def opponents(self, faction: int, conflict: int | None) -> tuple[int, ...]:
+        """For a neutral, both sides of the conflict that it meddles in."""
+        sides = self.conflicts.get(conflict or 0, Sides((), ()))
+        if faction in sides.attackers:
+            return sides.defenders
+        return sides.attackers if faction in sides else sides.attackers + sides.defenders
+
+
+def turn_title(number: int, date: str) -> str:
+    return f"Turn {number}: {date}" if date else f"Turn {number}"
+
+
+def seats(state: State) -> list[Seat]:
+    """Who may spend in this phase, in order."""
+    realm = state[Realm]
+    if realm.turn.phase == "neutrals":
+        return [Seat(id) for id in state.roster.current(FACTION) if realm.stands_outside(id)]
+    return [
+        Seat(faction, conflict)
+        for conflict, sides in realm.conflicts.items()
+        for faction in (sides.attackers if realm.turn.phase == "attackers" else sides.defenders)
+    ]
+
+
+def facts_at_hand(state: State, faction: int, conflict: int | None) -> list[Fact]:
+    """A faction's facts and its opponents', oldest first, so a new one renumbers none."""
+    return state[World].facts_about({faction, *state[Realm].opponents(faction, conflict)})

@@ -1,0 +1,151 @@
+"""Arguments, the die and the narration of one action."""
+
+from collections.abc import Iterator, Sequence
+
+from regnal.chance.dice import die
+from regnal.engine.asking import SKIPS
+from regnal.engine.play import Play
+from regnal.engine.question import Choice, Question
+from regnal.engine.state import State
+from regnal.systems.factions.arguments import Case
+from regnal.systems.factions.model import TURN, Action, Realm, facts_at_hand
+from regnal.systems.factions.rules import odds, succeeds
+from regnal.systems.factions.turn_events import (
+    ActionNarrated,
+    ActionRerolled,
+    ActionRolled,
+    action_title,
+    verdict,
+)
+from regnal.systems.story.settings import OWN_DICE
+from regnal.systems.world.model import Fact, World
+from regnal.text.refusal import Refusal
+from regnal.text.rows import BLANK, Row, Span, quiet, row
+
+REROLL = "reroll-action"
+MOST_FACTS_SHOWN = 10
+D6 = die(6)
+
+
+def resolve(play: Play, action: Action) -> None:
+    if action.die is None:
+        case = _argue(play, action)
+        face = _roll(play, action, f"action {action.id}", case.modifier, _given(case))
+        success = succeeds(face, case.modifier)
+        play.record(ActionRolled(action.id, case.pros, case.cons, face, success))
+        play.tell(f"If this changes things for good: /fact {play.state.roster[action.faction]}; …")
+    else:
+        title = action_title(play.state, action)
+        question = Question(
+            "What happens?",
+            f"Tell the outcome. {SKIPS}",
+            so_far=[row(*title), row(f"Rolled {action.die}: ", verdict(action.success))],
+            wants_story=True,
+        )
+        play.record(ActionNarrated(action.id, play.listen(question)))
+
+
+def _argue(play: Play, action: Action) -> Case:
+    play.teach("arguments", "Up to 3 arguments a side, each ±1 on a d6. A total of 4 succeeds.")
+    facts = facts_at_hand(play.state, action.faction, action.conflict)
+    case = play.kept("case", Case())
+    while not case.closed:
+        case = case.after(play.listen(_argument_question(play.state, action, case, facts)), facts)
+        play.keep("case", case)
+    return case
+
+
+def _argument_question(state: State, action: Action, case: Case, facts: list[Fact]) -> Question:
+    def preview(line: str) -> str:
+        try:
+            return str(case.after(line.strip(), facts))
+        except Refusal as refusal:
+            return str(refusal)
+
+    def choices() -> Iterator[Choice]:
+        for number, fact in enumerate(facts, 1):
+            yield Choice(f"#{number}", fact.text)
+        at_hand = {fact.id for fact in facts}
+        for fact in state[World].facts.values():
+            if fact.id not in at_hand:
+                yield Choice(fact.text, state.roster[fact.about])
+
+    ending = (
+        "+ switches sides. Enter alone rolls."
+        if case.against
+        else "- switches sides. Enter moves on."
+    )
+    goal = state[Realm].factions[action.faction].goal
+    return Question(
+        "Why might it fail?" if case.against else "Why might it work?",
+        f"; separates arguments. {'#1 uses a fact. ' if facts else ''}{ending}",
+        aside=str(case),
+        about=_about(state, action),
+        details=[row(quiet(f"Goal: {goal}"), indent=2, most_lines=1)] * bool(goal)
+        + numbered_facts(state, facts, MOST_FACTS_SHOWN),
+        so_far=_given(case),
+        choices=choices,
+        preview=preview,
+    )
+
+
+def _about(state: State, action: Action) -> list[Row]:
+    return [BLANK, row(*action_title(state, action), hang=2)]
+
+
+def numbered_facts(state: State, facts: Sequence[Fact], most: int | None = None) -> list[Row]:
+    """With too many to show, the newest keep their numbers and the rest are pointed to."""
+    hidden = 0 if most is None or len(facts) <= most else len(facts) - most + 1
+    rows = [row(quiet(f"#1 to #{hidden} are older: /facts or Tab shows them."), indent=2)]
+    return rows * bool(hidden) + [
+        row(
+            Span(f"#{number} ", "mark"),
+            quiet(f"{state.roster[fact.about]}: "),
+            fact.text,
+            indent=2,
+            hang=3,
+            most_lines=most and 1,
+        )
+        for number, fact in enumerate(facts, 1)
+        if number > hidden
+    ]
+
+
+def _given(case: Case) -> list[Row]:
+    return [
+        row(f"{side}: {'; '.join(argument.text for argument in arguments)}", indent=2, hang=2)
+        for side, arguments in (("For", case.pros), ("Against", case.cons))
+        if arguments
+    ]
+
+
+def _roll(play: Play, action: Action, name: str, modifier: int, so_far: Sequence[Row] = ()) -> int:
+    typed = None
+    if OWN_DICE in play.state.settings:
+        question = Question(
+            "What does your d6 show?",
+            "Enter lets Regnal roll.",
+            aside=odds(modifier),
+            about=_about(play.state, action),
+            so_far=so_far,
+        )
+        typed = play.ask("die", question, lambda text: D6.read_total(text) if text else None)
+    return (typed or D6.throw(play.luck(name))).total
+
+
+def action_at_hand(state: State) -> Action | None:
+    realm = state[Realm]
+    return realm.turn.unfinished if realm.in_turn and realm.turn.resolving else None
+
+
+def rerollable(state: State, waiting: str) -> str | None:
+    action = action_at_hand(state)
+    return REROLL if waiting == TURN and action and action.die else None
+
+
+def reroll(play: Play) -> None:
+    action = action_at_hand(play.state)
+    assert action, "the turn cannot move on beneath a reroll"
+    modifier = action.pros - action.cons
+    face = _roll(play, action, f"action {action.id}, reroll {action.rerolls + 1}", modifier)
+    play.record(ActionRerolled(action.id, face, succeeds(face, modifier)))

@@ -1,0 +1,118 @@
+"""A faction declares an action, or passes."""
+
+from regnal.engine.play import Play
+from regnal.engine.question import Choice, Question
+from regnal.engine.state import State
+from regnal.systems.factions.model import Realm, Seat
+from regnal.systems.factions.suggesting import suggest_move
+from regnal.systems.factions.turn_events import ActionDeclared, Passed
+from regnal.systems.world.model import CONFLICT
+from regnal.text.matching import matches
+from regnal.text.private import split_outside_notes
+from regnal.text.refusal import Refusal
+from regnal.text.rows import BLANK, Row, pips, quiet, row, strong
+from regnal.text.words import counted, number_between, one_line, whole_number
+
+_LESSONS = {
+    "attackers": "All attackers spend first, then their actions are rolled. Bigger costs more.",
+    "defenders": "Defenders spend knowing the results. Attackers cannot answer until next turn.",
+    "neutrals": "Neutrals act last, on any conflict that they stand outside.",
+}
+
+
+def spend(play: Play, seat: Seat) -> None:
+    realm = play.state[Realm]
+    name, tokens = play.state.roster[seat.faction], realm.factions[seat.faction].tokens
+    about = _about(play.state, seat)
+    play.teach(realm.turn.phase, _LESSONS[realm.turn.phase])
+
+    def read_cost(typed: str) -> int:
+        held = f"{name} has {counted(tokens, 'token')} left, so the cost"
+        return number_between(typed or "1", 1, tokens, held)
+
+    def read_aim(typed: str) -> tuple[str, int | None]:
+        typed = one_line(typed)
+        *before, last = split_outside_notes(typed, ";")
+        if not before or whole_number(last) is None:
+            return typed, None
+        if not any(before):
+            raise Refusal("Say what is attempted before its cost, as in: Seize the ford; 2")
+        return typed.rpartition(";")[0].strip(), read_cost(last)
+
+    question = Question(
+        f"What does {name} attempt?",
+        'An aim, or aim and cost: "Seize the ford; 2". /suggest offers a move.',
+        aside=f"{counted(tokens, 'token')} left; Enter passes",
+        about=about,
+        suggest=lambda luck: suggest_move(play.state, seat, play.shelf, luck),
+    )
+    aim, cost = play.ask("aim", question, read_aim)
+    if not aim:
+        play.record(Passed(seat))
+        return
+    so_far = [row(f"Attempting: {aim}")]
+    if cost is None and tokens > 1:
+        question = Question(
+            "How many tokens does it cost?",
+            "The bigger the action, the more. Cost never changes the odds.",
+            aside=f"1 to {tokens}; Enter: 1",
+            about=about,
+            so_far=so_far,
+        )
+        cost = play.ask("cost", question, read_cost)
+    conflict = seat.conflict or _ask_concern(play, seat, about, so_far)
+    play.record(ActionDeclared(realm.actions_ever + 1, seat.faction, conflict, aim, cost or 1))
+
+
+def _ask_concern(play: Play, seat: Seat, about: list[Row], so_far: list[Row]) -> int | None:
+    roster, realm = play.state.roster, play.state[Realm]
+    outside = realm.stands_outside(seat.faction)
+    if len(outside) == 1:
+        return outside[0]
+
+    def read(typed: str) -> int | None:
+        if not matches(typed, roster.named(outside)):
+            for name, _ in matches(typed, roster.named(realm.conflicts)):
+                raise Refusal(
+                    f"{roster[seat.faction]} fights in {name}, so it cannot act there as a "
+                    "neutral; name another conflict, or press Enter."
+                )
+        return roster.find_among(typed, outside, CONFLICT) if typed else None
+
+    question = Question(
+        "Which conflict does it concern?",
+        f"It stands outside {roster.listed(outside)}.",
+        aside="Enter: none in particular",
+        about=about,
+        so_far=so_far,
+        choices=lambda: [Choice(roster[id], CONFLICT) for id in outside],
+    )
+    return play.ask("concern", question, read)
+
+
+def _about(state: State, seat: Seat) -> list[Row]:
+    roster, realm = state.roster, state[Realm]
+    faction = realm.factions[seat.faction]
+    others = {
+        id: sides
+        for id, sides in realm.conflicts.items()
+        if seat.faction in sides and id != seat.conflict
+    }
+    if seat.conflict is None:
+        role = f"stands outside {roster.listed(realm.stands_outside(seat.faction))}"
+        reminder = f"It acts here as a bystander, so not on {roster.listed(others)}."
+    else:
+        verb = "attacks" if realm.turn.phase == "attackers" else "defends against"
+        opponents = roster.listed(realm.opponents(seat.faction, seat.conflict))
+        role = f"{verb} {opponents} in {roster[seat.conflict]}"
+        duties = " and ".join(
+            f"{'defends' if seat.faction in sides.defenders else 'attacks'} in {roster[id]}"
+            for id, sides in others.items()
+        )
+        reminder = f"It also {duties}, with the same tokens."
+    rows = [BLANK, row(strong(roster[seat.faction]), " ", pips(faction.tokens), f" {role}", hang=2)]
+    if faction.goal:
+        rows.append(row(quiet(f"Goal: {faction.goal}"), indent=2, hang=2))
+    if others:
+        rows.append(row(quiet(reminder), indent=2))
+    return rows

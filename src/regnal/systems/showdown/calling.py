@@ -1,0 +1,116 @@
+"""Calling a showdown: the stakes, the cast and their tokens."""
+
+from regnal.engine.asking import ask_known, ask_words, names, offering
+from regnal.engine.play import Play
+from regnal.engine.question import Choice, Question
+from regnal.engine.roster import read_name
+from regnal.engine.state import State
+from regnal.systems.showdown.dealing import show_chances
+from regnal.systems.showdown.events import BennieAwarded, ShowdownCalled
+from regnal.systems.showdown.model import DEALING, Hand, Showdowns, Stake
+from regnal.systems.showdown.rules import CARDS, Colour
+from regnal.systems.story.settings import FREE_TOKENS
+from regnal.systems.world.events import CharacterCast
+from regnal.systems.world.model import CHARACTER
+from regnal.text.matching import name_key
+from regnal.text.private import public, split_outside_notes
+from regnal.text.refusal import Refusal
+from regnal.text.rows import row
+from regnal.text.words import counted, listed, one_line, quoted
+
+LARGEST_CAST = 52
+
+
+def describe(hand: Hand) -> str:
+    bennies = f"; {counted(hand.bennies, 'bennie')}" if hand.bennies else ""
+    return ", ".join(hand.tokens) + bennies
+
+
+def call_showdown(play: Play) -> str:
+    state = play.state
+    if state[Showdowns].under_way or "showdown" in play.interrupted:
+        raise Refusal("A showdown is already under way; finish it, or /cancel.")
+    stakes = ask_words(play, "stakes", "What is at stake?", "The question that the scene settles.")
+    question = Question(
+        "Who takes part, in drawing order?",
+        'Two names or more, with commas. Add a colour if you know it: "Sable green".',
+        so_far=[row(f"Showdown: {stakes}")],
+        choices=offering(play, names(CHARACTER)),
+    )
+    cast = play.ask("cast", question, lambda typed: _read_cast(state, typed))
+    colours = [colour or _ask_colour(play, name) for name, colour in cast]
+
+    staked = []
+    for (name, _), colour in zip(cast, colours, strict=True):
+        who = state.roster.whole(name, CHARACTER)
+        if who is None:
+            who = state.roster.next_id
+            play.record(CharacterCast(who, name))
+        hand = state[Showdowns].hand(who)
+        free = FREE_TOKENS in state.settings
+        staked.append(Stake(who, colour, hand if free else hand.after_spending(colour)))
+    play.record(ShowdownCalled(stakes, tuple(staked)))
+    play.teach("cards", "The best single card has the final word. Tell a deed after each one.")
+    show_chances(play)
+    return DEALING
+
+
+def _read_cast(state: State, typed: str) -> list[tuple[str, Colour | None]]:
+    cast: dict[str, tuple[str, Colour | None]] = {}
+    for piece in filter(None, split_outside_notes(one_line(typed), ",")):
+        before, _, last = piece.rpartition(" ")
+        colour = next((colour for colour in CARDS if before and colour == last), None)
+        name = read_name(before if colour else piece)
+        if name_key(public(name)) in cast:
+            raise Refusal(f"{name} is in the cast twice; name each participant once.")
+        if len(cast) == LARGEST_CAST:
+            raise Refusal(f"A showdown takes up to {LARGEST_CAST} participants; name fewer.")
+        cast[name_key(public(name))] = name, colour and _affordable(state, name, colour)
+    if len(cast) < 2:
+        raise Refusal("A showdown needs two participants or more, separated by commas.")
+    return list(cast.values())
+
+
+def _hand(state: State, name: str) -> Hand:
+    if FREE_TOKENS in state.settings:
+        return Hand()
+    return state[Showdowns].hand(state.roster.whole(name, CHARACTER) or 0)
+
+
+def _affordable(state: State, name: str, colour: Colour) -> Colour:
+    hand = _hand(state, name)
+    if colour not in hand.tokens and not hand.bennies:
+        raise Refusal(
+            f"{name} has spent the {colour} token and has no bennie to buy one; "
+            f"choose {listed(hand.tokens, 'or')}."
+        )
+    return colour
+
+
+def _ask_colour(play: Play, name: str) -> Colour:
+    hand = _hand(play.state, name)
+
+    def read(typed: str) -> Colour | None:
+        if not typed:
+            return None
+        for colour in CARDS:
+            if colour.startswith(typed.lower()):
+                return _affordable(play.state, name, colour)
+        raise Refusal(f"{quoted(typed)} is not a token; choose {listed(hand.tokens, 'or')}.")
+
+    play.teach("tokens", "A spent colour stays spent until all three are gone; then all return.")
+    question = Question(
+        f"Which token does {name} spend?",
+        "Green draws three cards, yellow two, red one. Enter picks at random.",
+        aside=f"holds {describe(hand)}",
+        choices=lambda: [Choice(colour, counted(CARDS[colour], "card")) for colour in hand.tokens],
+    )
+    part = f"colour of {name_key(name)}"
+    number = play.state[Showdowns].called + 1
+    return play.ask(part, question, read) or play.luck(f"showdown {number}, {part}").choice(
+        hand.tokens
+    )
+
+
+def award_bennie(play: Play) -> None:
+    play.record(BennieAwarded(ask_known(play, "who", "Who earns a bennie?", CHARACTER)))

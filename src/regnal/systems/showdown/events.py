@@ -1,0 +1,112 @@
+from regnal.chance.cards import ACE_OF_SPADES, is_red, pictured
+from regnal.engine.event import Event
+from regnal.engine.state import State
+from regnal.systems.showdown.model import Draw, Hand, Showdown, Showdowns, Stake
+from regnal.systems.showdown.rules import band
+from regnal.text.passage import Block, Heading, mechanics, story
+from regnal.text.rows import Parts, Span, strong
+
+
+def shown(card: str) -> Span:
+    return Span(pictured(card), "red" if is_red(card) else "strong")
+
+
+def _fall(card: str) -> Parts:
+    ending = "the showdown ends at once" if card == ACE_OF_SPADES else band(card)
+    return shown(card), f": {ending}."
+
+
+class ShowdownCalled(Event, frozen=True, tag="showdown-called"):
+    stakes: str
+    cast: tuple[Stake, ...]
+
+    def passage(self, state: State) -> list[Block]:
+        cast = []
+        for stake in self.cast:
+            bought = stake.hand.bennies < state[Showdowns].hand(stake.who).bennies
+            cast.append(f"{state.roster[stake.who]} ({stake.colour}{', for a bennie' * bought})")
+        return [Heading(3, f"Showdown: {self.stakes}"), mechanics(f"Cast: {', '.join(cast)}.")]
+
+    def apply(self, state: State) -> None:
+        showdowns = state[Showdowns]
+        refunds = {stake.who: showdowns.hand(stake.who) for stake in self.cast}
+        showdowns.under_way = Showdown(self.stakes, list(self.cast), refunds)
+        showdowns.hands |= {stake.who: stake.hand for stake in self.cast}
+        showdowns.called += 1
+        state.section = "Showdown"
+
+
+class CardDrawn(Event, frozen=True, tag="card-drawn"):
+    round: int
+    who: int
+    card: str
+
+    def passage(self, state: State) -> list[Block]:
+        who = strong(state.roster[self.who])
+        return [mechanics(f"Round {self.round}: ", who, " draws ", *_fall(self.card))]
+
+    def apply(self, state: State) -> None:
+        state[Showdowns].current.draws.append(Draw(self.who, self.card))
+
+
+class CardRedrawn(Event, frozen=True, tag="card-redrawn"):
+    card: str
+
+    def passage(self, state: State) -> list[Block]:
+        draw = state[Showdowns].current.draws[-1]
+        who, old = strong(state.roster[draw.who]), shown(draw.card)
+        return [mechanics("Reroll: ", who, " puts back ", old, " and draws ", *_fall(self.card))]
+
+    def apply(self, state: State) -> None:
+        draw = state[Showdowns].current.draws[-1]
+        draw.card = self.card
+        draw.rerolls += 1
+
+
+class DeedTold(Event, frozen=True, tag="deed-told"):
+    text: str
+
+    def passage(self, state: State) -> list[Block]:
+        return story(self.text)
+
+    def apply(self, state: State) -> None:
+        state[Showdowns].current.draws[-1].told = True
+
+
+class ShowdownWon(Event, frozen=True, tag="showdown-won"):
+    winner: int
+    card: str
+    final_word: str
+
+    def passage(self, state: State) -> list[Block]:
+        winner = strong(state.roster[self.winner])
+        verdict = mechanics(winner, " has the final word, with ", shown(self.card), ".")
+        return [verdict, *story(self.final_word)]
+
+    def apply(self, state: State) -> None:
+        state[Showdowns].under_way = None
+
+
+class ShowdownAbandoned(Event, frozen=True, tag="showdown-abandoned"):
+    def passage(self, state: State) -> list[Block]:
+        return [mechanics("The showdown is abandoned, and its tokens are returned.")]
+
+    def apply(self, state: State) -> None:
+        showdowns = state[Showdowns]
+        for stake in showdowns.current.cast:
+            before = showdowns.current.refunds[stake.who]
+            awarded_since = showdowns.hand(stake.who).bennies - stake.hand.bennies
+            showdowns.hands[stake.who] = Hand(before.tokens, before.bennies + awarded_since)
+        showdowns.under_way = None
+
+
+class BennieAwarded(Event, frozen=True, tag="bennie-awarded"):
+    who: int
+
+    def passage(self, state: State) -> list[Block]:
+        held = state[Showdowns].hand(self.who).bennies + 1
+        return [mechanics(strong(state.roster[self.who]), f" earns a bennie, and holds {held}.")]
+
+    def apply(self, state: State) -> None:
+        hand = state[Showdowns].hand(self.who)
+        state[Showdowns].hands[self.who] = Hand(hand.tokens, hand.bennies + 1)

@@ -1,0 +1,66 @@
+from msgspec import Struct
+
+from regnal.chance.cards import ACE_OF_SPADES, strength
+from regnal.systems.showdown.rules import CARDS, Colour, drawing_order
+
+DEALING = "showdown-cards"  # the procedure's name
+
+
+class Hand(Struct, frozen=True):
+    tokens: tuple[Colour, ...] = tuple(CARDS)
+    bennies: int = 0
+
+    def after_spending(self, colour: Colour) -> "Hand":
+        if colour not in self.tokens:
+            return Hand(self.tokens, self.bennies - 1)
+        left = tuple(token for token in self.tokens if token != colour)
+        return Hand(left or tuple(CARDS), self.bennies)
+
+
+class Stake(Struct, frozen=True):
+    """One participant's token, and their hand once it is spent."""
+
+    who: int
+    colour: Colour
+    hand: Hand
+
+
+class Draw(Struct):
+    who: int
+    card: str
+    told: bool = False
+    rerolls: int = 0
+
+
+class Showdown(Struct):
+    stakes: str
+    cast: list[Stake]
+    refunds: dict[int, Hand]  # the hands before it, in case it is abandoned
+    draws: list[Draw] = []
+
+    @property
+    def order(self) -> list[tuple[int, int]]:
+        return drawing_order([(stake.who, stake.colour) for stake in self.cast])
+
+    @property
+    def leader(self) -> Draw:
+        return max(self.draws, key=lambda draw: strength(draw.card))
+
+    @property
+    def ended_by_ace(self) -> bool:
+        return bool(self.draws) and self.draws[-1].card == ACE_OF_SPADES
+
+
+class Showdowns(Struct):
+    hands: dict[int, Hand] = {}
+    called: int = 0
+    under_way: Showdown | None = None
+
+    @property
+    def current(self) -> Showdown:
+        if self.under_way is None:
+            raise LookupError("no showdown is under way")
+        return self.under_way
+
+    def hand(self, who: int) -> Hand:
+        return self.hands.get(who, Hand())

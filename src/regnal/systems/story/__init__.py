@@ -1,0 +1,25 @@
+"""Open play: story, scenes, notes and settings."""
+
+from regnal.engine.rulebook import OPEN_PLAY, Command, Procedure, System, events_in
+from regnal.systems.story import events, steps
+
+SYSTEM = System(
+    title="Story",
+    part=events.Bookmark,
+    events=events_in(events),
+    procedures={OPEN_PLAY: Procedure(steps.tell_story)},
+    commands=[
+        Command("say TEXT", "Write story, at any question", step=steps.say),
+        Command("scene TITLE", "Start a scene under a heading", step=steps.scene),
+        Command("note TEXT", "Write a private note, never exported", step=steps.note),
+        Command("title TITLE", "Name this session", step=steps.title),
+        Command("reroll", "Roll the last die or card again, visibly", step=steps.reroll),
+        Command("cancel", "Drop a half-given answer, or the showdown", step=steps.cancel),
+        Command(
+            "set NAME on|off",
+            "Switch own-dice, carry-over or free-tokens",
+            {"name": steps.offer_settings},
+            step=steps.change_setting,
+        ),
+    ],
+)

@@ -1,0 +1,9 @@
+OWN_DICE = "own-dice"
+CARRY_OVER = "carry-over"
+FREE_TOKENS = "free-tokens"
+
+SETTINGS = {
+    OWN_DICE: "ask for every die and card",
+    CARRY_OVER: "unspent faction tokens are kept",
+    FREE_TOKENS: "showdown tokens never run out",
+}

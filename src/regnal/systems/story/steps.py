@@ -1,0 +1,97 @@
+"""Open play, and the commands that belong to no one game."""
+
+from collections.abc import Iterable
+
+from regnal.chance.table import Shelf
+from regnal.engine.asking import ask_words, needed, offering
+from regnal.engine.play import Play
+from regnal.engine.question import Choice, Question
+from regnal.engine.roster import read_name
+from regnal.engine.rulebook import OPEN_PLAY
+from regnal.engine.state import Frame, State
+from regnal.systems.story.events import (
+    NoteTaken,
+    SceneOpened,
+    SessionTitled,
+    SettingChanged,
+    StoryTold,
+)
+from regnal.systems.story.settings import SETTINGS
+from regnal.text.matching import pick
+from regnal.text.refusal import Refusal
+from regnal.text.words import quoted
+
+_OPEN_PLAY = Question(
+    "",
+    "Write your story, or: /turn, /showdown, ? a yes-or-no question, /help.",
+    wants_story=True,
+)
+
+
+def tell_story(play: Play, question: Question = _OPEN_PLAY) -> None:
+    if text := play.listen(question):
+        play.record(StoryTold(text))
+
+
+def say(play: Play) -> None:
+    play.record(StoryTold(play.ask("text", Question("What happens?", wants_story=True), needed)))
+
+
+def note(play: Play) -> None:
+    question = Question("What is the note?", "It stays out of every export.")
+    play.record(NoteTaken(play.ask("text", question, needed)))
+
+
+def scene(play: Play) -> None:
+    play.record(SceneOpened(ask_words(play, "title", "What is the scene called?")))
+
+
+def title(play: Play) -> None:
+    title = play.ask("title", Question("What is this session called?"), read_name)
+    play.record(SessionTitled(title))
+    play.tell(f"This session is now called {quoted(title)}.")
+
+
+def offer_settings(state: State, _shelf: Shelf) -> Iterable[Choice]:
+    for name, effect in SETTINGS.items():
+        yield Choice(f"{name} {'off' if name in state.settings else 'on'}", effect)
+
+
+def change_setting(play: Play) -> None:
+    how = f"One of {', '.join(SETTINGS)}."
+    question = Question("Which setting?", how, choices=offering(play, offer_settings))
+    setting, switch = play.ask("name", question, _read_setting)
+    if switch is None:
+        switch = play.ask("on|off", Question(f"{setting}: on or off?"), _read_switch)
+    play.record(SettingChanged(setting, switch))
+
+
+def _read_setting(typed: str) -> tuple[str, bool | None]:
+    words = typed.lower().split()
+    switch = _read_switch(words.pop()) if words[1:] and words[-1] in ("on", "off") else None
+    return pick("-".join(words), ((name, name) for name in SETTINGS), "setting"), switch
+
+
+def _read_switch(typed: str) -> bool:
+    if typed.lower() not in ("on", "off"):
+        raise Refusal(f"A setting is on or off, not {quoted(typed)}.")
+    return typed.lower() == "on"
+
+
+def cancel(play: Play) -> None:
+    if not play.interrupted:
+        raise Refusal("There is nothing to cancel; /undo takes back the last line.")
+    *beneath, waiting, own = play.state.stack
+    abandon = play.rulebook.procedures[waiting.procedure].cancel
+    left: Frame | None = abandon(play, waiting) if abandon else None
+    play.state.stack = (*beneath, left, own) if left else (*beneath, own)
+    play.tell("Cancelled.")
+
+
+def reroll(play: Play) -> str:
+    waiting = [OPEN_PLAY, *play.interrupted][-1]
+    # Backwards, because the oracle may have been asked since the action's die or the card.
+    for system in reversed(play.rulebook.systems):
+        if system.reroll and (procedure := system.reroll(play.state, waiting)):
+            return procedure
+    raise Refusal("There is no fresh die or card to roll again; /undo steps back to the last one.")

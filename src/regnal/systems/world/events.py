@@ -1,0 +1,105 @@
+from regnal.engine.event import Event
+from regnal.engine.state import State
+from regnal.systems.world.model import CHARACTER, CLOCK, THREAD, Clock, Fact, World
+from regnal.text.passage import Block, mechanics
+from regnal.text.rows import pips, strong
+
+
+class FactRecorded(Event, frozen=True, tag="fact-recorded"):
+    fact: int
+    about: int
+    text: str
+
+    def passage(self, state: State) -> list[Block]:
+        return [mechanics("Fact about ", strong(state.roster[self.about]), f": {self.text}")]
+
+    def apply(self, state: State) -> None:
+        state[World].facts[self.fact] = Fact(self.fact, self.about, self.text)
+        state[World].facts_ever = self.fact
+
+
+class FactStruck(Event, frozen=True, tag="fact-struck"):
+    fact: int
+
+    def passage(self, state: State) -> list[Block]:
+        fact = state[World].facts[self.fact]
+        return [mechanics("No longer true of ", strong(state.roster[fact.about]), f": {fact.text}")]
+
+    def apply(self, state: State) -> None:
+        del state[World].facts[self.fact]
+
+
+class CharacterCast(Event, frozen=True, tag="character-cast"):
+    """Someone new, first met in a showdown, whose own passage names them."""
+
+    character: int
+    name: str
+
+    def apply(self, state: State) -> None:
+        state.roster.enter(self.character, CHARACTER, self.name)
+
+
+class CharacterNoted(Event, frozen=True, tag="character-noted"):
+    character: int
+    name: str
+    note: str
+
+    def passage(self, state: State) -> list[Block]:
+        opening = "New character: " if self.character == state.roster.next_id else "Character: "
+        return [mechanics(opening, strong(self.name), f", {self.note}" if self.note else "")]
+
+    def apply(self, state: State) -> None:
+        state.roster.enter(self.character, CHARACTER, self.name)
+        state[World].notes[self.character] = self.note
+
+
+class ThreadOpened(Event, frozen=True, tag="thread-opened"):
+    thread: int
+    text: str
+
+    def passage(self, state: State) -> list[Block]:
+        return [mechanics("Open thread: ", strong(self.text))]
+
+    def apply(self, state: State) -> None:
+        state.roster.enter(self.thread, THREAD, self.text)
+
+
+class Closed(Event, frozen=True, tag="closed"):
+    """A thread or a clock is done with."""
+
+    id: int
+
+    def passage(self, state: State) -> list[Block]:
+        kind = state.roster.kind_of(self.id).capitalize()
+        return [mechanics(f"{kind} closed: ", strong(state.roster[self.id]))]
+
+    def apply(self, state: State) -> None:
+        state.roster.close(self.id)
+        state[World].clocks.pop(self.id, None)
+
+
+class ClockSet(Event, frozen=True, tag="clock-set"):
+    clock: int
+    name: str
+    size: int
+    filled: int
+
+    def passage(self, state: State) -> list[Block]:
+        full = ": the time has come" if self.filled == self.size else ""
+        count = f" ({self.filled} of {self.size}){full}"
+        return [mechanics("Clock: ", strong(self.name), " ", pips(self.filled, self.size), count)]
+
+    def apply(self, state: State) -> None:
+        state.roster.enter(self.clock, CLOCK, self.name)
+        state[World].clocks[self.clock] = Clock(self.size, self.filled)
+
+
+class Renamed(Event, frozen=True, tag="renamed"):
+    id: int
+    name: str
+
+    def passage(self, state: State) -> list[Block]:
+        return [mechanics(strong(state.roster[self.id]), " is now called ", strong(self.name))]
+
+    def apply(self, state: State) -> None:
+        state.roster.entries[self.id].name = self.name

@@ -1,0 +1,1 @@
+"""Finding the player's tables, and one reader for each form they come in."""

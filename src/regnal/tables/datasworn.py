@@ -1,0 +1,113 @@
+"""Datasworn 0.0.10, 0.1.0 and 0.2.0."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from regnal.chance.dice import parse_dice
+from regnal.chance.table import FollowUp, Table, TableRow
+from regnal.tables.building import assemble
+from regnal.text.refusal import Refusal
+from regnal.text.words import clean, one_line, quoted
+
+VERSIONS = ("0.0.", "0.1.", "0.2.")
+
+
+class _Bounds(Struct):
+    min: int | None = None
+    max: int | None = None
+
+
+class _OracleRoll(Struct):
+    oracle: str | None = None
+    number_of_rolls: int = 1
+    auto: bool = False
+    duplicates: str = "reroll"
+    dice: str | None = None
+
+
+class _Words(Struct):
+    text: str | None = None
+    text2: str | None = None
+    text3: str | None = None
+
+
+class _Row(_Words):
+    min: int | None = None  # 0.0.10
+    max: int | None = None
+    roll: _Bounds | None = None  # later
+    template: _Words | None = None
+    oracle_rolls: list[_OracleRoll] | None = None
+
+
+class _Oracle(Struct):
+    dice: str
+    rows: list[_Row]
+    id: str = msgspec.field(name="_id", default="")
+    column_labels: _Words | None = None
+
+
+def read(package: dict[str, Any]) -> Iterator[Table | Refusal]:
+    version = str(package["datasworn_version"])
+    if not version.startswith(VERSIONS):
+        raise Refusal(f"this is Datasworn {quoted(version)}; Regnal reads 0.0.10, 0.1 and 0.2.")
+    for names, found in _oracles(package, ()):
+        try:
+            yield replace(_table(msgspec.convert(found, _Oracle, strict=False)), headings=names)
+        except (msgspec.ValidationError, UnicodeError, Refusal) as error:
+            yield Refusal(f"the table {'/'.join(names)} cannot be read: {error}")
+
+
+def _oracles(node: object, names: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], object]]:
+    if isinstance(node, dict):
+        name = node.get("name")
+        if isinstance(name, str) and (name,) != names[-1:]:
+            names = (*names, name)
+        if "dice" in node and "rows" in node:
+            yield names, node
+            return
+        node = list(node.values())
+    if isinstance(node, list):
+        for child in node:
+            yield from _oracles(child, names)
+
+
+def _table(oracle: _Oracle) -> Table:
+    rows = []
+    for row in oracle.rows:
+        bounds = row.roll or _Bounds(row.min, row.max)
+        if bounds.min is not None and bounds.max is not None:
+            templates = _cells(row.template or _Words())
+            cells = tuple(made or own for made, own in zip(templates, _cells(row), strict=True))
+            follow_ups = [
+                FollowUp(
+                    each.oracle,
+                    each.number_of_rolls,
+                    each.auto,
+                    each.duplicates != "reroll",
+                    parse_dice(each.dice) if each.dice else None,
+                )
+                for each in row.oracle_rolls or ()
+                if f"{{{each.oracle}}}" not in "".join(templates)
+            ]
+            rows.append(TableRow(bounds.min, bounds.max, cells, follow_ups=tuple(follow_ups)))
+    if not rows:
+        raise Refusal("it has no row that can be rolled.")
+    table = assemble(rows, parse_dice(oracle.dice), "from the file")
+    return replace(table, key=oracle.id, columns=_cells(oracle.column_labels or _Words()))
+
+
+def _cells(words: _Words) -> tuple[str, ...]:
+    return tuple(_plain(text or "") for text in (words.text, words.text2, words.text3))
+
+
+def _plain(text: str) -> str:
+    if re.search(r"[\[{_*]", text):
+        text = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", text)
+        text = re.sub(r"\{\{text\d?[:>]([^{}]*)\}\}", r"{\1}", text)
+        text = re.sub(r"\{\{[^{}]*\}\}|\*\*|(?<!\w)__|__(?!\w)", "", text)
+    return one_line(clean(text))

@@ -1,0 +1,1 @@
+"""The two front ends: a prompt and a pipe."""

@@ -1,0 +1,1 @@
+"""The player's words: cleaning, matching, privacy and layout."""

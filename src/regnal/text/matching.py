@@ -1,0 +1,54 @@
+"""Finding a thing by any unique part of its name."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from regnal.text.refusal import Refusal
+from regnal.text.words import fold, listed, one_line, quoted, shorten
+
+T = TypeVar("T")
+MOST_CANDIDATES = 8
+
+
+def name_key(name: str) -> str:
+    return one_line(fold(name))
+
+
+def matches(typed: str, named: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
+    """The one exact match, or else all whose name contains what was typed."""
+    wanted = name_key(typed)
+    partial = [pair for pair in named if wanted and wanted in name_key(pair[0])]
+    return [pair for pair in partial if name_key(pair[0]) == wanted][:1] or partial
+
+
+def pick(typed: str, named: Iterable[tuple[str, T]], kind: str, if_none: str = "") -> T:
+    """The thing meant, or a refusal that offers the candidates."""
+    named = list(named)
+    found = matches(typed, named)
+    if len(found) == 1:
+        return found[0][1]
+    if found:
+        raise Refusal(f"{quoted(typed)} could be {candidates(found)}; type more of the name.")
+    if not named:
+        raise Refusal(f"There is no {kind} to name; {if_none or '/cancel goes back'}.")
+    if not typed.strip():
+        raise Refusal(f"Name {candidates(named)}, or /cancel.")
+    raise Refusal(f"No {kind} matches {quoted(typed)}; try {candidates(named)}.")
+
+
+def candidates(named: list[tuple[str, T]]) -> str:
+    names = [shorten(name) for name, _ in named[:MOST_CANDIDATES]]
+    if len(named) > MOST_CANDIDATES:
+        names.append(f"one of {len(named) - MOST_CANDIDATES} more")
+    return listed(names, "or")
+
+
+def nearest(typed: str, words: Iterable[str]) -> str | None:
+    """What a mistyped word was probably meant to be."""
+    from difflib import get_close_matches
+
+    by_key = {name_key(word): word for word in words}
+    wanted = name_key(typed)[:80]
+    close = [key for key in by_key if wanted and key.startswith(wanted)]
+    close = close or get_close_matches(wanted, by_key, n=1)
+    return by_key[close[0]] if close else None

@@ -1,0 +1,72 @@
+"""Cleaning typed text, and small pieces of English."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from regnal.text.refusal import Refusal
+
+LONGEST_LINE = 100_000
+TOO_LONG = f"That line is over {LONGEST_LINE:,} characters; give it in smaller pieces."
+
+_CONTROLS = re.compile(
+    r"\x1b\[[0-9;?]{0,40}[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e\ufeff\ufffe\uffff]"
+)
+_LINE_ENDS = re.compile(r"\r\n?|[\u2028\u2029]")
+INVALID_BYTES = re.compile(r"[\ud800-\udfff]")
+_ACCENTS = re.compile(r"[\u0300-\u036f]")
+# Letters and marks that Unicode does not take apart.
+_LOOKALIKES = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "‘": "'"}
+
+
+def clean(text: str) -> str:
+    """The text without anything that could drive a terminal or fail to encode."""
+    text = _LINE_ENDS.sub("\n", text).replace("\t", " ")
+    return INVALID_BYTES.sub("\ufffd", _CONTROLS.sub("", text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def fold(text: str) -> str:
+    """The text as it is compared: blind to case and accents."""
+    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
+    for letter, plain in _LOOKALIKES.items():
+        text = text.replace(letter, plain)
+    return text
+
+
+def shorten(text: str, length: int = 60) -> str:
+    text = one_line(text)
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def quoted(text: str) -> str:
+    return f'"{shorten(text)}"'
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    *others, final = list(items) or [""]
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def signed(number: int) -> str:
+    return str(number).replace("-", "−")
+
+
+def whole_number(text: str) -> int | None:
+    text = text.strip().replace("−", "-")
+    return int(text) if re.fullmatch(r"[-+]?\d{1,100}", text) else None
+
+
+def number_between(text: str, low: int, high: int, what: str) -> int:
+    number = whole_number(text)
+    if number is None or not low <= number <= high:
+        allowed = str(low) if low == high else f"a whole number from {low:,} to {high:,}"
+        raise Refusal(f"{what} must be {allowed}, not {quoted(text)}.")
+    return number
