@@ -54,6 +54,13 @@ class Table(Struct, frozen=True, kw_only=True):
         return max(lowest, min(highest, total))
 
 
+class Reading(Struct, frozen=True):
+    """What was made of one file."""
+
+    tables: list[Table]
+    problems: list[str]
+
+
 class Shelf(Protocol):
     """The tables within reach."""
 

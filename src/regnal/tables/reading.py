@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from charset_normalizer import from_bytes
-from msgspec import Struct
 from msgspec.structs import replace
 
-from regnal.chance.table import Table
+from regnal.chance.table import Reading, Table
 from regnal.tables import json_file, note, spreadsheet, text_file
 from regnal.text.matching import name_key
 from regnal.text.refusal import Refusal
@@ -25,11 +24,6 @@ READERS: dict[str, Callable[[str, str], Iterator[Table | Refusal]]] = {
     ".tsv": spreadsheet.read,
     ".json": json_file.read,
 }
-
-
-class Reading(Struct, frozen=True):
-    tables: list[Table]
-    problems: list[str]
 
 
 def read_file(path: Path) -> Reading:

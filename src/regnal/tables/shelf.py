@@ -3,18 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from regnal.chance.table import Table
+from regnal.chance.table import Reading, Table
 from regnal.tables.shipped import shipped
 from regnal.text.matching import candidates, name_key, nearest
 from regnal.text.refusal import Refusal
 from regnal.text.words import quoted
-
-if TYPE_CHECKING:
-    from regnal.tables.reading import Reading
 
 _NOT_TABLES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ini", ".db", ".bak", ".tmp"}
 
@@ -28,7 +24,7 @@ class TableShelf:
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self._folders = folders
-        self._read: dict[Path, tuple[tuple[int, int], Reading]] = {}
+        self._read: dict[Path, tuple[tuple[int, ...], Reading]] = {}
         self._index: dict[str, Table] | None = None
         self._built_in: dict[str, Table] = {}
         self._problems: list[str] = []
@@ -93,7 +89,7 @@ class TableShelf:
         index: dict[str, Table] = {}
         problems: list[str] = []
         for layer in [*layers, built_in]:
-            readings = [self._reading(path) for path in layer]
+            readings = [self.reading(path) for path in layer]
             problems += [problem for reading in readings for problem in reading.problems]
             tables = _told_apart([table for reading in readings for table in reading.tables])
             for key, table in tables.items():
@@ -101,11 +97,11 @@ class TableShelf:
         self._built_in, self._problems, self._index = tables, problems, index
         return index
 
-    def _reading(self, path: Path) -> "Reading":
+    def reading(self, path: Path) -> Reading:
         from regnal.tables.reading import read_file
 
-        status = path.stat()
-        stamp = status.st_size, status.st_mtime_ns
+        status = path.stat() if path.exists() else None
+        stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns) if status else ()
         if path not in self._read or self._read[path][0] != stamp:
             self._read[path] = stamp, read_file(path)
         return self._read[path][1]

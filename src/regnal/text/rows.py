@@ -98,7 +98,7 @@ def _wrap(paragraph: Row, width: int) -> list[list[Span]]:
         if text.startswith(" "):
             space += text
             continue
-        if text == "\n" or used + len(space) + columns(text) > width:
+        if text == "\n" or (used > margin and used + len(space) + columns(text) > width):
             lines.append([Span(" " * margin)])
             used, space = margin, ""
         if text != "\n":
@@ -113,7 +113,8 @@ def _words(parts: Parts, room: int) -> Iterator[list[Span]]:
     for span in spans(parts):
         for text in re.findall(r"\n| +|[^ \n]+", clean(span.text)):
             gap = text[0] in " \n"
-            too_wide = columns(plain(word) + text) > room
+            # A path is left whole, for the terminal to fold, so that it can be copied.
+            too_wide = columns(plain(word) + text) > room and text.count("/") + text.count("\\") < 2
             if word and (gap or too_wide):
                 yield word
                 word = []

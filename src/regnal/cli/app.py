@@ -1,0 +1,73 @@
+import io
+import os
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from regnal import __version__
+from regnal.cli import playing, reading, rolling
+from regnal.cli.options import HOME_VARIABLE, HomeOption, Seed
+from regnal.storage.home import Home
+from regnal.terminal.display import complain
+from regnal.text.refusal import Refusal
+
+COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
+    "new": (playing.new, 'regnal new "The Salt March"'),
+    "play": (playing.play, "regnal play salt"),
+    "demo": (playing.demo, "regnal demo"),
+    "list": (reading.list_campaigns, "regnal list"),
+    "recap": (reading.recap, "regnal recap salt"),
+    "search": (reading.search, "regnal search salt greyford knights"),
+    "export": (reading.export, "regnal export salt --to html --detail story --out post.html"),
+    "roll": (rolling.roll, "regnal roll 4d6kh3 --times 6"),
+    "ask": (rolling.ask, "regnal ask likely Is the ford guarded"),
+    "tables": (rolling.tables, "regnal tables weather.md --json"),
+    "check": (reading.check, "regnal check salt"),
+    "rebuild": (reading.rebuild, "regnal rebuild salt --out fresh-pages"),
+}
+
+app = typer.Typer(
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog='Examples: regnal demo | regnal new "The Salt March" | regnal export salt --to html',
+)
+for _name, (_command, _example) in COMMANDS.items():
+    app.command(_name, epilog=f"Example: {_example}")(_command)
+
+
+@app.callback(invoke_without_command=True)
+def regnal(
+    context: typer.Context,
+    seed: Seed = None,
+    home: HomeOption = None,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """A companion for solo wars and intrigues. By itself, resumes the campaign last played."""
+    if version:
+        print(f"regnal {__version__}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        playing.resume_last(Home(home), seed)
+    else:  # so that both may stand before the command as well as after it
+        context.default_map = {context.invoked_subcommand: {"seed": seed}}
+        os.environ.update({HOME_VARIABLE: str(home)} if home else {})
+
+
+def main() -> None:
+    # Scripts and journals are UTF-8 whatever the locale. Bad bytes are kept, to be refused.
+    if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
+        sys.stdin.reconfigure(encoding="utf-8", errors="surrogateescape", newline=None)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app(prog_name="regnal")
+    except Refusal as refusal:
+        complain(str(refusal))
+        sys.exit(1)
+    except OSError as error:
+        complain(f"Regnal cannot use {error.filename or 'a file'}: {error.strerror or error}.")
+        sys.exit(1)

@@ -1,0 +1,129 @@
+"""Commands that read campaigns. They work while one is being played."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from regnal.campaign import mending
+from regnal.campaign.finding import find
+from regnal.campaign.history import History
+from regnal.cli.options import HomeOption, Name
+from regnal.dialogue import listings
+from regnal.dialogue.recap import ago
+from regnal.dialogue.recap import recap as recap_rows
+from regnal.dialogue.reply import Screen
+from regnal.dialogue.sitting import local_time, waiting_question
+from regnal.export.formats import DETAILS, FORMATS, Order
+from regnal.storage.home import Home
+from regnal.systems.factions.standing import where
+from regnal.tables.shelf import TableShelf
+from regnal.terminal.display import complain, show, show_unwrapped, width
+from regnal.text.refusal import Refusal
+from regnal.text.rows import quiet, row, strong, warning
+from regnal.text.words import counted
+
+
+def _read(home: Path | None, name: str) -> History:
+    history = History.read(find(Home(home), name))
+    for path in history.folder.strays():
+        complain(mending.stray_notice(path))
+    return history
+
+
+def list_campaigns(home: HomeOption = None) -> None:
+    """List the campaigns, where each stands and when it was last played."""
+    place = Home(home)
+    rows = []
+    for folder in place.folders():
+        try:
+            history = History.read(folder)
+        except Refusal as refusal:
+            rows += [row(strong(folder.path.name)), warning(str(refusal))]
+            continue
+        played = f"last played {ago(history.last_played, local_time())}"
+        note = "the example: `regnal demo`" if folder.is_example else played
+        rows.append(row(strong(history.name), quiet(f" ({folder.path.name})")))
+        rows.append(
+            row(f"Session {history.session.number} · {where(history.state)} · {note}", indent=2)
+        )
+        rows += (warning(mending.stray_notice(path)) for path in folder.strays())
+    nothing = row("No campaigns yet: `regnal new NAME` starts one, and `regnal demo` shows one.")
+    show_unwrapped([row(quiet(f"Home: {place.path}")), *(rows or [nothing])])
+
+
+def recap(name: Name, home: HomeOption = None) -> None:
+    """Show the story so far, on one screen."""
+    history = _read(home, name)
+    question = waiting_question(history, TableShelf([history.folder.tables, Home(home).tables]))
+    show(recap_rows(history, question, local_time(), Screen(width())))
+
+
+def search(
+    name: Name,
+    words: Annotated[list[str], typer.Argument(metavar="WORDS", help="Blind to case and accents.")],
+    home: HomeOption = None,
+) -> None:
+    """Find the journal's lines that hold all the words, newest first."""
+    if not "".join(words).strip():
+        raise Refusal("Give a word to search for.")
+    show_unwrapped(listings.search_results(_read(home, name), " ".join(words)))
+
+
+def export(
+    name: Name,
+    to: Annotated[str, typer.Option(metavar="FORMAT", help=", ".join(FORMATS) + ".")] = "markdown",
+    session: Annotated[
+        str, typer.Option(metavar="WHICH", help="3, 2-5, last (the default) or all (for a site).")
+    ] = "",
+    detail: Annotated[str, typer.Option(metavar="LEVEL", help=", ".join(DETAILS) + ".")] = "full",
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="A file; for hugo, jekyll or site, a folder."),
+    ] = None,
+    previously: Annotated[
+        bool, typer.Option("--previously", help="Open with a few lines on the session before.")
+    ] = False,
+    base_url: Annotated[
+        str, typer.Option(metavar="URL", help="Where it will be hosted; gives a site its feed.")
+    ] = "",
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace files that are not Regnal's, or were changed.")
+    ] = False,
+    home: HomeOption = None,
+) -> None:
+    """Write a blog post, a whole site, or JSON."""
+    from regnal.export.exporting import export as run_export
+    from regnal.terminal.progress import progress_bar
+
+    order = Order(to.lower(), session.lower(), detail.lower(), previously, base_url, force)
+    result = run_export(_read(home, name), order, out, progress_bar)
+    for message in result.warnings:
+        complain(message)
+    if result.place:
+        show_unwrapped([row(f"Wrote {result.place}")])
+    else:
+        sys.stdout.write(result.document)
+
+
+def check(name: Name, home: HomeOption = None) -> None:
+    """Look for damage, and say how to mend it. Exits with 1 if there is any."""
+    folder = find(Home(home), name)
+    findings = list(mending.check(folder))
+    show_unwrapped(warning(each.text) if each.is_damage else row(each.text) for each in findings)
+    if damage := sum(each.is_damage for each in findings):
+        raise Refusal(f"{counted(damage, 'problem')} found; nothing was changed.")
+    show_unwrapped([row(f"No damage in {counted(folder.last_session(), 'session')}.")])
+
+
+def rebuild(
+    name: Name,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the pages go.")],
+    home: HomeOption = None,
+) -> None:
+    """Write the journal afresh from the database, never over a file."""
+    written, damages = mending.rebuild(find(Home(home), name), out)
+    show_unwrapped([row(f"Wrote {counted(written, 'page')} in {out}")])
+    if damages:
+        raise Refusal("\n".join(map(str, damages)))

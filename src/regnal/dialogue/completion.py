@@ -1,0 +1,36 @@
+"""What Tab offers for a line so far."""
+
+import re
+from collections.abc import Iterable
+
+from regnal.dialogue.commands import COMMANDS
+from regnal.dialogue.dialogue import Dialogue
+from regnal.engine.question import Choice
+from regnal.text.words import fold
+
+
+def completions(dialogue: Dialogue, typed: str) -> tuple[int, list[Choice]]:
+    """How many of the typed characters a choice replaces, and the choices."""
+    if re.fullmatch(r"/\w*", typed):
+        commands = [Choice(f"/{name}", each.help) for name, each in COMMANDS.items()]
+        return len(typed), [each for each in commands if each.text.startswith(typed.lower())]
+    typed = re.sub(r"^\?", "/ask ", typed)
+    choices: Iterable[Choice] = ()
+    if command_line := re.match(r"/(\w+) (.*)", typed):
+        command, typed = COMMANDS.get(command_line[1].lower()), command_line[2]
+        if command and command.parts:
+            part = command.parts[min(typed.count(";"), len(command.parts) - 1)]
+            if offer := command.offers.get(part):
+                dialogue.sitting.shelf.look_again()
+                choices = offer(dialogue.sitting.state, dialogue.sitting.shelf)
+    elif dialogue.question.choices:
+        choices = dialogue.question.choices()
+    piece = re.split("[;,]", typed)[-1].lstrip(" +-")
+    wanted = fold(piece)
+    # A fact is offered by its number, and found by its words too.
+    found = [
+        each
+        for each in choices
+        if wanted in fold(f"{each.text} {each.help}" if each.text[:1] == "#" else each.text)
+    ]
+    return len(piece), sorted(found, key=lambda each: not fold(each.text).startswith(wanted))

@@ -1,0 +1,50 @@
+"""Formats that are one document: markdown, html and blogger."""
+
+from urllib.parse import quote
+
+from markdown_it.token import Token
+
+from regnal.export.job import Files, Job, templates
+from regnal.export.parsing import Block, parse
+from regnal.export.pictures import Pictures
+from regnal.export.post import Post
+from regnal.export.to_html import to_html
+from regnal.export.to_markdown import MarkdownWriter
+from regnal.journal.markdown import escaped
+
+
+def joined(job: Job, posts: list[Post], pictures: Pictures) -> list[Block]:
+    """Several sessions go under a heading each, with their own headings a level down."""
+    blocks = job.preface(posts[0]) if posts else []
+    for post in posts:
+        body = job.body(post, pictures)
+        if len(posts) > 1:
+            blocks += parse(f"## {escaped(post.label)}")
+            for block in body:
+                _demote(block.tokens)
+        blocks += body
+    return blocks
+
+
+def _demote(tokens: list[Token]) -> None:
+    for token in tokens:
+        if token.type.startswith("heading_"):
+            token.tag = f"h{min(6, int(token.tag[1]) + 1)}"
+
+
+def markdown(job: Job, pictures_folder: str) -> tuple[str, Files]:
+    posts, writer = list(job.posts()), MarkdownWriter(for_site_builder=False)
+    pictures = job.pictures(lambda name: quote(f"{pictures_folder}/{name}"))
+    body = writer.write(joined(job, posts, pictures))
+    return f"# {writer.text(job.title(posts))}\n\n{body}".rstrip() + "\n", pictures.carried
+
+
+def html(job: Job, _pictures_folder: str) -> tuple[str, Files]:
+    posts = list(job.posts())
+    body = to_html(joined(job, posts, job.pictures(None, remote=False)))
+    page = templates().get_template("post.html")
+    return page.render(campaign=job.campaign, title=job.title(posts), posts=posts, body=body), {}
+
+
+def blogger(job: Job, _pictures_folder: str) -> tuple[str, Files]:
+    return to_html(joined(job, list(job.posts()), job.pictures(None)), inline_styles=True), {}

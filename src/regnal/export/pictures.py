@@ -1,0 +1,100 @@
+"""Pictures that a page links to. Only those inside the campaign's folder are carried along."""
+
+import base64
+import mimetypes
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import unquote
+from zlib import crc32
+
+from markdown_it.token import Token
+
+from regnal.export.parsing import PICTURE_SUFFIXES, Block
+from regnal.storage.folder import Folder
+from regnal.storage.home import slug
+
+_REMOTE = re.compile(r"(https?:|mailto:|//)", re.IGNORECASE)
+
+
+class Pictures:
+    """`address` turns a picture's new file name into its link. With None, it is embedded."""
+
+    def __init__(
+        self,
+        folder: Folder,
+        warnings: list[str],
+        address: Callable[[str], str] | None,
+        *,
+        remote: bool,
+    ) -> None:
+        self.carried: dict[str, bytes] = {}
+        self._root = folder.path.resolve()
+        self._exports = folder.exports.resolve()
+        self._warnings = warnings
+        self._address = address
+        self._may_load_remote = remote
+
+    def relink(self, blocks: list[Block]) -> list[Block]:
+        for inline in (inline for block in blocks for inline in block.inlines):
+            inline.children = self._relinked(inline.children or [])
+        return blocks
+
+    def _relinked(self, tokens: list[Token]) -> list[Token]:
+        kept, in_link, dropping = [], False, False
+        for token in tokens:
+            if token.type == "link_open":
+                # A link to one of the player's own notes would lead nowhere once published.
+                in_link, dropping = True, not _REMOTE.match(str(token.attrs["href"]))
+            if token.type == "image":
+                kept += self._picture(token, in_link=in_link and not dropping)
+            elif not (dropping and token.type.startswith("link_")):
+                kept.append(token)
+            if token.type == "link_close":
+                in_link = dropping = False
+        return kept
+
+    def _picture(self, image: Token, *, in_link: bool) -> list[Token]:
+        source = str(image.attrs["src"])
+        if source.startswith("data:") or (_REMOTE.match(source) and self._may_load_remote):
+            return [image]
+        if _REMOTE.match(source):
+            words = Token("text", "", 0, content=image.content or source)
+            opening = Token("link_open", "a", 1, attrs={"href": source})
+            return [words] if in_link else [opening, words, Token("link_close", "a", -1)]
+        path = self._find(unquote(source))
+        if path is None:
+            self._warnings.append(
+                f"The picture {unquote(source)} is not in the campaign's folder, so it is left out."
+            )
+            return [Token("text", "", 0, content=image.content)]
+        image.attrs["src"] = self._carry(path)
+        return [image]
+
+    def _find(self, source: str) -> Path | None:
+        # Obsidian links to a picture by its name alone, wherever it lies.
+        for path in (self._root / source, self._by_name.get(source.lower())):
+            with suppress(OSError, ValueError, RuntimeError):
+                real = path.resolve() if path else self._root
+                inside = real.is_relative_to(self._root) and real.is_file()
+                if inside and real.suffix.lower() in PICTURE_SUFFIXES:
+                    return real
+        return None
+
+    @cached_property
+    def _by_name(self) -> dict[str, Path]:
+        paths = sorted(self._root.rglob("*"), reverse=True)
+        return {path.name.lower(): path for path in paths if self._exports not in path.parents}
+
+    def _carry(self, path: Path) -> str:
+        data = path.read_bytes()
+        if self._address is None:
+            kind = mimetypes.guess_type(path)[0] or f"image/{path.suffix[1:]}"
+            return f"data:{kind};base64,{base64.b64encode(data).decode()}"
+        name = slug(path.stem) + path.suffix.lower()
+        if self.carried.get(name, data) != data:
+            name = f"{crc32(data):08x}-{name}"
+        self.carried[name] = data
+        return self._address(name)

@@ -1,0 +1,120 @@
+"""Blocks as Markdown again, for a given reader. Text is escaped afresh, so it stays text."""
+
+import re
+from collections.abc import Iterable
+
+from markdown_it.tree import SyntaxTreeNode
+
+from regnal.export.parsing import Block
+from regnal.journal.markdown import at_line_start, escaped
+
+_WRAPPERS = {"em": "*", "strong": "**", "s": "~~"}
+_TEMPLATE = re.compile(r"\{[{%]")
+# Hugo, Liquid and kramdown all act on these before, or in spite of, a backslash.
+_ENTITIES = {char: f"&#{ord(char)};" for char in "{}<>|~=$&"}
+_ACTIVE = re.compile(r"\\([<|~=$&])|\\.|[{}>]|(?<=-)-|^:")
+
+
+class MarkdownWriter:
+    def __init__(self, *, for_site_builder: bool) -> None:
+        self._guarded = for_site_builder
+
+    def write(self, blocks: Iterable[Block]) -> str:
+        tokens = [token for block in blocks for token in block.tokens]
+        return self._blocks(SyntaxTreeNode(tokens).children)
+
+    def text(self, words: str) -> str:
+        if not self._guarded:
+            return escaped(words)
+        return _ACTIVE.sub(_guard, escaped(words))
+
+    def _blocks(self, nodes: list[SyntaxTreeNode], gap: str = "\n\n") -> str:
+        return gap.join(filter(None, map(self._block, nodes)))
+
+    def _block(self, node: SyntaxTreeNode) -> str:
+        match node.type:
+            case "heading":
+                return (
+                    f"{'#' * int(node.tag[1])} {self._inlines(node).replace('  ' + chr(10), ' ')}"
+                )
+            case "paragraph":
+                return "\n".join(map(at_line_start, self._inlines(node).strip().split("\n")))
+            case "blockquote":
+                lines = self._blocks(node.children).split("\n")
+                return "\n".join(f"> {line}" if line else ">" for line in lines)
+            case "bullet_list" | "ordered_list":
+                return self._list(node)
+            case "table":
+                return self._table(node)
+            case "hr":
+                return "* * *"
+        return self._code_block(
+            node.content.rstrip("\n"), node.info if node.type == "fence" else ""
+        )
+
+    def _list(self, node: SyntaxTreeNode) -> str:
+        tight = all(
+            each.hidden
+            for item in node.children
+            for each in item.children
+            if each.type == "paragraph"
+        )
+        gap, items = "\n" if tight else "\n\n", []
+        for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
+            marker = "- " if node.type == "bullet_list" else f"{number}. "
+            items.append(
+                marker + self._blocks(item.children, gap).replace("\n", "\n" + " " * len(marker))
+            )
+        return gap.join(items)
+
+    def _table(self, node: SyntaxTreeNode) -> str:
+        rows = [
+            [self._inlines(cell) for cell in row.children]
+            for row in node.walk()
+            if row.type == "tr"
+        ]
+        rows.insert(1, ["---"] * len(rows[0]))
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+    def _code_block(self, code: str, language: str) -> str:
+        if self._guarded and _TEMPLATE.search(code):  # code has no escapes, so it goes as text
+            lines = (at_line_start(self.text(line.strip())) for line in code.split("\n"))
+            return "  \n".join(filter(None, lines))
+        fence = _backticks(code, 3)
+        return f"{fence}{language if language.isalnum() else ''}\n{code}\n{fence}"
+
+    def _inlines(self, node: SyntaxTreeNode) -> str:
+        return "".join(map(self._inline, node.children))
+
+    def _inline(self, node: SyntaxTreeNode) -> str:
+        match node.type:
+            case "text" | "text_special":
+                before_link = node.next_sibling and node.next_sibling.type == "link"
+                text = self.text(node.content)
+                return f"{text[:-1]}\\!" if before_link and text.endswith("!") else text
+            case "softbreak" | "hardbreak":
+                return "  \n"
+            case "code_inline":
+                if self._guarded and _TEMPLATE.search(node.content):
+                    return self.text(node.content)
+                fence, space = _backticks(node.content, 1), " " * ("`" in node.content)
+                return f"{fence}{space}{node.content}{space}{fence}"
+            case "link":
+                return f"[{self._inlines(node)}]({_address(node.attrs['href'])})"
+            case "image":
+                return f"![{self.text(node.content)}]({_address(node.attrs['src'])})"
+        wrapper = _WRAPPERS.get(node.type, "")
+        return f"{wrapper}{self._inlines(node)}{wrapper}"
+
+
+def _guard(found: re.Match[str]) -> str:
+    char = found[1] or found[0]
+    return _ENTITIES.get(char) or (char if char.startswith("\\") else f"\\{char}")
+
+
+def _backticks(code: str, fewest: int) -> str:
+    return "`" * max([fewest, *(len(run) + 1 for run in re.findall("`+", code))])
+
+
+def _address(url: object) -> str:
+    return re.sub(r"[(){} |]", lambda char: f"%{ord(char[0]):02X}", str(url))

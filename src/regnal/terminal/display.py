@@ -1,0 +1,62 @@
+"""Rows on a terminal, in colour, or into a pipe, plain."""
+
+import shutil
+import sys
+from collections.abc import Iterable
+
+from regnal.engine.question import Question
+from regnal.text.rows import Row, Span, lay_out, plain, quiet, row, strong
+from regnal.text.words import clean
+
+WIDEST = 100  # longer lines are hard to read
+# The terminal's own palette, which its theme keeps readable on light or dark.
+STYLES = {
+    "strong": "bold",
+    "quiet": "dim",
+    "heading": "bold ansimagenta",
+    "mark": "ansicyan",
+    "story": "italic",
+    "success": "bold ansigreen",
+    "failure": "bold ansired",
+    "red": "bold ansired",
+    "pips": "ansicyan",
+    "warn": "ansired",
+}
+
+
+def width() -> int:
+    return max(20, min(WIDEST, shutil.get_terminal_size().columns))
+
+
+def asking(question: Question) -> list[Row]:
+    if not question.text:
+        return []
+    return [row(strong(question.text), quiet(f" ({question.aside})" if question.aside else ""))]
+
+
+def fragments(lines: Iterable[list[Span]]) -> list[tuple[str, str]]:
+    """For prompt_toolkit. Text stays text, whatever markup it looks like."""
+    return [
+        (STYLES.get(span.style, ""), span.text) for line in lines for span in (*line, Span("\n"))
+    ]
+
+
+def show_unwrapped(rows: Iterable[Row]) -> None:
+    """For listings, where a program reading the pipe expects one item a line."""
+    show(rows, width() if sys.stdout.isatty() else sys.maxsize)
+
+
+def show(rows: Iterable[Row], columns: int | None = None) -> None:
+    lines = lay_out(rows, columns or width())
+    if sys.stdout.isatty():
+        from prompt_toolkit import print_formatted_text
+        from prompt_toolkit.formatted_text import FormattedText
+
+        print_formatted_text(FormattedText(fragments(lines)), end="")
+    else:
+        sys.stdout.writelines(plain(line).rstrip() + "\n" for line in lines)
+        sys.stdout.flush()
+
+
+def complain(message: str) -> None:
+    print(clean(message), file=sys.stderr)

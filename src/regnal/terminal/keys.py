@@ -1,0 +1,55 @@
+from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from prompt_toolkit.application import run_in_terminal
+from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.document import Document
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+
+from regnal.journal.page import read_page
+from regnal.terminal.editor import open_editor
+from regnal.text.refusal import Refusal
+from regnal.text.words import LONGEST_LINE, TOO_LONG, clean
+
+
+def bindings(complain: Callable[[str], None]) -> KeyBindings:
+    keys = KeyBindings()
+
+    @keys.add("escape", "enter")
+    def new_line(event: KeyPressEvent) -> None:
+        event.current_buffer.insert_text("\n")
+
+    @keys.add("c-c")
+    def clear(event: KeyPressEvent) -> None:
+        event.current_buffer.reset(append_to_history=True)
+
+    @keys.add(Keys.BracketedPaste)
+    def paste(event: KeyPressEvent) -> None:
+        buffer = event.current_buffer
+        if len(buffer.text) + len(event.data) > LONGEST_LINE:
+            run_in_terminal(lambda: complain(TOO_LONG))
+            return
+        text = clean(event.data)
+        is_prose = not buffer.text and "\n" in text.strip() and text.lstrip()[:1] in "/?\\"
+        buffer.insert_text("\\" + text.lstrip() if is_prose else text)
+
+    @keys.add("c-o")
+    @keys.add("c-x", "c-e")
+    def edit(event: KeyPressEvent) -> None:
+        run_in_terminal(lambda: _edit(event.current_buffer, complain))
+
+    return keys
+
+
+def _edit(buffer: Buffer, complain: Callable[[str], None]) -> None:
+    """The text comes back to the prompt unsent, which prompt_toolkit's own binding does not do."""
+    try:
+        with TemporaryDirectory() as folder:
+            draft = Path(folder, "answer.md")
+            draft.write_text(buffer.text, encoding="utf-8")
+            open_editor(draft)
+            buffer.document = Document(clean(read_page(draft)).rstrip("\n"))
+    except (Refusal, OSError) as error:
+        complain(str(error))

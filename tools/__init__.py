@@ -1,0 +1,1 @@
+"""Scripts that keep the example, the manual and the figures current."""

@@ -1,0 +1,28 @@
+"""Plays the example campaign's script with a fixed seed and clock."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from regnal.campaign.saving import Campaign
+from regnal.dialogue.dialogue import Dialogue
+from regnal.dialogue.sitting import Sitting
+from regnal.storage.folder import Folder
+from regnal.tables.shelf import TableShelf
+
+EXAMPLE = Path(__file__).parent.parent / "journals" / "the-lamp-tax"
+SEED = 26585  # the story was written to these dice
+
+
+def play_example(into, seed=SEED):
+    folder, dialogue, now = Folder(into), None, None
+    folder.data.mkdir(parents=True)
+    for line in (EXAMPLE / "example-script.txt").read_text(encoding="utf-8").splitlines():
+        if line.startswith("// on "):
+            now = datetime.fromisoformat(line.removeprefix("// on ")).replace(tzinfo=UTC)
+            campaign = (
+                Campaign.open(folder) if dialogue else Campaign.create(folder, "The Lamp Tax", now)
+            )
+            dialogue = Dialogue(Sitting(campaign, TableShelf([]), seed, lambda now=now: now))
+        elif dialogue:
+            dialogue.send(line)
+    return dialogue
