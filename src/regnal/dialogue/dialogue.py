@@ -13,6 +13,7 @@ from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, quiet, row, warning
 from regnal.text.words import INVALID_BYTES, LONGEST_LINE, TOO_LONG, clean
 
+_TALL_SCREEN = 32
 _COMMAND = re.compile(r"/([^\s;]*)\s*(.*)", re.DOTALL)
 
 
@@ -47,8 +48,10 @@ class Dialogue:
         rows = [warning(stray_notice(path)) for path in history.folder.strays()]
         self._shown = [*question.about, *question.details]
         if sitting.state.lines > 1:
-            room = Screen(screen.width, screen.height - len(question.details))
-            return Reply([*rows, *recap(history, question, sitting.now(), room), *question.details])
+            # On a small screen the numbered facts would push the recap off it; # lists them.
+            details = question.details if screen.height >= _TALL_SCREEN else ()
+            room = Screen(screen.width, screen.height - len(details))
+            return Reply([*rows, *recap(history, question, sitting.now(), room), *details])
         start = "/turn leads you through a faction turn, set-up included. /help lists the rest."
         return Reply([*rows, row(f"Your journal is {history.folder.page(1)}"), row(quiet(start))])
 

@@ -83,7 +83,7 @@ def _told(state: State, happening: Deed | ShowdownStory | Moment, id: int) -> Pa
             return f"{roster[event.conflict]} is settled. ", shorten(event.outcome, 200)
         case events.TokensGiven():
             gift = counted(event.tokens, "token")
-            return (f"{roster[event.giver]} gives {gift} to {roster[event.receiver]}",)
+            return (f"A gift of {gift} from {roster[event.giver]} to {roster[event.receiver]}",)
         case Renamed():
             return (f"Renamed {event.name}",)
     return ("Leaves the story",)

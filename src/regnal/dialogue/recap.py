@@ -15,14 +15,15 @@ from regnal.systems.factions.standing import last_turns, where
 from regnal.systems.story.events import Bookmark
 from regnal.text.refusal import Refusal
 from regnal.text.rows import BLANK, Row, Span, heading, lay_out, quiet, row, strong
-from regnal.text.words import counted, listed
+from regnal.text.words import counted
 
 LABEL_WIDTH = 11
 PROMPT_LINES = 4  # the question, the typed line and the status bar
-FEWEST_LINES = 18
+FEWEST_LINES = 20
 _LONGEST_QUOTATION = 130
+_FURTHER = "In full: /status, /dossier NAME, /search WORDS."
 # When rows must go, these sections keep more of theirs.
-_WEIGHTS = {"At war": 4, "Factions": 6, "Stopped at": 100, "Next": 100}
+_WEIGHTS = {"At war": 4, "Factions": 6, "Your note": 100, "Stopped at": 100, "Next": 100}
 _UNITS = (
     ("year", 365 * 86400),
     ("month", 30 * 86400),
@@ -55,7 +56,9 @@ def _labelled(section: Section, allowances: list[int] | None = None) -> list[Row
             hang=LABEL_WIDTH + 2,
             most_lines=allowances[index] if allowances else None,
         )
-        for index, each in enumerate(section.rows[: len(allowances) if allowances else None])
+        for index, each in enumerate(
+            section.rows if allowances is None else section.rows[: len(allowances)]
+        )
     ]
 
 
@@ -84,17 +87,17 @@ def recap(history: History, question: Question, now: datetime, screen: Screen) -
     sections = [section for section in sections if section.rows]
     room = max(FEWEST_LINES, screen.height - PROMPT_LINES) - 3
     allowances = _share_out(sections, room, screen.width)
-    left_out = [
-        f"{len(section.rows) - len(lines)} {section.title.lower()}"
+    left_out = ", ".join(
+        f"{section.title} ({len(section.rows) - len(lines)} more)"
         for section, lines in zip(sections, allowances, strict=True)
         if len(lines) < len(section.rows) and section.title != "Lately"
-    ]
-    more = "In full: /status, /dossier NAME, /search WORDS."
+    )
+    more = f"/status has the rest: {left_out}" if left_out else _FURTHER
     return [
         replace(_title(history), most_lines=1),
         row(quiet(f"Last played {ago(played, now)}, on {played.day} {played:%B %Y}.")),
         *(each for pair in zip(sections, allowances, strict=True) for each in _labelled(*pair)),
-        row(quiet(f"Left out: {listed(left_out)}. {more}" if left_out else more)),
+        row(quiet(more), most_lines=1),
     ]
 
 
@@ -119,9 +122,9 @@ def _share_out(sections: list[Section], room: int, width: int) -> list[list[int]
         [min(need, 4 if entire else 1) for need in section]
         for section, entire in zip(needs, whole, strict=True)
     ]
-    while sum(map(sum, allowed)) > room and max(map(len, allowed)) > 1:
+    while sum(map(sum, allowed)) > room:
         crowding = [
-            (len(lines) - 1) / _WEIGHTS.get(section.title, 1)
+            (len(lines) - 0.9) / _WEIGHTS.get(section.title, 1)
             for section, lines in zip(sections, allowed, strict=True)
         ]
         allowed[crowding.index(max(crowding))].pop()

@@ -26,7 +26,7 @@ class State(Struct):
     lines: int = 0
     settings: set[str] = set()
     taught: set[str] = set()
-    section: str = ""  # the journal's latest subheading
+    section: str = ""  # what the journal's latest subheading is for
 
     def __getitem__(self, kind: type[Part]) -> Part:
         part: Part = self.parts[kind.__name__]

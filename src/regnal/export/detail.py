@@ -7,7 +7,7 @@ from regnal.export.post import ROLL, TURN, Post, action_title, is_action, is_rer
 from regnal.journal.markdown import at_line_start, escaped
 from regnal.text.words import shorten
 
-_TURNING_POINT = re.compile(r"New conflict, .*|.* is settled\.|.* leaves the story\b.*")
+_TURNING_POINT = re.compile(r"New conflict, .*|.* is settled\.|Leaving the story: .*")
 _FINAL_WORD = re.compile(r"(.*) has the final word\b.*")
 PREVIOUSLY_LINES = 4
 

@@ -87,8 +87,7 @@ def _draw(index: SiteIndex, turns: list[TurnStory]) -> WarMap:
             listed(parties[each].name for each in side)
             for side in (sides.attackers, sides.defenders)
         )
-        verb = "attack" if len(sides.attackers) > 1 else "attacks"
-        fronts.append(Front(parties[id], f"{attackers} {verb} {defenders}"))
+        fronts.append(Front(parties[id], f"{attackers} attacking {defenders}"))
     height = round(max(point.imag for point in at.values()) + 72)
     aside = listed(node.party.name for node in nodes if node.stands_aside)
     return WarMap([each.number for each in turns], height, nodes, arrows, fronts, aside)

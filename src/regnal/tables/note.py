@@ -24,6 +24,7 @@ class _Section(Struct):
     grids: list[list[Line]] = []
     lists: list[list[SyntaxTreeNode]] = []
     prose: list[Line] = []
+    quotes: bool = False
 
 
 def read(text: str, _stem: str) -> Iterator[Table | Refusal]:
@@ -41,11 +42,12 @@ def read(text: str, _stem: str) -> Iterator[Table | Refusal]:
 
 
 def _builders(section: _Section, heading: str, bare: bool) -> Iterator[Callable[[], Table | None]]:
+    has_prose = bool(section.prose) or section.quotes
     for grid in section.grids:
         yield partial(_grid, grid, heading)
     for entries in [section.prose] if bare else map(_entries, section.lists):
         if entries:
-            yield partial(_list, entries, heading, has_prose=bool(section.prose) and not bare)
+            yield partial(_list, entries, heading, has_prose=has_prose and not bare)
 
 
 def _grid(grid: list[Line], heading: str) -> Table | None:
@@ -74,9 +76,16 @@ def _sections(root: SyntaxTreeNode) -> list[_Section]:
             section.lists[-1] += node.children
         elif node.type in ("paragraph", "code_block"):
             section.prose += _lines(node)
+        elif node.type == "blockquote" and not _is_callout(node):
+            section.quotes = True
         section.grids += [each.meta["rows"] for each in node.walk() if each.type == "pipe_table"]
         previous = node.type
     return sections
+
+
+def _is_callout(quote: SyntaxTreeNode) -> bool:
+    first = next((node.content for node in quote.walk() if node.type == "inline"), "")
+    return first.startswith(("[!", "`dice:"))
 
 
 def _lines(node: SyntaxTreeNode) -> list[Line]:

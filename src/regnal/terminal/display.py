@@ -19,6 +19,7 @@ STYLES = {
     "success": "bold ansigreen",
     "failure": "bold ansired",
     "red": "bold ansired",
+    "black": "bold",
     "pips": "ansicyan",
     "warn": "ansired",
 }

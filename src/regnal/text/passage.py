@@ -12,6 +12,7 @@ MECHANICS_MARK = "◆"
 class Heading(Struct, frozen=True):
     level: int
     text: str
+    on_screen: bool = True
 
 
 class Story(Struct, frozen=True):
@@ -44,7 +45,7 @@ def on_screen(blocks: Iterable[Block]) -> Iterator[Row]:
     """Story is left out: the player has just typed it."""
     for block in blocks:
         match block:
-            case Heading():
+            case Heading() if block.on_screen:
                 yield from (BLANK, heading(block.text))
             case Note():
                 yield row(quiet("Noted, privately."))

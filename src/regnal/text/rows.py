@@ -10,7 +10,18 @@ from msgspec import Struct
 from regnal.text.words import clean
 
 Style = Literal[
-    "", "strong", "quiet", "heading", "mark", "story", "success", "failure", "red", "pips", "warn"
+    "",
+    "strong",
+    "quiet",
+    "heading",
+    "mark",
+    "story",
+    "success",
+    "failure",
+    "red",
+    "black",
+    "pips",
+    "warn",
 ]
 
 

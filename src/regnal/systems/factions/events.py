@@ -3,6 +3,7 @@
 from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.systems.factions.model import Faction, Realm, Sides
+from regnal.systems.factions.turn_events import phase_heading, under_phase_heading
 from regnal.systems.world.model import CONFLICT, FACTION
 from regnal.text.passage import Block, mechanics, story
 from regnal.text.rows import Parts, strong
@@ -40,7 +41,7 @@ class FactionRetired(Event, frozen=True, tag="faction-retired"):
     def passage(self, state: State) -> list[Block]:
         tokens = state[Realm].factions[self.faction].tokens
         unspent = f", with {counted(tokens, 'token')} unspent" if tokens else ""
-        return [mechanics(strong(state.roster[self.faction]), f" leaves the story{unspent}.")]
+        return [mechanics("Leaving the story: ", strong(state.roster[self.faction]), f"{unspent}.")]
 
     def apply(self, state: State) -> None:
         realm = state[Realm]
@@ -54,8 +55,8 @@ class FactionRetired(Event, frozen=True, tag="faction-retired"):
 
 
 def who_attacks(state: State, sides: Sides) -> Parts:
-    verb = " attack " if len(sides.attackers) > 1 else " attacks "
-    return state.roster.listed(sides.attackers), verb, state.roster.listed(sides.defenders)
+    """Worded to suit a singular name or a plural one."""
+    return state.roster.listed(sides.attackers), " attacking ", state.roster.listed(sides.defenders)
 
 
 class ConflictSet(Event, frozen=True, tag="conflict-set"):
@@ -74,17 +75,22 @@ class ConflictSet(Event, frozen=True, tag="conflict-set"):
         state[Realm].conflicts[self.conflict] = self.sides
 
 
+def _in_aftermath(state: State) -> bool:
+    return state[Realm].in_turn and state[Realm].turn.phase == "aftermath"
+
+
 class ConflictSettled(Event, frozen=True, tag="conflict-settled"):
     conflict: int
     outcome: str
 
     def passage(self, state: State) -> list[Block]:
-        return [
-            mechanics(strong(state.roster[self.conflict]), " is settled."),
-            *story(self.outcome),
-        ]
+        heading = phase_heading(state) if _in_aftermath(state) else []
+        settled = mechanics(strong(state.roster[self.conflict]), " is settled.")
+        return [*heading, settled, *story(self.outcome)]
 
     def apply(self, state: State) -> None:
+        if _in_aftermath(state):
+            under_phase_heading(state)
         state.roster.close(self.conflict)
         del state[Realm].conflicts[self.conflict]
 
@@ -96,7 +102,11 @@ class TokensGiven(Event, frozen=True, tag="tokens-given"):
 
     def passage(self, state: State) -> list[Block]:
         giver, receiver = strong(state.roster[self.giver]), strong(state.roster[self.receiver])
-        return [mechanics(giver, f" gives {counted(self.tokens, 'token')} to ", receiver, ".")]
+        return [
+            mechanics(
+                f"A gift of {counted(self.tokens, 'token')} from ", giver, " to ", receiver, "."
+            )
+        ]
 
     def apply(self, state: State) -> None:
         state[Realm].factions[self.giver].tokens -= self.tokens
@@ -109,8 +119,8 @@ class TokensSet(Event, frozen=True, tag="tokens-set"):
 
     def passage(self, state: State) -> list[Block]:
         before = state[Realm].factions[self.faction].tokens
-        change = f" now holds {counted(self.tokens, 'token')} (was {before})."
-        return [mechanics(strong(state.roster[self.faction]), change)]
+        change = f": now {self.tokens} (was {before})."
+        return [mechanics("Tokens of ", strong(state.roster[self.faction]), change)]
 
     def apply(self, state: State) -> None:
         state[Realm].factions[self.faction].tokens = self.tokens

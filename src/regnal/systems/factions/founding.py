@@ -62,7 +62,7 @@ def _describe_faction(play: Play, name: str) -> None:
     income = play.ask(
         "income",
         Question(
-            f"How many tokens does {name} get each turn?",
+            f"How many tokens a turn for {name}?",
             "Tokens pay for actions: 1 for a minor power, 3 for a great one.",
             aside=f"1 to 3; Enter: {before.income}",
         ),
@@ -71,7 +71,7 @@ def _describe_faction(play: Play, name: str) -> None:
         ),
     )
     goal_question = Question(
-        f"What does {name} want?",
+        f"What is the goal of {name}?",
         "Its goal, in a few words. Tab rolls some.",
         aside=f"Enter: {shorten(before.goal, 30) or 'no goal yet'}",
         choices=offering(play, ideas(GOAL_TABLE)),

@@ -78,7 +78,7 @@ def _argument_question(state: State, action: Action, case: Case, facts: list[Fac
     goal = state[Realm].factions[action.faction].goal
     return Question(
         "Why might it fail?" if case.against else "Why might it work?",
-        f"; separates arguments. {'#1 uses a fact. ' if facts else ''}{ending}",
+        f"; separates arguments. {'# lists facts. ' if facts else ''}{ending}",
         aside=str(case),
         about=_about(state, action),
         details=[row(quiet(f"Goal: {goal}"), indent=2, most_lines=1)] * bool(goal)

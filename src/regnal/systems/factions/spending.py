@@ -40,7 +40,7 @@ def spend(play: Play, seat: Seat) -> None:
         return typed.rpartition(";")[0].strip(), read_cost(last)
 
     question = Question(
-        f"What does {name} attempt?",
+        f"What will {name} attempt?",
         'An aim, or aim and cost: "Seize the ford; 2". /suggest offers a move.',
         aside=f"{counted(tokens, 'token')} left; Enter passes",
         about=about,
@@ -99,10 +99,10 @@ def _about(state: State, seat: Seat) -> list[Row]:
         if seat.faction in sides and id != seat.conflict
     }
     if seat.conflict is None:
-        role = f"stands outside {roster.listed(realm.stands_outside(seat.faction))}"
+        role = f"standing outside {roster.listed(realm.stands_outside(seat.faction))}"
         reminder = f"It acts here as a bystander, so not on {roster.listed(others)}."
     else:
-        verb = "attacks" if realm.turn.phase == "attackers" else "defends against"
+        verb = "attacking" if realm.turn.phase == "attackers" else "defending against"
         opponents = roster.listed(realm.opponents(seat.faction, seat.conflict))
         role = f"{verb} {opponents} in {roster[seat.conflict]}"
         duties = " and ".join(

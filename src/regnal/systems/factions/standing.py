@@ -4,6 +4,7 @@ from regnal.engine.rulebook import Section
 from regnal.engine.state import State
 from regnal.systems.factions.events import who_attacks
 from regnal.systems.factions.model import Realm, Turn
+from regnal.systems.factions.resolving import action_at_hand
 from regnal.systems.world.model import FACTION, World
 from regnal.text.passage import Block, Heading
 from regnal.text.rows import Row, Span, pips, quiet, row, strong
@@ -31,7 +32,7 @@ def status(state: State) -> list[Section]:
     waiting = [
         row(f"{roster[action.faction]}: {action.aim} ", pips(action.cost))
         for action in (realm.turn.actions if realm.in_turn else ())
-        if action.die is None
+        if action.die is None and action is not action_at_hand(state)
     ]
     return [
         Section("At war", conflicts),

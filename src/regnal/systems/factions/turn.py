@@ -17,6 +17,7 @@ from regnal.systems.story.settings import CARRY_OVER
 from regnal.systems.story.steps import tell_story
 from regnal.systems.world.model import CONFLICT, FACTION
 from regnal.text.refusal import Refusal
+from regnal.text.rows import BLANK, heading
 from regnal.text.words import one_line
 
 _SCENES = Question(
@@ -75,6 +76,8 @@ def _play_phase(play: Play) -> None:
     elif turn.spending and turn.spending in due:
         spending.spend(play, turn.spending)
     elif due:
+        if not (turn.spending or turn.done):
+            play.rows += [BLANK, heading(turn.phase.capitalize())]
         play.record(SpenderCalled(due[0]))
     elif turn.unfinished:
         play.record(SpendingClosed(tuple(everyone)))

@@ -1,7 +1,6 @@
 from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.systems.factions.model import Action, Argument, Phase, Realm, Seat, Turn, turn_title
-from regnal.systems.story.events import subheading
 from regnal.text.passage import Block, Heading, mechanics, story
 from regnal.text.rows import Parts, Span, strong
 from regnal.text.words import counted, signed
@@ -27,8 +26,14 @@ def _rolled(die: int, pros: int, cons: int, success: bool) -> Parts:
     return f"Rolled {die}{total}: ", verdict(success), natural if die in (1, 6) else ""
 
 
-def _phase_heading(state: State) -> str:
-    return state[Realm].turn.phase.capitalize()
+def phase_heading(state: State) -> list[Block]:
+    """Written with the phase's first deed, so that a late fact stays with the action it followed."""
+    phase = state[Realm].turn.phase
+    return [] if state.section == phase else [Heading(3, phase.capitalize(), on_screen=False)]
+
+
+def under_phase_heading(state: State) -> None:
+    state.section = state[Realm].turn.phase
 
 
 class TurnBegan(Event, frozen=True, tag="turn-began"):
@@ -56,15 +61,9 @@ class TurnBegan(Event, frozen=True, tag="turn-began"):
 class PhaseBegan(Event, frozen=True, tag="phase-began"):
     phase: Phase
 
-    def passage(self, state: State) -> list[Block]:
-        # The other phases get their heading only once someone has a token to spend.
-        return subheading(state, "Aftermath") if self.phase == "aftermath" else []
-
     def apply(self, state: State) -> None:
         turn = state[Realm].turn
         turn.phase, turn.spending, turn.resolving, turn.done = self.phase, None, False, []
-        if self.phase == "aftermath":
-            state.section = "Aftermath"
 
 
 class SpenderCalled(Event, frozen=True, tag="spender-called"):
@@ -72,13 +71,9 @@ class SpenderCalled(Event, frozen=True, tag="spender-called"):
 
     seat: Seat
 
-    def passage(self, state: State) -> list[Block]:
-        return subheading(state, _phase_heading(state))
-
     def apply(self, state: State) -> None:
         turn = state[Realm].turn
         turn.spending, turn.resolving = self.seat, False
-        state.section = _phase_heading(state)
 
 
 class Passed(Event, frozen=True, tag="passed"):
@@ -95,7 +90,11 @@ class ActionDeclared(Event, frozen=True, tag="action-declared"):
     aim: str
     cost: int
 
+    def passage(self, state: State) -> list[Block]:
+        return phase_heading(state)
+
     def apply(self, state: State) -> None:
+        under_phase_heading(state)
         realm = state[Realm]
         realm.factions[self.faction].tokens -= self.cost
         realm.actions_ever = self.action
@@ -128,13 +127,13 @@ class ActionRolled(Event, frozen=True, tag="action-rolled"):
         ]
         items.append(_rolled(self.die, len(self.pros), len(self.cons), self.success))
         title = action_title(state, state[Realm].turn.action(self.action))
-        return [*subheading(state, _phase_heading(state)), mechanics(*title, items=items)]
+        return [*phase_heading(state), mechanics(*title, items=items)]
 
     def apply(self, state: State) -> None:
         action = state[Realm].turn.action(self.action)
         action.pros, action.cons = len(self.pros), len(self.cons)
         action.die, action.success = self.die, self.success
-        state.section = _phase_heading(state)
+        under_phase_heading(state)
 
 
 class ActionRerolled(Event, frozen=True, tag="action-rerolled"):
@@ -184,7 +183,10 @@ class TurnEnded(Event, frozen=True, tag="turn-ended"):
                 record.append(f"{counted(faction.tokens, 'token')} {fate}")
             if record:
                 items.append((f"{state.roster[id]}: {', '.join(record)}",))
-        return [mechanics(strong(f"End of turn {realm.turn.number}"), items=items)]
+        return [
+            *phase_heading(state),
+            mechanics(strong(f"End of turn {realm.turn.number}"), items=items),
+        ]
 
     def apply(self, state: State) -> None:
         realm = state[Realm]

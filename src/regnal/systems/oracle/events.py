@@ -60,7 +60,8 @@ class Rolled(Event, frozen=True, tag="rolled"):
         if not self.title:
             line = f"{self.dice}: {faces}", strong(signed(self.total))
         else:
-            line = f"{self.title} ({self.dice}, {faces}{signed(self.total)}): ", strong(self.text)
+            roll = "" if self.dice == "d1" else f" ({self.dice}, {faces}{signed(self.total)})"
+            line = f"{self.title}{roll}: ", strong(self.text)
         return [mechanics(_opening(self.again), *line)]
 
     def apply(self, state: State) -> None:
@@ -86,7 +87,7 @@ class Talked(Event, frozen=True, tag="talked"):
             (f"Demand: {self.demand}",),
             (f"Reception: {self.reception}",),
         ]
-        line = _opening(self.again), strong(speaker), " speaks to ", strong(listener)
+        line = _opening(self.again), strong(speaker), " speaking to ", strong(listener)
         return [mechanics(*line, items=items)]
 
     def apply(self, state: State) -> None:

@@ -8,7 +8,7 @@ from regnal.text.rows import Parts, Span, strong
 
 
 def shown(card: str) -> Span:
-    return Span(pictured(card), "red" if is_red(card) else "strong")
+    return Span(pictured(card), "red" if is_red(card) else "black")
 
 
 def _fall(card: str) -> Parts:
@@ -33,7 +33,7 @@ class ShowdownCalled(Event, frozen=True, tag="showdown-called"):
         showdowns.under_way = Showdown(self.stakes, list(self.cast), refunds)
         showdowns.hands |= {stake.who: stake.hand for stake in self.cast}
         showdowns.called += 1
-        state.section = "Showdown"
+        state.section = "showdown"
 
 
 class CardDrawn(Event, frozen=True, tag="card-drawn"):

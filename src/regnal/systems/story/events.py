@@ -14,11 +14,6 @@ class Bookmark(Struct):
     reminder_line: int = 0
 
 
-def subheading(state: State, title: str) -> list[Block]:
-    """A heading, unless the page is already under it. The event's `apply` sets the section."""
-    return [] if state.section == title else [Heading(3, title)]
-
-
 class StoryTold(Event, frozen=True, tag="story-told"):
     text: str
 
@@ -33,7 +28,7 @@ class SceneOpened(Event, frozen=True, tag="scene-opened"):
         return [Heading(3, self.title)]
 
     def apply(self, state: State) -> None:
-        state.section = self.title
+        state.section = "scene"
 
 
 class NoteTaken(Event, frozen=True, tag="note-taken"):
