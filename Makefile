@@ -27,6 +27,7 @@ faults: .venv/ready
 	$(DEV)/python -m tools.faults
 
 .venv-play/ready: pyproject.toml
+	@echo "Installing Regnal into .venv-play; this happens once, and takes a moment."
 	$(PYTHON) -m venv .venv-play
 	$(PLAY)/python -m pip install --quiet --disable-pip-version-check --editable .
 	@touch $@

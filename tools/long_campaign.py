@@ -5,7 +5,7 @@ from random import Random
 
 from regnal.campaign.saving import Campaign
 from regnal.dialogue.dialogue import Dialogue
-from regnal.dialogue.sitting import Sitting
+from regnal.dialogue.sitting import Sitting, local_time
 from regnal.systems.factions.model import Realm
 from regnal.tables.shelf import TableShelf
 
@@ -68,6 +68,10 @@ class Player:
         if self.luck.random() < 0.1:
             return "/showdown Who keeps the key?; Sable, Korr, Ode"
         return f"/turn Year {realm.turn_number // 4 + 1}"
+
+
+def resumed(folder):
+    return Dialogue(Sitting(Campaign.open(folder), TableShelf([]), 1, local_time))
 
 
 def play_long(folder, *, sessions, lines_a_session=100, factions=4, turns=None):

@@ -39,6 +39,30 @@ def stands_unchanged(text: str, entry: Entry[Event]) -> bool:
     return not entry.passage or len(page.places(text, entry.passage)) > entry.copies
 
 
+def dropped(text: str, entries: Iterable[Entry[Event]], *, at_end: bool) -> list[str]:
+    """The latest run of passages that are gone from the page, as against reworded.
+
+    An editor that was open during play drops such a run when it saves its older copy.
+    """
+    text, gone = text.replace("\r\n", "\n"), []
+    for entry in reversed(list(entries)[1:]):
+        if not entry.passage:
+            continue
+        if entry.passage not in text and not _reworded(entry.passage, text):
+            gone.append(entry.passage)
+        elif gone or at_end:
+            break
+    return gone[::-1]
+
+
+def _reworded(passage: str, text: str) -> bool:
+    from difflib import get_close_matches
+
+    paragraphs = [paragraph[:300] for paragraph in text.split("\n\n")]
+    ending = passage.rpartition("\n\n")[2]
+    return ending.rstrip(".") in text or bool(get_close_matches(ending[:300], paragraphs, 1, 0.8))
+
+
 def changed(text: str, entry: Entry[Event], undone: Entry[Event] | None) -> str:
     if undone is None:
         text = page.with_title(text, new_title(entry)) if new_title(entry) else text

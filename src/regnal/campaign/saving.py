@@ -1,6 +1,8 @@
 """A campaign open for play. Each entry reaches the data file and the page, or neither."""
 
+from contextlib import suppress
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from regnal.campaign import pages
 from regnal.campaign.history import History, extended
@@ -14,6 +16,7 @@ from regnal.storage.session_file import Damage, SessionFile
 from regnal.systems import RULEBOOK
 from regnal.systems.story.events import SessionBegan
 from regnal.text.refusal import Refusal
+from regnal.text.words import counted
 
 SESSION_GAP = timedelta(hours=8)
 
@@ -58,6 +61,26 @@ class Campaign:
     def add(self, entry: Entry[Event]) -> None:
         self.notices += _write(self.folder, self.history.session, entry)
 
+    def look_at_page(self) -> None:
+        """Notices what an editor has done to the page since the last sitting."""
+        path = self.folder.page(self.history.session.number)
+        with suppress(OSError, Refusal):  # these are reported by the recap, or by the next line
+            self.notices += dropped_notice(path, page.read_page(path), self.history.session)
+
+    def restore(self, now: datetime) -> int:
+        """Appends the passages last dropped from the page, and returns how many."""
+        session, state = self.history.session, self.history.state
+        path = self.folder.page(session.number)
+        text = page.read_page(path) if path.exists() else ""
+        gone = pages.dropped(text, session.standing.values(), at_end=False) if text else []
+        if not gone:
+            raise Refusal(
+                f"Nothing is missing from {path.name}; `regnal check` looks further back."
+            )
+        self.add(Entry(now, "/restore", stack=state.stack, aside=True, passage="\n\n".join(gone)))
+        state.lines += 1
+        return len(gone)
+
     def undo(self, now: datetime) -> Entry[Event]:
         """Takes back the last standing line, and returns it."""
         number, undone = next(reversed(self.history.session.standing.items()))
@@ -94,12 +117,23 @@ def _write(folder: Folder, session: SessionFile, entry: Entry[Event]) -> list[st
             text = page.decode(path, before)
         if undone and not pages.stands_unchanged(text, undone):
             notices.append(f"You have edited that passage, so it stays in {path.name}.")
+        if entry.passage and entry.events:
+            notices += dropped_notice(path, text, session)
         if pages.new_title(entry) and not page.title_of(text):
             notices.append(f"{path.name} no longer has a title line, so it is left as it is.")
         entry = pages.noted(text, entry, undone)
         after = pages.changed(text, entry, undone).encode()
         session.add(entry, lambda: page.changing(path, before, after))
     return notices
+
+
+def dropped_notice(path: Path, text: str, session: SessionFile) -> list[str]:
+    gone = pages.dropped(text, session.standing.values(), at_end=True)
+    notice = (
+        f"{path.name} has lost {counted(len(gone), 'passage')} from its end. "
+        "If you did not mean to cut that, /restore puts it back."
+    )
+    return [notice] if gone else []
 
 
 def finish_interrupted(folder: Folder) -> None:

@@ -94,6 +94,7 @@ _LOOKING = [
 _MANAGING = [
     DeskCommand("undo", "Take back the last line", run=desk.undo),
     DeskCommand("edit", "Open the journal in your editor", run=desk.edit),
+    DeskCommand("restore", "Put back passages that an editor's save dropped", run=desk.restore),
     DeskCommand("session [TITLE]", "Start the next session", run=desk.next_session),
     DeskCommand(
         "export FORMAT[; DETAIL; SESSIONS]",

@@ -17,7 +17,7 @@ from regnal.systems.story.events import ReminderLeft
 from regnal.systems.world.model import World
 from regnal.text.refusal import Refusal
 from regnal.text.rows import BLANK, heading, quiet, row, warning
-from regnal.text.words import fold, one_line, quoted
+from regnal.text.words import counted, fold, one_line, quoted
 
 MOST_HITS = 20
 
@@ -85,6 +85,11 @@ def rules(_sitting: Sitting, word: str) -> Reply:
 def undo(sitting: Sitting, _: str) -> Reply:
     line = sitting.undo()
     return Reply([row(quiet(f"Took back {quoted(line) if line else 'an Enter'}."))], prefill=line)
+
+
+def restore(sitting: Sitting, _: str) -> Reply:
+    restored = counted(sitting.campaign.restore(sitting.now()), "passage")
+    return Reply([row(f"Put back {restored}, at the end of the page.")])
 
 
 def edit(sitting: Sitting, _: str) -> Reply:

@@ -45,13 +45,17 @@ class Dialogue:
         """The first screen: the recap, once there is anything to recall."""
         sitting, question = self.sitting, self.question
         history, screen = sitting.history, sitting.screen()
-        rows = [warning(stray_notice(path)) for path in history.folder.strays()]
+        sitting.campaign.look_at_page()
+        rows = [
+            *(warning(stray_notice(path)) for path in history.folder.strays()),
+            *self._notices(),
+        ]
         self._shown = [*question.about, *question.details]
         if sitting.state.lines > 1:
             # On a small screen the numbered facts would push the recap off it; # lists them.
             details = question.details if screen.height >= _TALL_SCREEN else ()
             room = Screen(screen.width, screen.height - len(details))
-            return Reply([*rows, *recap(history, question, sitting.now(), room), *details])
+            return Reply([*recap(history, question, sitting.now(), room), *details, *rows])
         start = "/turn leads you through a faction turn, set-up included. /help lists the rest."
         return Reply([*rows, row(f"Your journal is {history.folder.page(1)}"), row(quiet(start))])
 
@@ -59,9 +63,7 @@ class Dialogue:
         """Raises a Refusal, having changed nothing, if the line will not do."""
         self.sitting.shelf.look_again()
         reply = self._route(checked(line))
-        notices = self.sitting.campaign.notices
-        rows = [*reply.rows, *map(warning, notices)]
-        notices.clear()
+        rows = [*reply.rows, *self._notices()]
         context = [*self.sitting.question.about, *self.sitting.question.details]
         if context != self._shown[: len(context)] and not reply.quit:
             rows += context
@@ -69,6 +71,10 @@ class Dialogue:
         if line.strip().lower() == "/undo":
             rows += self.question.so_far
         return Reply(rows, reply.prefill, reply.edit, reply.quit)
+
+    def _notices(self) -> list[Row]:
+        notices, self.sitting.campaign.notices = self.sitting.campaign.notices, []
+        return list(map(warning, notices))
 
     def _route(self, line: str) -> Reply:
         if line.startswith("//"):

@@ -8,12 +8,13 @@ from regnal.campaign.history import History
 from regnal.engine.state import State
 from regnal.systems.factions import events
 from regnal.systems.factions.model import Realm, turn_title
+from regnal.systems.factions.turn_events import result_mark, verdict
 from regnal.systems.showdown.calling import describe
 from regnal.systems.showdown.model import Showdowns
 from regnal.systems.world.events import Renamed
 from regnal.systems.world.model import CHARACTER, CONFLICT, FACTION, World
-from regnal.text.rows import Parts, Row, Span, heading, quiet, row, strong
-from regnal.text.words import counted, shorten
+from regnal.text.rows import Parts, Row, heading, quiet, row, strong
+from regnal.text.words import counted, sentence, shorten
 
 
 def dossier(history: History, name: str) -> list[Row]:
@@ -67,12 +68,12 @@ def _told(state: State, happening: Deed | ShowdownStory | Moment, id: int) -> Pa
     roster = state.roster
     if isinstance(happening, ShowdownStory):
         winner = roster[happening.winner or id]
-        return f"Showdown: {happening.stakes} ", quiet(f"{winner} had the final word.")
+        return f"Showdown: {sentence(happening.stakes)} ", quiet(f"{winner} had the final word.")
     if isinstance(happening, Deed):
         action = happening.action
-        mark = Span("✓ ", "success") if action.success else Span("✗ ", "failure")
+        mark = result_mark(action.success)
         who = "" if action.faction == id else f"{roster[action.faction]}: "
-        result = f" ({'success' if action.success else 'failure'}, {counted(action.cost, 'token')})"
+        result = f" ({verdict(action.success).text}, {counted(action.cost, 'token')})"
         return mark, who, action.aim, quiet(result)
     match event := happening.event:
         case events.FactionSet():
@@ -98,5 +99,5 @@ def _fact(state: State, fact: FactStory) -> Iterator[Row]:
     origin = f"From turn {fact.turn}" if fact.turn else "From before the first turn"
     yield row(quiet(origin + (f", after {named(fact.source)}" if fact.source else "")), indent=4)
     for deed, side in fact.argued:
-        result = "success" if deed.action.success else "failure"
+        result = verdict(deed.action.success).text
         yield row(quiet(f"Argued in turn {deed.turn}, {side} {named(deed)} ({result})"), indent=4)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from msgspec import convert, to_builtins
+from msgspec import convert, json
 from msgspec.structs import replace
 
 from regnal.chance.table import Shelf
@@ -88,7 +88,8 @@ class Play:
         return typed
 
     def keep(self, name: str, value: object) -> None:
-        frame = replace(self._frame, answers={**self._frame.answers, name: to_builtins(value)})
+        as_saved = json.decode(json.encode(value))
+        frame = replace(self._frame, answers={**self._frame.answers, name: as_saved})
         self.state.stack = (*self.state.stack[:-1], frame)
 
     def kept(self, name: str, default: T) -> T:

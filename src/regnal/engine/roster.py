@@ -57,7 +57,8 @@ class Roster(Struct):
         return self.find_among(typed, self.current(*kinds), *kinds)
 
     def find_among(self, typed: str, ids: Iterable[int], *kinds: str) -> int:
-        return pick(typed, self.named(ids), listed(kinds, "or"), f"/{kinds[0]} makes one")
+        commands = listed((f"/{kind}" for kind in kinds), "or")
+        return pick(typed, self.named(ids), listed(kinds, "or"), f"{commands} makes a new one")
 
     def whole(self, name: str, *kinds: str) -> int | None:
         """Where a new name is allowed, only the whole name means the old thing."""

@@ -5,7 +5,7 @@ import re
 from regnal.export.parsing import Block, parse
 from regnal.export.post import ROLL, TURN, Post, action_title, is_action, is_reroll
 from regnal.journal.markdown import at_line_start, escaped
-from regnal.text.words import shorten
+from regnal.text.words import sentence, shorten
 
 _TURNING_POINT = re.compile(r"New conflict, .*|.* is settled\.|Leaving the story: .*")
 _FINAL_WORD = re.compile(r"(.*) has the final word\b.*")
@@ -70,7 +70,9 @@ def _summary(blocks: list[Block]) -> list[str]:
         elif block.is_mechanics:
             first = first[1:].strip()
             if winner := _FINAL_WORD.fullmatch(first):
-                lines.append(_bullet(f"{stakes} {winner[1]} has the final word.", blocks, index))
+                lines.append(
+                    _bullet(f"{sentence(stakes)} {winner[1]} has the final word.", blocks, index)
+                )
             elif _TURNING_POINT.fullmatch(first):
                 lines.append(_bullet(first, blocks, index if first.endswith("settled.") else None))
     if any(line.startswith("- ") for line in lines):

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from datetime import date
 
 from regnal.text.passage import MECHANICS_MARK, Block, Heading, Mechanics, Note, Story
-from regnal.text.private import NOTE, public
+from regnal.text.private import NOTE, public, public_page
 from regnal.text.rows import Parts, spans
 
 _MARKUP = re.compile(r"[\\`*\[\]<~|$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#|(?<==)=")
@@ -17,7 +17,7 @@ _CODE_OR_TAG = re.compile(
     r"|(?P<tag><(?=[A-Za-z/!?]))"
 )
 _LINK_DEFINITION = re.compile(r"^([ >*+-]*+(?:\d++[.)] ++)?)(\[[^\]\n]*+\]:)")
-_FORGED_MARK = re.compile(rf"^( *+>[ >]*+){MECHANICS_MARK}")
+_FORGED_MARK = re.compile(rf"(> ?){MECHANICS_MARK}")
 _BOLD = ("strong", "success", "failure")
 
 
@@ -92,6 +92,8 @@ def _untagged(line: str) -> str:
 
 def _story(text: str) -> str:
     text = _outside_notes(text, str)
+    if _fences(text)[1] != _fences(public_page(text)[0])[1]:  # a note hides or bares a fence
+        text = re.sub(r"```|~~~", lambda fence: escaped(fence[0]), text)
     code, closer = _fences(text)
     lines = []
     for number, line in enumerate(text.split("\n")):
@@ -99,7 +101,7 @@ def _story(text: str) -> str:
             line = _LINK_DEFINITION.sub(r"\1\\\2", _untagged(line))
             line = _FORGED_MARK.sub(rf"\1&#{ord(MECHANICS_MARK)};", line)
             if text.count("$$") % 2:  # Obsidian would read the rest of the page as a formula
-                line = line.replace("$$", r"\$\$")
+                line = re.sub(r"^( *)\$\$", r"\1\\$\\$", line)
         lines.append(line)
     return "\n".join([*lines, closer] if closer else lines)
 

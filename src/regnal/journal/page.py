@@ -24,11 +24,7 @@ def decode(path: Path, data: bytes) -> str:
     with suppress(UnicodeDecodeError):
         if b"\0" not in data:
             return data.decode()
-    from charset_normalizer import from_bytes
-
-    guess = from_bytes(data, cp_isolation=["utf_16", "utf_16_le", "cp1252"]).best()
-    names = {"cp1252": "Windows-1252 (ANSI)", "utf_16": "UTF-16", "utf_16_le": "UTF-16"}
-    encoding = names.get(guess.encoding if guess else "", "another encoding")
+    encoding = "UTF-16" if b"\0" in data else "Windows-1252 (ANSI) or the like"
     raise Refusal(f"{path} is saved in {encoding}, not UTF-8; save it as UTF-8 in your editor.")
 
 

@@ -84,13 +84,11 @@ def _numbered(lines: Sequence[Line], dice: Dice | None) -> tuple[list[RawRow], l
         before = rows[-1].span
         due = _next_rolls(before.last)
         still_to_come = any(last_led_by.get(roll, -1) > index for roll in due)
-        if lead and (
-            lead[0].first in due
-            or (not still_to_come and before.last < lead[0].last <= (dice.highest if dice else 100))
-        ):
-            if not dice or lead[0].first <= dice.highest:
-                rows.append(RawRow(lead[0], (lead[1],), line.number))
-                continue
+        is_due = lead and lead[0].first in due and (not dice or lead[0].first <= dice.highest)
+        climbs = lead and before.last < lead[0].last <= (dice.highest if dice else 100)
+        if lead and (is_due or (climbs and not still_to_come)):
+            rows.append(RawRow(lead[0], (lead[1],), line.number))
+            continue
         if lead and lead[0] == before:
             doubts.append(f"line {line.number}: the roll repeats, so it is read as the same row.")
         rows[-1] = replace(rows[-1], cells=(f"{rows[-1].cells[0]} {line.text}".strip(),))

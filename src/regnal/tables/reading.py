@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 from msgspec.structs import replace
 
 from regnal.chance.table import Reading, Table
@@ -14,6 +14,8 @@ from regnal.text.refusal import Refusal
 from regnal.text.words import clean
 
 LARGEST_FILE = 20_000_000
+# Tried in this order, after any byte order mark. Guessing by statistics misreads short files.
+ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 
 # A reader is given the text and the file's name. It yields a Refusal for a table it cannot read.
 READERS: dict[str, Callable[[str, str], Iterator[Table | Refusal]]] = {
@@ -60,10 +62,8 @@ def _reader(path: Path) -> Callable[[str, str], Iterator[Table | Refusal]]:
 def _text(path: Path) -> str:
     if path.stat().st_size > LARGEST_FILE:
         raise Refusal(f"it is over the limit of {LARGEST_FILE // 1_000_000} MB; split it.")
-    text = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None:
-        raise Refusal("it is not text in an encoding that Regnal knows; save it as UTF-8.")
-    return str(text).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = UnicodeDammit(path.read_bytes() or b"\n", user_encodings=ENCODINGS).unicode_markup or ""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _named(tables: list[Table], stem: str) -> list[Table]:

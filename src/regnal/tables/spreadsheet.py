@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -32,7 +33,7 @@ def read(text: str, stem: str) -> Iterator[Table | Refusal]:
         if names_dice(_first(line)) and is_roll(_first(lines[index + 1]))
     ]
     cuts = [0, *(_with_title(lines, start) for start in starts[1:]), len(lines)]
-    for start, end in zip(cuts, cuts[1:], strict=False) if lines else ():
+    for start, end in pairwise(cuts) if lines else ():
         try:
             table = grid_table(lines[start:end]) or _plain(lines[start:end], stem)
             yield replace(table, headings=table.aliases[:1]) if len(starts) > 1 else table

@@ -34,6 +34,7 @@ MENU_LINES = 6
 class Prompt:
     def __init__(self, dialogue: Dialogue) -> None:
         self._dialogue = dialogue
+        self._prefill = ""
         self._history = dialogue.sitting.history
         dialogue.sitting.screen = lambda: Screen(display.width(), shutil.get_terminal_size().lines)
         self._session: PromptSession[str] = PromptSession(
@@ -62,6 +63,7 @@ class Prompt:
         with suppress(EOFError):
             while prefill is not None:
                 self._session.reserve_space_for_menu = 0
+                self._prefill = prefill
                 prefill = self._answer(self._session.prompt(default=prefill))
         self._session.default_buffer.append_to_history()
         page = self._history.folder.page(self._history.session.number)
@@ -99,11 +101,12 @@ class Prompt:
 
     def _status_bar(self) -> FormattedText:
         width = shutil.get_terminal_size().columns
-        standing, advice = (
+        typed = self._session.default_buffer.text
+        advice = status_bar.advice(self._dialogue, typed)
+        if typed and typed == self._prefill:
+            advice = "Edit this line, or Enter sends it as it is. Ctrl-C clears it."
+        advice, standing = (
             plain(next(lay_out([row(text, indent=1, most_lines=1)], width)))
-            for text in (
-                status_bar.standing(self._dialogue),
-                status_bar.advice(self._dialogue, self._session.default_buffer.text),
-            )
+            for text in (advice, status_bar.standing(self._dialogue))
         )
         return FormattedText([("", f"{advice}\n"), ("reverse", standing.ljust(width))])

@@ -33,7 +33,8 @@ def pick(typed: str, named: Iterable[tuple[str, T]], kind: str, if_none: str = "
         raise Refusal(f"There is no {kind} to name; {if_none or '/cancel goes back'}.")
     if not typed.strip():
         raise Refusal(f"Name {candidates(named)}, or /cancel.")
-    raise Refusal(f"No {kind} matches {quoted(typed)}; try {candidates(named)}.")
+    otherwise = f" ({if_none})" if if_none else ""
+    raise Refusal(f"No {kind} matches {quoted(typed)}; try {candidates(named)}{otherwise}.")
 
 
 def candidates(named: list[tuple[str, T]]) -> str:

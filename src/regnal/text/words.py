@@ -42,6 +42,10 @@ def shorten(text: str, length: int = 60) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
+def sentence(text: str) -> str:
+    return f"{text}." if text[-1:].isalnum() else text
+
+
 def quoted(text: str) -> str:
     return f'"{shorten(text)}"'
 

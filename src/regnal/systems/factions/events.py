@@ -25,7 +25,11 @@ class FactionSet(Event, frozen=True, tag="faction-set"):
         if self.granted:
             terms += f", and {self.granted} at once"
         goal = f" Goal: {self.goal}" if self.goal else ""
-        opening = "Faction changed: " if known else "New faction: "
+        opening = "New faction: "
+        if known:
+            opening = (
+                "Faction changed: " if state.roster.is_current(self.faction) else "Returning: "
+            )
         return [mechanics(opening, strong(self.name), f" ({terms}).{goal}")]
 
     def apply(self, state: State) -> None:

@@ -15,6 +15,7 @@ from regnal.systems.factions.events import ConflictSet, FactionSet
 from regnal.systems.factions.model import Faction, Realm, Sides
 from regnal.systems.factions.rules import HIGHEST_INCOME, LOWEST_INCOME
 from regnal.systems.world.model import CONFLICT, FACTION
+from regnal.text.matching import matches
 from regnal.text.private import split_outside_notes
 from regnal.text.refusal import Refusal
 from regnal.text.words import number_between, one_line, shorten
@@ -78,6 +79,10 @@ def _describe_faction(play: Play, name: str) -> None:
         suggest=_suggesting(play, GOAL_TABLE),
     )
     goal = play.ask("goal", goal_question, one_line) or before.goal
+    if not known and (similar := matches(name, roster.named(roster.current(FACTION)))):
+        play.tell(
+            f"This is a new faction. To change {similar[0][0]}, /undo and give its whole name."
+        )
     joins_mid_turn = realm.in_turn and not (known and roster.is_current(known))
     play.record(FactionSet(id, name, income, goal, granted=income if joins_mid_turn else 0))
 

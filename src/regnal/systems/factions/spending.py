@@ -51,7 +51,8 @@ def spend(play: Play, seat: Seat) -> None:
         play.record(Passed(seat))
         return
     so_far = [row(f"Attempting: {aim}")]
-    if cost is None and tokens > 1:
+    if cost is None and play.kept("cost asked", tokens > 1):
+        play.keep("cost asked", True)  # so that the question comes back even after a /give
         question = Question(
             "How many tokens does it cost?",
             "The bigger the action, the more. Cost never changes the odds.",

@@ -5,6 +5,7 @@ from regnal.engine.state import State
 from regnal.systems.factions.events import who_attacks
 from regnal.systems.factions.model import Realm, Turn
 from regnal.systems.factions.resolving import action_at_hand
+from regnal.systems.factions.turn_events import result_mark
 from regnal.systems.world.model import FACTION, World
 from regnal.text.passage import Block, Heading
 from regnal.text.rows import Row, Span, pips, quiet, row, strong
@@ -48,7 +49,7 @@ def _faction(state: State, id: int) -> Row:
         strong(state.roster[id]),
         " ",
         pips(faction.tokens),
-        f" {faction.goal}" if faction.goal else "",
+        *((quiet(" goal: "), faction.goal) if faction.goal else ()),
         quiet(f" · {'; '.join(newest_first)}" if newest_first else ""),
     )
 
@@ -63,6 +64,6 @@ def _results(state: State, turn: Turn) -> Row:
     parts: list[str | Span] = [quiet(f"Turn {turn.number}")]
     for action in reversed(turn.actions):
         if action.die:
-            parts.append(Span(" ✓ ", "success") if action.success else Span(" ✗ ", "failure"))
+            parts += [" ", result_mark(action.success)]
             parts.append(f"{state.roster[action.faction]}: {action.aim} ")
     return row(*parts)

@@ -25,7 +25,7 @@ def suggest_move(state: State, seat: Seat, shelf: Shelf, luck: Random) -> Sugges
     if not named:
         move += f" (against {rival})"
     if faction.goal:
-        move += f" (to: {faction.goal})"
+        move += f", to {faction.goal[0].lower()}{faction.goal[1:]}"
     cost = luck.randint(1, min(faction.tokens, HIGHEST_INCOME))
     remark = ""
     if facts := facts_at_hand(state, seat.faction, conflict):

@@ -17,8 +17,8 @@ from regnal.systems.story.settings import CARRY_OVER
 from regnal.systems.story.steps import tell_story
 from regnal.systems.world.model import CONFLICT, FACTION
 from regnal.text.refusal import Refusal
-from regnal.text.rows import BLANK, heading
-from regnal.text.words import one_line
+from regnal.text.rows import BLANK, heading, warning
+from regnal.text.words import one_line, quoted
 
 _SCENES = Question(
     "Scenes",
@@ -71,6 +71,10 @@ def _play_phase(play: Play) -> None:
     due = [
         seat for seat in everyone if seat not in turn.done and realm.factions[seat.faction].tokens
     ]
+    if (aim := play.kept("aim", "")) and turn.spending not in due:
+        play.rows.append(
+            warning(f"{quoted(aim)} is dropped: its faction can no longer spend here.")
+        )
     if turn.resolving and turn.unfinished:
         resolving.resolve(play, turn.unfinished)
     elif turn.spending and turn.spending in due:

@@ -18,6 +18,11 @@ def verdict(success: bool) -> Span:
     return Span("success", "success") if success else Span("failure", "failure")
 
 
+def result_mark(success: bool) -> Span:
+    """With a space that does not break, so that it stays with what it marks."""
+    return Span("✓\xa0" if success else "✗\xa0", verdict(success).style)
+
+
 def _rolled(die: int, pros: int, cons: int, success: bool) -> Parts:
     total = (f" + {pros}" if pros else "") + (f" − {cons}" if cons else "")
     if total:
@@ -27,7 +32,7 @@ def _rolled(die: int, pros: int, cons: int, success: bool) -> Parts:
 
 
 def phase_heading(state: State) -> list[Block]:
-    """Written with the phase's first deed, so that a late fact stays with the action it followed."""
+    """Written with the phase's first deed, so that a late fact stays with its own action."""
     phase = state[Realm].turn.phase
     return [] if state.section == phase else [Heading(3, phase.capitalize(), on_screen=False)]
 

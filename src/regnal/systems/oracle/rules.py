@@ -1,13 +1,16 @@
 """The yes-or-no oracle."""
 
 import re
+from difflib import get_close_matches
 
 from regnal.chance.dice import die
-from regnal.text.words import number_between, one_line
+from regnal.text.refusal import Refusal
+from regnal.text.words import number_between, one_line, quoted
 
 D100 = die(100)
 ODDS = {"certain": 90, "likely": 75, "even": 50, "unlikely": 25, "remote": 10}
 TWIST_TABLE = "Twist"
+_QUESTION_WORD = re.compile(r"(is|are|was|were|do|does|did|has|have|will|would|can|could)\b")
 
 RULES = (
     "Ask with: ? likely Is the gate open? A d100 at or under the chance is yes: certain 90, "
@@ -24,7 +27,13 @@ def read_question(typed: str) -> tuple[str, str]:
         return f"{number_between(percent[1], 0, 100, 'A percentage')}%", typed[percent.end() :]
     first, _, rest = typed.partition(" ")
     odds = first.lower().rstrip(",:;")
-    return (odds, rest) if odds in ODDS else ("even", typed)
+    question_follows = not rest or rest[0].isupper() or _QUESTION_WORD.match(rest)
+    # `Certain lords flee?` is all question.
+    if odds in ODDS and (question_follows or first != odds.capitalize() or "likely" in odds):
+        return odds, rest
+    if first.islower() and rest[:1].isupper() and (meant := get_close_matches(odds, ODDS, 1, 0.8)):
+        raise Refusal(f"{quoted(first)} is not one of the odds; did you mean {meant[0]}?")
+    return "even", typed
 
 
 def answer(odds: str, roll: int) -> str:

@@ -38,7 +38,9 @@ def _luck(play: Play, what: str) -> Random:
 def _own_throw(play: Play, dice: Dice, purpose: str, read: Callable[[str], Throw]) -> Throw | None:
     if OWN_DICE not in play.state.settings:
         return None
-    question = Question(f"What does your {dice} show?", "Enter lets Regnal roll.", aside=purpose)
+    is_one_die = str(dice)[1:].isdigit()
+    text = f"What does your {dice} show?" if is_one_die else f"What is your total for {dice}?"
+    question = Question(text, "Enter lets Regnal roll.", aside=purpose)
     return play.ask("die", question, lambda typed: read(typed) if typed else None)
 
 

@@ -84,7 +84,9 @@ def _chances(state: State) -> Row:
 
 
 def show_chances(play: Play) -> None:
-    play.rows.append(_chances(play.state))
+    showdown = play.state[Showdowns].current
+    if not showdown.ended_by_ace:
+        play.rows.append(_chances(play.state))
 
 
 def standing(state: State) -> list[Row]:

@@ -85,7 +85,8 @@ def cancel(play: Play) -> None:
     abandon = play.rulebook.procedures[waiting.procedure].cancel
     left: Frame | None = abandon(play, waiting) if abandon else None
     play.state.stack = (*beneath, left, own) if left else (*beneath, own)
-    play.tell("Cancelled.")
+    if not play.events:
+        play.tell("Cancelled.")
 
 
 def reroll(play: Play) -> str:

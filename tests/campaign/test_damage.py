@@ -1,0 +1,96 @@
+import json
+import os
+import shutil
+
+import pytest
+
+from regnal.campaign.history import History
+from regnal.text.refusal import Refusal
+from tests.helpers import FIXTURES, WAR, Game, regnal, within
+
+
+@pytest.fixture
+def three_sessions(game):
+    game.type(*WAR, "/session", "/tokens Varn; 5", "/session", "Three.")
+    game.reopen()  # which leaves a cache
+    return game
+
+
+def swap(old, new):
+    return lambda path: path.write_bytes(path.read_bytes().replace(old, new))
+
+
+HARMS = {
+    "is empty": lambda path: path.write_bytes(b""),
+    "is missing": lambda path: path.unlink(),
+    "is damaged": lambda path: path.write_bytes(path.read_bytes()[:-40]),
+    "newer": swap(b'"format": 1', b'"format": 2'),
+    "damaged": swap(b'"event": "', b'"event": "un'),
+}
+
+
+@pytest.mark.parametrize("session", [1, 3])
+@pytest.mark.parametrize("fault", HARMS)
+def test_a_bad_data_file_is_named_and_left_alone(three_sessions, tmp_path, session, fault):
+    HARMS[fault](three_sessions.folder.data_file(session))
+    files = three_sessions.files()
+    played = regnal(tmp_path, "play", "Test", typed=["More."])
+    checked = regnal(tmp_path, "check", "Test")
+    assert (played.returncode, checked.returncode) == (1, 1)
+    for said in (played.stderr, checked.stdout):
+        assert f"session-00{session}.json" in said and fault in said
+    assert three_sessions.files() == files
+
+
+def test_an_entry_that_follows_from_nothing(three_sessions):
+    swap(b'"faction": 1', b'"faction": 9')(three_sessions.folder.data_file(2))
+    with pytest.raises(Refusal, match=r"session-002\.json is damaged \(entry 2"):
+        three_sessions.reopen()
+
+
+def test_a_data_file_changed_during_play_is_not_overwritten(game):
+    game.folder.data_file(1).write_text("{}")
+    assert "another program" in game.refused("More.")
+
+
+def test_a_conflict_copy_is_reported_and_not_read(three_sessions, tmp_path):
+    copy = three_sessions.folder.data / "session-004 (conflicted copy 2026-03-02).json"
+    shutil.copy(three_sessions.folder.data_file(3), copy)
+    assert "conflict copy" in " ".join(three_sessions.reopen().split())
+    assert three_sessions.history.session.number == 3
+    assert regnal(tmp_path, "check", "Test").returncode == 1
+
+
+def test_the_cache_changes_nothing_and_is_not_trusted_when_stale(three_sessions):
+    folder, state = three_sessions.folder, three_sessions.history.state
+    cache, data = folder.data / "cache", folder.data_file(2)
+    assert History.read(folder).state == state
+    cache.write_bytes(cache.read_bytes().replace(b"Varn", b"Barn"))
+    assert History.read(folder).state == state
+    cache.unlink()
+    assert History.read(folder).state == state
+
+    status = data.stat()
+    swap(b'"tokens": 5', b'"tokens": 6')(data)
+    os.utime(data, ns=(status.st_atime_ns, status.st_mtime_ns))
+    three_sessions.reopen()
+    assert three_sessions.json["factions"][0]["tokens"] == 6
+
+
+def test_rebuild_never_writes_over_a_file(three_sessions, tmp_path):
+    assert regnal(tmp_path, "check", "Test").returncode == 0
+    assert regnal(tmp_path, "rebuild", "Test", "--out", tmp_path / "out").returncode == 0
+    assert (tmp_path / "out" / "session-003.md").read_text("utf-8") == three_sessions.journal
+    assert "already exists" in regnal(tmp_path, "rebuild", "Test", "--out", tmp_path / "out").stderr
+
+
+def test_a_format_1_campaign_opens_whole_and_plays_on(tmp_path):
+    saved = FIXTURES / "format-1"
+    shutil.copytree(saved / "journals", tmp_path / "journals")
+    game = Game(tmp_path, "Format One")
+    expected = json.loads((saved / "expected.json").read_text(encoding="utf-8"))
+    assert within(expected, game.json) == expected
+    regnal(tmp_path, "rebuild", "Format One", "--out", tmp_path / "out")
+    assert (tmp_path / "out" / game.page.name).read_bytes() == game.page.read_bytes()
+    game.type("Stopped here", "", "Goes on.")
+    assert game.json["actions"][-1]["against"] == ["half given", "Stopped here"]

@@ -1,0 +1,180 @@
+import json
+from datetime import UTC, datetime
+from random import Random
+
+import pytest
+from bs4 import BeautifulSoup
+
+from regnal.export.formats import FORMATS
+from regnal.export.parsing import parse
+from regnal.export.to_html import to_html
+from regnal.export.to_markdown import MarkdownWriter
+from regnal.text.refusal import Refusal
+from tests.helpers import ARGUING, WAR
+
+ACTION = ("/set own-dice on", *ARGUING, "horses; salt & iron; - mud", "", "4", "They cross.")
+
+
+def everything_exported(game, out):
+    for format in FORMATS:
+        for detail in ("full", "story", "summary"):
+            game.export(
+                format,
+                out / f"{format}-{detail}",
+                sessions="all",
+                detail=detail,
+                previously=True,
+                base_url="https://a.example/",
+            )
+    files = [path for path in out.rglob("*") if path.is_file()]
+    return {
+        str(path.relative_to(out)): path.read_bytes().decode(errors="replace") for path in files
+    }
+
+
+def test_story_detail(game):
+    game.type(*ACTION, "", "", "", "/scene Empty", "? Rain?", "4", "/scene Told", "> Said.")
+    game.edit("**success**\n", "**success**\nTyped right under.\n")
+    assert game.export("markdown", detail="story").document == (
+        "# Test, Session 1\n\n## Turn 1: Thaw\n\n### Attackers\n\nTyped right under.\n\n"
+        "They cross.\n\n### Told\n\n> Said.\n"
+    )
+
+
+def test_summary_and_previously(game):
+    game.type(*ACTION, "/end fen; Peace.", "/session", "Later.")
+    bullets = "- House Varn: Seize Greyford (**success**)\n- The Fen War is settled. Peace.\n"
+    assert bullets in game.export("markdown", sessions="1", detail="summary").document
+    assert game.export("markdown", previously=True).document.endswith(f"{bullets}\nLater.\n")
+
+
+def test_html_carries_its_meaning_in_tags(game):
+    game.type(*ACTION, "/say <script>alert(1)</script> [x](javascript:alert(1))")
+    game.type("/showdown Who?; A red, B red", "QH")
+    page = BeautifulSoup(game.export("html").document, "html.parser")
+    sides = [[item.text for item in side("li")] for side in page.select(".case td")]
+    assert sides == [["horses", "salt & iron"], ["mud"]]
+    assert [page.select_one(c).text for c in (".die-4", ".verdict", ".card.red")] == [
+        "4",
+        "✓ success",
+        "Q♥",
+    ]
+    assert not page(["script", "a", "link"]) and "<script>alert(1)</script>" in page.text
+    assert not BeautifulSoup(game.export("blogger").document, "html.parser")(
+        ["html", "style", "script"]
+    )
+
+
+def test_notes_reach_no_export_wherever_they_were_typed(game, tmp_path):
+    note = "%% SECRET; one, two %%"
+    game.type(f"/title Open {note}", f"/faction Varn {note}; 1; Win {note}", "/faction B; 1;")
+    game.type(f"/conflict {note} War; Varn; B", f"/turn May {note}", f"/scene Hall {note}")
+    game.type(f"/fact Varn; rich {note}", f"/thread Who {note}", f"/clock Doom {note}; 4", "/next")
+    game.type(f"Raid {note}; 1", f"#1; a {note}; - {note}", "", "Told.\n\n%% SECRET\n\nSECRET %%")
+    game.type(f"? Rain {note}", "/note SECRET %% SECRET", f"/end war; Over {note}")
+    game.type(f"/showdown Who {note}; A {note} red, C red", note, note, note, "/quit SECRET")
+    game.type("/session", "Later.")
+    exported = everything_exported(game, tmp_path / "out")
+    assert [name for name, text in exported.items() if "secret" in f"{name}{text}".lower()] == []
+    assert json.loads(exported["json-full"])["actions"][0]["for"] == ["rich", "a"]
+
+
+def test_the_site_takes_its_words_from_the_markdown_alone(game, tmp_path):
+    game.type(*ACTION, "/fact Varn; HIDDEN", "/end fen; MISSPELT ends.")
+    game.edit("Seize Greyford", "Take the ford")
+    game.edit("They cross.", "They swim.")
+    game.edit(
+        "> ◆ Fact about **House Varn**: HIDDEN", "%%\n> ◆ Fact about **House Varn**: HIDDEN\n%%"
+    )
+    game.edit("MISSPELT", "All")
+    exported = everything_exported(game, tmp_path / "out")
+    pages = "".join(text for name, text in exported.items() if not name.startswith("json"))
+    assert [old for old in ("Seize", "They cross", "HIDDEN", "MISSPELT") if old in pages] == []
+    assert "sessions/001.html#action-1" in exported["site-full/chronicle.svg"]
+    for words in ("Take the ford", "They swim.", "All ends."):
+        assert words in exported["site-full/conflicts/the-fen-war.html"]
+
+
+def test_obsidians_additions_and_pictures(game, tmp_path):
+    (game.folder.path / "art").mkdir()
+    (game.folder.path / "art" / "old map.png").write_bytes(b"inside")
+    (tmp_path / "outside.png").write_bytes(b"outside")
+    (game.folder.path / "link.png").symlink_to(tmp_path / "outside.png")
+    game.type("Story.")
+    game.edit(
+        "Story.",
+        "[[Ode|The abbess]] and [[Korr]] ![[old map.png|300]]\n\n> [!tip] Aside\n> Said.\n\n"
+        "[Note]: shown\n\n![a](../../outside.png) ![b](link.png) ![c](session-001.md) [d](notes.md)",
+    )
+    result = game.export("markdown", tmp_path / "out" / "post.md")
+    assert result.place.read_text(encoding="utf-8") == (
+        "# Test, Session 1\n\nThe abbess and Korr ![](post-pictures/old-map.png)\n\n"
+        "> **Aside**  \n> Said.\n\n\\[Note\\]: shown\n\na b c d\n"
+    )
+    assert [path.read_bytes() for path in (tmp_path / "out").glob("*/*")] == [b"inside"]
+    assert len(result.warnings) == 3
+    assert "data:image/png;base64,aW5zaWRl" in game.export("html").document
+
+
+def test_an_export_replaces_only_its_own_unchanged_files(game, tmp_path):
+    out = tmp_path / "post.md"
+    out.write_text("mine")
+    with pytest.raises(Refusal, match="not written by an export"):
+        game.export("markdown", out)
+    game.export("markdown", out, force=True)
+    game.type("More.")
+    game.export("markdown", out)
+    out.write_text(out.read_text() + "my edit")
+    with pytest.raises(Refusal, match="changed since"):
+        game.export("markdown", out)
+    assert out.read_text().endswith("More.\nmy edit")
+    with pytest.raises(Refusal, match="campaign itself"):
+        game.export("markdown", game.page, force=True)
+
+
+def test_a_site_drops_the_pages_it_no_longer_has(game):
+    assert "exports/site/index.html" in game.type(*WAR, "/export site")
+    game.type("/rename Varn; Korr", "/export site")
+    names = {path.stem for path in (game.folder.exports / "site" / "factions").iterdir()}
+    assert names == {"korr", "reedfolk", "lantern-abbey"}
+
+
+@pytest.mark.parametrize("sessions", ["0", "2", "1-9", "first"])
+def test_a_session_that_does_not_exist(game, sessions):
+    with pytest.raises(Refusal, match="no session"):
+        game.export("html", sessions=sessions)
+
+
+def test_a_folder_that_cannot_be_written(game):
+    with pytest.raises(Refusal, match="cannot write"):
+        game.export("site", game.page / "site")
+
+
+def test_a_posts_date_is_never_in_the_future(game):
+    game.edit("date: 2026-03-02", "date: 2999-01-01")
+    written = game.export("hugo").document.split("date: ")[1].split("\n")[0]
+    assert datetime.fromisoformat(written) <= datetime.now(UTC)
+
+
+@pytest.mark.parametrize("for_site_builder", [False, True])
+def test_markdown_written_again_means_the_same(for_site_builder):
+    luck, writer = Random(1), MarkdownWriter(for_site_builder=for_site_builder)
+    words = [
+        "a",
+        "*b*",
+        "**c**",
+        "`d`",
+        "{{e}}",
+        "<f>",
+        "g|h",
+        "\\*",
+        "&amp;",
+        "[i](https://j.example)",
+        "1\\.",
+        "\\#",
+    ]
+    starts = ["", "", "", "> ", "- ", "2. ", "## ", "> - "]
+    for _ in range(400):
+        lines = [luck.choice(starts) + " ".join(luck.choices(words, k=3)) for _ in range(4)]
+        blocks = parse("\n\n".join(lines))
+        assert to_html(parse(writer.write(blocks))) == to_html(blocks), lines

@@ -1,0 +1,143 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from regnal.campaign.saving import Campaign
+from regnal.dialogue.dialogue import Dialogue
+from regnal.dialogue.sitting import Sitting
+from regnal.export.exporting import export
+from regnal.export.formats import Order
+from regnal.export.to_json import to_json
+from regnal.storage.home import Home
+from regnal.tables.shelf import TableShelf
+from regnal.text.refusal import Refusal
+from regnal.text.rows import lay_out, plain
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+REGNAL = [sys.executable, "-m", "regnal"]
+WAR = (
+    "/faction House Varn; 3; Hold Greyford",
+    "/faction Reedfolk; 2; Keep the fens free",
+    "/faction Lantern Abbey; 1; Control the toll road",
+    "/conflict The Fen War; Varn; Reedfolk",
+)
+ARGUING = (*WAR, "/turn Thaw", "/next", "Seize Greyford; 3")
+
+
+def screen(rows, width=80):
+    return "\n".join(plain(line).rstrip() for line in lay_out(rows, width))
+
+
+def play_lines(name):
+    return (FIXTURES / "plays" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+
+
+def needs(*programs):
+    missing = [program for program in programs if not shutil.which(program)]
+    if missing:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{missing} not installed")
+
+
+def regnal(home, *arguments, typed=b"", **options):
+    """The real program, in a process of its own."""
+    done = subprocess.run(
+        [*REGNAL, *map(str, arguments)],
+        input=typed if isinstance(typed, bytes) else "".join(f"{x}\n" for x in typed).encode(),
+        capture_output=True,
+        env={**os.environ, "REGNAL_HOME": str(home), "COLUMNS": "80"},
+        check=False,
+        **options,
+    )
+    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    assert "Traceback" not in done.stderr
+    return done
+
+
+class Game:
+    """A campaign played in this process, on a clock that the test winds."""
+
+    def __init__(self, home, name="Test", seed=1):
+        self.home = Home(home)
+        self.folder = self.home.folder_for(name)
+        self.now = datetime(2026, 3, 2, 19, tzinfo=UTC)
+        self.seed = seed
+        self.folder.data.mkdir(parents=True, exist_ok=True)
+        if self.folder.last_session():
+            self.reopen()
+        else:
+            self._sit(Campaign.create(self.folder, name, self.now))
+
+    def _sit(self, campaign):
+        shelf = TableShelf([self.folder.tables, self.home.tables])
+        self.dialogue = Dialogue(Sitting(campaign, shelf, self.seed, lambda: self.now))
+
+    def reopen(self, **later):
+        self.now += timedelta(**later)
+        self._sit(Campaign.open(self.folder))
+        return screen(self.dialogue.welcome().rows)
+
+    def type(self, *lines):
+        """Returns what the last line showed."""
+        for line in lines:
+            self.reply = self.dialogue.send(line)
+        return screen(self.reply.rows)
+
+    def refused(self, line):
+        """Returns the refusal, having checked that it changed nothing."""
+        before = self.everything(), self.files()
+        with pytest.raises(Refusal) as refusal:
+            self.dialogue.send(line)
+        assert (self.everything(), self.files()) == before
+        assert "\n" not in str(refusal.value)
+        return str(refusal.value)
+
+    @property
+    def history(self):
+        return self.dialogue.sitting.history
+
+    @property
+    def question(self):
+        return self.dialogue.question.text
+
+    @property
+    def page(self):
+        return self.folder.page(self.history.session.number)
+
+    @property
+    def journal(self):
+        return self.page.read_text(encoding="utf-8")
+
+    def edit(self, old, new):
+        assert old in self.journal
+        self.page.write_text(self.journal.replace(old, new), encoding="utf-8")
+
+    @property
+    def json(self):
+        return json.loads(to_json(self.history))
+
+    def everything(self):
+        state = self.history.state
+        return repr((state.parts, state.roster, state.stack, sorted(state.settings), state.section))
+
+    def files(self):
+        paths = [*self.folder.path.glob("session-*"), *self.folder.data.glob("session-*")]
+        return {path.name: path.read_bytes() for path in paths if path.is_file()}
+
+    def export(self, format, out=None, **order):
+        return export(self.history, Order(format, **order), out, iter)
+
+
+def within(expected, actual):
+    """`actual` cut down to the keys of `expected`, since keys may be added."""
+    if isinstance(expected, dict):
+        return {key: within(value, actual[key]) for key, value in expected.items()}
+    if isinstance(expected, list) and len(expected) == len(actual):
+        return [within(*pair) for pair in zip(expected, actual, strict=True)]
+    return actual

@@ -1,0 +1,151 @@
+import json
+from random import Random
+
+import pytest
+
+from regnal.tables.reading import LARGEST_FILE, read_file
+from tests.helpers import FIXTURES
+
+FORMS = FIXTURES / "tables"
+READINGS = json.loads((FORMS / "readings.json").read_text(encoding="utf-8"))
+SAVED = {
+    "as it is": lambda text: text.encode(),
+    "on Windows": lambda text: text.replace("\r\n", "\n").replace("\n", "\r\n").encode("utf-8-sig"),
+    "as UTF-16": lambda text: text.encode("utf-16"),
+    "loosely": lambda text: ("\n\n" + text.replace("\n", " \n") + "\n\n").encode(),
+    "with capital dice": lambda text: text.replace("d4", "D4").replace("d6", "D6").encode(),
+}
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, text):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return read_file(tmp_path / name)
+
+    return read
+
+
+def brief(table):
+    return f"{table.dice}: " + ", ".join(f"{r.low}-{r.high} {r.text}" for r in table.rows)
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("name", READINGS)
+def test_forms(read, name, saved):
+    data = (FORMS / name).read_bytes()
+    text = data.decode("cp1252" if "excel" in name else "utf-8")
+    reading, expected = (
+        read(name, data if saved == "as it is" else SAVED[saved](text)),
+        READINGS[name],
+    )
+    if isinstance(expected, dict):
+        assert not reading.tables and expected["refused_naming"] in reading.problems[0]
+        return
+    assert not reading.problems
+    for table, right in zip(reading.tables, expected, strict=True):
+        assert (str(table.dice), bool(table.warnings)) == (right["dice"], "warns" in right)
+        for row, (low, high, words) in zip(table.rows, right["rows"], strict=True):
+            assert (row.low, row.high) == (low, high) and words in row.text
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("t.md", "1-2 | a\n3 | b", "d3: 1-2 a, 3-3 b"),
+        ("t.md", "| 1 | a |\n|-|-|\n| 2 | `b|c` |", "d2: 1-1 a, 2-2 b|c"),
+        (
+            "t.md",
+            "|r|x|\n|-|-|\n|1—3|a|extra|\n|4--5|b|\n|6+|c|",
+            "d6: 1-3 a · extra, 4-5 b, 6-6 c",
+        ),
+        ("t.md", "# 2d4 X\n|r|x|\n|-|-|\n|2-5|a|\n|6-8|b|", "2d4: 2-5 a, 6-8 b"),
+        ("t.md", "|r|x|\n|-|-|\n|3-9|a|\n|10-18|b|", "3d6: 3-9 a, 10-18 b"),
+        ("t.md", "|r|x|\n|-|-|\n|111-366|a|\n|411-666|b|", "d666: 111-366 a, 411-666 b"),
+        ("t.md", "|d10|x|\n|-|-|\n|1-9|a|\n|0|b|", "d10: 1-9 a, 10-10 b"),
+        ("t.md", "|d%|x|\n|-|-|\n|00-49|a|\n|50-99|b|", "d100-1: 0-49 a, 50-99 b"),
+        ("t.md", "|d4|x|d4|x|\n|-|-|-|-|\n|1|a|3|c|\n|2|b|4|d|", "d4: 1-1 a, 2-2 b, 3-3 c, 4-4 d"),
+        ("t.md", "> [!note]\n> |d2|x|\n> |-|-|\n> |1|a|\n> |2|b|", "d2: 1-1 a, 2-2 b"),
+        ("t.md", "# X\n- a ^2\n- **b** ^block\n- a\n^id", "d4: 1-2 a, 3-3 b, 4-4 a"),
+        ("t.md", "# 2d2 X\nProse.\n\n- a\n- b\n- c", "2d2: 2-2 a, 3-3 b, 4-4 c"),
+        ("t.md", "# X\n- 1-3 a\n- 4-6 b", "d6: 1-3 a, 4-6 b"),
+        ("t.md", "---\na: b\n---\n# X\na\n%% no %%\nb", "d2: 1-1 a, 2-2 b"),
+        ("t.txt", "2 wolves\n12 men\n5 monks", "d3: 1-1 2 wolves, 2-2 12 men, 3-3 5 monks"),
+        ("t.txt", "d6 wolves\nbandits", "d2: 1-1 d6 wolves, 2-2 bandits"),
+        ("t.txt", "Title\n1. a\nwraps\n2) b\n3-4 c", "d4: 1-1 a wraps, 2-2 b, 3-4 c"),
+        ("t.txt", "d4 X\n1 a of\n4 men\n2-3 b\n4 c", "d4: 1-1 a of 4 men, 2-3 b, 4-4 c"),
+        ("t.tsv", "1\ta, b\n\n2\tc", "d2: 1-1 a, b, 2-2 c"),
+        ("t.csv", "sep=;\n;Title;\n;ROLL;X\n;1.0;a\n;2.0;b", "d2: 1-1 a, 2-2 b"),
+        ("t.csv", "Min,Max,X\n1,3,a\n4,6,b", "d6: 1-3 a, 4-6 b"),
+        ("t.csv", "Name\na ^2\nb, c", "d3: 1-2 a, 3-3 b, c"),
+    ],
+)
+def test_ways_of_writing_a_table(read, name, text, expected):
+    (table,) = read(name, text).tables
+    assert (brief(table), table.warnings) == (expected, ())
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "said"),
+    [
+        ("t.md", "|d6|x|\n|-|-|\n|1-2|a|\n|5-6|b|", "t.md, line 4: a gap: no row for 3 to 4"),
+        ("t.md", "|d6|x|\n|-|-|\n|1-6|a|\n|7-20|b|", "t.md, line 4: the rows run 1 to 20"),
+        ("t.md", "|d6|x|\n|-|-|\n|1-2|a|\n|3-x|b|", 't.md, line 4: "3-x" is not a roll'),
+        (
+            "t.md",
+            "|r|x|\n|-|-|\n|2-4|a|\n|5-8|b|",
+            "t.md, line 3: rolls from 2 to 8 fit no one die",
+        ),
+        ("t.md", "# d6 X\n- a\n- b", "t.md, line 2: d6 has 6 results and the list has 2"),
+        ("t.csv", "d6,x\n1/2/2026,a\n3-6,b", "t.csv, line 2: a spreadsheet has turned"),
+        ("t.csv", "d6,x\n46024,a\n6,b", "t.csv, line 2: a spreadsheet has turned"),
+        ("t.csv", 'd2,x\n1,"a\n2,b', "t.csv, line 2: a quote is never closed"),
+        ("t.json", '{\n"a": }', "t.json, line 2: this is not valid JSON"),
+        ("t.json", '{"datasworn_version": "9.0"}', 't.json: this is Datasworn "9.0"'),
+        ("t.xlsx", "PK", "t.xlsx: Regnal reads"),
+        ("t.txt", "2 a\n5 b\n12 c", "t.txt, line 1: these numbers climb through no die"),
+        ("t.txt", "", "t.txt: no table"),
+    ],
+)
+def test_doubts_and_faults_name_the_file_and_line(read, name, text, said):
+    reading = read(name, text)
+    (message,) = [*reading.problems, *(text for table in reading.tables for text in table.warnings)]
+    assert message.startswith(said)
+
+
+def test_a_file_past_the_limit(read):
+    assert "20 MB" in read("t.txt", b"x" * (LARGEST_FILE + 1)).problems[0]
+
+
+def test_names_take_the_parent_heading_where_they_repeat():
+    tables = read_file(FORMS / "several-in-a-note.md").tables
+    assert [table.name for table in tables] == ["Summer/Weather", "Winter/Weather"]
+
+
+@pytest.mark.parametrize("name", READINGS)
+def test_mangled_files_give_a_table_or_a_problem(read, name):
+    luck, original = Random(name), (FORMS / name).read_bytes()
+    pieces = [
+        b"",
+        b"|",
+        b"\n",
+        b"-",
+        b"0",
+        b"99",
+        b'"',
+        b",",
+        b"d",
+        b"#",
+        b"^9",
+        b"\xff",
+        b"[",
+        b"1 ",
+    ]
+    for _ in range(150):
+        data = bytearray(original)
+        for _ in range(luck.randint(1, 8)):
+            at = luck.randrange(len(data) + 1)
+            data[at : at + luck.randrange(6)] = luck.choice(pieces)
+        reading = read(luck.choice([name, name, "t.md", "t.txt", "t.csv"]), bytes(data))
+        assert reading.tables or reading.problems
+        assert all(row.low <= row.high for table in reading.tables for row in table.rows)

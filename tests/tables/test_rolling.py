@@ -1,0 +1,128 @@
+import json
+from collections import Counter
+from random import Random
+
+import pytest
+
+from regnal.chance.rolling import read_request, roll
+from regnal.tables.shelf import TableShelf
+from regnal.text.refusal import Refusal
+
+WEATHER = "# Weather\n|2d6|Sky|Wind|\n|-|-|-|\n|2-6|rain|calm|\n|7-12|sun|gale|"
+
+
+@pytest.fixture
+def results(tmp_path):
+    def results(what, files, times=200):
+        for name, text in files.items():
+            (tmp_path / name).write_text(text if isinstance(text, str) else json.dumps(text))
+        shelf, luck = TableShelf([tmp_path]), Random(1)
+        request = read_request(what, shelf)
+        return Counter(roll(request, shelf, luck).text for _ in range(times))
+
+    return results
+
+
+def test_columns_and_other_dice(results):
+    files = {"w.md": WEATHER}
+    assert set(results("weather", files)) == {"rain · calm", "sun · gale"}
+    assert set(results("WEATH:wind", files)) == {"calm", "gale"}
+    assert set(results("weather:sky 2d6 + 20", files)) == {"sun"}
+    assert results("weather", files, 3600)["rain · calm"] == pytest.approx(1500, abs=100)
+
+
+def test_a_gap_is_rolled_again(results):
+    counts = results("t", {"t.md": "|d6|x|\n|-|-|\n|1|a|\n|4-5|b|"}, 3000)
+    assert (
+        counts["a"] == pytest.approx(1000, abs=100) and counts.total() == counts["a"] + counts["b"]
+    )
+
+
+def test_nested_tables_and_dice(results):
+    assert set(results("pack", {"pack.txt": "{d2} {beast}", "beast.txt": "wolves"})) == {
+        "1 wolves", "2 wolves",
+    }  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"t0.txt": "{t1}", "t1.txt": "{t0}"}, "loop.*t0 → t1 → t0"),
+        ({"t0.txt": "{nowhere}"}, r't0.txt, line 1\) calls for "nowhere"'),
+        ({f"t{n}.txt": f"{{t{n + 1}}}" if n < 20 else "end" for n in range(21)}, "20 levels"),
+        ({"t0.txt": "{t1}" * 40, "t1.txt": "{d6}" * 40}, "1,000 rolls"),
+        ({"t0.json": "{"}, "t0.json, line 1"),
+    ],
+)
+def test_refusals_name_the_cause(results, files, cause):
+    with pytest.raises(Refusal, match=cause):
+        results("t0", files)
+
+
+def test_the_players_table_replaces_ours_and_a_broken_file_stops_nothing(results):
+    assert set(results("twist", {"twist.txt": "mine", "broken.json": "{"})) == {"mine"}
+
+
+def test_the_same_name_in_two_files_is_doubtful(results):
+    with pytest.raises(Refusal, match=r"a\.md/Weather or b\.md/Weather"):
+        results("weather", {"a.md": WEATHER, "b.md": WEATHER})
+
+
+@pytest.mark.parametrize("version", ["0.0.10", "0.1.0", "0.2.0"])
+def test_datasworn(results, version):
+    old = version == "0.0.10"
+
+    def table(name, *rows):
+        def bounds(n):
+            return {"min": n, "max": n} if old else {"roll": n and {"min": n, "max": n}}
+
+        rows = [bounds(n) | row for n, row in enumerate(rows, 1)]
+        dice, never = f"1d{len(rows)}", bounds(None) | {"text": "never"}
+        return {"_id": f"p/{name}", "name": name, "dice": dice, "rows": [*rows, never]}
+
+    def calling(text, **how):
+        return {"text": text, "oracle_rolls": [{"auto": True, "number_of_rolls": 1} | how]}
+
+    link = "[Beast](id:p/beast)" if old else "[Beast](datasworn:p/beast)"
+    template = "Big {{text:p/beast}}" if old else "Big {{text>p/beast}}"
+    tables = [
+        table("beast", {"text": "wolf", "text2": "grey"}),
+        table("made", {"text": link, "template": {"text": template}}),
+        table("auto", calling(link, oracle="p/beast")),
+        table("offered", calling("Maybe", oracle="p/beast", auto=False)),
+        table(
+            "twice", {"text": "a"}, {"text": "b"}, calling("Twice", oracle=None, number_of_rolls=2)
+        ),
+    ]
+    oracles = {"c": {"name": "C", "contents": {each["name"]: each for each in tables}}}
+    files = {"p.json": {"datasworn_version": version, "oracles": oracles}}
+    assert set(results("made", files)) == {"Big wolf · grey"}
+    assert set(results("auto", files)) == {"Beast: wolf · grey"}
+    assert set(results("offered", files)) == {"Maybe: you may roll beast"}
+    assert set(results("twice", files)) == {"a", "b", "Twice: a; b", "Twice: b; a"}
+
+
+def test_foundry_draws_every_match_and_ignores_weights(results):
+    rows = [
+        {"text": "<b>coins</b>", "range": [1, 2], "weight": 9},
+        {"text": "@UUID[Item.x]{a ring}", "range": [2, 2]},
+    ]
+    files = {"f.json": {"name": "Loot", "formula": "", "results": rows}}
+    assert set(results("loot", files)) == {"coins", "coins; a ring"}
+
+
+def test_the_built_in_tables_are_whole():
+    shelf, luck = TableShelf([]), Random(1)
+    sizes = {table.name: len({row.text for row in table.rows}) for table in shelf.tables()}
+    assert (sizes.pop("Action"), sizes.pop("Theme"), sizes.pop("Spark"), sizes.pop("Person")) == (
+        100,
+        100,
+        1,
+        1,
+    )
+    assert min(sizes.values()) >= 20 and not shelf.problems()
+    for table in shelf.tables():
+        assert not table.warnings
+        assert not any(
+            "{" in roll(read_request(table.name, shelf), shelf, luck).text for _ in range(60)
+        )

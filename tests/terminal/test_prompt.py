@@ -1,0 +1,146 @@
+"""The real program, in a pseudo-terminal."""
+
+import os
+import sys
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+
+import pytest
+
+from tests.helpers import ARGUING, REGNAL
+
+pexpect = pytest.importorskip("pexpect")
+pyte = pytest.importorskip("pyte")
+
+UP, PASTE = "\x1b[A", "\x1b[200~{}\x1b[201~"
+
+
+class Terminal:
+    def __init__(self, home, *arguments, **environment):
+        self.screen = pyte.Screen(80, 24)
+        self.stream = pyte.ByteStream(self.screen)
+        settings = {"REGNAL_HOME": str(home), "TERM": "xterm", "LANG": "C.UTF-8", **environment}
+        inherited = {
+            k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES", "NO_COLOR")
+        }
+        command, *rest = [*REGNAL, *arguments]
+        self.process = pexpect.spawn(command, rest, env=inherited | settings, dimensions=(24, 80))
+        self.process.delaybeforesend = None
+        self.screen.write_process_input = self.process.send  # answers "where is the cursor?"
+        self.see("›")
+
+    @property
+    def text(self):
+        return "\n".join(line.rstrip() for line in self.screen.display)
+
+    def until(self, condition):
+        deadline = time.monotonic() + 30
+        while not condition():
+            assert time.monotonic() < deadline, self.text
+            with suppress(pexpect.TIMEOUT):
+                self.stream.feed(self.process.read_nonblocking(65536, 0.05))
+
+    def see(self, text):
+        self.until(lambda: text in self.text)
+
+    def type(self, keys, expected):
+        self.process.send(keys)
+        self.see(expected)
+
+    def quit(self):
+        self.type("\x04", "Everything is saved")
+        self.process.expect(pexpect.EOF)
+        self.process.close()
+        assert self.process.exitstatus == 0
+
+
+@pytest.fixture
+def start(game, tmp_path):
+    started = []
+
+    def start(*arguments, **environment):
+        started.append(Terminal(tmp_path, *arguments or ("play", "Test"), **environment))
+        return started[-1]
+
+    game.now = datetime.now(UTC)
+    game.type("/say Begun.")
+    yield start
+    for terminal in started:
+        terminal.process.close(force=True)
+
+
+def test_completion_and_live_odds(game, start):
+    game.type(*ARGUING, "/fact Reedfolk; they are hungry")
+    terminal = start()
+    terminal.type("/sho", "Settle a scene with cards")
+    terminal.type("\x15/dossier abb\t", "› /dossier Lantern Abbey")
+    terminal.type("\x15horses; hung\t", "› horses; #1")
+    terminal.see("2 for, 0 against: needs 2+, 83%")
+    terminal.see("Turn 1 · attackers · Reedfolk ●●")
+
+
+def test_a_paste_is_one_answer(game, start):
+    terminal = start()
+    terminal.type(
+        PASTE.format("/undo it all\r\r/quit\x1b[31m, he said.") + "\r", "    /quit, he said."
+    )
+    terminal.type("One\x1b\rtwo.\r", "    two.")
+    terminal.quit()
+    assert game.journal.endswith("Begun.\n\n/undo it all\n\n/quit, he said.\n\nOne\ntwo.\n")
+
+
+def test_ctrl_c_keeps_the_line_for_a_later_sitting(game, start):
+    terminal = start()
+    terminal.type("second thoughts", "› second thoughts")
+    terminal.process.send("\x03")
+    terminal.until(lambda: "second thoughts" not in terminal.text)
+    terminal.quit()
+    assert "second thoughts" not in game.journal
+    start().type(UP, "› second thoughts")
+
+
+def test_refused_and_undone_lines_return_to_the_prompt(start):
+    terminal = start()
+    terminal.type("/clock Doom; 0\r", "! A clock's size")
+    terminal.type("\x7f4\r", "Doom ○○○○")
+    terminal.type("/undo\r", "Took back")
+    terminal.type("2\r", "(0 of 42)")
+
+
+def test_a_failed_write_leaves_the_line_at_the_prompt(game, start):
+    terminal = start()
+    obstacle = game.folder.staged_file(game.history.session.number)
+    obstacle.mkdir()
+    terminal.type("Precious words.\r", "cannot write")
+    terminal.see("› Precious words.")
+    obstacle.rmdir()
+    terminal.type("\r", "    Precious words.")
+    assert game.journal.count("Precious words.") == 1
+
+
+def test_a_closed_window_loses_nothing(game, start):
+    terminal = start()
+    terminal.type("Saved.\r", "    Saved.")
+    terminal.type("Half a parag", "› Half a parag")
+    terminal.process.ptyproc.fileobj.close()
+    terminal.process.wait()
+    assert game.journal.endswith("Saved.\n")
+    start().type(UP, "› Half a parag")
+
+
+def test_the_editor_key_brings_the_text_back_unsent(game, start, tmp_path):
+    script = tmp_path / "editor.py"
+    script.write_text("import sys; open(sys.argv[1], 'a').write(' and more')")
+    terminal = start(VISUAL=f"{sys.executable} {script}")
+    terminal.type("Some\x0f", "› Some and more")
+    assert "Some" not in game.journal
+
+
+@pytest.mark.parametrize("no_color", [True, False])
+def test_the_demo_fits_the_screen(start, no_color):
+    terminal = start("demo", **({"NO_COLOR": "1"} if no_color else {}))
+    terminal.see("Turn 3 · attackers")
+    assert terminal.text.startswith("The Lamp Tax · Session 3")
+    colours = {cell.fg for line in terminal.screen.buffer.values() for cell in line.values()}
+    assert (colours == {"default"}) == no_color

@@ -1,0 +1,78 @@
+"""Random lines over every system must obey three laws: reopen, undo and retype."""
+
+from random import Random
+
+import pytest
+
+from regnal.campaign import pages
+from regnal.dialogue.commands import COMMANDS
+from regnal.export.formats import FORMATS
+from regnal.text.refusal import Refusal
+from tests.helpers import WAR, Game
+
+NAMES = ["Varn", "Reedfolk", "Abbey", "Élan", "Korr", "Sable", "Fen War", "The Siege", "Doom"]
+TEXTS = [
+    "the ford",
+    "a; b; - c",
+    "#1",
+    "- #2",
+    "x %% SECRET; a, b %% y",
+    "``` <b>",
+    "---",
+    "+ more",
+]
+ANSWERS = ["", "", "", "", "", "1", "2", "6", "33", "QH", "as", "red", "Raid; 1", "no", "/next"]
+PARTS = {
+    "income": ["1", "2", "3"],
+    "n": ["0", "1", "2"],
+    "size": ["0", "4"],
+    "cast": ["Korr, Sable green", "Korr red, Élan, Sable"],
+    "what": ["2d6", "twist", "factions", "threads", "characters"],
+    "question": ["likely Rain?", "30% Snow?"],
+    "format": ["markdown; summary"],
+    **dict.fromkeys(["text", "goal", "outcome", "note", "title", "stakes", "date"], TEXTS),
+}
+NOT_ONE_ENTRY = ("/undo", "/session")
+
+
+def random_line(luck):
+    if luck.random() < 0.5:
+        return luck.choice(luck.choice([ANSWERS, ANSWERS, ANSWERS, TEXTS, NAMES]))
+    command = COMMANDS[luck.choice([*COMMANDS, "turn", "next", "cancel", "reroll", "fact"])]
+    if command.name == "set":
+        setting = luck.choice(["own-dice", "carry-over", "free-tokens"])
+        return f"/set {setting} {luck.choice(['on', 'off'])}"
+    parts = [luck.choice(PARTS.get(part, NAMES)) for part in command.parts]
+    return f"/{command.name} {'; '.join(parts[: luck.choice([0, 1, *[9] * 12])])}"
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_reopen_undo_and_retype(seed, tmp_path):
+    luck, game = Random(seed), Game(tmp_path, seed=seed)
+    game.type(*WAR, "/character Korr; a lieutenant")
+
+    def standing():
+        return game.everything(), game.journal, game.dialogue.sitting.question.text
+
+    for _ in range(350):
+        line, before, entries = random_line(luck), standing(), len(game.history.session.entries)
+        try:
+            game.type(line)
+        except Refusal:
+            assert standing() == before, line
+            continue
+        after = standing()
+        game.seed += 1  # so that a roll which was not remembered falls differently
+        game.reopen()
+        assert standing() == after, f"reopen: {line}"
+        if len(game.history.session.entries) > entries and not line.startswith(NOT_ONE_ENTRY):
+            game.type("/undo")
+            assert standing() == before, f"undo: {line}"
+            game.type(game.reply.prefill)
+            assert standing() == after, f"retype: {line}"
+
+    assert game.journal == pages.written_afresh(game.history.session.standing.values())
+    for format in FORMATS:
+        game.export(format, tmp_path / "out" / format, sessions="all", base_url="https://a.example")
+    exported = [path for path in (tmp_path / "out").rglob("*") if path.is_file()]
+    assert [path for path in exported if b"secret" in path.read_bytes().lower()] == []

@@ -1,0 +1,178 @@
+"""Regnal beside jrnl, at the usual size and the large one. Prints a Markdown table."""
+
+import argparse
+import json
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from datetime import datetime, timedelta
+from pathlib import Path
+from statistics import median, quantiles
+
+import pexpect
+
+from regnal.storage.home import Home
+from tools.long_campaign import Player, play_long, resumed
+
+REGNAL = str(Path(sys.executable).with_name("regnal"))
+BARE = """
+import typer
+from prompt_toolkit import PromptSession
+typer.run(lambda: PromptSession().prompt("› "))
+"""
+WORD = "milestone"  # in about one line in a hundred
+
+
+def install_jrnl(work):
+    if not (work / "jrnl" / "bin" / "jrnl").exists():
+        subprocess.run([sys.executable, "-m", "venv", work / "jrnl"], check=True)
+        subprocess.run([work / "jrnl/bin/pip", "install", "--quiet", "jrnl==4.6"], check=True)
+    return work / "jrnl" / "bin" / "jrnl"
+
+
+def build(work, sessions):
+    """A fresh copy of a campaign and of a jrnl journal with one entry for each of its lines."""
+    built, home = work / f"built-{sessions}", work / f"home-{sessions}"
+    if not (built / "jrnl.txt").exists():
+        shutil.rmtree(built, ignore_errors=True)
+        typed = play_long(Home(built).folder_for("The Long War"), sessions=sessions)
+        start = datetime.fromisoformat("2015-01-01")
+        entries = (
+            f"[{start + timedelta(minutes=n):%F %H:%M}] {line or 'Enter'}\n\n"
+            for n, line in enumerate(typed)
+        )
+        (built / "jrnl.txt").write_text("".join(entries), encoding="utf-8")
+    shutil.rmtree(home, ignore_errors=True)
+    shutil.copytree(built, home)
+    config = {"journals": {"default": str(home / "jrnl.txt")}, "timeformat": "%Y-%m-%d %H:%M"}
+    (home / "jrnl.yaml").write_text(json.dumps(config))
+    return home
+
+
+def run(command, typed=b""):
+    began = time.perf_counter()
+    subprocess.run(command, input=typed, capture_output=True, check=True)
+    return time.perf_counter() - began
+
+
+def alternate(ours, theirs, rounds):
+    """Medians, after one round to warm the caches."""
+    times = [(ours(), theirs()) for _ in range(rounds + 1)][1:]
+    mine, other = (median(column) for column in zip(*times, strict=True))
+    return f"{mine / other:.2f} ({mine:.2f} s against {other:.2f} s)"
+
+
+def spawn(command):
+    # With no terminal to answer, prompt_toolkit must not wait for the cursor's position.
+    environment = {**os.environ, "TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+    process = pexpect.spawn(command[0], command[1:], env=environment, dimensions=(24, 80))
+    process.delaybeforesend = process.delayafterread = None
+    wait_for_prompt(process)
+    return process
+
+
+def wait_for_prompt(process):
+    process.expect_exact("\x1b[?2004h")  # each prompt begins by asking for bracketed paste
+    process.expect_exact("›".encode())
+
+
+def launch(command):
+    began = time.perf_counter()
+    process = spawn(command)
+    taken = time.perf_counter() - began
+    process.close(force=True)
+    return taken
+
+
+def play_on_a_terminal(home, work, lines):
+    """The time from Enter to the next prompt for lines and for undos, and the peak memory."""
+    understudy = work / "understudy"  # plays each line first, to learn the next question
+    shutil.rmtree(understudy, ignore_errors=True)
+    shutil.copytree(home / "journals", understudy / "journals")
+    dialogue = resumed(Home(understudy).folder_for("The Long War"))
+    process = spawn([REGNAL, "play", "the-long-war", "--seed", "1", "--home", str(home)])
+    player, times = Player(), {"line": [], "undo": []}
+    player.queue, player.wars = [], 100_000
+
+    def enter(kind, line):
+        dialogue.send(line)
+        process.send(f"\x15{line}")
+        time.sleep(0.03)  # as a person would, so that the typing is drawn before Enter
+        began = time.perf_counter()
+        process.send("\r")
+        wait_for_prompt(process)
+        times[kind].append(time.perf_counter() - began)
+
+    for number in range(lines):
+        line = player.line(dialogue)
+        enter("line", line)
+        if number % 3 == 2:
+            enter("undo", "/undo")
+            enter("line", line)
+        if number % 100 == 99:
+            enter("line", "/session")
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    process.close(force=True)
+    line, undo = (quantiles(times[kind], n=100)[98] * 1000 for kind in ("line", "undo"))
+    peak = int(status.split("VmHWM:")[1].split()[0]) / 1024
+    return f"{line:.1f} ms; {undo:.1f} ms", f"{peak:.0f} MB"
+
+
+def measure(work, jrnl, sessions, rounds):
+    home = build(work, sessions)
+    ours = [REGNAL, "--home", str(home)]
+    theirs = [jrnl, "--config-file", home / "jrnl.yaml"]
+    site = min(
+        run([*ours, "export", "the-long-war", "--to", "site", "--out", tempfile.mkdtemp(dir=home)])
+        for _ in range(2)
+    )
+    figures = {
+        "Open, add a line and quit, against jrnl adding an entry": alternate(
+            lambda: run([*ours, "play", "the-long-war"], b"/say A rider comes.\n"),
+            lambda: run([*theirs, "A rider comes."]),
+            rounds,
+        ),
+        "Search, against jrnl's": alternate(
+            lambda: run([*ours, "search", "the-long-war", WORD]),
+            lambda: run([*theirs, "-contains", WORD]),
+            rounds,
+        ),
+        "Launch to the first prompt, against a bare program": alternate(
+            lambda: launch([*ours, "play", "the-long-war"]),
+            lambda: launch([sys.executable, "-c", BARE]),
+            rounds * 5,
+        ),
+        "Site export": f"{site:.1f} s",
+    }
+    latency, memory = play_on_a_terminal(home, work, lines=600)
+    figures["A line; an undo, to the next prompt (99th percentile)"] = latency
+    figures["Peak memory in play"] = memory
+    (home / "journals" / "the-long-war" / "data" / "cache").unlink(missing_ok=True)
+    figures["Opening once the cache is deleted"] = f"{run([*ours, 'play', 'the-long-war']):.2f} s"
+    return figures
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--work", type=Path, help="keep the built campaigns here, for another run")
+    parser.add_argument("--sessions", type=int, nargs="+", default=[100, 1000])
+    parser.add_argument("--rounds", type=int, default=5)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        work = arguments.work or Path(scratch)
+        work.mkdir(exist_ok=True)
+        jrnl = install_jrnl(work)
+        columns = [measure(work, jrnl, size, arguments.rounds) for size in arguments.sessions]
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print("| Measure |", " | ".join(f"{size * 100:,} lines" for size in arguments.sessions), "|")
+    print("| --- " * (len(columns) + 1) + "|")
+    for name in columns[0]:
+        print(f"| {name} |", " | ".join(column[name] for column in columns), "|")
+
+
+if __name__ == "__main__":
+    main()

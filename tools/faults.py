@@ -1,0 +1,130 @@
+"""Kills the real program at random moments, fails its writes, and looks for lost lines."""
+
+import argparse
+import os
+import resource
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from random import Random
+
+from regnal.campaign import mending, pages
+from regnal.campaign.saving import Campaign
+from regnal.storage.home import Home
+from regnal.storage.session_file import SessionFile
+
+REGNAL = [sys.executable, "-m", "regnal"]
+
+
+class Run:
+    def __init__(self, home, seed):
+        self.luck = Random(seed)
+        self.folder = Home(home).folder_for("Faults")
+        self.environment = {**os.environ, "REGNAL_HOME": str(home), "PYTHONDONTWRITEBYTECODE": "1"}
+        self.story = []  # the paragraphs that must be there
+        self.typed = 0
+        self.cut_short = 0
+        subprocess.run(
+            [*REGNAL, "new", "Faults"],
+            input=b"",
+            env=self.environment,
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
+
+    def _start(self, **options):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        return subprocess.Popen(
+            [*REGNAL, "play", "Faults"], env=self.environment, **pipes, **options
+        )
+
+    def _paragraph(self):
+        self.typed += 1
+        return f"Paragraph {self.typed} é{'x' * self.luck.randrange(40)}"
+
+    def _send(self, process, line):
+        process.stdin.write(f"{line}\n".encode())
+        process.stdin.flush()
+
+    def _answered(self, process, line):
+        """Whether the line was followed by a prompt."""
+        self._send(process, line)
+        return any(shown.decode().startswith(f"› {line}") for shown in process.stdout)
+
+    def kill(self):
+        with self._start() as process:
+            began = time.perf_counter()
+            for _ in range(self.luck.randint(2, 4)):
+                began, paragraph = time.perf_counter(), self._paragraph()
+                assert self._answered(process, paragraph), process.stderr.read()
+                self.story.append(paragraph)
+            takes = time.perf_counter() - began
+            last = self.luck.choices([self._paragraph(), "/undo", "/session"], [12, 5, 1])[0]
+            self._send(process, last)
+            time.sleep(self.luck.uniform(0, takes * 1.1))
+            process.kill()
+            answered = f"› {last}" in process.stdout.read().decode()
+        self.cut_short += bool(self.folder.staged_files())
+        done = {"/undo": self.story[:-1], "/session": self.story}.get(last, [*self.story, last])
+        self._verify([done] if answered else [done, self.story])
+
+    def fail_a_write(self):
+        """A limit on file size fails a write part-way, as a full disk does."""
+        number = self.folder.last_session()
+        page, data = self.folder.page(number), self.folder.data_file(number)
+        if self.luck.random() < 0.5:  # the player's own words make the page the larger file
+            with page.open("a", encoding="utf-8") as file:
+                file.write(f"\n{'Mine. ' * (data.stat().st_size // 6 + 200)}\n")
+        limit = max(page.stat().st_size, data.stat().st_size) + self.luck.randrange(10)
+        before = page.read_bytes(), data.read_bytes()
+
+        def limited():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+
+        with self._start(preexec_fn=limited) as process:
+            assert not self._answered(process, self._paragraph())
+            assert b"cannot write" in process.stderr.read()
+        assert (page.read_bytes(), data.read_bytes()) == before
+        self._verify([self.story])
+        with self._start() as process:
+            assert self._answered(process, "/session")
+
+    def _verify(self, allowed):
+        Campaign.open(self.folder)
+        in_data, in_pages = [], []
+        for number in self.folder.data_files():
+            entries = SessionFile.open(self.folder, number).standing.values()
+            in_data += [entry.line for entry in entries if entry.line]
+            text = self.folder.page(number).read_text(encoding="utf-8")
+            assert "Mine." in text or text == pages.written_afresh(entries)
+            in_pages += [line for line in text.splitlines() if line.startswith("Para")]
+        assert in_data == in_pages and in_data in allowed
+        assert not any(finding.is_damage for finding in mending.check(self.folder))
+        self.story = in_data
+
+
+def run(home, kills, failed_writes, seed=1):
+    faults = Run(home, seed)
+    steps = [faults.kill] * kills + [faults.fail_a_write] * failed_writes
+    faults.luck.shuffle(steps)
+    for step in steps:
+        step()
+    return faults
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=500)
+    parser.add_argument("--failed-writes", type=int, default=50)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as home:
+        result = run(Path(home), arguments.kills, arguments.failed_writes)
+    print(
+        f"{arguments.kills} kills ({result.cut_short} in the middle of a write) and "
+        f"{arguments.failed_writes} failed writes: {len(result.story)} paragraphs, "
+        "none lost or doubled"
+    )
