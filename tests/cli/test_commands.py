@@ -77,9 +77,8 @@ def test_rolls_into_a_pipe_are_bare_and_repeatable(tmp_path):
 def test_tables_by_file(tmp_path):
     note = FIXTURES / "tables" / "several-in-a-note.md"
     table = json.loads(regnal(tmp_path, "tables", note, "--json").stdout)[0]
-    assert table | {"rows": table["rows"][:1]} == {
-        "name": "Summer/Weather", "dice": "d4", "rows": [{"min": 1, "max": 1, "text": "Haze"}], "warnings": [],
-    }  # fmt: skip
+    assert table.pop("rows")[0] == {"min": 1, "max": 1, "text": "Haze"}
+    assert table == {"name": "Summer/Weather", "dice": "d4", "warnings": []}
     assert "several tables" in regnal(tmp_path, "roll", note).stderr
     assert regnal(tmp_path, "roll", note, "winter", "d4+9").stdout == "Thaw\n"
     assert (

@@ -42,6 +42,11 @@ def test_a_look_asks_for_what_is_missing_and_saves_nothing(game):
     assert (game.files(), game.question) == (files, "")
 
 
+def test_a_lone_mark_is_text_and_the_player_is_told(game):
+    assert "will be published" in game.type("It is 50%% sure.")
+    assert game.export("markdown").document.endswith("It is 50%% sure.\n")
+
+
 def test_control_characters_and_invalid_bytes(game):
     game.type("red\x1b[31m\x07 and\x00 plain\x9b")
     assert game.journal.endswith("\nred and plain\n")

@@ -103,8 +103,9 @@ def test_obsidians_additions_and_pictures(game, tmp_path):
     game.type("Story.")
     game.edit(
         "Story.",
-        "[[Ode|The abbess]] and [[Korr]] ![[old map.png|300]]\n\n> [!tip] Aside\n> Said.\n\n"
-        "[Note]: shown\n\n![a](../../outside.png) ![b](link.png) ![c](session-001.md) [d](notes.md)",
+        "[[Ode|The abbess]] and [[Folk/Korr#Past]] ![[old map.png|300]] ^a1b2c3\n\n"
+        "> [!tip] Aside\n> Said.\n\n"
+        "[Note]: shown\n\n![a](../../outside.png) ![b](link.png) ![c](session-001.md) [d](n.md)",
     )
     result = game.export("markdown", tmp_path / "out" / "post.md")
     assert result.place.read_text(encoding="utf-8") == (

@@ -14,7 +14,8 @@ def test_the_bands_at_likely():
         (word, list(rolls)[-1]) for word, rolls in groupby(ROLLS, lambda r: answer("likely", r))
     ]
     assert ends == [
-        ("Yes, and", 15), ("Yes", 60), ("Yes, but", 75), ("No, but", 80), ("No", 95), ("No, and", 100),
+        ("Yes, and", 15), ("Yes", 60), ("Yes, but", 75),
+        ("No, but", 80), ("No", 95), ("No, and", 100),
     ]  # fmt: skip
 
 

@@ -76,6 +76,13 @@ def test_forms(read, name, saved):
         ("t.txt", "d4 X\n1 a of\n4 men\n2-3 b\n4 c", "d4: 1-1 a of 4 men, 2-3 b, 4-4 c"),
         ("t.tsv", "1\ta, b\n\n2\tc", "d2: 1-1 a, b, 2-2 c"),
         ("t.csv", "sep=;\n;Title;\n;ROLL;X\n;1.0;a\n;2.0;b", "d2: 1-1 a, 2-2 b"),
+        ("t.csv", "Weight,X\n1,a\n2,b", "d3: 1-1 a, 2-3 b"),
+        ("t.csv", "X,Weight\na,3\nb,1", "d4: 1-3 a, 4-4 b"),
+        ("t.csv", "X,d6\na,1-4\nb,5 or 6", "d6: 1-4 a, 5-6 b"),
+        ("t.txt", "a → b\nc", "d2: 1-1 a → b, 2-2 c"),
+        ("t.md", "**X**\n- a ^123456\n- b", "d2: 1-1 a, 2-2 b"),
+        ("t.md", "`dice: 1d2+1d3`\n\n|r|x|\n|-|-|\n|2-4|a|\n|5|b|", "d2+d3: 2-4 a, 5-5 b"),
+        ("t.csv", "Exported today\n\nName\na\n\nb\nc", "d3: 1-1 a, 2-2 b, 3-3 c"),
         ("t.csv", "Min,Max,X\n1,3,a\n4,6,b", "d6: 1-3 a, 4-6 b"),
         ("t.csv", "Name\na ^2\nb, c", "d3: 1-2 a, 3-3 b, c"),
     ],
@@ -104,6 +111,10 @@ def test_ways_of_writing_a_table(read, name, text, expected):
         ("t.json", '{"datasworn_version": "9.0"}', 't.json: this is Datasworn "9.0"'),
         ("t.xlsx", "PK", "t.xlsx: Regnal reads"),
         ("t.txt", "2 a\n5 b\n12 c", "t.txt, line 1: these numbers climb through no die"),
+        ("t.md", "Roll 2d6.\n\n|r|x|\n|-|-|\n|1-5|a|\n|6-12|b|", "t.md, line 3: the text says"),
+        ("t.md", "|d6|d6|x|\n|-|-|-|\n|1-6|1-3|a|\n||4-6|b|", "t.md, line 1: two dice share"),
+        ("t.csv", "a,b,c", "t.csv, line 1: there is only one row"),
+        ("t.txt", "Title" + "\nentry" * 20, 't.txt, line 1: "Title" is read as an entry'),
         ("t.txt", "", "t.txt: no table"),
     ],
 )
@@ -111,6 +122,14 @@ def test_doubts_and_faults_name_the_file_and_line(read, name, text, said):
     reading = read(name, text)
     (message,) = [*reading.problems, *(text for table in reading.tables for text in table.warnings)]
     assert message.startswith(said)
+
+
+def test_two_tables_side_by_side(read):
+    tables = read("t.csv", "d2,Sky,,d3,Foe\n1,a,,1,x\n2,b,,2,y\n,,,3,z").tables
+    assert [(table.name, brief(table)) for table in tables] == [
+        ("Sky", "d2: 1-1 a, 2-2 b"),
+        ("Foe", "d3: 1-1 x, 2-2 y, 3-3 z"),
+    ]
 
 
 def test_a_file_past_the_limit(read):

@@ -62,7 +62,7 @@ def read_request(what: str, shelf: Shelf, beside: Table | None = None) -> Reques
             if request.table:
                 return Request(parse_dice(other[2]), request.table, request.column)
         name, _, column = what.rpartition(":")
-        if not name:
+        if not name or "/" in column:  # the latter is a Datasworn id
             raise
         table = shelf.find(name, beside)
         return Request(table.dice, table, _column(table, column))

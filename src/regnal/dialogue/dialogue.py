@@ -9,11 +9,13 @@ from regnal.dialogue.reply import Reply, Screen
 from regnal.dialogue.sitting import Sitting
 from regnal.engine.question import Question
 from regnal.engine.rulebook import Command
+from regnal.text.private import MARK, public
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, quiet, row, warning
 from regnal.text.words import INVALID_BYTES, LONGEST_LINE, TOO_LONG, clean
 
 _TALL_SCREEN = 32
+_LONE_MARK = "A %% with no partner is kept as text, and will be published. /note is private."
 _COMMAND = re.compile(r"/([^\s;]*)\s*(.*)", re.DOTALL)
 
 
@@ -64,6 +66,8 @@ class Dialogue:
         self.sitting.shelf.look_again()
         reply = self._route(checked(line))
         rows = [*reply.rows, *self._notices()]
+        if MARK in public(line) and not line.lstrip().lower().startswith(("//", "/note", "/quit")):
+            rows.append(warning(_LONE_MARK))
         context = [*self.sitting.question.about, *self.sitting.question.details]
         if context != self._shown[: len(context)] and not reply.quit:
             rows += context

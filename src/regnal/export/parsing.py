@@ -16,6 +16,7 @@ PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".avif", "
 
 _MECHANICS = re.compile(rf" {{0,3}}> ?{MECHANICS_MARK}")
 _CALLOUT = re.compile(r"^((?: *>)+ *)\[!([\w-]+)\][-+]? *(.*?) *$")
+_BLOCK_ID = re.compile(r"(?:^| )\^(?=[a-z]*\d)[a-z\d]{6}$")  # as Obsidian generates them
 _LABEL = re.compile(r"\[([^\[\]\n]+)\](?!:)")
 _DEFINITION = re.compile(r"^([ >*+-]*+)\[([^\[\]\n]+)\]:")
 
@@ -80,6 +81,7 @@ def _prepared(text: str) -> str:
         definition = _DEFINITION.match(line)
         if definition and (not used[definition[2].lower()] or definition[2].startswith("^")):
             line = f"{definition[1]}\\{line[definition.end(1) :]}"  # or it would vanish
+        line = _BLOCK_ID.sub("", line)
         line = re.sub(r"^(?: *>){9,}", "> " * 8, line)  # deeper text would be dropped
         lines.append(_CALLOUT.sub(lambda c: f"{c[1]}**{c[3] or c[2].capitalize()}**", line))
     return "\n".join(lines)

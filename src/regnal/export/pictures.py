@@ -12,7 +12,7 @@ from zlib import crc32
 
 from markdown_it.token import Token
 
-from regnal.export.parsing import PICTURE_SUFFIXES, Block
+from regnal.export.parsing import PICTURE_SUFFIXES, Block, words_of
 from regnal.storage.folder import Folder
 from regnal.storage.home import slug
 
@@ -58,6 +58,8 @@ class Pictures:
 
     def _picture(self, image: Token, *, in_link: bool) -> list[Token]:
         source = str(image.attrs["src"])
+        image.content = re.sub(r"\|[\dx]+$", "", words_of(image.children or []))  # Obsidian's size
+        image.children = [Token("text", "", 0, content=image.content)]
         if source.startswith("data:") or (_REMOTE.match(source) and self._may_load_remote):
             return [image]
         if _REMOTE.match(source):

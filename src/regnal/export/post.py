@@ -12,6 +12,7 @@ from regnal.campaign.history import History
 from regnal.export.parsing import Block, parse
 from regnal.journal.page import FRONT_MATTER, read_page
 from regnal.storage.session_file import SessionFile
+from regnal.text.passage import MECHANICS_MARK
 from regnal.text.private import public_page
 from regnal.text.refusal import Refusal
 from regnal.text.words import clean, one_line
@@ -44,12 +45,17 @@ def read_post(history: History, number: int, warnings: list[str]) -> Post:
     fields = _fields(front[1]) if front else {}
     if front and not fields:
         warnings.append(f"{path.name}: its front matter is not valid YAML, and is left out.")
+    blocks = parse(text[front.end() :] if front else text)
+    if any(f"> {MECHANICS_MARK}" in block.tokens[0].content for block in blocks[-1:]):
+        warnings.append(
+            f"{path.name} has a code fence that is never closed, and takes in the rest."
+        )
     title, tags = fields.get("title"), fields.get("tags")
     return Post(
         number,
         one_line(clean(title if isinstance(title, str) else "")) or f"Session {number}",
         _played(SessionFile.open(history.folder, number).entries[0].at, fields.get("date")),
-        _anchored(parse(text[front.end() :] if front else text)),
+        _anchored(blocks),
         [clean(str(tag)) for tag in tags] if isinstance(tags, list) else [],
     )
 

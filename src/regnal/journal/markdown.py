@@ -91,7 +91,7 @@ def _untagged(line: str) -> str:
 
 
 def _story(text: str) -> str:
-    text = _outside_notes(text, str)
+    text = NOTE.sub(_line_by_line, _outside_notes(text, str))
     if _fences(text)[1] != _fences(public_page(text)[0])[1]:  # a note hides or bares a fence
         text = re.sub(r"```|~~~", lambda fence: escaped(fence[0]), text)
     code, closer = _fences(text)
@@ -104,6 +104,12 @@ def _story(text: str) -> str:
                 line = re.sub(r"^( *)\$\$", r"\1\\$\\$", line)
         lines.append(line)
     return "\n".join([*lines, closer] if closer else lines)
+
+
+def _line_by_line(note: re.Match[str]) -> str:
+    """A note that closes on each of its lines stays private whatever is edited around it."""
+    lines = note[0][2:-2].split("\n")
+    return note[0] if len(lines) == 1 else "\n".join(x and f"%% {x.strip()} %%" for x in lines)
 
 
 def _fences(text: str) -> tuple[set[int], str]:

@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from regnal.chance.dice import Dice
 from regnal.chance.table import Table
 from regnal.tables.building import Fault, RawRow, build
+from regnal.tables.columns import rearranged
 from regnal.tables.lists import Line, plain_table
-from regnal.tables.ranges import Range, dice_in, read_range, without_dice
+from regnal.tables.ranges import dice_in, names_dice, read_range, without_dice
 from regnal.text.words import quoted
 
 # `02-Jan`, `Jan-02`, `1/2/2026`, `2026-01-02 00:00`, and a date shown as its serial number.
@@ -18,7 +19,6 @@ _DATE = re.compile(
     r"\d{1,2}[-/. ]+[^\W\d]{3,9}\.?(?:[-/ ]\d{2,4})?|[^\W\d]{3,4}\.?[-/ ]\d{1,4}"
     r"|\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}(?:[ T].*)?|\d{1,2}/\d{1,2}|4\d{4}"
 )
-_FROM_AND_TO = re.compile(r"(min|from|low|start)\w*\|(max|to|high|end)\w*", re.IGNORECASE)
 
 
 def _is_date(cell: str) -> bool:
@@ -29,17 +29,13 @@ def is_roll(cell: str) -> bool:
     return read_range(cell) is not None or _is_date(cell)
 
 
-def names_dice(cell: str) -> bool:
-    return not is_roll(cell) and len(cell) < 40 and dice_in(cell) is not None
+def grid_tables(lines: Sequence[Line], heading_dice: Dice | None = None) -> list[Table]:
+    """The tables in these rows: none, unless a column holds rolls."""
+    tables = (_table(grid, heading_dice) for grid in rearranged(lines) if grid)
+    return [table for table in tables if table]
 
 
-def grid_table(lines: Sequence[Line], heading_dice: Dice | None = None) -> Table | None:
-    """The table in these rows, if their first column holds rolls."""
-    lines = [line for line in lines if any(line.cells)]
-    if not lines:
-        return None
-    while not any(line.cells[0] for line in lines):
-        lines = [replace(line, cells=line.cells[1:] or ("",)) for line in lines]
+def _table(lines: list[Line], heading_dice: Dice | None) -> Table | None:
     start = next((index for index, line in enumerate(lines) if is_roll(line.cells[0])), None)
     if start is None:
         return _unnumbered(lines)
@@ -52,13 +48,9 @@ def grid_table(lines: Sequence[Line], heading_dice: Dice | None = None) -> Table
     header = above[-1].cells if above and any(above[-1].cells[1:]) else ()
     if named and any(named.cells[1:]) and named is not above[-1]:
         header, body = named.cells, lines[lines.index(named) + 1 :]
-    if _FROM_AND_TO.fullmatch("|".join(header[:2])):
-        header = header[1:]
-        body = [replace(each, cells=("-".join(each.cells[:2]), *each.cells[2:])) for each in body]
-    rows, header = _side_by_side(_rows(body), header)
     own_dice = dice_in(named.cells[0]) if named else None
     source = "from the header" if own_dice else "from the heading"
-    table = build(rows, own_dice or heading_dice, source)
+    table = build(_rows(body), own_dice or heading_dice, source)
     titles = [without_dice(line.cells[0]) for line in above if not any(line.cells[1:])]
     return replace(table, columns=header[1:], aliases=tuple(filter(None, (*titles, *header[1:]))))
 
@@ -93,22 +85,3 @@ def _rows(body: Sequence[Line]) -> list[RawRow]:
         elif any(cells) or line is not body[-1]:  # a lone last cell is a footnote
             raise Fault(line.number, f"{quoted(roll)} is not a roll; write it like 3 or 4-6.")
     return rows
-
-
-def _side_by_side(
-    rows: list[RawRow], header: tuple[str, ...]
-) -> tuple[list[RawRow], tuple[str, ...]]:
-    """Books fold a long table into blocks: `d20 | Name | d20 | Name`."""
-    if header[:1] in (("",), ()) or header[0] not in header[2:]:
-        return rows, header
-    width = header.index(header[0], 2)
-    unfolded = [replace(row, cells=row.cells[: width - 1]) for row in rows]
-    for start in range(width - 1, len(header) - 1, width):
-        for row in rows:
-            roll, *cells = row.cells[start : start + width] or ("",)
-            span: Range | None = read_range(roll)
-            if roll and (span is None or span.first <= rows[-1].span.last):
-                return rows, header
-            if span:
-                unfolded.append(RawRow(span, tuple(cells), row.line))
-    return unfolded, header[:width]

@@ -52,8 +52,12 @@ def plain_table(lines: Sequence[Line], dice: Dice | None, source: str) -> Table:
             weighted.append((weight, (*cells, last), line.number))
     total = sum(weight for weight, _, _ in weighted)
     if not 0 < total <= MOST_SIDES:
-        raise Fault(lines[0].number, f"the weights must add up to between 1 and {MOST_SIDES:,}.")
+        raise Fault(
+            lines[0].number, f"a list must come to 1 to {MOST_SIDES:,} entries, weights included."
+        )
     doubts = []
+    if len(lines) == 1 and re.search(r" 2[.)] .* 3[.)] ", lines[0].text):
+        doubts.append(f"line {lines[0].number}: this is read as one entry; give each its own line.")
     if dice and len(dice.totals()) != total:
         doubts.append(
             f"line {lines[0].number}: {dice} has {len(dice.totals())} results and the list has "

@@ -1,7 +1,7 @@
 """Markdown notes."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from markdown_it.tree import SyntaxTreeNode
@@ -9,13 +9,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.chance.table import Table
-from regnal.tables.grid import grid_table
+from regnal.tables.building import warned
+from regnal.tables.grid import grid_tables
 from regnal.tables.lists import Line, list_table
 from regnal.tables.note_syntax import parse, words
 from regnal.tables.ranges import dice_in, without_dice
 from regnal.text.refusal import Refusal
 
 _NOT_AN_ENTRY = re.compile(r"`?dice:.*|\^[\w-]+|#[\w/-]+( #[\w/-]+)*|", re.IGNORECASE)
+_BOLD_LINE = re.compile(r"\*\*[^*\n]{1,60}\*\*:?")
+_DICE_LINE = re.compile(r"`dice: *([^\[`]+)`")
+_ROLL_THIS = re.compile(r"\broll (?:an? )?(\d*d\d+)", re.IGNORECASE)
 _COUNT = re.compile(r"(\d{1,7}) \D.*|.*\((\d{1,7})\)")
 
 
@@ -25,40 +29,50 @@ class _Section(Struct):
     lists: list[list[SyntaxTreeNode]] = []
     prose: list[Line] = []
     quotes: bool = False
+    dice_line: str = ""  # Obsidian's `dice: 1d8+1d12`
+
+    @property
+    def heading(self) -> str:
+        return "".join(self.headings[-1:])
 
 
 def read(text: str, _stem: str) -> Iterator[Table | Refusal]:
     sections = _sections(parse(text))
     bare = not any(section.grids or section.lists for section in sections)
     for section in sections:
-        heading = "".join(section.headings[-1:])
-        headings = tuple(without_dice(each) for each in section.headings)
-        for build in _builders(section, heading, bare):
+        headings = tuple(map(without_dice, section.headings))
+        lists = [section.prose] if bare else map(_entries, section.lists)
+        builders = [partial(_grid, section, grid) for grid in section.grids]
+        builders += [partial(_list, section, entries, bare=bare) for entries in lists if entries]
+        for build in builders:
             try:
-                if table := build():
-                    yield replace(table, headings=headings, aliases=(*table.aliases, heading))
+                for table in build():
+                    yield replace(
+                        table, headings=headings, aliases=(*table.aliases, section.heading)
+                    )
             except Refusal as refusal:
                 yield refusal
 
 
-def _builders(section: _Section, heading: str, bare: bool) -> Iterator[Callable[[], Table | None]]:
-    has_prose = bool(section.prose) or section.quotes
-    for grid in section.grids:
-        yield partial(_grid, grid, heading)
-    for entries in [section.prose] if bare else map(_entries, section.lists):
-        if entries:
-            yield partial(_list, entries, heading, has_prose=has_prose and not bare)
+def _grid(section: _Section, grid: list[Line]) -> list[Table]:
+    tables = grid_tables(grid, dice_in(section.heading) or dice_in(section.dice_line))
+    said = next(filter(None, (_ROLL_THIS.search(line.text) for line in section.prose)), None)
+    dice = dice_in(said[1]) if said else None
+    for index, table in enumerate(tables):
+        if dice and dice != table.dice and table.dice_source.startswith("inferred"):
+            doubt = f"the text says {dice} and the rows suggest {table.dice}, which is used"
+            tables[index] = warned(
+                table, f"line {grid[0].number}: {doubt}; name one in the header."
+            )
+    return tables
 
 
-def _grid(grid: list[Line], heading: str) -> Table | None:
-    return grid_table(grid, dice_in(heading))
-
-
-def _list(entries: list[Line], heading: str, *, has_prose: bool) -> Table | None:
-    dice = dice_in(heading)
-    if has_prose and not dice and not _COUNT.fullmatch(heading):
-        return None
-    return list_table(entries, dice, "from the heading")
+def _list(section: _Section, entries: list[Line], *, bare: bool) -> list[Table]:
+    dice = dice_in(section.heading)
+    among_prose = not bare and (section.prose or section.quotes)
+    if among_prose and not dice and not _COUNT.fullmatch(section.heading):
+        return []
+    return [list_table(entries, dice, "from the heading")]
 
 
 def _sections(root: SyntaxTreeNode) -> list[_Section]:
@@ -66,9 +80,16 @@ def _sections(root: SyntaxTreeNode) -> list[_Section]:
     previous = ""
     for node in root.children:
         section = sections[-1]
-        if node.type == "heading":
-            open_headings = {tag: text for tag, text in open_headings.items() if tag < node.tag}
-            open_headings[node.tag] = words(node.children[0].content)
+        source = node.children[0].content if node.type in ("heading", "paragraph") else ""
+        following = node.next_sibling.type if node.next_sibling else "paragraph"
+        is_label = _BOLD_LINE.fullmatch(source) and following != "paragraph"
+        if dice_line := _DICE_LINE.fullmatch(source):
+            section.dice_line = dice_line[1]
+        if node.type == "heading" or is_label:
+            # A bold line over a list or a table serves as a heading, below all real ones.
+            level = node.tag if node.type == "heading" else "h7"
+            open_headings = {tag: text for tag, text in open_headings.items() if tag < level}
+            open_headings[level] = words(source)
             sections.append(_Section(list(open_headings.values())))
         elif node.type.endswith("_list"):
             if previous != node.type:  # a change of bullet starts a new list only in name

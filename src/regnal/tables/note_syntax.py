@@ -16,11 +16,12 @@ WIKI_LINK = re.compile(r"\[\[([^\[\]|\n]+?)(?:\\?\|([^\[\]\n]*))?\]\]")
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:.*\n)*?---[ \t]*$", re.MULTILINE)
 _COMMENT = re.compile(r"%%.*?%%|<!--.{0,5000}?-->", re.DOTALL)
 _CELL = re.compile(r"((?:\\.|`[^`]*`|\[\[[^\[\]]*\]\]|[^|])*+)\|")
+_BLOCK_ID = re.compile(r" \^(?!\d{1,5}$)[\w-]+$")  # a few digits are a weight
 _RULER = re.compile(r"[-:|+ \t]*-[-:|+ \t]*")
 
 
 def link_text(link: re.Match[str]) -> str:
-    return link[2] or link[1].replace("#^", "#").partition("#")[0] or link[1].lstrip("#")
+    return link[2] or link[1].partition("#")[0].rpartition("/")[2] or link[1].lstrip("#")
 
 
 def parse(note: str) -> SyntaxTreeNode:
@@ -32,7 +33,7 @@ def parse(note: str) -> SyntaxTreeNode:
 
 def words(markdown: str) -> str:
     """A cell or an entry without its markup."""
-    text = re.sub(r" \^(?!\d+$)[\w-]+$", "", one_line(clean(markdown)))
+    text = _BLOCK_ID.sub("", one_line(clean(markdown)))
     if not re.search(r"[*_`\[<&\\~]", text):
         return text
     text = WIKI_LINK.sub(link_text, re.sub(r"<br ?/?>", " ", text, flags=re.IGNORECASE))

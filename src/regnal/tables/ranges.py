@@ -8,7 +8,7 @@ from regnal.chance.dice import Dice, parse_dice
 from regnal.text.words import one_line
 
 _NUMBER = r"[-+]?\d{1,7}"
-_RANGE = rf"({_NUMBER})(?:\.0+)?(?: ?(?:-{{1,3}}?|to|\.\.+|…|~|,) ?({_NUMBER}))?"
+_RANGE = rf"({_NUMBER})(?:\.0+)?(?: ?(?:-{{1,3}}?|to|or|\.\.+|…|~|,) ?({_NUMBER}))?"
 _BOUNDED = re.compile(_RANGE + r"[.):]?")
 _AND_UP = re.compile(
     rf"({_NUMBER}) ?(?:\+|(?:or|and) (?:more|higher|above|up|over))|(?:≥|>=) ?({_NUMBER})"
@@ -22,6 +22,9 @@ _LEADING = re.compile(
 )
 _DIE = r"\d*d(?:\d+|%|f)!?(?:k[hl]?\d*)?"
 _DICE = re.compile(rf"(?<![\w{{]){_DIE}(?: ?[-+] ?(?:{_DIE}|\d+))*(?!\w)", re.IGNORECASE)
+_DICE_AS_LABEL = re.compile(
+    rf"^{_DICE.pattern}|{_DICE.pattern}:?$|[(\[](?:roll )?{_DICE.pattern}[)\]]", re.IGNORECASE
+)
 
 
 class Range(Struct, frozen=True):
@@ -47,7 +50,7 @@ def read_range(cell: str) -> Range | None:
             high = -high
         if found[2] in ("0", "00", "000") and low > 0:  # `96-00`
             high = 10 ** len(found[2])
-        listed_apart = "," in text and high != low + 1
+        listed_apart = ("," in text or "or" in text) and high != low + 1
         return Range(low, high) if low <= high and not listed_apart else None
     if found := _AND_UP.fullmatch(text):
         return Range(int(found[1] or found[2]), None)
@@ -72,6 +75,10 @@ def dice_in(label: str) -> Dice | None:
     return parse_dice(found[0]) if found else None
 
 
+def names_dice(cell: str) -> bool:
+    return len(cell) < 40 and _DICE.search(cell) is not None
+
+
 def without_dice(label: str) -> str:
-    name = re.sub(r"[(\[] ?(?:roll )?[)\]]", "", _DICE.sub("", label, count=1), flags=re.IGNORECASE)
-    return one_line(name).strip(" :-–—,|")
+    """`1d4 Weather` and `Weather (d4)` are both called Weather."""
+    return one_line(_DICE_AS_LABEL.sub("", label[:200], count=1)).strip(" :-–—,|")

@@ -10,15 +10,17 @@ from msgspec.structs import replace
 
 from regnal.chance.table import Table
 from regnal.tables.building import Fault, warned
-from regnal.tables.grid import grid_table, is_roll, names_dice
-from regnal.tables.lists import Line, plain_table
-from regnal.tables.text_file import is_title, titled_list
+from regnal.tables.grid import grid_tables, is_roll
+from regnal.tables.lists import Line, list_table, plain_table
+from regnal.tables.ranges import names_dice
+from regnal.tables.text_file import is_name_of, titled_list
 from regnal.text.refusal import Refusal
 from regnal.text.words import clean, one_line, quoted
 
 _SEPARATORS = "\t;,|"
 _COLUMN_NAME = re.compile(
-    r"(name|result|entry|entries|item|text|value|description|outcome)s?", re.I
+    r"(name|result|entry|entries|item|text|value|description|outcome|effect|event|encounter)s?",
+    re.I,
 )
 
 
@@ -35,8 +37,10 @@ def read(text: str, stem: str) -> Iterator[Table | Refusal]:
     cuts = [0, *(_with_title(lines, start) for start in starts[1:]), len(lines)]
     for start, end in pairwise(cuts) if lines else ():
         try:
-            table = grid_table(lines[start:end]) or _plain(lines[start:end], stem)
-            yield replace(table, headings=table.aliases[:1]) if len(starts) > 1 else table
+            tables = grid_tables(lines[start:end]) or [_plain(lines[start:end], stem)]
+            for table in tables:
+                is_alone = len(starts) < 2 and len(tables) == 1
+                yield table if is_alone else replace(table, headings=table.aliases[:1])
         except Refusal as refusal:
             yield refusal
 
@@ -81,17 +85,26 @@ def _with_title(lines: list[Line], header: int) -> int:
 def _plain(lines: list[Line], stem: str) -> Table:
     """No column of rolls: each row is an entry."""
     lines = [replace(line, text=" ".join(filter(None, line.cells))) for line in lines]
-    if len(lines) > 2 and lines[1].number > lines[0].number + 1 and _is_header(lines[1], stem):
-        lines = lines[1:]
-    first, *rest = lines
-    if all(sum(map(bool, line.cells)) == 1 for line in lines):
-        entries = [Line(line.number, line.text) for line in lines]
-        return titled_list(entries[1:] if rest and _is_header(first, "") else entries, stem)
-    if rest and _is_header(first, stem):
-        return replace(plain_table(rest, None, ""), columns=first.cells)
+    lines = [line for line in lines if not line.text.startswith("```")] or lines
+    header = _header(lines, stem)
+    body = lines[lines.index(header) + 1 :] if header else lines
+    first = lines[0]
+    if not body or (len(lines) == 1 and re.search(f"[{_SEPARATORS}]", "|".join(first.cells))):
+        raise Fault(first.number, "there is only one row; put each entry on a row of its own.")
+    if all(sum(map(bool, line.cells)) == 1 for line in body):
+        entries = [Line(line.number, line.text) for line in body]
+        return list_table(entries, None, "") if header else titled_list(entries, stem)
+    if header:
+        return replace(plain_table(body, None, ""), columns=header.cells)
     doubt = f"{quoted(first.text)} is read as an entry; if it is a header, add a column of rolls."
     return warned(plain_table(lines, None, ""), f"line {first.number}: {doubt}")
 
 
+def _header(lines: list[Line], stem: str) -> Line | None:
+    """The first row, or the first after an empty one. Further down, "Item" may be an entry."""
+    starts = [line for before, line in pairwise(lines[:4]) if line.number > before.number + 1]
+    return next((line for line in (*starts[:1], lines[0]) if _is_header(line, stem)), None)
+
+
 def _is_header(line: Line, stem: str) -> bool:
-    return any(_COLUMN_NAME.fullmatch(c) or (stem and is_title(c, stem)) for c in line.cells if c)
+    return any(_COLUMN_NAME.fullmatch(cell) or is_name_of(cell, stem) for cell in line.cells)

@@ -13,6 +13,9 @@ from regnal.text.matching import name_key
 from regnal.text.refusal import Refusal
 from regnal.text.words import clean, one_line, quoted
 
+# One line more than these is more likely a title and a table than an odd die.
+_TELLTALE_SIZES = (12, 20, 36, 50, 100)
+
 
 def read(text: str, stem: str) -> Iterator[Table | Refusal]:
     lines = [
@@ -46,20 +49,20 @@ def _is_header(lines: list[Line], index: int) -> bool:
     return index == 0 and len(lines) - 1 == len(dice.totals())
 
 
-def is_title(text: str, stem: str) -> bool:
-    same_name = name_key(text).rstrip("s") == name_key(re.sub("[-_]", " ", stem)).rstrip("s")
-    return same_name or text.startswith("#") or text.endswith(":")
+def is_name_of(text: str, stem: str) -> bool:
+    """Whether a line just repeats the file's name."""
+    return name_key(text).rstrip("s") == name_key(re.sub("[-_]", " ", stem)).rstrip("s") != ""
 
 
 def titled_list(lines: list[Line], stem: str) -> Table:
     first, *rest = lines
-    if rest and is_title(first.text, stem):
+    if rest and (is_name_of(first.text, stem) or first.text[0] == "#" or first.text[-1] == ":"):
         table = list_table(rest, dice_in(first.text), "from the header")
         return replace(table, aliases=(first.text.strip("#: "),))
     table = list_table(lines, None, "")
     set_apart = len(rest) > 1 and rest[0].number > first.number + 1
     set_apart = set_apart and rest[-1].number - rest[0].number == len(rest) - 1
-    if table.rows[0].line == first.number and set_apart:
+    if table.rows[0].line == first.number and (set_apart or len(rest) in _TELLTALE_SIZES):
         doubt = f"{quoted(first.text)} is read as an entry; if it is a title, end it with a colon."
         return warned(table, f"line {first.number}: {doubt}")
     return table

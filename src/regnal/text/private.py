@@ -4,7 +4,9 @@ import re
 
 MARK = "%%"
 NOTE = re.compile(r"(%%.*?%%)", re.DOTALL)
-_GAP = "\0"  # where a note stood; cleaned text never holds one
+_CODE = re.compile(r"^(```|~~~).*?^\1|`[^`\n]+`", re.DOTALL | re.MULTILINE)
+# Stand-ins for where a note stood and for a quoted mark. Cleaned text holds neither.
+_GAP, _LONE = "\0", "\1"
 
 
 def public(typed: str) -> str:
@@ -21,8 +23,14 @@ def public_page(page: str) -> tuple[str, bool]:
     if MARK not in page:
         return page, False
     lines = (line if line.count(MARK) % 2 else NOTE.sub(_GAP, line) for line in page.split("\n"))
-    shown, unclosed, _ = NOTE.sub(_GAP, "\n".join(lines)).partition(MARK)
-    return _close_gaps(shown), bool(unclosed)
+    rest = _CODE.sub(_defuse_lone_mark, "\n".join(lines))
+    shown, unclosed, _ = NOTE.sub(_GAP, rest).partition(MARK)
+    return _close_gaps(shown).replace(_LONE, MARK), bool(unclosed)
+
+
+def _defuse_lone_mark(code: re.Match[str]) -> str:
+    """In code, a mark with no partner is being quoted, not used."""
+    return NOTE.sub(_GAP, code[0]).replace(MARK, _LONE)
 
 
 def _close_gaps(text: str) -> str:
