@@ -1,7 +1,7 @@
 """Regnal beside jrnl, at the usual size and the large one. Prints a Markdown table."""
 
 import argparse
-import json
+import compileall
 import os
 import platform
 import shutil
@@ -9,12 +9,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import median, quantiles
 
 import pexpect
+import yaml
 
+import regnal
 from regnal.storage.home import Home
 from tools.long_campaign import Player, play_long, resumed
 
@@ -24,6 +27,12 @@ import typer
 from prompt_toolkit import PromptSession
 typer.run(lambda: PromptSession().prompt("› "))
 """
+JRNL_CONFIG = {
+    "version": "v4.6",
+    "encrypt": False,
+    "timeformat": "%Y-%m-%d %H:%M",
+    "colors": dict.fromkeys(("body", "date", "tags", "title"), "none"),
+}
 WORD = "milestone"  # in about one line in a hundred
 
 
@@ -48,8 +57,9 @@ def build(work, sessions):
         (built / "jrnl.txt").write_text("".join(entries), encoding="utf-8")
     shutil.rmtree(home, ignore_errors=True)
     shutil.copytree(built, home)
-    config = {"journals": {"default": str(home / "jrnl.txt")}, "timeformat": "%Y-%m-%d %H:%M"}
-    (home / "jrnl.yaml").write_text(json.dumps(config))
+    config = JRNL_CONFIG | {"journals": {"default": {"journal": str(home / "jrnl.txt")}}}
+    (home / "jrnl.yaml").write_text(yaml.safe_dump(config))
+    os.sync()
     return home
 
 
@@ -94,14 +104,18 @@ def play_on_a_terminal(home, work, lines):
     shutil.rmtree(understudy, ignore_errors=True)
     shutil.copytree(home / "journals", understudy / "journals")
     dialogue = resumed(Home(understudy).folder_for("The Long War"))
+    os.sync()  # or the copying above would be paid for by the first lines
     process = spawn([REGNAL, "play", "the-long-war", "--seed", "1", "--home", str(home)])
     player, times = Player(), {"line": [], "undo": []}
     player.queue, player.wars = [], 100_000
 
     def enter(kind, line):
         dialogue.send(line)
-        process.send(f"\x15{line}")
-        time.sleep(0.03)  # as a person would, so that the typing is drawn before Enter
+        process.send(f"\x15 {line}")
+        with suppress(pexpect.TIMEOUT):  # as for a person, the typing is drawn before Enter
+            process.read_nonblocking(65536, 0.3)
+            while process.read_nonblocking(65536, 0.03):
+                pass
         began = time.perf_counter()
         process.send("\r")
         wait_for_prompt(process)
@@ -162,6 +176,7 @@ def main():
     parser.add_argument("--sessions", type=int, nargs="+", default=[100, 1000])
     parser.add_argument("--rounds", type=int, default=5)
     arguments = parser.parse_args()
+    compileall.compile_dir(Path(regnal.__file__).parent, quiet=1)  # as pip has done for jrnl
     with tempfile.TemporaryDirectory() as scratch:
         work = arguments.work or Path(scratch)
         work.mkdir(exist_ok=True)

@@ -100,6 +100,12 @@ def test_ctrl_c_keeps_the_line_for_a_later_sitting(game, start):
     start().type(UP, "› second thoughts")
 
 
+def test_ctrl_r_finds_an_earlier_line(start):
+    terminal = start()
+    terminal.type("The eels.\rThe knights.\r", "    The knights.")
+    terminal.type("\x12eel", "› The eels.")
+
+
 def test_refused_and_undone_lines_return_to_the_prompt(start):
     terminal = start()
     terminal.type("/clock Doom; 0\r", "! A clock's size")

@@ -8,6 +8,7 @@ from regnal.engine.event import Entry, Event
 from regnal.journal import page
 from regnal.journal.markdown import title_line
 from regnal.systems.story.events import SessionTitled
+from regnal.text.matching import closest
 
 
 def new_title(entry: Entry[Event]) -> str:
@@ -56,11 +57,9 @@ def dropped(text: str, entries: Iterable[Entry[Event]], *, at_end: bool) -> list
 
 
 def _reworded(passage: str, text: str) -> bool:
-    from difflib import get_close_matches
-
     paragraphs = [paragraph[:300] for paragraph in text.split("\n\n")]
     ending = passage.rpartition("\n\n")[2]
-    return ending.rstrip(".") in text or bool(get_close_matches(ending[:300], paragraphs, 1, 0.8))
+    return ending.rstrip(".") in text or bool(closest(ending[:300], paragraphs, 0.8))
 
 
 def changed(text: str, entry: Entry[Event], undone: Entry[Event] | None) -> str:

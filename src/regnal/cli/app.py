@@ -56,7 +56,7 @@ def regnal(
         os.environ.update({HOME_VARIABLE: str(home)} if home else {})
 
 
-def main() -> None:
+def run() -> None:
     # Scripts and journals are UTF-8 whatever the locale. Bad bytes are kept, to be refused.
     if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
         sys.stdin.reconfigure(encoding="utf-8", errors="surrogateescape", newline=None)

@@ -21,6 +21,7 @@ LABEL_WIDTH = 11
 PROMPT_LINES = 4  # the question, the typed line and the status bar
 FEWEST_LINES = 20
 _LONGEST_QUOTATION = 130
+_MOST_LINES = 4  # for one row
 _FURTHER = "In full: /status, /dossier NAME, /search WORDS."
 # When rows must go, these sections keep more of theirs.
 _WEIGHTS = {"At war": 4, "Factions": 6, "Your note": 100, "Stopped at": 100, "Next": 100}
@@ -115,11 +116,11 @@ def _share_out(sections: list[Section], room: int, width: int) -> list[list[int]
     """For each section, the lines allowed to each of its rows that is shown."""
     whole = [section.title in ("Your note", "Next") for section in sections]
     needs = [
-        [len(list(lay_out([each], width))) for each in _labelled(replace(s, rows=s.rows[:room]))]
+        [len(list(lay_out([each], width))) for each in _labelled(s, [_MOST_LINES] * room)]
         for s in sections
     ]
     allowed = [
-        [min(need, 4 if entire else 1) for need in section]
+        [need if entire else 1 for need in section]
         for section, entire in zip(needs, whole, strict=True)
     ]
     while sum(map(sum, allowed)) > room:

@@ -102,8 +102,12 @@ class Rulebook:
 
     def thaw(self, frozen: bytes) -> State:
         """A state of its own from `msgspec.json.encode(state)`."""
-        state = msgspec.json.decode(frozen, type=State)
-        for system in self.systems:
-            name = system.part.__name__
-            state.parts[name] = msgspec.convert(state.parts[name], system.part, str_keys=True)
-        return state
+        fields = msgspec.structs.asdict(msgspec.json.decode(frozen, type=_PartsUnread))
+        unread = fields.pop("parts")
+        kinds = (system.part for system in self.systems)
+        parts = {k.__name__: msgspec.json.decode(unread[k.__name__], type=k) for k in kinds}
+        return State(parts, **fields)
+
+
+class _PartsUnread(State):
+    parts: dict[str, msgspec.Raw]

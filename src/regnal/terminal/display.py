@@ -50,10 +50,13 @@ def show_unwrapped(rows: Iterable[Row]) -> None:
 def show(rows: Iterable[Row], columns: int | None = None) -> None:
     lines = lay_out(rows, columns or width())
     if sys.stdout.isatty():
-        from prompt_toolkit import print_formatted_text
+        from prompt_toolkit.application import get_app_session
         from prompt_toolkit.formatted_text import FormattedText
+        from prompt_toolkit.renderer import print_formatted_text
+        from prompt_toolkit.styles import Style
 
-        print_formatted_text(FormattedText(fragments(lines)), end="")
+        # The usual shortcut compiles a large default style at every call.
+        print_formatted_text(get_app_session().output, FormattedText(fragments(lines)), Style([]))
     else:
         sys.stdout.writelines(plain(line).rstrip() + "\n" for line in lines)
         sys.stdout.flush()

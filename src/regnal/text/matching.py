@@ -44,12 +44,15 @@ def candidates(named: list[tuple[str, T]]) -> str:
     return listed(names, "or")
 
 
-def nearest(typed: str, words: Iterable[str]) -> str | None:
-    """What a mistyped word was probably meant to be."""
+def closest(text: str, others: Iterable[str], likeness: float) -> str | None:
     from difflib import get_close_matches
 
+    return next(iter(get_close_matches(text, others, 1, likeness)), None)
+
+
+def nearest(typed: str, words: Iterable[str]) -> str | None:
+    """What a mistyped or unfinished word was probably meant to be."""
     by_key = {name_key(word): word for word in words}
     wanted = name_key(typed)[:80]
-    close = [key for key in by_key if wanted and key.startswith(wanted)]
-    close = close or get_close_matches(wanted, by_key, n=1)
-    return by_key[close[0]] if close else None
+    begun = next((key for key in by_key if wanted and key.startswith(wanted)), None)
+    return by_key.get(begun or closest(wanted, by_key, 0.6) or "")

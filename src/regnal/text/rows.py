@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
@@ -23,6 +24,9 @@ Style = Literal[
     "pips",
     "warn",
 ]
+
+_GAP = re.compile(r" *\n| +")
+_PATH = re.compile(r"(?:[A-Za-z]:)?[/\\]\S+")
 
 
 class Span(Struct, frozen=True):
@@ -93,49 +97,43 @@ def columns(text: str) -> int:
 def lay_out(rows: Iterable[Row], width: int) -> Iterator[list[Span]]:
     """Screen lines no wider than `width`. All that is shown passes here, so it is cleaned here."""
     for paragraph in rows:
-        lines = _wrap(paragraph, width)
-        if paragraph.most_lines is not None and len(lines) > paragraph.most_lines:
-            lines = _wrap(paragraph, width - 1)[: paragraph.most_lines]
+        most = paragraph.most_lines
+        lines = list(islice(_wrap(paragraph, width), most and most + 1))
+        if most and len(lines) > most:
+            lines = list(islice(_wrap(paragraph, width - 1), most))
             lines[-1].append(quiet("…"))
         yield from lines
 
 
-def _wrap(paragraph: Row, width: int) -> list[list[Span]]:
-    margin = min(paragraph.indent + paragraph.hang, width // 2)
-    lines = [[Span(" " * paragraph.indent)]]
-    used, space = paragraph.indent, ""
-    for word in _words(paragraph.parts, width - margin):
-        text = plain(word)
-        if text.startswith(" "):
-            space += text
-            continue
-        if text == "\n" or (used > margin and used + len(space) + columns(text) > width):
-            lines.append([Span(" " * margin)])
-            used, space = margin, ""
-        if text != "\n":
-            lines[-1] += [Span(space), *word]
-            used, space = used + len(space) + columns(text), ""
-    return lines
+def _wrap(paragraph: Row, width: int) -> Iterator[list[Span]]:
+    pieces = [Span(clean(span.text), span.style) for span in spans(paragraph.parts)]
+    text, margin = plain(pieces), min(paragraph.indent + paragraph.hang, width // 2)
+    start, indent = 0, paragraph.indent
+    while True:
+        end = _line_end(text, start, width - indent)
+        yield [Span(" " * indent), *_between(pieces, start, end)]
+        gap = _GAP.match(text, end)
+        start, indent = gap.end() if gap else end, margin
+        if start >= len(text):
+            return
 
 
-def _words(parts: Parts, room: int) -> Iterator[list[Span]]:
-    """Gaps and unbreakable words. A word may change style; one wider than a line is cut."""
-    word: list[Span] = []
-    for span in spans(parts):
-        for text in re.findall(r"\n| +|[^ \n]+", clean(span.text)):
-            gap = text[0] in " \n"
-            # A path is left whole, for the terminal to fold, so that it can be copied.
-            too_wide = columns(plain(word) + text) > room and text.count("/") + text.count("\\") < 2
-            if word and (gap or too_wide):
-                yield word
-                word = []
-            if gap:
-                yield [Span(text)]
-            elif too_wide:
-                step = max(1, room if text.isascii() else room // 2)
-                for start in range(0, len(text), step):
-                    yield [Span(text[start : start + step], span.style)]
-            else:
-                word.append(Span(text, span.style))
-    if word:
-        yield word
+def _line_end(text: str, start: int, room: int) -> int:
+    line = text[start : start + room + 1].partition("\n")[0]
+    if columns(line) <= room:
+        return start + len(line)
+    while len(line) > 2 and columns(line[:-1]) > room:
+        line = line[:-1]
+    if fitting := line.rpartition(" ")[0].rstrip(" "):
+        return start + len(fitting)
+    # A path is left whole, for the terminal to fold, so that it can be copied.
+    path = _PATH.match(text, start)
+    return path.end() if path else start + max(1, len(line) - 1)
+
+
+def _between(pieces: list[Span], start: int, end: int) -> Iterator[Span]:
+    offset = 0
+    for span in pieces:
+        if text := span.text[max(0, start - offset) : max(0, end - offset)]:
+            yield Span(text, span.style)
+        offset += len(span.text)

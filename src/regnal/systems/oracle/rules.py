@@ -1,9 +1,9 @@
 """The yes-or-no oracle."""
 
 import re
-from difflib import get_close_matches
 
 from regnal.chance.dice import die
+from regnal.text.matching import closest
 from regnal.text.refusal import Refusal
 from regnal.text.words import number_between, one_line, quoted
 
@@ -31,8 +31,8 @@ def read_question(typed: str) -> tuple[str, str]:
     # `Certain lords flee?` is all question.
     if odds in ODDS and (question_follows or first != odds.capitalize() or "likely" in odds):
         return odds, rest
-    if first.islower() and rest[:1].isupper() and (meant := get_close_matches(odds, ODDS, 1, 0.8)):
-        raise Refusal(f"{quoted(first)} is not one of the odds; did you mean {meant[0]}?")
+    if first.islower() and rest[:1].isupper() and (meant := closest(odds, ODDS, 0.8)):
+        raise Refusal(f"{quoted(first)} is not one of the odds; did you mean {meant}?")
     return "even", typed
 
 
