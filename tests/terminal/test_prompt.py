@@ -143,6 +143,15 @@ def test_the_editor_key_brings_the_text_back_unsent(game, start, tmp_path):
     assert "Some" not in game.journal
 
 
+def test_edit_opens_the_page_and_play_goes_on(game, start, tmp_path):
+    script = tmp_path / "editor.py"
+    script.write_text("import sys; open(sys.argv[1], 'a').write('Mine.'); print('closed')")
+    terminal = start(VISUAL=f"{sys.executable} {script}")
+    terminal.type("/edit\r", "closed")
+    terminal.type("After.\r/quit\r", "Everything is saved")
+    assert game.journal.endswith("Mine.\n\nAfter.\n")
+
+
 @pytest.mark.parametrize("no_color", [True, False])
 def test_the_demo_fits_the_screen(start, no_color):
     terminal = start("demo", **({"NO_COLOR": "1"} if no_color else {}))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from regnal.journal.page import FRONT_MATTER, read_page
+from regnal.journal.page import FRONT_MATTER, read_page, title_of
 from regnal.storage.folder import Folder
 from regnal.text.passage import MECHANICS_MARK
 from regnal.text.private import public_page
@@ -14,6 +14,7 @@ from regnal.text.words import fold
 
 _TURN_HEADING = re.compile(r"## +Turn (\d{1,9})\b")
 _MARKUP = re.compile(r"\\([!-/:-@\[-`{-~])|\*\*")
+_LINE_START = re.compile(r"^(> ?(- )?|#+ )")
 _SESSIONS_BACK = 5
 
 
@@ -32,24 +33,29 @@ def search(
     folder: Folder, words: str, turn_at_start: Callable[[int], int], complain: Callable[[str], None]
 ) -> Iterator[Hit]:
     """Lines that hold all the words, newest first."""
-    wanted = fold(words).split()
+    first, *others = _searchable(words).split() or ["\0"]
     for session in reversed(folder.pages()):
         try:
-            page = bare(read_page(folder.page(session)))
+            page = read_page(folder.page(session))
         except Refusal as refusal:
             complain(str(refusal))
             continue
-        page = FRONT_MATTER.sub(lambda front: front[1].partition("\n")[0] + "\n", page)
-        folded = fold(page)
-        if not all(word in folded for word in wanted):
+        if front := FRONT_MATTER.match(page):
+            page = f"{title_of(page)}\n{page[front.end() :]}"
+        searchable = _searchable(page)
+        if first not in searchable:
             continue
         hits, turn = [], turn_at_start(session)
-        for line, folded_line in zip(page.split("\n"), folded.split("\n"), strict=True):
-            if heading := _TURN_HEADING.match(line):
+        for line, text in zip(page.split("\n"), searchable.split("\n"), strict=True):
+            if line[:2] == "##" and (heading := _TURN_HEADING.match(line)):
                 turn = int(heading[1])
-            if all(word in folded_line for word in wanted):
-                hits.append(Hit(session, turn, re.sub(r"^(> ?(- )?|#+ )", "", line)))
+            if first in text and all(word in text for word in others):
+                hits.append(Hit(session, turn, bare(_LINE_START.sub("", line))))
         yield from reversed(hits)
+
+
+def _searchable(markdown: str) -> str:
+    return fold(markdown).replace("\\", "").replace("*", "")
 
 
 def last_words(folder: Folder, last_session: int) -> str:

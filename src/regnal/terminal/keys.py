@@ -15,8 +15,12 @@ from regnal.text.refusal import Refusal
 from regnal.text.words import LONGEST_LINE, TOO_LONG, clean
 
 
-def bindings(complain: Callable[[str], None]) -> KeyBindings:
+def bindings(enter: Callable[[], None], complain: Callable[[str], None]) -> KeyBindings:
     keys = KeyBindings()
+
+    @keys.add("enter", filter=~is_searching)
+    def send(_event: KeyPressEvent) -> None:
+        enter()
 
     @keys.add("escape", "enter")
     def new_line(event: KeyPressEvent) -> None:

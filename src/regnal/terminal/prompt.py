@@ -1,18 +1,20 @@
 """The dialogue on a terminal."""
 
-import asyncio
+import gc
 import shutil
 import signal
 from contextlib import suppress
+from pathlib import Path
 
 from prompt_toolkit import Application
+from prompt_toolkit.application import run_in_terminal
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import FormattedText
 
 from regnal.dialogue import status_bar
 from regnal.dialogue.dialogue import Dialogue
-from regnal.dialogue.reply import Screen
+from regnal.dialogue.reply import Reply, Screen
 from regnal.terminal import display
 from regnal.terminal.completer import DialogueCompleter
 from regnal.terminal.editor import open_editor
@@ -21,6 +23,10 @@ from regnal.terminal.keys import bindings
 from regnal.terminal.layout import STYLE, prompt_layout
 from regnal.text.refusal import Refusal
 from regnal.text.rows import BLANK, Row, Span, lay_out, plain, quiet, row, warning
+
+
+def _complain(message: str) -> None:
+    display.show([warning(message)])
 
 
 class Prompt:
@@ -34,15 +40,14 @@ class Prompt:
             complete_while_typing=True,
             history=TypedLines(self._history.folder.data / "typed-lines"),
             multiline=False,
-            accept_handler=self._accept,
         )
-        self._application: Application[str] = Application(
+        self._application: Application[None] = Application(
             prompt_layout(self._buffer, self._question, self._status_bar),
             STYLE,
             include_default_pygments_style=False,
-            key_bindings=bindings(lambda message: display.show([warning(message)])),
-            erase_when_done=True,  # the answer is shown again, wrapped at its words
-            reverse_vi_search_direction=True,
+            key_bindings=bindings(self._enter, _complain),
+            erase_when_done=True,
+            max_render_postpone_time=None,
         )
 
     def converse(self) -> None:
@@ -50,35 +55,41 @@ class Prompt:
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), self._hang_up)
         display.show(self._dialogue.welcome().rows)
-        with suppress(EOFError), asyncio.Runner() as runner:
-            while self._answer(runner.run(self._listen())):
-                pass
+        # Small collections that skip all that was imported never make the prompt stutter.
+        gc.freeze()
+        gc.set_threshold(1_000)
+        with suppress(EOFError):
+            self._application.run()
         self._buffer.append_to_history()
         page = self._history.folder.page(self._history.session.number)
         display.show([row(quiet(f"Everything is saved. Your journal is {page}"))])
 
-    async def _listen(self) -> str:
-        self._buffer.reset(Document(self._prefill))
-        return await self._application.run_async(handle_sigint=False)  # Ctrl-C is a key
-
-    def _accept(self, buffer: Buffer) -> bool:
-        self._application.exit(result=buffer.text)
-        return True  # the text stays, so that it is in the history whatever happens next
-
-    def _answer(self, line: str) -> bool:
-        """Returns whether play goes on."""
-        echo = self._echo(line)
+    def _enter(self) -> None:
+        """Answers without leaving the application, which would take longer than the answer."""
+        application, line = self._application, self._buffer.text
+        self._buffer.append_to_history()
+        rows = self._echo(line)
         try:
             reply = self._dialogue.send(line)
-            if reply.edit:
-                open_editor(reply.edit)
+            rows += reply.rows
         except Refusal as refusal:
-            display.show([warning(str(refusal))])
-            self._prefill = line
-            return True
-        display.show([*echo, *reply.rows])
+            reply, rows = Reply(prefill=line), [warning(str(refusal))]
+        application.renderer.erase()  # the answer is shown again, wrapped at its words
+        display.show(rows)
         self._prefill = reply.prefill
-        return not reply.quit
+        self._buffer.reset(Document(reply.prefill))
+        if reply.quit:
+            application.exit()
+        elif page := reply.edit:
+            run_in_terminal(lambda: self._edit(page))
+        elif not application.key_processor.input_queue:
+            application.renderer.request_absolute_cursor_position()
+
+    def _edit(self, page: Path) -> None:
+        try:
+            open_editor(page)
+        except Refusal as refusal:
+            _complain(str(refusal))
 
     def _echo(self, line: str) -> list[Row]:
         question = self._dialogue.question

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from regnal.text.refusal import Refusal
 
@@ -14,9 +15,10 @@ _CONTROLS = re.compile(
 )
 _LINE_ENDS = re.compile(r"\r\n?|[\u2028\u2029]")
 INVALID_BYTES = re.compile(r"[\ud800-\udfff]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")  # normalising only these makes a search much faster
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 # Letters and marks that Unicode does not take apart.
-_LOOKALIKES = {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "‘": "'"}
+_LOOKALIKES = str.maketrans({**dict(zip("øłđı’‘", "oldi''", strict=True)), "æ": "ae", "œ": "oe"})
 
 
 def clean(text: str) -> str:
@@ -31,10 +33,13 @@ def one_line(text: str) -> str:
 
 def fold(text: str) -> str:
     """The text as it is compared: blind to case and accents."""
-    text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
-    for letter, plain in _LOOKALIKES.items():
-        text = text.replace(letter, plain)
-    return text
+    return _NOT_ASCII.sub(lambda run: _folded(run[0]), text).lower()
+
+
+@lru_cache(maxsize=4096)
+def _folded(run: str) -> str:
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", run))
+    return bare.casefold().translate(_LOOKALIKES)
 
 
 def shorten(text: str, length: int = 60) -> str:

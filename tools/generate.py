@@ -1,0 +1,163 @@
+"""Rewrites all that is made by the program: the example campaign, and parts of the manual.
+
+In a page, `<!-- generated: NAME -->` and `<!-- end -->` enclose a part that is made here.
+"""
+
+import re
+import tempfile
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import typer.main
+
+from regnal.campaign.saving import Campaign
+from regnal.cli.app import COMMANDS, app
+from regnal.dialogue.commands import GROUPS, KEYS, LINES
+from regnal.dialogue.dialogue import Dialogue
+from regnal.dialogue.reply import Screen
+from regnal.dialogue.sitting import Sitting
+from regnal.storage.folder import Folder
+from regnal.systems import RULEBOOK
+from regnal.tables.shelf import TableShelf
+from regnal.terminal.display import asking
+from regnal.text.rows import lay_out, plain, row
+from tools.example import EXAMPLE, play_example
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PART = re.compile(r"(<!-- generated: ([\w -]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+SALT_MARCH = (ROOT / "tests/fixtures/plays/salt-march.txt").read_text(encoding="utf-8").splitlines()
+EVENING = datetime(2026, 3, 2, 19, tzinfo=UTC)
+
+FIRST_TURN = {
+    "set-up": ["/turn Thaw", "House Varn", "3", "Hold Greyford", "Reedfolk", "", "Keep the fens free",
+               "", "The Fen War", "varn", "reed"],
+    "attack": ["The ice leaves the fens.", "/next", "Seize Greyford; 3", "heavy cavalry; surprise",
+               "? unlikely Is the ford guarded?", "- marshy ground", "",
+               "The knights cross at dawn.", "/fact Varn; the knights are far from home"],
+    "defence": ["Burn the causeway; 2", "dry reeds; #1", "", "", "The causeway smoulders.", ""],
+    "showdown": ["/showdown Who commands the ford?; Lady Varn yellow, Heron red",
+                 "She rides in without her helmet.", "He is already sitting on the toll chest.",
+                 "", "They agree to count it together."],
+}  # fmt: skip
+
+
+class Stage:
+    """A campaign in a scratch folder, and the screens that it shows."""
+
+    def __init__(self, scratch, seed=3):
+        self.folder, self.seed = Folder(Path(tempfile.mkdtemp(dir=scratch))), seed
+        self.folder.data.mkdir()
+        self.sit(Campaign.create(self.folder, "The Salt March", EVENING), EVENING)
+
+    def sit(self, campaign, now):
+        self.dialogue = Dialogue(Sitting(campaign, TableShelf([]), self.seed, lambda: now))
+
+    def play(self, lines):
+        rows = []
+        for line in lines:
+            rows += [*asking(self.dialogue.question), row(f"› {line}", hang=2)]
+            rows += self.dialogue.send(line).rows
+        return rows
+
+
+def screen(rows):
+    text = "\n".join(plain(line).rstrip() for line in lay_out(rows, 80)).strip("\n")
+    return f"```text\n{text}\n```"
+
+
+def first_turn(scratch):
+    stage = Stage(scratch)
+    return {name: screen(stage.play(lines)) for name, lines in FIRST_TURN.items()}
+
+
+def retaking_greyford(scratch):
+    """The Salt March, with some facts added, stopped in the middle of an action."""
+    stage = Stage(scratch)
+    stop = next(
+        n for n, line in enumerate(SALT_MARCH) if line.startswith("the knights are starving")
+    )
+    facts = ["/fact Varn; the knights are cut off", "/fact Reedfolk; the harvest is hidden"]
+    facts += [
+        "/fact Ashen; paid by the Abbey",
+        "/thread Will Korr turn?",
+        "/clock Winter; 4",
+        "/tick wi",
+    ]
+    stage.play([*SALT_MARCH[: stop - 1], *facts, "/set own-dice off"])
+    action = stage.play([SALT_MARCH[stop - 1], "#1; night attack by punt; - heavy armour", ""])
+    action = [*action[2:], *asking(stage.dialogue.question)]
+    stage.play(["/undo", "/quit Ode is playing both sides"])
+    stage.sit(Campaign.open(stage.folder), EVENING + timedelta(days=95))
+    stage.dialogue.sitting.screen = lambda: Screen(80, 30)
+    return {"an action": screen(action), "recap": screen(stage.dialogue.welcome().rows)}
+
+
+def table(header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(
+        "| " + " | ".join(c.replace("|", "\\|") for c in line) + " |" for line in lines
+    )
+
+
+def commands_in_play():
+    return "\n\n".join(
+        f"### {title}\n\n" + table(["Command", "Does"], [[f"`/{c.usage}`", c.help] for c in group])
+        for title, group in GROUPS.items()
+    )
+
+
+def command_line():
+    sections = []
+    for name, command in typer.main.get_command(app).commands.items():
+        arguments = [p.metavar for p in command.params if p.param_type_name == "argument"]
+        options = [
+            f"- `{' '.join([p.opts[0], p.metavar or '']).strip()}`: {p.help}"
+            for p in command.params
+            if p.param_type_name == "option" and p.name != "home"
+        ]
+        title = " ".join([f"regnal {name}", *arguments])
+        about = f"{command.help} Example: `{COMMANDS[name][1]}`"
+        sections.append("\n\n".join(filter(None, [f"### `{title}`", about, "\n".join(options)])))
+    return "\n\n".join(sections)
+
+
+def parts(scratch):
+    built_in = {}
+    for each in TableShelf([]).tables():
+        built_in.setdefault(each.file, []).append(each.name)
+    return {
+        **first_turn(scratch),
+        **retaking_greyford(scratch),
+        "lines": table(["A line", "Means"], [[f"`{line}`", use] for line, use in LINES.items()]),
+        "keys": table(["Key", "Does"], KEYS.items()),
+        "commands": commands_in_play(),
+        "command line": command_line(),
+        "rules": "\n\n".join(
+            f"## {system.title}\n\n" + "\n".join(f"- {rule}" for rule in system.rules)
+            for system in RULEBOOK.systems
+            if system.rules
+        ),
+        "tables": table(
+            ["File", "Tables"], [[f"`{f}`", ", ".join(n)] for f, n in built_in.items()]
+        ),
+    }
+
+
+def generated():
+    """What each generated file should hold."""
+    with tempfile.TemporaryDirectory() as scratch:
+        made, example = parts(scratch), Path(scratch, "example")
+        play_example(example)
+        files = {
+            EXAMPLE / p.relative_to(example): p.read_bytes() for p in example.rglob("session-*")
+        }
+    for page in PAGES:
+        text = PART.sub(lambda m: f"{m[1]}{made[m[2]]}\n{m[3]}", page.read_text(encoding="utf-8"))
+        files[page] = text.encode()
+    return files
+
+
+if __name__ == "__main__":
+    for path, data in generated().items():
+        path.write_bytes(data)
