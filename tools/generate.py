@@ -27,6 +27,7 @@ ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PART = re.compile(r"(<!-- generated: ([\w -]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 SALT_MARCH = (ROOT / "tests/fixtures/plays/salt-march.txt").read_text(encoding="utf-8").splitlines()
+SEED = 10  # the stories below suit its dice
 EVENING = datetime(2026, 3, 2, 19, tzinfo=UTC)
 
 FIRST_TURN = {
@@ -35,17 +36,17 @@ FIRST_TURN = {
     "attack": ["The ice leaves the fens.", "/next", "Seize Greyford; 3", "heavy cavalry; surprise",
                "? unlikely Is the ford guarded?", "- marshy ground", "",
                "The knights cross at dawn.", "/fact Varn; the knights are far from home"],
-    "defence": ["Burn the causeway; 2", "dry reeds; #1", "", "", "The causeway smoulders.", ""],
+    "defence": ["Burn the causeway; 2", "dry reeds; #1", "", "", "The causeway burns all night.", ""],
     "showdown": ["/showdown Who commands the ford?; Lady Varn yellow, Heron red",
                  "She rides in without her helmet.", "He is already sitting on the toll chest.",
-                 "", "They agree to count it together."],
+                 "She brings a second key.", "They agree to count it together."],
 }  # fmt: skip
 
 
 class Stage:
     """A campaign in a scratch folder, and the screens that it shows."""
 
-    def __init__(self, scratch, seed=3):
+    def __init__(self, scratch, seed=SEED):
         self.folder, self.seed = Folder(Path(tempfile.mkdtemp(dir=scratch))), seed
         self.folder.data.mkdir()
         self.sit(Campaign.create(self.folder, "The Salt March", EVENING), EVENING)

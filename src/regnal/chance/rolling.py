@@ -81,8 +81,8 @@ def roll(request: Request, shelf: Shelf, luck: Random, throw: Throw | None = Non
     return _Roller(shelf, luck).roll(request, (), throw)
 
 
-def roll_standard(name: str, shelf: Shelf, luck: Random) -> str:
-    table = shelf.standard(name)
+def roll_named(name: str, shelf: Shelf, luck: Random) -> str:
+    table = shelf.find(name)
     return roll(Request(table.dice, table), shelf, luck).text
 
 

@@ -67,7 +67,4 @@ class Shelf(Protocol):
     def find(self, name: str, beside: Table | None = None) -> Table:
         """The table meant, or a Refusal. Tables in the same file as `beside` come first."""
 
-    def standard(self, name: str) -> Table:
-        """A table that Regnal itself rolls on: the player's of that name, else the built-in."""
-
     def tables(self) -> list[Table]: ...

@@ -80,12 +80,13 @@ def build(rows: Sequence[RawRow], dice: Dice | None, source: str) -> Table:
 def assemble(rows: Sequence[TableRow], dice: Dice, source: str, *, overlaps: bool = False) -> Table:
     """With `overlaps`, rows may share a roll on purpose."""
     apart, warnings = _kept_apart(rows)
-    if not any(row.low <= dice.highest and row.high >= dice.lowest for row in apart):
+    lowest, highest = dice.lowest, dice.highest
+    if not any(row.low <= highest and row.high >= lowest for row in apart):
         raise Fault(
             rows[0].line, f"{dice} can reach none of the rows; correct the die or the rolls."
         )
     warnings = ([] if overlaps else warnings) + _gaps(apart, dice)
-    beyond = [row for row in apart if row.low < dice.lowest or row.high > dice.highest]
+    beyond = [row for row in apart if row.low < lowest or row.high > highest]
     if beyond and not any(term.explodes for term in dice.terms):
         span = _span(apart[0].low, apart[-1].high)
         warnings.append(_at(beyond[0], f"the rows run {span}, which is beyond {dice}."))

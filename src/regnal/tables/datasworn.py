@@ -81,7 +81,7 @@ def _table(oracle: _Oracle) -> Table:
     for row in oracle.rows:
         bounds = row.roll or _Bounds(row.min, row.max)
         if bounds.min is not None and bounds.max is not None:
-            templates = _cells(row.template or _Words())
+            templates = _cells(row.template) if row.template else ("", "", "")
             cells = tuple(made or own for made, own in zip(templates, _cells(row), strict=True))
             follow_ups = [
                 FollowUp(
@@ -102,7 +102,7 @@ def _table(oracle: _Oracle) -> Table:
 
 
 def _cells(words: _Words) -> tuple[str, ...]:
-    return tuple(_plain(text or "") for text in (words.text, words.text2, words.text3))
+    return tuple(_plain(text) if text else "" for text in (words.text, words.text2, words.text3))
 
 
 def _plain(text: str) -> str:

@@ -1,9 +1,10 @@
 """All the tables within reach. Nothing is read until a table is wanted."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.chance.table import Reading, Table
@@ -19,83 +20,89 @@ def _key(name: str) -> str:
     return name_key(name.replace("/", " ").replace("_", " ").replace("-", " "))
 
 
+class _Layer(Struct, frozen=True):
+    """Files of equal rank."""
+
+    tables: dict[str, Table]
+    problems: list[str]
+
+
 class TableShelf:
     """`folders` come in order of precedence; the built-in tables come last."""
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self._folders = folders
         self._read: dict[Path, tuple[tuple[int, ...], Reading]] = {}
-        self._index: dict[str, Table] | None = None
-        self._built_in: dict[str, Table] = {}
-        self._problems: list[str] = []
+        self._ranked: list[list[Path]] = []
+        self._loaded: list[_Layer] = []
+        self._found: dict[tuple[str, int], Table] = {}
 
     def look_again(self) -> None:
         """Files may have been added or changed since the last line."""
-        self._index = None
+        self._ranked, self._loaded, self._found = [], [], {}
 
     def tables(self) -> list[Table]:
-        return list(self._indexed().values())
+        index: dict[str, Table] = {}
+        for layer in self._layers():
+            index |= {key: table for key, table in layer.tables.items() if key not in index}
+        return list(index.values())
 
     def problems(self) -> list[str]:
-        self._indexed()
-        return self._problems
-
-    def standard(self, name: str) -> Table:
-        return self._indexed().get(_key(name)) or self._built_in[_key(name)]
+        return [problem for layer in self._layers() for problem in layer.problems]
 
     def find(self, name: str, beside: Table | None = None) -> Table:
-        index, wanted = self._indexed(), _key(name)
-        if beside:
-            for _, reading in self._read.values():
-                if any(table.rows is beside.rows for table in reading.tables):
-                    for table in reading.tables:
-                        if name == table.key or wanted == _key(table.name):
-                            return table
-        if wanted in index:
-            return index[wanted]
+        question = name, id(beside and beside.rows)  # --times asks the same one over and over
+        if question not in self._found:
+            table = (beside and self._sibling(name, beside)) or self._exact(name)
+            self._found[question] = table or self._partly_named(name)
+        return self._found[question]
+
+    def _sibling(self, name: str, beside: Table) -> Table | None:
+        for _, reading in self._read.values():
+            if any(table.rows is beside.rows for table in reading.tables):
+                keyed = [table for table in reading.tables if table.key == name]
+                named = keyed or [t for t in reading.tables if _key(t.name) == _key(name)]
+                return next(iter(named), None)
+        return None
+
+    def _exact(self, name: str) -> Table | None:
+        return next(filter(None, (layer.tables.get(_key(name)) for layer in self._layers())), None)
+
+    def _partly_named(self, name: str) -> Table:
+        tables, wanted = self.tables(), _key(name) or "\0"
+        by_file = [table for table in tables if wanted == _key(Path(table.file).stem)]
         found = (
-            [table for table in index.values() if name == table.key]
-            or [table for key, table in index.items() if wanted and wanted in key]
-            or [table for table in index.values() if wanted in map(_key, table.aliases)]
-            or [t for t in index.values() if any(wanted in _key(each) for each in t.aliases)]
+            [table for table in tables if name == table.key]
+            or [table for table in tables if wanted in _key(table.name)]
+            or [table for table in tables if wanted in map(_key, table.aliases)]
+            or [table for table in tables if any(wanted in _key(each) for each in table.aliases)]
         )
-        by_file = [table for table in index.values() if wanted == _key(Path(table.file).stem)]
-        if len(by_file) == 1:
-            return by_file[0]
-        if len(found) == 1:
-            return found[0]
+        for options in (by_file, found):
+            if len(options) == 1:
+                return options[0]
         raise self._refusal(name, found or by_file)
 
     def _refusal(self, name: str, found: list[Table]) -> Refusal:
         if found:
             options = candidates([(table.name, table) for table in found])
             return Refusal(f"{quoted(name)} could be {options}; type more of the name.")
-        for problem in self._problems:
+        for problem in self.problems():
             if _key(name) in _key(problem.partition(".")[0]):
                 return Refusal(problem)
         close = nearest(name, (table.name for table in self.tables()))
         advice = f"did you mean {close}?" if close else "/tables or `regnal tables` lists them."
         return Refusal(f"{quoted(name)} is neither dice (like 2d6+1) nor a table; {advice}")
 
-    def _indexed(self) -> dict[str, Table]:
-        if self._index is not None:
-            return self._index
-        built_in = _files(shipped("tables"))
-        ours = {path.name for path in built_in}
-        layers = []
-        for files in map(_files, self._folders):
-            # A checkout's home holds the built-in files themselves; the player's own outrank them.
-            layers += [[p for p in files if (p.name in ours) == same] for same in (False, True)]
-        index: dict[str, Table] = {}
-        problems: list[str] = []
-        for layer in [*layers, built_in]:
-            readings = [self.reading(path) for path in layer]
-            problems += [problem for reading in readings for problem in reading.problems]
-            tables = _told_apart([table for reading in readings for table in reading.tables])
-            for key, table in tables.items():
-                index.setdefault(key, table)
-        self._built_in, self._problems, self._index = tables, problems, index
-        return index
+    def _layers(self) -> Iterator[_Layer]:
+        """Read only as far down as the caller goes."""
+        self._ranked = self._ranked or _ranked_files(self._folders)
+        for rank, files in enumerate(self._ranked):
+            if rank == len(self._loaded):
+                readings = [self.reading(path) for path in files]
+                tables = _told_apart([table for each in readings for table in each.tables])
+                problems = [problem for each in readings for problem in each.problems]
+                self._loaded.append(_Layer(tables, problems))
+            yield self._loaded[rank]
 
     def reading(self, path: Path) -> Reading:
         from regnal.tables.reading import read_file
@@ -105,6 +112,18 @@ class TableShelf:
         if path not in self._read or self._read[path][0] != stamp:
             self._read[path] = stamp, read_file(path)
         return self._read[path][1]
+
+
+def _ranked_files(folders: Sequence[Path]) -> list[list[Path]]:
+    built_in = _files(shipped("tables"))
+    ours = {path.name for path in built_in}
+    # A checkout's home holds the built-in files themselves; the player's own outrank them.
+    theirs = [
+        [path for path in files if (path.name in ours) == is_ours]
+        for files in map(_files, folders)
+        for is_ours in (False, True)
+    ]
+    return [*theirs, built_in]
 
 
 def _files(place: Path) -> list[Path]:

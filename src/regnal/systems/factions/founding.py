@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from random import Random
 
-from regnal.chance.rolling import roll_standard
+from regnal.chance.rolling import roll_named
 from regnal.chance.table import Shelf
 from regnal.engine.asking import names, offering
 from regnal.engine.play import Play
@@ -27,7 +27,7 @@ IDEAS = 4
 
 def ideas(table: str) -> Offer:
     def offer(_state: State, shelf: Shelf) -> Iterable[Choice]:
-        rolled = {roll_standard(table, shelf, Random()) for _ in range(IDEAS)}
+        rolled = {roll_named(table, shelf, Random()) for _ in range(IDEAS)}
         return [Choice(idea, "rolled") for idea in rolled]
 
     return offer
@@ -38,7 +38,7 @@ def offer_names(state: State, shelf: Shelf) -> Iterable[Choice]:
 
 
 def _suggesting(play: Play, table: str) -> Callable[[Random], Suggestion]:
-    return lambda luck: Suggestion(roll_standard(table, play.shelf, luck))
+    return lambda luck: Suggestion(roll_named(table, play.shelf, luck))
 
 
 def _name_question(play: Play, text: str, how: str = "") -> Question:

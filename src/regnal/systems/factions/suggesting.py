@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from regnal.chance.rolling import roll_standard
+from regnal.chance.rolling import roll_named
 from regnal.chance.table import Shelf
 from regnal.engine.question import Suggestion
 from regnal.engine.state import State
@@ -20,7 +20,7 @@ def suggest_move(state: State, seat: Seat, shelf: Shelf, luck: Random) -> Sugges
     faction = realm.factions[seat.faction]
     conflict = seat.conflict or luck.choice(realm.stands_outside(seat.faction))
     rival = state.roster[luck.choice(realm.opponents(seat.faction, conflict))]
-    move = roll_standard(_MOVES[realm.turn.phase], shelf, luck).rstrip(".")
+    move = roll_named(_MOVES[realm.turn.phase], shelf, luck).rstrip(".")
     move, named = _RIVAL.subn(lambda _: rival, move)
     if not named:
         move += f" (against {rival})"

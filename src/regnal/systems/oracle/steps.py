@@ -4,7 +4,7 @@ from random import Random
 from msgspec.structs import replace
 
 from regnal.chance.dice import Dice, Throw, die
-from regnal.chance.rolling import Request, read_request, roll, roll_standard
+from regnal.chance.rolling import Request, read_request, roll, roll_named
 from regnal.chance.table import Shelf, Table, TableRow
 from regnal.engine.asking import ask_known, needed, offering
 from regnal.engine.play import Play
@@ -46,7 +46,7 @@ def _own_throw(play: Play, dice: Dice, purpose: str, read: Callable[[str], Throw
 
 def consult(odds: str, question: str, shelf: Shelf, luck: Random, roll: int | None) -> OracleAsked:
     roll = roll or D100.throw(luck).total
-    twist = roll_standard(TWIST_TABLE, shelf, luck) if brings_twist(roll) else ""
+    twist = roll_named(TWIST_TABLE, shelf, luck) if brings_twist(roll) else ""
     return OracleAsked(question, odds, roll, answer(odds, roll), twist)
 
 
@@ -120,7 +120,7 @@ def talk(play: Play) -> None:
 def _talked(play: Play, speaker: int, listener: int) -> Talked:
     luck = _luck(play, f"talk {speaker} {listener}")
     stance, topic, offer, demand, reception = (
-        roll_standard(f"Conversation {part}", play.shelf, luck) for part in _BEAT
+        roll_named(f"Conversation {part}", play.shelf, luck) for part in _BEAT
     )
     return Talked(speaker, listener, stance, topic, offer, demand, reception)
 
