@@ -30,7 +30,7 @@ faults: .venv/ready
 	@echo "Installing Regnal into .venv-play; this happens once, and takes a moment."
 	$(PYTHON) -m venv .venv-play
 	$(PLAY)/python -m pip install --quiet --disable-pip-version-check --editable .
-	$(PLAY)/python -m compileall -q src
+	@$(PLAY)/python -m compileall -q src
 	@touch $@
 
 .venv/ready: pyproject.toml

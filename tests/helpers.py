@@ -51,7 +51,7 @@ def regnal(home, *arguments, typed=b"", **options):
         [*REGNAL, *map(str, arguments)],
         input=typed if isinstance(typed, bytes) else "".join(f"{x}\n" for x in typed).encode(),
         capture_output=True,
-        env={**os.environ, "REGNAL_HOME": str(home), "COLUMNS": "80"},
+        env={**os.environ, "REGNAL_HOME": str(home), "COLUMNS": "80", "REGNAL_DEBUG": "1"},
         check=False,
         **options,
     )

@@ -31,15 +31,17 @@ SEED = 10  # the stories below suit its dice
 EVENING = datetime(2026, 3, 2, 19, tzinfo=UTC)
 
 FIRST_TURN = {
-    "set-up": ["/turn Thaw", "House Varn", "3", "Hold Greyford", "Reedfolk", "", "Keep the fens free",
-               "", "The Fen War", "varn", "reed"],
+    "set-up": ["/turn Thaw", "House Varn", "3", "Hold Greyford", "Reedfolk", "",
+               "Keep the fens free", "", "The Fen War", "varn", "reed"],
     "attack": ["The ice leaves the fens.", "/next", "Seize Greyford; 3", "heavy cavalry; surprise",
                "? unlikely Is the ford guarded?", "- marshy ground", "",
                "The knights cross at dawn.", "/fact Varn; the knights are far from home"],
-    "defence": ["Burn the causeway; 2", "dry reeds; #1", "", "", "The causeway burns all night.", ""],
+    "defence": ["Burn the causeway; 2", "dry reeds; #1", "", "",
+                "The causeway burns all night.", ""],
     "showdown": ["/showdown Who commands the ford?; Lady Varn yellow, Heron red",
-                 "She rides in without her helmet.", "He is already sitting on the toll chest.",
-                 "She brings a second key.", "They agree to count it together."],
+                 "She rides in, and her horse stops to drink.",
+                 "He is already sitting on the toll chest.", "She demands the key.",
+                 "Heron keeps the ford, and charges her to leave."],
 }  # fmt: skip
 
 

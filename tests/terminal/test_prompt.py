@@ -152,6 +152,13 @@ def test_edit_opens_the_page_and_play_goes_on(game, start, tmp_path):
     assert game.journal.endswith("Mine.\n\nAfter.\n")
 
 
+def test_a_long_export_shows_its_progress(game, start):
+    game.type(*["/session"] * 20)
+    terminal = start()
+    terminal.type("/export site\r", "Wrote ")
+    assert "100%" in terminal.text
+
+
 @pytest.mark.parametrize("no_color", [True, False])
 def test_the_demo_fits_the_screen(start, no_color):
     terminal = start("demo", **({"NO_COLOR": "1"} if no_color else {}))

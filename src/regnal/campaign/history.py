@@ -5,7 +5,8 @@ from datetime import datetime
 
 import msgspec
 
-from regnal.engine.event import Event, fold
+from regnal.engine.entry import fold
+from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.storage import snapshot
 from regnal.storage.folder import Folder

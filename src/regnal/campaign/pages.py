@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from regnal.engine.event import Entry, Event
+from regnal.engine.entry import Entry
+from regnal.engine.event import Event
 from regnal.journal import page
 from regnal.journal.markdown import title_line
 from regnal.systems.story.events import SessionTitled

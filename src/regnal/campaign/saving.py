@@ -6,7 +6,8 @@ from pathlib import Path
 
 from regnal.campaign import pages
 from regnal.campaign.history import History, extended
-from regnal.engine.event import Entry, Event, fold
+from regnal.engine.entry import Entry, fold
+from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.journal import markdown, page
 from regnal.storage import snapshot

@@ -11,7 +11,7 @@ from regnal.cli import playing, reading, rolling
 from regnal.cli.options import HOME_VARIABLE, HomeOption, Seed
 from regnal.storage.home import Home
 from regnal.terminal.display import complain
-from regnal.text.refusal import Refusal
+from regnal.text.refusal import Refusal, explained
 
 COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
     "new": (playing.new, 'regnal new "The Salt March"'),
@@ -65,9 +65,8 @@ def run() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     try:
         app(prog_name="regnal")
-    except Refusal as refusal:
-        complain(str(refusal))
-        sys.exit(1)
-    except OSError as error:
-        complain(f"Regnal cannot use {error.filename or 'a file'}: {error.strerror or error}.")
+    except Exception as error:
+        if os.environ.get("REGNAL_DEBUG") and not isinstance(error, Refusal | OSError):
+            raise
+        complain(explained(error))
         sys.exit(1)

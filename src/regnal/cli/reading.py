@@ -20,6 +20,7 @@ from regnal.storage.home import Home
 from regnal.systems.factions.standing import where
 from regnal.tables.shelf import TableShelf
 from regnal.terminal.display import complain, show, show_unwrapped, width
+from regnal.terminal.progress import progress_bar
 from regnal.text.refusal import Refusal
 from regnal.text.rows import quiet, row, strong, warning
 from regnal.text.words import counted
@@ -95,7 +96,6 @@ def export(
 ) -> None:
     """Write a blog post, a whole site, or JSON."""
     from regnal.export.exporting import export as run_export
-    from regnal.terminal.progress import progress_bar
 
     order = Order(to.lower(), session.lower(), detail.lower(), previously, base_url, force)
     result = run_export(_read(home, name), order, out, progress_bar)

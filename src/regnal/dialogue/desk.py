@@ -84,7 +84,11 @@ def rules(_sitting: Sitting, word: str) -> Reply:
 
 def undo(sitting: Sitting, _: str) -> Reply:
     line = sitting.undo()
-    return Reply([row(quiet(f"Took back {quoted(line) if line else 'an Enter'}."))], prefill=line)
+    return Reply(
+        [row(quiet(f"Took back {quoted(line) if line else 'an Enter'}."))],
+        prefill=line,
+        rewound=True,
+    )
 
 
 def restore(sitting: Sitting, _: str) -> Reply:
@@ -103,7 +107,7 @@ def next_session(sitting: Sitting, title: str) -> Reply:
 def export(sitting: Sitting, words: str) -> Reply:
     from regnal.export.exporting import export_to_folder
 
-    result = export_to_folder(sitting.history, order_from_words(words))
+    result = export_to_folder(sitting.history, order_from_words(words), sitting.progress)
     return Reply([*map(warning, result.warnings), row(f"Wrote {result.place}")])
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from regnal.campaign.mending import stray_notice
 from regnal.dialogue.commands import COMMANDS, DeskCommand, find_command
 from regnal.dialogue.recap import recap
@@ -72,9 +74,9 @@ class Dialogue:
         if context != self._shown[: len(context)] and not reply.quit:
             rows += context
         self._shown = context
-        if line.strip().lower() == "/undo":
+        if reply.rewound:
             rows += self.question.so_far
-        return Reply(rows, reply.prefill, reply.edit, reply.quit)
+        return replace(reply, rows=rows)
 
     def _notices(self) -> list[Row]:
         notices, self.sitting.campaign.notices = self.sitting.campaign.notices, []

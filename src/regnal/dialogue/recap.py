@@ -13,8 +13,8 @@ from regnal.journal.search import last_words
 from regnal.systems import RULEBOOK
 from regnal.systems.factions.standing import last_turns, where
 from regnal.systems.story.events import Bookmark
-from regnal.text.refusal import Refusal
-from regnal.text.rows import BLANK, Row, Span, heading, lay_out, quiet, row, strong
+from regnal.text.refusal import Refusal, explained
+from regnal.text.rows import BLANK, Row, Span, heading, lay_out, quiet, row, spans, strong
 from regnal.text.words import counted
 
 LABEL_WIDTH = 11
@@ -36,8 +36,8 @@ _UNITS = (
 
 def ago(then: datetime, now: datetime) -> str:
     seconds = int((now - then).total_seconds())
-    spans = (counted(seconds // length, unit) for unit, length in _UNITS if seconds >= length)
-    return next((f"{span} ago" for span in spans), "just now")
+    lengths = (counted(seconds // length, unit) for unit, length in _UNITS if seconds >= length)
+    return next((f"{span} ago" for span in lengths), "just now")
 
 
 def _title(history: History) -> Row:
@@ -105,16 +105,20 @@ def recap(history: History, question: Question, now: datetime, screen: Screen) -
 def _quotation(history: History) -> list[Row]:
     try:
         words = last_words(history.folder, history.session.number)
-    except Refusal as refusal:
-        return [row(Span(str(refusal), "warn"))]
+    except (Refusal, OSError) as error:
+        return [row(Span(explained(error), "warn"))]
     if len(words) > _LONGEST_QUOTATION:
         words = "…" + words[-_LONGEST_QUOTATION:].split(" ", 1)[-1]
     return [row(Span(words, "story"))] if words else []
 
 
+def _warns(section: Section) -> bool:
+    return any(span.style == "warn" for span in spans(section.rows[0].parts))
+
+
 def _share_out(sections: list[Section], room: int, width: int) -> list[list[int]]:
     """For each section, the lines allowed to each of its rows that is shown."""
-    whole = [section.title in ("Your note", "Next") for section in sections]
+    whole = [section.title in ("Your note", "Next") or _warns(section) for section in sections]
     needs = [
         [len(list(lay_out([each], width))) for each in _labelled(s, [_MOST_LINES] * room)]
         for s in sections

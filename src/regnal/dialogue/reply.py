@@ -13,6 +13,7 @@ class Reply(Struct, frozen=True):
     prefill: str = ""
     edit: Path | None = None
     quit: bool = False
+    rewound: bool = False  # so the answers given so far are worth showing again
 
 
 class Screen(Struct, frozen=True):

@@ -7,11 +7,12 @@ from random import Random
 from regnal.campaign.history import History
 from regnal.campaign.saving import Campaign
 from regnal.dialogue.reply import Screen
-from regnal.engine.event import Entry
+from regnal.engine.entry import Entry
 from regnal.engine.luck import Luck
 from regnal.engine.play import Play
 from regnal.engine.question import Question
 from regnal.engine.state import State
+from regnal.export.formats import Progress
 from regnal.journal.markdown import passage
 from regnal.systems import RULEBOOK
 from regnal.tables.shelf import TableShelf
@@ -45,6 +46,7 @@ class Sitting:
         self.seed = seed
         self.now = now
         self.screen: Callable[[], Screen] = Screen
+        self.progress: Progress = iter
         self.whim = Random(seed)  # for suggestions, which are not part of the record
         self.question = waiting_question(self.history, shelf)
 
@@ -68,7 +70,7 @@ class Sitting:
             events, words = tuple(play.events), passage(play.passage)
             entry = Entry(now, line, events, self.state.stack, play.luck.fresh, None, aside, words)
             self.campaign.add(entry)
-        except Refusal:
+        except (Refusal, OSError):
             self.history.rewind()
             self.question = waiting_question(self.history, self.shelf)
             raise

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from msgspec import Struct
 
-from regnal.engine.event import Entry, Event, RuleExplained
+from regnal.engine.entry import Entry
+from regnal.engine.event import Event, RuleExplained
 from regnal.engine.question import Choice
 from regnal.engine.state import Frame, State
 from regnal.text.passage import Block

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from regnal.campaign.history import History
 from regnal.export import blogs, documents, site
-from regnal.export.formats import Order
-from regnal.export.job import Files, Job, Progress
+from regnal.export.formats import Order, Progress
+from regnal.export.job import Files, Job
 from regnal.export.to_json import to_json
 from regnal.export.writing import write_files
 from regnal.storage.home import slug
@@ -35,9 +35,9 @@ class Exported(Struct, frozen=True):
     document: str = ""
 
 
-def export_to_folder(history: History, order: Order) -> Exported:
+def export_to_folder(history: History, order: Order, progress: Progress) -> Exported:
     """Into the campaign's own `exports/`."""
-    job = Job(history, order, iter)
+    job = Job(history, order, progress)
     return _write(job, history.folder.exports / _usual_name(job))
 
 

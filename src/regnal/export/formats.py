@@ -1,6 +1,7 @@
 """What can be asked of an export. Kept apart from the exporters, which are slow to import."""
 
 import re
+from collections.abc import Callable, Iterable, Sequence
 
 from msgspec import Struct
 
@@ -17,6 +18,8 @@ FORMATS = {
     "json": "for other tools",
 }
 DETAILS = ("full", "story", "summary")
+
+Progress = Callable[[Sequence[int]], Iterable[int]]  # goes through the sessions, visibly or not
 
 
 class Order(Struct, frozen=True):

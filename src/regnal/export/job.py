@@ -1,14 +1,14 @@
 """One export under way: what was asked for, and the posts that it is made from."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from regnal.campaign.history import History
 from regnal.export.detail import at_detail, previously
-from regnal.export.formats import Order
+from regnal.export.formats import Order, Progress
 from regnal.export.parsing import Block
 from regnal.export.pictures import Pictures
 from regnal.export.post import Post, read_post
@@ -17,7 +17,6 @@ from regnal.text.refusal import Refusal
 from regnal.text.words import counted, quoted, shorten
 
 Files = dict[str, bytes]  # by path, relative to where the export goes
-Progress = Callable[[Sequence[int]], Iterable[int]]
 
 
 @cache

@@ -9,8 +9,8 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from msgspec import Struct
 
-from regnal.tables.note_syntax import WIKI_LINK, link_text
 from regnal.text.passage import MECHANICS_MARK
+from regnal.text.wiki import WIKI_LINK, link_text
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".avif", ".bmp")
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 from itertools import groupby
 from urllib.parse import quote
 
@@ -12,7 +11,6 @@ from regnal.export.job import Files, Job, templates
 from regnal.export.site_index import SessionCard, SiteIndex
 from regnal.export.to_html import to_html
 from regnal.systems.factions.model import Realm
-from regnal.text.words import listed
 
 FEED_ENTRIES = 20
 
@@ -46,7 +44,6 @@ def site_files(job: Job) -> Files:
         "factions": factions,
         "conflicts": conflicts,
         "goals": goals,
-        "sides": partial(_sides, index),
     }
     render("index.html", "front.html", maps=maps, bands=bands, **lists)
     render("war-map.html", "war-map.html", maps=maps)
@@ -62,15 +59,6 @@ def site_files(job: Job) -> Files:
         latest = list(zip(index.sessions, bodies, strict=True))[: -FEED_ENTRIES - 1 : -1]
         render("feed.xml", "feed.xml", entries=latest)
     return files
-
-
-def _sides(index: SiteIndex, conflict: int) -> str:
-    sides = index.annals.conflicts[conflict].sides
-    attackers, defenders = (
-        listed(index.parties[id].name for id in side if id in index.parties)
-        for side in (sides.attackers, sides.defenders)
-    )
-    return f"{attackers} against {defenders}"
 
 
 def _party_pages(index: SiteIndex) -> Iterator[tuple[int, dict[str, object]]]:

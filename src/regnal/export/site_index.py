@@ -13,9 +13,10 @@ from regnal.campaign.annals import Annals, Deed
 from regnal.export.detail import opening_words, story_after
 from regnal.export.post import Post, action_title, is_action
 from regnal.storage.home import slug
+from regnal.systems.factions.model import Sides
 from regnal.systems.world.model import CONFLICT, FACTION
 from regnal.text.private import public
-from regnal.text.words import one_line
+from regnal.text.words import listed, one_line
 
 COLOURS = 12
 
@@ -124,6 +125,13 @@ class SiteIndex:
     def published(self, text: str) -> str:
         """A goal or a fact, if a page still states it."""
         return public(text) if one_line(public(text)) in self._statements else ""
+
+    def sides(self, sides: Sides) -> str:
+        attackers, defenders = (
+            listed(self.parties[id].name for id in side if id in self.parties)
+            for side in (sides.attackers, sides.defenders)
+        )
+        return f"{attackers} attacking {defenders}"
 
     def turn_title(self, number: int) -> str:
         return self.turn_titles.get(number, f"Turn {number}")

@@ -83,11 +83,7 @@ def _draw(index: SiteIndex, turns: list[TurnStory]) -> WarMap:
         for pair in product(sides.attackers, sides.defenders):
             drawn[pair] += 1
             arrows.append(_arrow(number, at[pair[0]], at[pair[1]], drawn[pair], arrows))
-        attackers, defenders = (
-            listed(parties[each].name for each in side)
-            for side in (sides.attackers, sides.defenders)
-        )
-        fronts.append(Front(parties[id], f"{attackers} attacking {defenders}"))
+        fronts.append(Front(parties[id], index.sides(sides)))
     height = round(max(point.imag for point in at.values()) + 72)
     aside = listed(node.party.name for node in nodes if node.stands_aside)
     return WarMap([each.number for each in turns], height, nodes, arrows, fronts, aside)

@@ -12,7 +12,8 @@ from tinydb import TinyDB
 from tinydb.storages import Storage
 from tinydb.table import Document
 
-from regnal.engine.event import Entry, Event, standing
+from regnal.engine.entry import Entry, standing
+from regnal.engine.event import Event
 from regnal.storage.disk import discard, sync_folder, write_synced
 from regnal.storage.folder import Folder
 from regnal.systems import RULEBOOK

@@ -60,6 +60,8 @@ def beginning() -> Snapshot:
 
 
 def save(folder: Folder, snapshot: Snapshot) -> None:
+    if folder.is_example:
+        return
     body = msgspec.msgpack.encode(snapshot)
     with suppress(OSError):  # only speed is lost
         replace_whole(folder.data / "cache", _seal(body) + b"\n" + body)

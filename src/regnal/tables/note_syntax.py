@@ -9,19 +9,14 @@ from markdown_it.tree import SyntaxTreeNode
 
 from regnal.tables.lists import Line
 from regnal.tables.ranges import read_range
+from regnal.text.wiki import WIKI_LINK, link_text
 from regnal.text.words import clean, one_line
-
-WIKI_LINK = re.compile(r"\[\[([^\[\]|\n]+?)(?:\\?\|([^\[\]\n]*))?\]\]")
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:.*\n)*?---[ \t]*$", re.MULTILINE)
 _COMMENT = re.compile(r"%%.*?%%|<!--.{0,5000}?-->", re.DOTALL)
 _CELL = re.compile(r"((?:\\.|`[^`]*`|\[\[[^\[\]]*\]\]|[^|])*+)\|")
 _BLOCK_ID = re.compile(r" \^(?!\d{1,5}$)[\w-]+$")  # a few digits are a weight
 _RULER = re.compile(r"[-:|+ \t]*-[-:|+ \t]*")
-
-
-def link_text(link: re.Match[str]) -> str:
-    return link[2] or link[1].partition("#")[0].rpartition("/")[2] or link[1].lstrip("#")
 
 
 def parse(note: str) -> SyntaxTreeNode:

@@ -8,7 +8,7 @@ from bs4 import UnicodeDammit
 from msgspec.structs import replace
 
 from regnal.chance.table import Reading, Table
-from regnal.tables import json_file, note, spreadsheet, text_file
+from regnal.tables import json_file, spreadsheet, text_file
 from regnal.text.matching import name_key
 from regnal.text.refusal import Refusal
 from regnal.text.words import clean
@@ -17,10 +17,17 @@ LARGEST_FILE = 20_000_000
 # Tried in this order, after any byte order mark. Guessing by statistics misreads short files.
 ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
 
+
+def _read_note(text: str, stem: str) -> Iterator[Table | Refusal]:
+    from regnal.tables import note  # its Markdown parser is slow to import
+
+    return note.read(text, stem)
+
+
 # A reader is given the text and the file's name. It yields a Refusal for a table it cannot read.
 READERS: dict[str, Callable[[str, str], Iterator[Table | Refusal]]] = {
-    ".md": note.read,
-    ".markdown": note.read,
+    ".md": _read_note,
+    ".markdown": _read_note,
     ".txt": text_file.read,
     ".csv": spreadsheet.read,
     ".tsv": spreadsheet.read,

@@ -5,7 +5,7 @@ from tempfile import TemporaryDirectory
 from prompt_toolkit.application import get_app, run_in_terminal
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
-from prompt_toolkit.filters import Condition, is_searching
+from prompt_toolkit.filters import Condition, has_completions, is_searching
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 
@@ -21,6 +21,10 @@ def bindings(enter: Callable[[], None], complain: Callable[[str], None]) -> KeyB
     @keys.add("enter", filter=~is_searching)
     def send(_event: KeyPressEvent) -> None:
         enter()
+
+    @keys.add("tab", filter=~has_completions)
+    def complete(event: KeyPressEvent) -> None:
+        event.current_buffer.start_completion(select_first=True)
 
     @keys.add("escape", "enter")
     def new_line(event: KeyPressEvent) -> None:

@@ -21,7 +21,8 @@ from regnal.terminal.editor import open_editor
 from regnal.terminal.history import TypedLines
 from regnal.terminal.keys import bindings
 from regnal.terminal.layout import STYLE, prompt_layout
-from regnal.text.refusal import Refusal
+from regnal.terminal.progress import progress_bar
+from regnal.text.refusal import Refusal, explained
 from regnal.text.rows import BLANK, Row, Span, lay_out, plain, quiet, row, warning
 
 
@@ -35,6 +36,7 @@ class Prompt:
         self._history = dialogue.sitting.history
         self._prefill = ""
         dialogue.sitting.screen = lambda: Screen(display.width(), shutil.get_terminal_size().lines)
+        dialogue.sitting.progress = progress_bar
         self._buffer = Buffer(
             completer=DialogueCompleter(dialogue),
             complete_while_typing=True,
@@ -68,13 +70,16 @@ class Prompt:
         """Answers without leaving the application, which would take longer than the answer."""
         application, line = self._application, self._buffer.text
         self._buffer.append_to_history()
+        application.renderer.erase()  # the answer is shown again, wrapped at its words
         rows = self._echo(line)
         try:
             reply = self._dialogue.send(line)
             rows += reply.rows
-        except Refusal as refusal:
-            reply, rows = Reply(prefill=line), [warning(str(refusal))]
-        application.renderer.erase()  # the answer is shown again, wrapped at its words
+        except (Refusal, OSError) as error:
+            reply, rows = Reply(prefill=line), [warning(explained(error))]
+        except Exception as error:  # the state cannot be trusted, so play must not go on
+            application.exit(exception=error)
+            return
         display.show(rows)
         self._prefill = reply.prefill
         self._buffer.reset(Document(reply.prefill))

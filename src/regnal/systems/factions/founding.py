@@ -41,10 +41,11 @@ def _suggesting(play: Play, table: str) -> Callable[[Random], Suggestion]:
     return lambda luck: Suggestion(roll_named(table, play.shelf, luck))
 
 
-def _name_question(play: Play, text: str, how: str = "") -> Question:
+def _name_question(play: Play, text: str, aside: str = "") -> Question:
     return Question(
         text,
-        f"{how} Tab rolls some names.".strip(),
+        "A house, a guild, an army, a cult. Tab rolls some names.",
+        aside,
         choices=offering(play, ideas(NAME_TABLE)),
         suggest=_suggesting(play, NAME_TABLE),
     )
@@ -138,7 +139,7 @@ def set_up(play: Play) -> None:
         text = f"What is the {'second' if factions else 'first'} faction called?"
         name = play.ask("faction", _name_question(play, text), read_name)
     else:
-        question = _name_question(play, "Another faction?", "Its name, or Enter if that is all.")
+        question = _name_question(play, "Another faction?", aside="its name; Enter if that is all")
         name = play.ask("faction", question, lambda typed: typed and read_name(typed))
     if name:
         _describe_faction(play, name)

@@ -15,6 +15,7 @@ from regnal.systems.factions.turn_events import (
     ActionRerolled,
     ActionRolled,
     action_title,
+    both_sides,
     verdict,
 )
 from regnal.systems.story.settings import OWN_DICE
@@ -76,13 +77,13 @@ def _argument_question(state: State, action: Action, case: Case, facts: list[Fac
         else "- switches sides. Enter moves on."
     )
     goal = state[Realm].factions[action.faction].goal
+    details = [row(quiet(f"Goal: {goal}"), indent=2, most_lines=1)] if goal else []
     return Question(
         "Why might it fail?" if case.against else "Why might it work?",
         f"; separates arguments. {'# lists facts. ' if facts else ''}{ending}",
         aside=str(case),
         about=_about(state, action),
-        details=[row(quiet(f"Goal: {goal}"), indent=2, most_lines=1)] * bool(goal)
-        + numbered_facts(state, facts, MOST_FACTS_SHOWN),
+        details=details + numbered_facts(state, facts, MOST_FACTS_SHOWN),
         so_far=_given(case),
         choices=choices,
         preview=preview,
@@ -96,15 +97,15 @@ def _about(state: State, action: Action) -> list[Row]:
 def numbered_facts(state: State, facts: Sequence[Fact], most: int | None = None) -> list[Row]:
     """With too many to show, the newest keep their numbers and the rest are pointed to."""
     hidden = 0 if most is None or len(facts) <= most else len(facts) - most + 1
-    rows = [row(quiet(f"#1 to #{hidden} are older: /facts or Tab shows them."), indent=2)]
-    return rows * bool(hidden) + [
+    older = row(quiet(f"#1 to #{hidden} are older: /facts or # shows them."), indent=2)
+    return ([older] if hidden else []) + [
         row(
             Span(f"#{number} ", "mark"),
             quiet(f"{state.roster[fact.about]}: "),
             fact.text,
             indent=2,
             hang=3,
-            most_lines=most and 1,
+            most_lines=None if most is None else 1,
         )
         for number, fact in enumerate(facts, 1)
         if number > hidden
@@ -112,11 +113,7 @@ def numbered_facts(state: State, facts: Sequence[Fact], most: int | None = None)
 
 
 def _given(case: Case) -> list[Row]:
-    return [
-        row(f"{side}: {'; '.join(argument.text for argument in arguments)}", indent=2, hang=2)
-        for side, arguments in (("For", case.pros), ("Against", case.cons))
-        if arguments
-    ]
+    return [row(side, indent=2, hang=2) for side in both_sides(case.pros, case.cons)]
 
 
 def _roll(play: Play, action: Action, name: str, modifier: int, so_far: Sequence[Row] = ()) -> int:

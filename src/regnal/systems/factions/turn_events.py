@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+
 from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.systems.factions.model import Action, Argument, Phase, Realm, Seat, Turn, turn_title
@@ -12,6 +14,14 @@ def action_title(state: State, action: Action) -> Parts:
     conflict = f"{state.roster[action.conflict]}, " if action.conflict else ""
     title = strong(f"{state.roster[action.faction]}: {action.aim}")
     return title, f" ({conflict}{counted(action.cost, 'token')})"
+
+
+def both_sides(pros: Sequence[Argument], cons: Sequence[Argument]) -> list[str]:
+    return [
+        f"{side}: {'; '.join(argument.text for argument in arguments)}"
+        for side, arguments in (("For", pros), ("Against", cons))
+        if arguments
+    ]
 
 
 def verdict(success: bool) -> Span:
@@ -125,11 +135,7 @@ class ActionRolled(Event, frozen=True, tag="action-rolled"):
     success: bool
 
     def passage(self, state: State) -> list[Block]:
-        items: list[Parts] = [
-            (f"{side}: {'; '.join(argument.text for argument in arguments)}",)
-            for side, arguments in (("For", self.pros), ("Against", self.cons))
-            if arguments
-        ]
+        items: list[Parts] = [(side,) for side in both_sides(self.pros, self.cons)]
         items.append(_rolled(self.die, len(self.pros), len(self.cons), self.success))
         title = action_title(state, state[Realm].turn.action(self.action))
         return [*phase_heading(state), mechanics(*title, items=items)]

@@ -1,0 +1,45 @@
+"""What is saved for each typed line."""
+
+from datetime import datetime
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from regnal.engine.event import Event
+from regnal.engine.state import Frame, State
+
+AnyEvent = TypeVar("AnyEvent", bound=Event, covariant=True)
+
+
+class Entry(Struct, Generic[AnyEvent], frozen=True, omit_defaults=True):
+    """One typed line with all that followed from it: one write to disk, and one undo."""
+
+    at: datetime
+    line: str
+    events: tuple[AnyEvent, ...] = ()
+    stack: tuple[Frame, ...] = ()
+    luck: dict[str, int] = {}
+    undoes: int | None = None  # the number of the entry that this one cancels
+    aside: bool = False  # not play: it starts no session, and keeps none going
+    passage: str = ""
+    page_size: int = 0  # the page's bytes before this entry
+    copies: int = 0  # how often the passage written or taken out already stood there
+    old_title: str = ""  # the front matter line that this entry replaced
+
+
+def fold(state: State, entry: Entry[Event]) -> None:
+    for event in entry.events:
+        event.apply(state)
+    state.stack = entry.stack
+    state.lines += 1
+
+
+def standing(entries: list[Entry[Event]]) -> dict[int, Entry[Event]]:
+    """A session's entries that have not been undone, by number."""
+    live: dict[int, Entry[Event]] = {}
+    for number, entry in enumerate(entries, 1):
+        if entry.undoes is None:
+            live[number] = entry
+        else:
+            del live[entry.undoes]
+    return live
