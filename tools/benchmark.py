@@ -18,6 +18,7 @@ import pexpect
 import yaml
 
 import regnal
+from regnal.storage.disk import sync_folder, write_synced
 from regnal.storage.home import Home
 from tools.long_campaign import Player, play_long, resumed
 
@@ -34,6 +35,7 @@ JRNL_CONFIG = {
     "colors": dict.fromkeys(("body", "date", "tags", "title"), "none"),
 }
 WORD = "milestone"  # in about one line in a hundred
+PAUSE = 0.03  # seconds
 
 
 def install_jrnl(work):
@@ -98,6 +100,16 @@ def launch(command):
     return taken
 
 
+def bare_save(folder):
+    """What the disk takes for a line: a data file of middling size, a passage and a rename."""
+    began = time.perf_counter()
+    write_synced(folder / "data.next", b"x" * 20_000)
+    write_synced(folder / "page", b"x" * 100, "ab")
+    (folder / "data.next").replace(folder / "data")
+    sync_folder(folder)
+    return time.perf_counter() - began
+
+
 def play_on_a_terminal(home, work, lines):
     """The time from Enter to the next prompt for lines and for undos, and the peak memory."""
     understudy = work / "understudy"  # plays each line first, to learn the next question
@@ -106,7 +118,7 @@ def play_on_a_terminal(home, work, lines):
     dialogue = resumed(Home(understudy).folder_for("The Long War"))
     os.sync()  # or the copying above would be paid for by the first lines
     process = spawn([REGNAL, "play", "the-long-war", "--seed", "1", "--home", str(home)])
-    player, times = Player(), {"line": [], "undo": []}
+    player, times = Player(), {"line": [], "undo": [], "disk": []}
     player.queue, player.wars = [], 100_000
 
     def enter(kind, line):
@@ -114,12 +126,14 @@ def play_on_a_terminal(home, work, lines):
         process.send(f"\x15 {line}")
         with suppress(pexpect.TIMEOUT):  # as for a person, the typing is drawn before Enter
             process.read_nonblocking(65536, 0.3)
-            while process.read_nonblocking(65536, 0.03):
+            while process.read_nonblocking(65536, PAUSE):
                 pass
         began = time.perf_counter()
         process.send("\r")
         wait_for_prompt(process)
         times[kind].append(time.perf_counter() - began)
+        time.sleep(PAUSE)
+        times["disk"].append(bare_save(understudy))
 
     for number in range(lines):
         line = player.line(dialogue)
@@ -131,9 +145,16 @@ def play_on_a_terminal(home, work, lines):
             enter("line", "/session")
     status = Path(f"/proc/{process.pid}/status").read_text()
     process.close(force=True)
-    line, undo = (quantiles(times[kind], n=100)[98] * 1000 for kind in ("line", "undo"))
-    peak = int(status.split("VmHWM:")[1].split()[0]) / 1024
-    return f"{line:.1f} ms; {undo:.1f} ms", f"{peak:.0f} MB"
+    return {
+        "A line, to the next prompt: 99th percentile (median)": spread(times["line"]),
+        "An undo, likewise": spread(times["undo"]),
+        "A line's writes and syncs alone, with no Regnal": spread(times["disk"]),
+        "Peak memory in play": f"{int(status.split('VmHWM:')[1].split()[0]) / 1024:.0f} MB",
+    }
+
+
+def spread(times):
+    return f"{quantiles(times, n=100)[98] * 1000:.1f} ms ({median(times) * 1000:.1f} ms)"
 
 
 def measure(work, jrnl, sessions, rounds):
@@ -162,9 +183,7 @@ def measure(work, jrnl, sessions, rounds):
         ),
         "Site export": f"{site:.1f} s",
     }
-    latency, memory = play_on_a_terminal(home, work, lines=600)
-    figures["A line; an undo, to the next prompt (99th percentile)"] = latency
-    figures["Peak memory in play"] = memory
+    figures |= play_on_a_terminal(home, work, lines=600)
     (home / "journals" / "the-long-war" / "data" / "cache").unlink(missing_ok=True)
     figures["Opening once the cache is deleted"] = f"{run([*ours, 'play', 'the-long-war']):.2f} s"
     return figures

@@ -77,6 +77,18 @@ def test_undo_stops_at_the_sessions_start(game):
     assert "nothing to undo" in game.refused("/undo")
 
 
+def test_an_undo_prepared_for_in_one_session_is_right_in_the_next(game):
+    game.type(*WAR)
+    game.history.prepare_rewind()
+    game.type("/session")
+    for _ in range(2):
+        before = game.everything()
+        game.type("/turn")
+        game.history.prepare_rewind()
+        game.type("/undo")
+        assert game.everything() == before
+
+
 @pytest.mark.parametrize(("hours", "sessions"), [(7.9, [1]), (8, [1, 2])])
 def test_a_session_starts_after_eight_hours(game, hours, sessions):
     game.type(*ARGUING, "a")

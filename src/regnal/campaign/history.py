@@ -29,6 +29,7 @@ class History:
         self.session = session
         self.past = past
         self.name = session.header.campaign
+        self._spare: State | None = None
         self.state = self._replayed()
 
     @classmethod
@@ -49,8 +50,15 @@ class History:
         """Back to what is saved, whatever has been done to `state` since."""
         self.state = self._replayed()
 
+    def prepare_rewind(self) -> None:
+        """Does, while the player thinks, the part of an undo that grows with the campaign."""
+        self._spare = self._spare or RULEBOOK.thaw(self.past.state)
+
+    def move_on(self, session: SessionFile, past: Snapshot) -> None:
+        self.session, self.past, self._spare = session, past, None
+
     def _replayed(self) -> State:
-        state = RULEBOOK.thaw(self.past.state)
+        state, self._spare = self._spare or RULEBOOK.thaw(self.past.state), None
         fold_session(state, self.session)
         return state
 

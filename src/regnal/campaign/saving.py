@@ -56,7 +56,7 @@ class Campaign:
         session = SessionFile.new(self.folder, history.session.number + 1, history.name)
         opening = _opening(session, history.state, title, now)
         _write(self.folder, session, opening)
-        history.past, history.session = past, session
+        history.move_on(session, past)
         fold(history.state, opening)
 
     def add(self, entry: Entry[Event]) -> None:

@@ -50,6 +50,7 @@ class Prompt:
             key_bindings=bindings(self._enter, _complain),
             erase_when_done=True,
             max_render_postpone_time=None,
+            after_render=lambda _application: self._history.prepare_rewind(),
         )
 
     def converse(self) -> None:

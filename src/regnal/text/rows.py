@@ -26,6 +26,7 @@ Style = Literal[
 ]
 
 _GAP = re.compile(r" *\n| +")
+_BEYOND_LATIN = re.compile(r"[^\x00-\u02ff]")  # only these can be wide, or have no width
 _PATH = re.compile(r"(?:[A-Za-z]:)?[/\\]\S+")
 
 
@@ -86,11 +87,9 @@ def plain(parts: Iterable[str | Span]) -> str:
 
 def columns(text: str) -> int:
     """How wide the text is on a terminal."""
-    if text.isascii():
-        return len(text)
-    return sum(
-        0 if unicodedata.combining(char) else 2 if unicodedata.east_asian_width(char) in "WF" else 1
-        for char in text
+    return len(text) + sum(
+        -1 if unicodedata.combining(char) else unicodedata.east_asian_width(char) in "WF"
+        for char in _BEYOND_LATIN.findall(text)
     )
 
 

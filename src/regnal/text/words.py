@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache
 
 from regnal.text.refusal import Refusal
 
@@ -15,7 +15,7 @@ _CONTROLS = re.compile(
 )
 _LINE_ENDS = re.compile(r"\r\n?|[\u2028\u2029]")
 INVALID_BYTES = re.compile(r"[\ud800-\udfff]")
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")  # normalising only these makes a search much faster
+_ASCII = bytes(range(128))
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
 # Letters and marks that Unicode does not take apart.
 _LOOKALIKES = str.maketrans({**dict(zip("øłđı’‘", "oldi''", strict=True)), "æ": "ae", "œ": "oe"})
@@ -33,13 +33,17 @@ def one_line(text: str) -> str:
 
 def fold(text: str) -> str:
     """The text as it is compared: blind to case and accents."""
-    return _NOT_ASCII.sub(lambda run: _folded(run[0]), text).lower()
+    # A search folds the whole journal, and a page has few distinct letters outside ASCII.
+    data = text.encode(errors="replace")
+    for char in set(data.translate(None, _ASCII).decode()):
+        data = data.replace(char.encode(), _folded(char))
+    return data.lower().decode()
 
 
-@lru_cache(maxsize=4096)
-def _folded(run: str) -> str:
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", run))
-    return bare.casefold().translate(_LOOKALIKES)
+@cache
+def _folded(char: str) -> bytes:
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", char))
+    return bare.casefold().translate(_LOOKALIKES).encode()
 
 
 def shorten(text: str, length: int = 60) -> str:
