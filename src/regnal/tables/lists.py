@@ -21,7 +21,7 @@ from regnal.tables.ranges import Range, leading_range
 
 _WEIGHT = re.compile(r"(.*\S) ?\^ ?(\d{1,7})")
 _REAL_DICE = {f"d{sides}" for sides in (4, 6, 8, 10, 12, 20, 30, 66, 100, 666)} | {"2d6", "3d6"}
-_FIRST_ROLLS = (0, 1, 2, 3, 11, 111)
+FIRST_ROLLS = (0, 1, 2, 3, 11, 111)
 
 
 class Line(Struct, frozen=True):
@@ -74,32 +74,36 @@ def plain_table(lines: Sequence[Line], dice: Dice | None, source: str) -> Table:
 
 def _numbered(lines: Sequence[Line], dice: Dice | None) -> tuple[list[RawRow], list[str]]:
     """Rows that start with a roll. Any other line is the row before, wrapped."""
-    leads = [leading_range(line.text) for line in lines]
+    leads = [leading_range(line.text, dice) for line in lines]
     last_led_by = {lead[0].first: index for index, lead in enumerate(leads) if lead}
+    rolls_have_words = sum(1 if lead[1] else -1 for lead in leads if lead) > 0
     rows: list[RawRow] = []
     doubts = []
     for index, (line, lead) in enumerate(zip(lines, leads, strict=True)):
         if lead and not rows:
-            if lead[0].first in _FIRST_ROLLS or dice:
+            if lead[0].first in FIRST_ROLLS or dice:
                 rows.append(RawRow(lead[0], (lead[1],), line.number))
             continue
         if not rows:
             continue
-        before = rows[-1].span
-        due = _next_rolls(before.last)
+        before, (words,) = rows[-1].span, rows[-1].cells
+        due = next_rolls(before.last)
         still_to_come = any(last_led_by.get(roll, -1) > index for roll in due)
         is_due = lead and lead[0].first in due and (not dice or lead[0].first <= dice.highest)
+        if lead and not lead[1] and not is_due and rolls_have_words:
+            continue  # a page number
         climbs = lead and before.last < lead[0].last <= (dice.highest if dice else 100)
         if lead and (is_due or (climbs and not still_to_come)):
             rows.append(RawRow(lead[0], (lead[1],), line.number))
             continue
         if lead and lead[0] == before:
             doubts.append(f"line {line.number}: the roll repeats, so it is read as the same row.")
-        rows[-1] = replace(rows[-1], cells=(f"{rows[-1].cells[0]} {line.text}".strip(),))
+        gap = "" if re.fullmatch(r"|\w-", words[-2:]) else " "
+        rows[-1] = replace(rows[-1], cells=(words + gap + line.text,))
     return rows, doubts
 
 
-def _next_rolls(last: int) -> set[int]:
+def next_rolls(last: int) -> set[int]:
     """What may follow: the next number, the next of a d66 or d666, or a 0 for the top face."""
     rolls = {last + 1}
     if last > 10 and last % 10 == 6:

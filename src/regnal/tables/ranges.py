@@ -17,9 +17,12 @@ _AND_DOWN = re.compile(
     rf"({_NUMBER}) ?(?:-|(?:or|and) (?:less|lower|below|under))|(?:≤|<=) ?({_NUMBER})"
 )
 _STRICT = re.compile(rf"([<>]) ?({_NUMBER})")
-_LEADING = re.compile(
-    r"(\d{1,7}(?: ?(?:[-–—−]{1,2}|to) ?\d{1,7}|\+)?)(?:[.):]| ?[-–—:|](?= ))? +(\S.*)"
+_LEADING = (
+    r"(N(?: ?(?:[-–—−]{1,2}|to) ?N|\+| or (?:more|higher|less|lower))?)"
+    r"(?:(?:[.):,;]| ?[-–—:|])? +|[.),;|](?=[^\W\d]))(\S.*)"
 )
+_UNSIGNED_LEAD = re.compile(_LEADING.replace("N", r"\d{1,7}"))
+_SIGNED_LEAD = re.compile(_LEADING.replace("N", r"[-+−–]?\d{1,7}"))
 _DIE = r"\d*d(?:\d+|%|f)!?(?:k[hl]?\d*)?"
 _DICE = re.compile(rf"(?<![\w{{]){_DIE}(?: ?[-+] ?(?:{_DIE}|\d+))*(?!\w)", re.IGNORECASE)
 _DICE_AS_LABEL = re.compile(
@@ -62,9 +65,10 @@ def read_range(cell: str) -> Range | None:
     return None
 
 
-def leading_range(line: str) -> tuple[Range, str] | None:
+def leading_range(line: str, dice: Dice | None = None) -> tuple[Range, str] | None:
     """Splits `2–3 A trebuchet`, or a number alone on its line."""
-    found = _LEADING.fullmatch(line)
+    has_signs = dice and dice.lowest < 0  # under any other die, `+1 sword` is a sword
+    found = (_SIGNED_LEAD if has_signs else _UNSIGNED_LEAD).fullmatch(line)
     span = read_range(found[1] if found else line)
     return (span, found[2] if found else "") if span else None
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from regnal.chance.table import Table
+from regnal.tables import paste
 from regnal.tables.building import warned
 from regnal.tables.lists import Line, list_table
-from regnal.tables.ranges import dice_in, leading_range, without_dice
+from regnal.tables.ranges import dice_in
 from regnal.text.matching import name_key
 from regnal.text.refusal import Refusal
 from regnal.text.words import clean, one_line, quoted
@@ -19,34 +20,19 @@ _TELLTALE_SIZES = (12, 20, 36, 50, 100)
 
 def read(text: str, stem: str) -> Iterator[Table | Refusal]:
     lines = [
-        Line(number, re.sub(r"^[-*•] ", "", one_line(clean(line))))
+        Line(number, re.sub(r"^[-*•] ", "", one_line(clean(line))).strip("| "))
         for number, line in enumerate(text.split("\n"), 1)
     ]
-    lines = [line for line in lines if line.text.strip("-=_* ")]
-    headers = [index for index in range(len(lines)) if _is_header(lines, index)]
-    if lines and not headers:
-        yield titled_list(lines, stem)
-    if headers and headers[0] > 2 and leading_range(lines[0].text):
-        yield titled_list(lines[: headers[0]], stem)
-    for start, end in zip(headers, [*headers[1:], len(lines)], strict=False):
-        header = lines[start].text
+    lines = [line for line in lines if line.text.strip("-=_*|:+ ")]
+    pasted = paste.tables_in(lines)
+    if lines and not pasted:
+        yield titled_list(paste.unfolded(lines, None), stem)
+    for each in pasted:
         try:
-            table = list_table(lines[start + 1 : end], dice_in(header), "from the header")
-            yield replace(table, headings=(without_dice(header.lstrip("# ")),))
+            table = list_table(each.lines, each.dice, "from the header")
+            yield replace(table, headings=(each.name,))
         except Refusal as refusal:
             yield refusal
-
-
-def _is_header(lines: list[Line], index: int) -> bool:
-    """`d8 Device` is a header only if its rows follow; `d6 wolves` may well be an entry."""
-    line = lines[index].text
-    dice = dice_in(line) if len(line) < 80 and index + 1 < len(lines) else None
-    if dice is None or leading_range(line):
-        return False
-    if lead := leading_range(lines[index + 1].text):
-        more = any(leading_range(each.text) for each in lines[index + 2 : index + 12])
-        return lead[0].first in (0, dice.lowest) and (more or lead[0].last == dice.highest)
-    return index == 0 and len(lines) - 1 == len(dice.totals())
 
 
 def is_name_of(text: str, stem: str) -> bool:
