@@ -33,7 +33,11 @@ def rearranged(lines: Sequence[Line]) -> list[list[Line]]:
         for column, name in enumerate(header.cells)
         if (names_dice(name) or name.lower() == "roll") and _holds_rolls(body, column)
     ]
-    weights = [column for column, name in enumerate(header.cells) if _WEIGHT.fullmatch(name)]
+    weights = [
+        column
+        for column, name in enumerate(header.cells)
+        if _WEIGHT.fullmatch(name) or _holds_chances(body, column)
+    ]
     if weights and not rolls and (weights[0] == 0 or not _holds_rolls(body, 0)):
         return [[*titles, *_weighted(header, body, weights[0])]]
     if len(rolls) == 1 and not _holds_rolls(body, 0):
@@ -67,11 +71,16 @@ def _holds_rolls(body: Sequence[Line], column: int) -> bool:
     return sum(read_range(text) is not None for text in filled) * 2 > len(filled)
 
 
+def _holds_chances(body: Sequence[Line], column: int) -> bool:
+    shares = [re.fullmatch(r"(\d{1,3}) ?%", cell(line, column)) for line in body]
+    return all(shares) and sum(int(share[1]) for share in shares if share) == 100
+
+
 def _weighted(header: Line, body: Sequence[Line], column: int) -> list[Line]:
     lines, total = [_led_by(header, column)], 0
     for line in body:
         weight, *cells = _led_by(line, column).cells
-        span = read_range(weight or "1")
+        span = read_range(weight.removesuffix("%") or "1")
         if span is None or span.low != span.high or span.first < 0:
             raise Fault(line.number, "a weight must be a whole number.")
         if span.first:

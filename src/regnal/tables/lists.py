@@ -20,6 +20,7 @@ from regnal.tables.building import (
 from regnal.tables.ranges import Range, leading_range
 
 _WEIGHT = re.compile(r"(.*\S) ?\^ ?(\d{1,7})")
+_RUN_TOGETHER = re.compile(r" 2[.)] .* 3[.)] |^([^,;]{1,30}[,;]){2,}[^,;]{1,30}$")
 _REAL_DICE = {f"d{sides}" for sides in (4, 6, 8, 10, 12, 20, 30, 66, 100, 666)} | {"2d6", "3d6"}
 FIRST_ROLLS = (0, 1, 2, 3, 11, 111)
 
@@ -56,7 +57,7 @@ def plain_table(lines: Sequence[Line], dice: Dice | None, source: str) -> Table:
             lines[0].number, f"a list must come to 1 to {MOST_SIDES:,} entries, weights included."
         )
     doubts = []
-    if len(lines) == 1 and re.search(r" 2[.)] .* 3[.)] ", lines[0].text):
+    if len(lines) == 1 and _RUN_TOGETHER.search(lines[0].text):
         doubts.append(f"line {lines[0].number}: this is read as one entry; give each its own line.")
     if dice and len(dice.totals()) != total:
         doubts.append(

@@ -9,10 +9,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.chance.table import Table
-from regnal.tables.building import warned
+from regnal.tables.building import Fault, warned
 from regnal.tables.grid import grid_tables
 from regnal.tables.lists import Line, list_table
 from regnal.tables.note_syntax import parse, words
+from regnal.tables.paste import unfolded
 from regnal.tables.ranges import dice_in, without_dice
 from regnal.text.refusal import Refusal
 
@@ -38,6 +39,14 @@ class _Section(Struct):
 
 def read(text: str, _stem: str) -> Iterator[Table | Refusal]:
     sections = _sections(parse(text))
+    found = list(_tables(sections))
+    yield from found
+    if not found and (lists := [items for section in sections for items in section.lists]):
+        advice = "a list among prose is a table only if its heading names the die, as in Loot (d6)."
+        yield Fault(_line_number(lists[0][0]), advice)
+
+
+def _tables(sections: list[_Section]) -> Iterator[Table | Refusal]:
     bare = not any(section.grids or section.lists for section in sections)
     for section in sections:
         headings = tuple(map(without_dice, section.headings))
@@ -72,7 +81,7 @@ def _list(section: _Section, entries: list[Line], *, bare: bool) -> list[Table]:
     among_prose = not bare and (section.prose or section.quotes)
     if among_prose and not dice and not _COUNT.fullmatch(section.heading):
         return []
-    return [list_table(entries, dice, "from the heading")]
+    return [list_table(unfolded(entries, dice), dice, "from the heading")]
 
 
 def _sections(root: SyntaxTreeNode) -> list[_Section]:
@@ -109,9 +118,13 @@ def _is_callout(quote: SyntaxTreeNode) -> bool:
     return first.startswith(("[!", "`dice:"))
 
 
+def _line_number(node: SyntaxTreeNode) -> int:
+    return node.map[0] + 1 if node.map else 0
+
+
 def _lines(node: SyntaxTreeNode) -> list[Line]:
     source = node.children[0].content if node.children else node.content
-    numbered = enumerate(source.split("\n"), (node.map or (0, 0))[0] + 1)
+    numbered = enumerate(source.split("\n"), _line_number(node))
     lines = [Line(number, words(line)) for number, line in numbered]
     return [line for line in lines if not _NOT_AN_ENTRY.fullmatch(line.text)]
 
@@ -127,6 +140,5 @@ def _entries(items: list[SyntaxTreeNode]) -> list[Line]:
         paragraphs = [node for node in item.walk() if node.type == "paragraph"]
         text = " ".join(line.text for paragraph in paragraphs for line in _lines(paragraph))
         if text := re.sub(r"^\[[ xX]\] ", "", text):
-            number = (item.map or (0, 0))[0] + 1
-            entries.append(Line(number, f"{item.info} {text}" if are_rolls else text))
+            entries.append(Line(_line_number(item), f"{item.info} {text}" if are_rolls else text))
     return entries

@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -13,7 +13,7 @@ from regnal.tables.building import Fault, warned
 from regnal.tables.grid import grid_tables, is_roll
 from regnal.tables.lists import Line, list_table, plain_table
 from regnal.tables.ranges import names_dice
-from regnal.tables.text_file import is_name_of, titled_list
+from regnal.tables.text_file import is_name_of, line_tables
 from regnal.text.refusal import Refusal
 from regnal.text.words import clean, one_line, quoted
 
@@ -37,7 +37,9 @@ def read(text: str, stem: str) -> Iterator[Table | Refusal]:
     cuts = [0, *(_with_title(lines, start) for start in starts[1:]), len(lines)]
     for start, end in pairwise(cuts) if lines else ():
         try:
-            tables = grid_tables(lines[start:end]) or [_plain(lines[start:end], stem)]
+            tables = grid_tables(lines[start:end])
+            if not tables:
+                yield from _plain(lines[start:end], stem)
             for table in tables:
                 is_alone = len(starts) < 2 and len(tables) == 1
                 yield table if is_alone else replace(table, headings=table.aliases[:1])
@@ -82,7 +84,7 @@ def _with_title(lines: list[Line], header: int) -> int:
     return header if is_roll(_first(lines[header - 1])) else header - 1
 
 
-def _plain(lines: list[Line], stem: str) -> Table:
+def _plain(lines: list[Line], stem: str) -> Iterable[Table | Refusal]:
     """No column of rolls: each row is an entry."""
     lines = [replace(line, text=" ".join(filter(None, line.cells))) for line in lines]
     lines = [line for line in lines if not line.text.startswith("```")] or lines
@@ -93,11 +95,13 @@ def _plain(lines: list[Line], stem: str) -> Table:
         raise Fault(first.number, "there is only one row; put each entry on a row of its own.")
     if all(sum(map(bool, line.cells)) == 1 for line in body):
         entries = [Line(line.number, line.text) for line in body]
-        return list_table(entries, None, "") if header else titled_list(entries, stem)
+        if header:
+            return [list_table(entries, None, "")]
+        return line_tables(entries, stem)
     if header:
-        return replace(plain_table(body, None, ""), columns=header.cells)
+        return [replace(plain_table(body, None, ""), columns=header.cells)]
     doubt = f"{quoted(first.text)} is read as an entry; if it is a header, add a column of rolls."
-    return warned(plain_table(lines, None, ""), f"line {first.number}: {doubt}")
+    return [warned(plain_table(lines, None, ""), f"line {first.number}: {doubt}")]
 
 
 def _header(lines: list[Line], stem: str) -> Line | None:
