@@ -87,6 +87,8 @@ def test_forms(read, name, saved):
         ("t.csv", "2d4\n2 a\n3-7 b\n8 c", "2d4: 2-2 a, 3-7 b, 8-8 c"),
         ("t.csv", "Chance,X\n70%,a\n30 %,b", "d100: 1-70 a, 71-100 b"),
         ("t.md", "# X\n1 A 3 C\n2 B 4 D", "d4: 1-1 A, 2-2 B, 3-3 C, 4-4 D"),
+        ("t.csv", "```csv\n# source: me\nOdds,X\n70%,a\n30%,b\n```", "d100: 1-70 a, 71-100 b"),
+        ("t.txt", "1d6\n2d6\n3d6", "d3: 1-1 1d6, 2-2 2d6, 3-3 3d6"),
         ("t.csv", "Min,Max,X\n1,3,a\n4,6,b", "d6: 1-3 a, 4-6 b"),
         ("t.csv", "Name\na ^2\nb, c", "d3: 1-2 a, 3-3 b, c"),
     ],

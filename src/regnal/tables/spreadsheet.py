@@ -18,6 +18,7 @@ from regnal.text.refusal import Refusal
 from regnal.text.words import clean, one_line, quoted
 
 _SEPARATORS = "\t;,|"
+_NOT_A_ROW = re.compile(r'\A"?sep=.*|^```.*|^# [\w ]+: .*', re.MULTILINE)
 _COLUMN_NAME = re.compile(
     r"(name|result|entry|entries|item|text|value|description|outcome|effect|event|encounter)s?",
     re.I,
@@ -25,7 +26,7 @@ _COLUMN_NAME = re.compile(
 
 
 def read(text: str, stem: str) -> Iterator[Table | Refusal]:
-    text = re.sub(r'\A"?sep=.*', "", text)
+    text = _NOT_A_ROW.sub("", text)
     lines = max((_split(text, separator) for separator in _SEPARATORS), key=_fit)
     if any("\n" in line.text for line in lines):
         _refuse_open_quote(text, lines)
@@ -87,7 +88,6 @@ def _with_title(lines: list[Line], header: int) -> int:
 def _plain(lines: list[Line], stem: str) -> Iterable[Table | Refusal]:
     """No column of rolls: each row is an entry."""
     lines = [replace(line, text=" ".join(filter(None, line.cells))) for line in lines]
-    lines = [line for line in lines if not line.text.startswith("```")] or lines
     header = _header(lines, stem)
     body = lines[lines.index(header) + 1 :] if header else lines
     first = lines[0]

@@ -46,7 +46,7 @@ def is_name_of(text: str, stem: str) -> bool:
 
 def _titled_list(lines: list[Line], stem: str) -> Table:
     first, *rest = lines
-    if rest and _is_title(first.text, stem):
+    if rest and _is_title(first.text, rest[0].text, stem):
         table = list_table(rest, dice_in(first.text), "from the header")
         return replace(table, aliases=(first.text.strip("#: "),))
     table = list_table(lines, None, "")
@@ -56,9 +56,10 @@ def _titled_list(lines: list[Line], stem: str) -> Table:
     return table
 
 
-def _is_title(text: str, stem: str) -> bool:
+def _is_title(text: str, below: str, stem: str) -> bool:
     name = without_dice(text)
-    return not name or is_name_of(name, stem) or text[0] == "#" or text[-1] == ":"
+    is_the_die = not name and bool(without_dice(below))  # unless the entries are dice too
+    return is_the_die or is_name_of(name, stem) or text[0] == "#" or text[-1] == ":"
 
 
 def _may_be_title(first: Line, rest: list[Line]) -> bool:
