@@ -54,7 +54,7 @@ def demo(
     seed: Seed = None,
     home: HomeOption = None,
 ) -> None:
-    """Play your own copy of the example campaign, from the middle of a turn."""
+    """Play your own copy of the example campaign, from mid-turn."""
     place = Home(home)
     _resume(place, finding.demo(place, fresh=fresh), seed)
 

@@ -34,7 +34,7 @@ def _read(home: Path | None, name: str) -> History:
 
 
 def list_campaigns(home: HomeOption = None) -> None:
-    """List the campaigns, where each stands and when it was last played."""
+    """List the campaigns: where each stands, and when last played."""
     place = Home(home)
     rows = []
     for folder in place.folders():
