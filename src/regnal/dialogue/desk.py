@@ -17,7 +17,7 @@ from regnal.systems.story.events import ReminderLeft
 from regnal.systems.world.model import World
 from regnal.text.refusal import Refusal
 from regnal.text.rows import BLANK, heading, quiet, row, warning
-from regnal.text.words import counted, fold, one_line, quoted
+from regnal.text.words import counted, fold, one_line, quoted, shorten
 
 MOST_HITS = 20
 
@@ -85,7 +85,7 @@ def rules(_sitting: Sitting, word: str) -> Reply:
 def undo(sitting: Sitting, _: str) -> Reply:
     line = sitting.undo()
     return Reply(
-        [row(quiet(f"Took back {quoted(line) if line else 'an Enter'}."))],
+        [row(quiet(f"Took back: {shorten(line)}" if line else "Took back an Enter."))],
         prefill=line,
         rewound=True,
     )
