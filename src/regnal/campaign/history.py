@@ -70,8 +70,9 @@ class History:
         return _luck_after(self.past, self.session)
 
     def turn_at_start(self, session: int) -> int:
-        turns = [0, *self.past.turns, self.state[Realm].turn_number]
-        return turns[min(session, len(turns)) - 1]
+        if session > self.session.number:  # begun in another window since this was read
+            return self.state[Realm].turn_number
+        return self.past.turns[session - 2] if session > 1 else 0
 
     def replay(self) -> Iterator[tuple[int, Event, State]]:
         """Every standing event since the beginning, with its session and the state after it."""

@@ -1,6 +1,7 @@
 """The three levels of detail, and the "previously"."""
 
 import re
+from collections.abc import Iterator
 
 from regnal.export.parsing import Block, parse
 from regnal.export.post import ROLL, TURN, Post, action_title, is_action, is_reroll
@@ -47,8 +48,11 @@ def previously(post: Post) -> list[Block]:
 
 
 def opening_words(post: Post, length: int) -> str:
-    paragraphs = (b.lines[0] for b in post.blocks if b.tokens[0].type == "paragraph_open")
-    return shorten(next(filter(str.strip, paragraphs), ""), length)
+    return shorten(next(filter(str.strip, _paragraphs(post.blocks)), ""), length)
+
+
+def _paragraphs(blocks: list[Block]) -> Iterator[str]:
+    return (block.lines[0] for block in blocks if block.tokens[0].type == "paragraph_open")
 
 
 def _summary(blocks: list[Block]) -> list[str]:
@@ -81,7 +85,7 @@ def _summary(blocks: list[Block]) -> list[str]:
             for line, following in zip(lines, [*lines[1:], ""], strict=True)
             if line.startswith("- ") or following.startswith("- ")
         ]
-    told = [b.lines[0] for b in blocks if b.tokens[0].type == "paragraph_open" and b.lines[0]]
+    told = list(filter(None, _paragraphs(blocks)))
     return [_bullet(shorten(paragraph, 160), blocks, None) for paragraph in told[:5]]
 
 

@@ -114,7 +114,8 @@ def _first_row(lines: list[Line], top: int, dice: Dice) -> int | None:
 def _ends(lines: list[Line], body: int, dice: Dice) -> bool:
     """Whether the die's top roll stands below, before the rolls begin again."""
     for index in range(body + 1, len(lines)):
-        for span in _rolls([lines[index]], dice):
+        if lead := leading_range(lines[index].text, dice):
+            span = lead[0]
             if span.last in (0, dice.highest) or span.high is None:
                 return True
             if span.first <= dice.lowest:

@@ -36,7 +36,9 @@ STYLE = Style.from_dict(
 Text = Callable[[], AnyFormattedText]
 
 
-def prompt_layout(buffer: Buffer, question: Text, status_bar: Text) -> Layout:
+def prompt_layout(
+    buffer: Buffer, is_asking: Callable[[], bool], question: Text, status_bar: Text
+) -> Layout:
     def height() -> Dimension:
         # Room for the menu is made only while it is open, so that the recap fits 24 lines.
         return Dimension(min=1 + MENU_LINES * (buffer.complete_state is not None))
@@ -53,7 +55,7 @@ def prompt_layout(buffer: Buffer, question: Text, status_bar: Text) -> Layout:
         CompletionsMenu(max_height=MENU_LINES, scroll_offset=1), xcursor=True, ycursor=True
     )
     windows: list[AnyContainer] = [
-        ConditionalContainer(asked, Condition(lambda: bool(question()))),
+        ConditionalContainer(asked, Condition(is_asking)),
         FloatContainer(answer, [menu]),
         search,
         Window(FormattedTextControl(status_bar), height=2),

@@ -44,7 +44,7 @@ class Prompt:
             multiline=False,
         )
         self._application: Application[None] = Application(
-            prompt_layout(self._buffer, self._question, self._status_bar),
+            prompt_layout(self._buffer, self._is_asking, self._question, self._status_bar),
             STYLE,
             include_default_pygments_style=False,
             key_bindings=bindings(self._enter, _complain),
@@ -110,6 +110,9 @@ class Prompt:
         """The window has closed. A half-written paragraph waits in the history."""
         self._buffer.append_to_history()
         raise SystemExit(0)
+
+    def _is_asking(self) -> bool:
+        return bool(self._dialogue.question.text)
 
     def _question(self) -> FormattedText:
         lines = lay_out(display.asking(self._dialogue.question), display.width())
