@@ -9,7 +9,7 @@ play: .venv-play/ready
 	@$(PLAY)/regnal
 
 test: .venv/ready
-	$(DEV)/pytest
+	$(DEV)/pytest --numprocesses auto
 
 check: .venv/ready
 	$(DEV)/ruff check .

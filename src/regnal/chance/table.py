@@ -1,12 +1,13 @@
 """A random table, whatever file it came from."""
 
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
 from regnal.chance.dice import Dice
 
 CELL_SEPARATOR = " · "
+T = TypeVar("T")
 
 
 class FollowUp(Struct, frozen=True):
@@ -68,3 +69,6 @@ class Shelf(Protocol):
         """The table meant, or a Refusal. Tables in the same file as `beside` come first."""
 
     def tables(self) -> list[Table]: ...
+
+    def data(self, name: str, kind: type[T], *, adding: bool = False) -> T:
+        """`name.toml`. A player's lists replace ours, or with `adding` lengthen them."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,6 +15,8 @@ from regnal.text.refusal import Refusal
 from regnal.text.words import quoted
 
 _NOT_TABLES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ini", ".db", ".bak", ".tmp"}
+_NOT_TABLES |= {".toml"}  # see `data`
+T = TypeVar("T")
 
 
 def _key(name: str) -> str:
@@ -46,6 +49,11 @@ class TableShelf:
         for layer in self._layers():
             index |= {key: table for key, table in layer.tables.items() if key not in index}
         return list(index.values())
+
+    def data(self, name: str, kind: type[T], *, adding: bool = False) -> T:
+        from regnal.tables.data_files import read_data
+
+        return read_data(name, kind, self._folders, adding=adding)
 
     def problems(self) -> list[str]:
         return [problem for layer in self._layers() for problem in layer.problems]
