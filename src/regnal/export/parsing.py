@@ -9,14 +9,10 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from msgspec import Struct
 
+from regnal.text import obsidian
 from regnal.text.passage import MECHANICS_MARK
-from regnal.text.wiki import WIKI_LINK, link_text
-
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".avif", ".bmp")
 
 _MECHANICS = re.compile(rf" {{0,3}}> ?{MECHANICS_MARK}")
-_CALLOUT = re.compile(r"^((?: *>)+ *)\[!([\w-]+)\][-+]? *(.*?) *$")
-_BLOCK_ID = re.compile(r"(?:^| )\^(?=[a-z]*\d)[a-z\d]{6}$")  # as Obsidian generates them
 _LABEL = re.compile(r"\[([^\[\]\n]+)\](?!:)")
 _DEFINITION = re.compile(r"^([ >*+-]*+)\[([^\[\]\n]+)\]:")
 
@@ -81,24 +77,27 @@ def _prepared(text: str) -> str:
         definition = _DEFINITION.match(line)
         if definition and (not used[definition[2].lower()] or definition[2].startswith("^")):
             line = f"{definition[1]}\\{line[definition.end(1) :]}"  # or it would vanish
-        line = _BLOCK_ID.sub("", line)
+        line = obsidian.without_generated_id(line)
         line = re.sub(r"^(?: *>){9,}", "> " * 8, line)  # deeper text would be dropped
-        lines.append(_CALLOUT.sub(lambda c: f"{c[1]}**{c[3] or c[2].capitalize()}**", line))
+        lines.append(obsidian.CALLOUT.sub(_callout_title, line))
     return "\n".join(lines)
 
 
+def _callout_title(callout: re.Match[str]) -> str:
+    title = callout["title"] or callout["kind"].capitalize()
+    return f"{callout['marks']}**{title}**" if ">" in callout["marks"] else callout[0]
+
+
 def _wiki_link(state: StateInline, silent: bool) -> bool:
-    embedded = state.src.startswith("![[", state.pos)
-    link = WIKI_LINK.match(state.src, state.pos + embedded, state.posMax)
+    link = obsidian.WIKI_LINK.match(state.src, state.pos, state.posMax)
     if link is None:
         return False
     if not silent:
-        if embedded and link[1].lower().endswith(PICTURE_SUFFIXES):
-            caption = "" if re.fullmatch(r"[\dx]*", link[2] or "") else link[2]
+        if (caption := obsidian.picture_caption(link)) is not None:
             image = state.push("image", "img", 0)
-            image.attrs = {"src": state.md.normalizeLink(link[1]), "alt": ""}
+            image.attrs = {"src": state.md.normalizeLink(link["target"]), "alt": ""}
             image.content, image.children = caption, [Token("text", "", 0, content=caption)]
         else:
-            state.push("text", "", 0).content = link_text(link)
+            state.push("text", "", 0).content = obsidian.link_text(link)
     state.pos = link.end()
     return True

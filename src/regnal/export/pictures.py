@@ -12,9 +12,10 @@ from zlib import crc32
 
 from markdown_it.token import Token
 
-from regnal.export.parsing import PICTURE_SUFFIXES, Block, words_of
+from regnal.export.parsing import Block, words_of
 from regnal.storage.folder import Folder
 from regnal.storage.home import slug
+from regnal.text.obsidian import PICTURE_SUFFIXES
 
 _REMOTE = re.compile(r"(https?:|mailto:|//)", re.IGNORECASE)
 

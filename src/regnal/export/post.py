@@ -4,14 +4,14 @@ import re
 from contextlib import suppress
 from datetime import date, datetime, time
 
-import yaml
 from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.campaign.history import History
 from regnal.export.parsing import Block, parse
-from regnal.journal.page import FRONT_MATTER, read_page
+from regnal.journal.page import read_page
 from regnal.storage.session_file import SessionFile
+from regnal.text.obsidian import FRONT_MATTER, front_matter_fields
 from regnal.text.passage import MECHANICS_MARK
 from regnal.text.private import public_page
 from regnal.text.refusal import Refusal
@@ -42,7 +42,7 @@ def read_post(history: History, number: int, warnings: list[str]) -> Post:
     if unclosed:
         warnings.append(f"{path.name} has a %% that is never closed; all after it is left out.")
     front = FRONT_MATTER.match(text)
-    fields = _fields(front[1]) if front else {}
+    fields = front_matter_fields(front[1]) if front else {}
     if front and not fields:
         warnings.append(f"{path.name}: its front matter is not valid YAML, and is left out.")
     blocks = parse(text[front.end() :] if front else text)
@@ -58,14 +58,6 @@ def read_post(history: History, number: int, warnings: list[str]) -> Post:
         _anchored(blocks),
         [clean(str(tag)) for tag in tags] if isinstance(tags, list) else [],
     )
-
-
-def _fields(front_matter: str) -> dict[str, object]:
-    with suppress(yaml.YAMLError, RecursionError):
-        fields = yaml.load(front_matter, yaml.BaseLoader)  # every value stays text
-        if isinstance(fields, dict):
-            return fields
-    return {}
 
 
 def _played(began: datetime, written: object) -> datetime:

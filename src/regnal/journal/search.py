@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
-from regnal.journal.page import FRONT_MATTER, read_page, title_of
+from regnal.journal.page import read_page, title_of
 from regnal.storage.folder import Folder
+from regnal.text.obsidian import FRONT_MATTER
 from regnal.text.passage import MECHANICS_MARK
 from regnal.text.private import public_page
 from regnal.text.refusal import Refusal

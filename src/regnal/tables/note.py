@@ -15,9 +15,10 @@ from regnal.tables.lists import Line, list_table
 from regnal.tables.note_syntax import parse, words
 from regnal.tables.paste import unfolded
 from regnal.tables.ranges import dice_in, without_dice
+from regnal.text.obsidian import CALLOUT
 from regnal.text.refusal import Refusal
 
-_NOT_AN_ENTRY = re.compile(r"`?dice:.*|\^[\w-]+|#[\w/-]+( #[\w/-]+)*|", re.IGNORECASE)
+_NOT_AN_ENTRY = re.compile(r"`?dice:.*|#[\w/-]+( #[\w/-]+)*|", re.IGNORECASE)
 _BOLD_LINE = re.compile(r"\*\*[^*\n]{1,60}\*\*:?")
 _DICE_LINE = re.compile(r"`dice: *([^\[`]+)`")
 _ROLL_THIS = re.compile(r"\broll (?:an? )?(\d*d\d+)", re.IGNORECASE)
@@ -115,7 +116,7 @@ def _sections(root: SyntaxTreeNode) -> list[_Section]:
 
 def _is_callout(quote: SyntaxTreeNode) -> bool:
     first = next((node.content for node in quote.walk() if node.type == "inline"), "")
-    return first.startswith(("[!", "`dice:"))
+    return bool(CALLOUT.match(first.partition("\n")[0])) or first.startswith("`dice:")
 
 
 def _line_number(node: SyntaxTreeNode) -> int:

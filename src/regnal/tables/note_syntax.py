@@ -9,26 +9,24 @@ from markdown_it.tree import SyntaxTreeNode
 
 from regnal.tables.lists import Line
 from regnal.tables.ranges import read_range
-from regnal.text.wiki import WIKI_LINK, link_text
+from regnal.text.obsidian import BLOCK_ID, FRONT_MATTER, WIKI_LINK, link_text
 from regnal.text.words import clean, one_line
 
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?:.*\n)*?---[ \t]*$", re.MULTILINE)
 _COMMENT = re.compile(r"%%.*?%%|<!--.{0,5000}?-->", re.DOTALL)
 _CELL = re.compile(r"((?:\\.|`[^`]*`|\[\[[^\[\]]*\]\]|[^|])*+)\|")
-_BLOCK_ID = re.compile(r" \^(?!\d{1,5}$)[\w-]+$")  # a few digits are a weight
 _RULER = re.compile(r"[-:|+ \t]*-[-:|+ \t]*")
 
 
 def parse(note: str) -> SyntaxTreeNode:
     """Blocks only. What is not content is blanked, so that line numbers stay true."""
-    for hidden in (_FRONT_MATTER, _COMMENT):
+    for hidden in (FRONT_MATTER, _COMMENT):
         note = hidden.sub(lambda found: "\n" * found[0].count("\n"), note)
     return SyntaxTreeNode(_blocks().parse(note.replace("\xa0", " ")))
 
 
 def words(markdown: str) -> str:
     """A cell or an entry without its markup."""
-    text = _BLOCK_ID.sub("", one_line(clean(markdown)))
+    text = BLOCK_ID.sub("", one_line(clean(markdown)))
     if not re.search(r"[*_`\[<&\\~]", text):
         return text
     text = WIKI_LINK.sub(link_text, re.sub(r"<br ?/?>", " ", text, flags=re.IGNORECASE))
