@@ -1,11 +1,11 @@
 import pytest
 
 from regnal.text.rows import columns
-from regnal.text.words import fold
+from regnal.text.words import comparable
 
 
 @pytest.mark.parametrize(
-    ("text", "folded"),
+    ("text", "compared"),
     [
         ("Françoise’s ÉLAN", "francoise's elan"),
         ("E\u0301lan", "elan"),
@@ -14,8 +14,8 @@ from regnal.text.words import fold
         ("戦国", "戦国"),
     ],
 )
-def test_folding_is_blind_to_case_and_accents(text, folded):
-    assert fold(text) == folded
+def test_comparing_is_blind_to_case_and_accents(text, compared):
+    assert comparable(text) == compared
 
 
 @pytest.mark.parametrize(("text", "width"), [("Élan ◆", 6), ("E\u0301lan", 4), ("戦国 1", 6)])

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import msgspec
 
-from regnal.engine.entry import fold
+from regnal.engine.entry import apply_entry
 from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.storage import snapshot
@@ -40,7 +40,7 @@ class History:
         for number in range(len(past.stamps) + 1, last):
             stamp = snapshot.stamp(folder.data_file(number))
             session = SessionFile.open(folder, number)
-            fold_session(state, session)
+            apply_session(state, session)
             past = extended(past, session, stamp, state)
         if past is not cached:
             snapshot.save(folder, past)
@@ -59,7 +59,7 @@ class History:
 
     def _replayed(self) -> State:
         state, self._spare = self._spare or RULEBOOK.thaw(self.past.state), None
-        fold_session(state, self.session)
+        apply_session(state, self.session)
         return state
 
     @property
@@ -86,10 +86,10 @@ class History:
                     yield number, event, state
 
 
-def fold_session(state: State, session: SessionFile) -> None:
+def apply_session(state: State, session: SessionFile) -> None:
     for number, entry in session.standing.items():
         try:
-            fold(state, entry)
+            apply_entry(state, entry)
             for frame in entry.stack:
                 RULEBOOK.procedures[frame.procedure]
         except MISFIT:

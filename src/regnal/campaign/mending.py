@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from regnal.campaign import pages
-from regnal.campaign.history import fold_session
+from regnal.campaign.history import apply_session
 from regnal.journal.page import read_page
 from regnal.storage.disk import write_synced, writing
 from regnal.storage.folder import Folder
@@ -37,7 +37,7 @@ def check(folder: Folder) -> Iterator[Finding]:
         try:
             session = SessionFile.open(folder, number)
             if follows:
-                fold_session(state, session)
+                apply_session(state, session)
         except Damage as damage:
             yield Finding(f"{damage.path} {damage.fault}; {damage.remedy or _salvage(number)}.")
             follows = False

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from regnal.campaign import pages
 from regnal.campaign.history import History, extended
-from regnal.engine.entry import Entry, fold
+from regnal.engine.entry import Entry, apply_entry
 from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.journal import markdown, page
@@ -57,7 +57,7 @@ class Campaign:
         opening = _opening(session, history.state, title, now)
         _write(self.folder, session, opening)
         history.move_on(session, past)
-        fold(history.state, opening)
+        apply_entry(history.state, opening)
 
     def add(self, entry: Entry[Event]) -> None:
         self.notices += _write(self.folder, self.history.session, entry)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from regnal.dialogue.commands import COMMANDS
 from regnal.dialogue.dialogue import Dialogue
 from regnal.engine.question import Choice
-from regnal.text.words import fold
+from regnal.text.words import comparable
 
 
 def completions(dialogue: Dialogue, typed: str) -> tuple[int, list[Choice]]:
@@ -26,11 +26,11 @@ def completions(dialogue: Dialogue, typed: str) -> tuple[int, list[Choice]]:
     elif dialogue.question.choices:
         choices = dialogue.question.choices()
     piece = re.split("[;,]", typed)[-1].lstrip(" +-")
-    wanted = fold(piece)
+    wanted = comparable(piece)
     # A fact is offered by its number, and found by its words too.
     found = [
         each
         for each in choices
-        if wanted in fold(f"{each.text} {each.help}" if each.text[:1] == "#" else each.text)
+        if wanted in comparable(f"{each.text} {each.help}" if each.text[:1] == "#" else each.text)
     ]
-    return len(piece), sorted(found, key=lambda each: not fold(each.text).startswith(wanted))
+    return len(piece), sorted(found, key=lambda each: not comparable(each.text).startswith(wanted))

@@ -17,7 +17,7 @@ from regnal.systems.story.events import ReminderLeft
 from regnal.systems.world.model import World
 from regnal.text.refusal import Refusal
 from regnal.text.rows import BLANK, heading, quiet, row, warning
-from regnal.text.words import counted, fold, one_line, quoted, shorten
+from regnal.text.words import comparable, counted, one_line, quoted, shorten
 
 MOST_HITS = 20
 
@@ -59,7 +59,11 @@ def search(sitting: Sitting, words: str) -> Reply:
 
 def tables(sitting: Sitting, word: str) -> Reply:
     shelf = sitting.shelf
-    found = [table for table in shelf.tables() if fold(word) in fold(f"{table.name} {table.file}")]
+    found = [
+        table
+        for table in shelf.tables()
+        if comparable(word) in comparable(f"{table.name} {table.file}")
+    ]
     rows = listings.table_summaries(found) or [row(f"No table matches {quoted(word)}.")]
     return Reply([*rows, *map(warning, shelf.problems())])
 
@@ -77,7 +81,11 @@ def suggest(sitting: Sitting, _: str) -> Reply:
 def rules(_sitting: Sitting, word: str) -> Reply:
     rows = []
     for system in RULEBOOK.systems:
-        if found := [rule for rule in system.rules if fold(word) in fold(f"{system.title} {rule}")]:
+        if found := [
+            rule
+            for rule in system.rules
+            if comparable(word) in comparable(f"{system.title} {rule}")
+        ]:
             rows += [BLANK, heading(system.title), *(row(f"• {rule}", hang=2) for rule in found)]
     return Reply(rows or [row(f"No rule mentions {quoted(word)}; /rules shows them all.")])
 

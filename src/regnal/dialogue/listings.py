@@ -7,7 +7,7 @@ from regnal.campaign.history import History
 from regnal.chance.table import Table
 from regnal.journal.search import search
 from regnal.text.rows import Row, columns, quiet, row, strong, warning
-from regnal.text.words import counted, fold, quoted
+from regnal.text.words import comparable, counted, quoted
 
 _LONGEST_HIT = 300
 
@@ -27,7 +27,7 @@ def search_results(history: History, words: str) -> Iterator[Row]:
 def _excerpt(line: str, words: str) -> str:
     if len(line) <= _LONGEST_HIT:
         return line
-    start = max(0, fold(line).find(fold(words).split()[0]) - _LONGEST_HIT // 2)
+    start = max(0, comparable(line).find(comparable(words).split()[0]) - _LONGEST_HIT // 2)
     end = start + _LONGEST_HIT
     return "…" * bool(start) + line[start:end] + "…" * (end < len(line))
 

@@ -27,7 +27,7 @@ class Entry(Struct, Generic[AnyEvent], frozen=True, omit_defaults=True):
     old_title: str = ""  # the front matter line that this entry replaced
 
 
-def fold(state: State, entry: Entry[Event]) -> None:
+def apply_entry(state: State, entry: Entry[Event]) -> None:
     for event in entry.events:
         event.apply(state)
     state.stack = entry.stack

@@ -1,4 +1,4 @@
-"""The campaign as it stands: a fold over its events."""
+"""The campaign as it stands: the result of applying its events in order."""
 
 from typing import Any, TypeVar
 

@@ -11,7 +11,7 @@ from regnal.text.obsidian import FRONT_MATTER
 from regnal.text.passage import MECHANICS_MARK
 from regnal.text.private import public_page
 from regnal.text.refusal import Refusal
-from regnal.text.words import fold
+from regnal.text.words import comparable
 
 _TURN_HEADING = re.compile(r"## +Turn (\d{1,9})\b")
 _MARKUP = re.compile(r"\\([!-/:-@\[-`{-~])|\*\*")
@@ -56,7 +56,7 @@ def search(
 
 
 def _searchable(markdown: str) -> str:
-    return fold(markdown).replace("\\", "").replace("*", "")
+    return comparable(markdown).replace("\\", "").replace("*", "")
 
 
 def last_words(folder: Folder, last_session: int) -> str:

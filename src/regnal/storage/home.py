@@ -7,7 +7,7 @@ from zlib import crc32
 
 from regnal.storage.folder import Folder
 from regnal.text.private import public
-from regnal.text.words import fold
+from regnal.text.words import comparable
 
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 _LONGEST_SLUG = 120  # in bytes
@@ -39,7 +39,7 @@ def _default() -> Path:
 def slug(name: str) -> str:
     """A file name in the name's own script. Only letters, marks and digits get through."""
     name = public(name)
-    letters = unicodedata.normalize("NFC", fold(name)).replace("'", "")
+    letters = unicodedata.normalize("NFC", comparable(name)).replace("'", "")
     words = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in letters)
     text = "-".join(words.split()).encode()[:_LONGEST_SLUG].decode(errors="ignore").strip("-")
     if not text or _RESERVED_ON_WINDOWS.fullmatch(text):

@@ -35,7 +35,7 @@ def stamp(path: object) -> Stamp:
 
 
 def _seal(body: bytes) -> bytes:
-    """Ties the cache to its own bytes and to the code that folded it."""
+    """Ties the cache to its own bytes and to the code that made it."""
     modules = {kind.__module__ for kind in RULEBOOK.events}
     modules |= {system.part.__module__ for system in RULEBOOK.systems}
     code = [stamp(sys.modules[name].__file__) for name in sorted(modules)]

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from regnal.text.refusal import Refusal
-from regnal.text.words import fold, listed, one_line, quoted, shorten
+from regnal.text.words import comparable, listed, one_line, quoted, shorten
 
 T = TypeVar("T")
 MOST_CANDIDATES = 8
 
 
 def name_key(name: str) -> str:
-    return one_line(fold(name))
+    return one_line(comparable(name))
 
 
 def matches(typed: str, named: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:

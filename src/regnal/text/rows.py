@@ -1,12 +1,13 @@
 """Styled text as plain data, and its layout at a given width."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
+from wcwidth import wcswidth
 
 from regnal.text.words import clean
 
@@ -26,13 +27,13 @@ Style = Literal[
 ]
 
 _GAP = re.compile(r" *\n| +")
-_BEYOND_LATIN = re.compile(r"[^\x00-\u02ff]")  # only these can be wide, or have no width
 _PATH = re.compile(r"(?:[A-Za-z]:)?[/\\]\S+")
 
 
 class Span(Struct, frozen=True):
     text: str
     style: Style = ""
+    colour: int | None = None  # a faction's, by its place in the order of founding
 
 
 Parts = tuple[str | Span, ...]
@@ -87,10 +88,7 @@ def plain(parts: Iterable[str | Span]) -> str:
 
 def columns(text: str) -> int:
     """How wide the text is on a terminal."""
-    return len(text) + sum(
-        -1 if unicodedata.combining(char) else unicodedata.east_asian_width(char) in "WF"
-        for char in _BEYOND_LATIN.findall(text)
-    )
+    return len(text) if text.isascii() else max(wcswidth(text), 0)
 
 
 def lay_out(rows: Iterable[Row], width: int) -> Iterator[list[Span]]:
@@ -105,7 +103,7 @@ def lay_out(rows: Iterable[Row], width: int) -> Iterator[list[Span]]:
 
 
 def _wrap(paragraph: Row, width: int) -> Iterator[list[Span]]:
-    pieces = [Span(clean(span.text), span.style) for span in spans(paragraph.parts)]
+    pieces = [replace(span, text=clean(span.text)) for span in spans(paragraph.parts)]
     text, margin = plain(pieces), min(paragraph.indent + paragraph.hang, width // 2)
     start, indent = 0, paragraph.indent
     while True:
@@ -125,7 +123,7 @@ def _line_end(text: str, start: int, room: int) -> int:
         line = line[:-1]
     if fitting := line.rpartition(" ")[0].rstrip(" "):
         return start + len(fitting)
-    # A path is left whole, for the terminal to fold, so that it can be copied.
+    # A path is left whole, for the terminal to wrap, so that it can be copied.
     path = _PATH.match(text, start)
     return path.end() if path else start + max(1, len(line) - 1)
 
@@ -134,5 +132,5 @@ def _between(pieces: list[Span], start: int, end: int) -> Iterator[Span]:
     offset = 0
     for span in pieces:
         if text := span.text[max(0, start - offset) : max(0, end - offset)]:
-            yield Span(text, span.style)
+            yield replace(span, text=text)
         offset += len(span.text)

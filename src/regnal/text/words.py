@@ -31,17 +31,17 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def fold(text: str) -> str:
+def comparable(text: str) -> str:
     """The text as it is compared: blind to case and accents."""
-    # A search folds the whole journal, and a page has few distinct letters outside ASCII.
+    # A search compares the whole journal, and a page has few distinct letters outside ASCII.
     data = text.encode(errors="replace")
     for char in set(data.translate(None, _ASCII).decode()):
-        data = data.replace(char.encode(), _folded(char))
+        data = data.replace(char.encode(), _bare(char))
     return data.lower().decode()
 
 
 @cache
-def _folded(char: str) -> bytes:
+def _bare(char: str) -> bytes:
     bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", char))
     return bare.casefold().translate(_LOOKALIKES).encode()
 
