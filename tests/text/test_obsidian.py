@@ -25,14 +25,11 @@ def test_front_matter(note, fields):
         ("[[Ash\\|the town]]", "the town", None),
         ("![[#Gates]]", "Gates", None),
         ("![[map.PNG|300x200]]", "300x200", ""),
+        ("![[map.png#dark|200]]", "200", ""),
+        ("![[map.png|The coast|200]]", "The coast|200", "The coast"),
         ("![[map.png|The coast]]", "The coast", "The coast"),
     ],
 )
 def test_links(written, text, caption):
     link = obsidian.WIKI_LINK.fullmatch(written)
     assert (obsidian.link_text(link), obsidian.picture_caption(link)) == (text, caption)
-
-
-def test_a_story_loses_only_generated_block_ids():
-    lines = ["Dawn. ^a1b2c3", "Dawn. ^higher", "x ^2"]
-    assert [obsidian.without_generated_id(line) for line in lines] == ["Dawn.", *lines[1:]]

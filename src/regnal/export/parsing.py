@@ -1,15 +1,15 @@
-"""The journal's Markdown, Obsidian's additions included, as top-level blocks of tokens."""
+"""The journal's Markdown as top-level blocks of tokens."""
 
 import re
 from collections import Counter
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from msgspec import Struct
 
-from regnal.text import obsidian
+from regnal.export.obsidian_syntax import obsidian_plugin
+from regnal.journal.markdown import fences
 from regnal.text.passage import MECHANICS_MARK
 
 _MECHANICS = re.compile(rf" {{0,3}}> ?{MECHANICS_MARK}")
@@ -17,15 +17,27 @@ _LABEL = re.compile(r"\[([^\[\]\n]+)\](?!:)")
 _DEFINITION = re.compile(r"^([ >*+-]*+)\[([^\[\]\n]+)\]:")
 
 
-class Block(Struct, frozen=True):
+class Block(Struct):
+    """A paragraph, heading, quotation or list. `meaning.py` fills in the rest from its event."""
+
     tokens: list[Token]
     anchor: str = ""
+    starts_turn: bool = False
+    report: str = ""  # what it says, as a sentence with no dice
+    bullet: str = ""  # and for a summary, as Markdown
+    roll: "Roll | None" = None
+    notation: str = ""  # as Lonelog has it
+    report_only: bool = False
 
     @property
     def level(self) -> int:
         """Of a heading; otherwise 0."""
         is_heading = self.tokens and self.tokens[0].type == "heading_open"
         return int(self.tokens[0].tag[1]) if is_heading else 0
+
+    @property
+    def is_paragraph(self) -> bool:
+        return bool(self.tokens) and self.tokens[0].type == "paragraph_open"
 
     @property
     def is_mechanics(self) -> bool:
@@ -42,62 +54,71 @@ class Block(Struct, frozen=True):
         return [words_of(inline.children or []) for inline in self.inlines]
 
 
+class Roll(Struct, frozen=True):
+    """An action's block, with the part that each of its items plays."""
+
+    die: int
+    success: bool
+    items: list[str]  # "for", "against", "roll" or ""
+
+
 def words_of(tokens: list[Token]) -> str:
     return "".join(" " if token.type.endswith("break") else token.content for token in tokens)
 
 
+def plain_block(text: str, level: int = 0) -> Block:
+    """A paragraph of plain words, or a heading."""
+    kind, tag = ("heading", f"h{level}") if level else ("paragraph", "p")
+    words = Token("inline", "", 0, children=[Token("text", "", 0, content=text)])
+    opening, closing = Token(f"{kind}_open", tag, 1), Token(f"{kind}_close", tag, -1)
+    opening.block = closing.block = True
+    return Block([opening, words, closing])
+
+
 @cache
 def parser() -> MarkdownIt:
-    markdown = MarkdownIt("js-default", {"breaks": True, "maxNesting": 20})
-    markdown.inline.ruler.before("link", "wiki_link", _wiki_link)
+    markdown = MarkdownIt("js-default", {"breaks": True, "maxNesting": 20}).use(obsidian_plugin)
+    markdown.add_render_rule("footnote_anchor_name", lambda _, tokens, at, *__: note_id(tokens[at]))
     return markdown
 
 
-def parse(text: str) -> list[Block]:
+def note_id(footnote: Token) -> str:
+    """Unlike its number, it is not met again when sessions are joined in one post."""
+    return f"{footnote.meta['page']}-{footnote.meta['id'] + 1}"
+
+
+def parse(text: str, page: int = 0) -> list[Block]:
     blocks: list[Block] = []
     tokens: list[Token] = []
+    depth = 0
     for token in parser().parse(_prepared(text)):
         tokens.append(token)
-        if token.level == 0 and token.nesting <= 0:
-            blocks.append(Block(tokens))
+        depth += token.nesting
+        for each in token.children or [token]:
+            if each.type.startswith("footnote"):
+                each.meta["page"] = page
+        if not depth:
+            if tokens[0].type != "paragraph_open" or tokens[1].content:  # else a lone block id
+                blocks.append(Block(tokens))
             tokens = []
     return blocks
 
 
 def _prepared(text: str) -> str:
     used = Counter(label.lower() for label in _LABEL.findall(text))
+    code, _ = fences(text)
     lines: list[str] = []
     in_mechanics = False
-    for line in text.split("\n"):
-        opens = _MECHANICS.match(line) is not None
+    for number, line in enumerate(text.split("\n")):
+        opens = number not in code and _MECHANICS.match(line) is not None
         # Markdown would run a line typed directly under a quotation into it.
         if opens or (in_mechanics and not line.lstrip().startswith(">")):
             lines += [""] if lines and lines[-1] else []
             in_mechanics = opens
-        definition = _DEFINITION.match(line)
-        if definition and (not used[definition[2].lower()] or definition[2].startswith("^")):
-            line = f"{definition[1]}\\{line[definition.end(1) :]}"  # or it would vanish
-        line = obsidian.without_generated_id(line)
-        line = re.sub(r"^(?: *>){9,}", "> " * 8, line)  # deeper text would be dropped
-        lines.append(obsidian.CALLOUT.sub(_callout_title, line))
+        if number not in code:
+            definition = _DEFINITION.match(line)
+            if definition and not used[definition[2].lower()]:
+                line = f"{definition[1]}\\{line[definition.end(1) :]}"  # or it would vanish
+            line = re.sub(r"^(?: *>){9,}", "> " * 8, line)  # deeper text would be dropped
+        lines.append(line)
     return "\n".join(lines)
-
-
-def _callout_title(callout: re.Match[str]) -> str:
-    title = callout["title"] or callout["kind"].capitalize()
-    return f"{callout['marks']}**{title}**" if ">" in callout["marks"] else callout[0]
-
-
-def _wiki_link(state: StateInline, silent: bool) -> bool:
-    link = obsidian.WIKI_LINK.match(state.src, state.pos, state.posMax)
-    if link is None:
-        return False
-    if not silent:
-        if (caption := obsidian.picture_caption(link)) is not None:
-            image = state.push("image", "img", 0)
-            image.attrs = {"src": state.md.normalizeLink(link["target"]), "alt": ""}
-            image.content, image.children = caption, [Token("text", "", 0, content=caption)]
-        else:
-            state.push("text", "", 0).content = obsidian.link_text(link)
-    state.pos = link.end()
-    return True

@@ -67,7 +67,7 @@ class Pictures:
             words = Token("text", "", 0, content=image.content or source)
             opening = Token("link_open", "a", 1, attrs={"href": source})
             return [words] if in_link else [opening, words, Token("link_close", "a", -1)]
-        path = self._find(unquote(source))
+        path = self._find(unquote(source.partition("#")[0]))
         if path is None:
             self._warnings.append(
                 f"The picture {unquote(source)} is not in the campaign's folder, so it is left out."

@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.campaign.history import History
+from regnal.export.obsidian_syntax import comments_as_notes
 from regnal.export.parsing import Block, parse
 from regnal.journal.page import read_page
 from regnal.storage.session_file import SessionFile
@@ -38,14 +39,14 @@ def read_post(history: History, number: int, warnings: list[str]) -> Post:
     path = history.folder.page(number)
     if not path.exists():
         raise Refusal(f"{path} is missing; `regnal rebuild NAME --out DIR` writes a copy of it.")
-    text, unclosed = public_page(clean(read_page(path).expandtabs(4)))
+    text, unclosed = public_page(comments_as_notes(clean(read_page(path).expandtabs(4))))
     if unclosed:
         warnings.append(f"{path.name} has a %% that is never closed; all after it is left out.")
     front = FRONT_MATTER.match(text)
     fields = front_matter_fields(front[1]) if front else {}
     if front and not fields:
         warnings.append(f"{path.name}: its front matter is not valid YAML, and is left out.")
-    blocks = parse(text[front.end() :] if front else text)
+    blocks = parse(text[front.end() :] if front else text, number)
     if any(f"> {MECHANICS_MARK}" in block.tokens[0].content for block in blocks[-1:]):
         warnings.append(
             f"{path.name} has a code fence that is never closed, and takes in the rest."

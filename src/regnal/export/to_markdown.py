@@ -5,10 +5,11 @@ from collections.abc import Iterable
 
 from markdown_it.tree import SyntaxTreeNode
 
-from regnal.export.parsing import Block
+from regnal.export.parsing import Block, note_id
 from regnal.journal.markdown import at_line_start, escaped
 
-_WRAPPERS = {"em": "*", "strong": "**", "s": "~~"}
+_WRAPPERS = {"em": "*", "strong": "**", "s": "~~", "mark": "**"}
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _TEMPLATE = re.compile(r"\{[{%]")
 # Hugo, Liquid and kramdown all act on these before, or in spite of, a backslash.
 _ENTITIES = {char: f"&#{ord(char)};" for char in "{}<>|~=$&"}
@@ -48,6 +49,9 @@ class MarkdownWriter:
                 return self._table(node)
             case "hr":
                 return "* * *"
+            case "footnote_block":
+                notes = "\n\n".join(map(self._footnote, node.children))
+                return notes if self._guarded else f"* * *\n\n{notes}"
         return self._code_block(
             node.content.rstrip("\n"), node.info if node.type == "fence" else ""
         )
@@ -66,6 +70,18 @@ class MarkdownWriter:
                 marker + self._blocks(item.children, gap).replace("\n", "\n" + " " * len(marker))
             )
         return gap.join(items)
+
+    def _footnote(self, node: SyntaxTreeNode) -> str:
+        body = self._blocks([each for each in node.children if each.type != "footnote_anchor"])
+        if self._guarded:
+            return f"{self._footnote_mark(node)}: " + body.replace("\n", "\n    ")
+        return f"{self._footnote_mark(node)} {body}"
+
+    def _footnote_mark(self, node: SyntaxTreeNode) -> str:
+        """Hugo and Jekyll have footnotes, and CommonMark has none."""
+        if self._guarded:
+            return f"[^{note_id(node.to_tokens()[0])}]"
+        return str(node.meta["id"] + 1).translate(_SUPERSCRIPTS)
 
     def _table(self, node: SyntaxTreeNode) -> str:
         rows = [
@@ -101,6 +117,8 @@ class MarkdownWriter:
                 return f"{fence}{space}{node.content}{space}{fence}"
             case "link":
                 return f"[{self._inlines(node)}]({_address(node.attrs['href'])})"
+            case "footnote_ref":
+                return self._footnote_mark(node)
             case "image":
                 return f"![{self.text(node.content)}]({_address(node.attrs['src'])})"
         wrapper = _WRAPPERS.get(node.type, "")

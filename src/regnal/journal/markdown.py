@@ -16,7 +16,9 @@ _CODE_OR_TAG = re.compile(
     r"|<(?:https?://|mailto:)[^\s<>]*+>|\\."  # an autolink, or something already escaped
     r"|(?P<tag><(?=[A-Za-z/!?]))"
 )
-_LINK_DEFINITION = re.compile(r"^([ >*+-]*+(?:\d++[.)] ++)?)(\[[^\]\n]*+\]:)")
+_LINK_DEFINITION = re.compile(r"^([ >*+-]*+(?:\d++[.)] ++)?)(\[(?!\^)[^\]\n]*+\]:)")
+# One that holds nothing else for a reader of plain Markdown to act on.
+_WIKI_LINK = re.compile(r"(?<!\\)(\[\[(?=\w)[^\[\]\\`*<~$&=%\n]++\]\](?![(\[:]))")
 _FORGED_MARK = re.compile(rf"(> ?){MECHANICS_MARK}")
 _BOLD = ("strong", "success", "failure")
 
@@ -44,6 +46,12 @@ def escaped(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", text)
 
 
+def _with_links(text: str) -> str:
+    """Plain text, except that Obsidian's links stay links."""
+    pieces = enumerate(_WIKI_LINK.split(text))
+    return "".join(piece if index % 2 else escaped(piece) for index, piece in pieces)
+
+
 def at_line_start(markdown: str) -> str:
     return _BLOCK_START.sub(r"\1\\", markdown)
 
@@ -51,7 +59,7 @@ def at_line_start(markdown: str) -> str:
 def _block(block: Block) -> str:
     match block:
         case Heading():
-            return f"{'#' * block.level} {_outside_notes(block.text, escaped)}"
+            return f"{'#' * block.level} {_outside_notes(block.text, _with_links)}"
         case Story():
             return _story(block.text)
         case Note():
@@ -69,10 +77,10 @@ def _inline(parts: Parts) -> str:
         words = span.text.replace("\n", " ")
         if span.style in _BOLD and public(words).strip():
             # A note inside the asterisks would break them when an export takes it out.
-            text += f"**{_outside_notes(public(words).strip(), escaped)}**"
+            text += f"**{_outside_notes(public(words).strip(), _with_links)}**"
             text += "".join(f" {_outside_notes(note, escaped)}" for note in NOTE.findall(words))
         else:
-            text += _outside_notes(words, escaped)
+            text += _outside_notes(words, _with_links)
     return text.rstrip()
 
 
@@ -92,9 +100,9 @@ def _untagged(line: str) -> str:
 
 def _story(text: str) -> str:
     text = NOTE.sub(_line_by_line, _outside_notes(text, str))
-    if _fences(text)[1] != _fences(public_page(text)[0])[1]:  # a note hides or bares a fence
+    if fences(text)[1] != fences(public_page(text)[0])[1]:  # a note hides or bares a fence
         text = re.sub(r"```|~~~", lambda fence: escaped(fence[0]), text)
-    code, closer = _fences(text)
+    code, closer = fences(text)
     lines = []
     for number, line in enumerate(text.split("\n")):
         if number not in code:
@@ -112,7 +120,7 @@ def _line_by_line(note: re.Match[str]) -> str:
     return note[0] if len(lines) == 1 else "\n".join(x and f"%% {x.strip()} %%" for x in lines)
 
 
-def _fences(text: str) -> tuple[set[int], str]:
+def fences(text: str) -> tuple[set[int], str]:
     """The lines that are fenced code, and what would close a fence left open."""
     if "```" not in text and "~~~" not in text:
         return set(), ""

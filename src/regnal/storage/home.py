@@ -10,6 +10,7 @@ from regnal.text.private import public
 from regnal.text.words import comparable
 
 _RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+_LATIN = re.compile(r"[\0-\u036f\u1e00-\u1eff‘’]+")
 _LONGEST_SLUG = 120  # in bytes
 
 
@@ -39,7 +40,9 @@ def _default() -> Path:
 def slug(name: str) -> str:
     """A file name in the name's own script. Only letters, marks and digits get through."""
     name = public(name)
-    letters = unicodedata.normalize("NFC", comparable(name)).replace("'", "")
+    # Only a Latin letter is still itself without its accent: й is not и.
+    letters = _LATIN.sub(lambda run: comparable(run[0]), unicodedata.normalize("NFKC", name))
+    letters = letters.lower().replace("'", "")
     words = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in letters)
     text = "-".join(words.split()).encode()[:_LONGEST_SLUG].decode(errors="ignore").strip("-")
     if not text or _RESERVED_ON_WINDOWS.fullmatch(text):

@@ -42,13 +42,6 @@ def link_text(link: re.Match[str]) -> str:
 
 def picture_caption(link: re.Match[str]) -> str | None:
     """None unless the link embeds a picture. An alias such as `300x200` is a size."""
-    if not (link["embed"] and link["target"].lower().endswith(PICTURE_SUFFIXES)):
+    if not (link["embed"] and note_name(link["target"]).lower().endswith(PICTURE_SUFFIXES)):
         return None
-    return "" if re.fullmatch(r"[\dx]*", link["alias"] or "") else link["alias"]
-
-
-def without_generated_id(line: str) -> str:
-    """Drops a block id only if Obsidian made it up: in a story, `^word` may be meant."""
-    found = BLOCK_ID.search(line)
-    generated = found and re.fullmatch(r"(?=[a-z]*\d)[a-z\d]{6}", found["id"])
-    return line[: found.start()] if found and generated else line
+    return re.sub(r"(^|\|)\d+(x\d+)?$", "", link["alias"] or "")
