@@ -1,12 +1,14 @@
 """Posts for Hugo and Jekyll."""
 
+from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 from regnal.export.documents import joined
-from regnal.export.job import Files, Job
+from regnal.export.job import Job
 from regnal.export.pictures import Pictures
 from regnal.export.post import Post
 from regnal.export.to_markdown import MarkdownWriter
+from regnal.export.writing import Files, Output
 from regnal.journal.markdown import yaml_text
 from regnal.storage.home import slug
 
@@ -19,19 +21,25 @@ def _pictures(job: Job) -> tuple[Pictures, str]:
     return pictures, f"static/{served}" if job.order.format == "hugo" else served
 
 
-def blog_files(job: Job) -> Files:
+def files(job: Job, root: Path) -> Output:
     """One post a session. Its file name has no title in it, so a second export replaces it."""
-    files: Files = {}
+    posts: Files = {}
+    replaced, swept = [], []
     pictures, folder = _pictures(job)
     for post in job.posts():
-        name = f"{slug(job.campaign)}-session-{post.number:03}.md"
-        hugo = job.order.format == "hugo"
-        path = f"content/posts/{name}" if hugo else f"_posts/{post.played.date()}-{name}"
-        files[path] = _post(job, [post], pictures).encode()
-    return files | {f"{folder}/{name}": data for name, data in pictures.carried.items()}
+        ending = f"-session-{post.number:03}.md"
+        name = slug(job.campaign) + ending
+        path = f"content/posts/{name}"
+        if job.order.format == "jekyll":  # which wants the date in the name, and that may change
+            path = f"_posts/{post.played.date()}-{name}"
+            replaced += [f"_posts/{old.name}" for old in root.glob(f"_posts/????-??-??-{name}")]
+        swept.append(f"{path.rpartition('/')[0]}/*{ending}")
+        posts[path] = _post(job, [post], pictures).encode()
+    carried = {f"{folder}/{name}": data for name, data in pictures.carried.items()}
+    return Output(posts | carried, next(iter(posts)) if len(posts) == 1 else "", replaced, swept)
 
 
-def blog_document(job: Job, _pictures_folder: str) -> tuple[str, Files]:
+def document(job: Job, _pictures_folder: str) -> tuple[str, Files]:
     pictures, _ = _pictures(job)
     return _post(job, list(job.posts()), pictures), pictures.carried
 

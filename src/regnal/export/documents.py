@@ -1,25 +1,26 @@
-"""Formats that are one document: markdown, html and blogger."""
+"""Formats that are one document: markdown, html, blogger and json."""
 
 from urllib.parse import quote
 
 from markdown_it.token import Token
 
-from regnal.export.job import Files, Job, templates
-from regnal.export.parsing import Block, parse
+from regnal.export.job import Job, templates
+from regnal.export.parsing import Block, plain_block
 from regnal.export.pictures import Pictures
 from regnal.export.post import Post
 from regnal.export.to_html import to_html
+from regnal.export.to_json import to_json
 from regnal.export.to_markdown import MarkdownWriter
-from regnal.journal.markdown import escaped
+from regnal.export.writing import Files
 
 
-def joined(job: Job, posts: list[Post], pictures: Pictures) -> list[Block]:
+def joined(job: Job, posts: list[Post], pictures: Pictures, *, switch: bool = False) -> list[Block]:
     """Several sessions go under a heading each, with their own headings a level down."""
-    blocks = job.preface(posts[0]) if posts else []
+    blocks = list(posts[0].previously)
     for post in posts:
-        body = job.body(post, pictures)
+        body = job.body(post, pictures, switch=switch)
         if len(posts) > 1:
-            blocks += parse(f"## {escaped(post.label)}")
+            blocks += [plain_block(post.label, 2)]
             for block in body:
                 _demote(block.tokens)
         blocks += body
@@ -40,11 +41,16 @@ def markdown(job: Job, pictures_folder: str) -> tuple[str, Files]:
 
 
 def html(job: Job, _pictures_folder: str) -> tuple[str, Files]:
-    posts = list(job.posts())
-    body = to_html(joined(job, posts, job.pictures(None, remote=False)))
+    posts, switch = list(job.posts()), job.order.detail == "full"
+    blocks = joined(job, posts, job.pictures(None, remote=False), switch=switch)
     page = templates().get_template("post.html")
-    return page.render(campaign=job.campaign, title=job.title(posts), posts=posts, body=body), {}
+    heads = {"campaign": job.campaign, "title": job.title(posts), "posts": posts}
+    return page.render(heads, body=to_html(blocks, switch=switch), switch=switch), {}
 
 
 def blogger(job: Job, _pictures_folder: str) -> tuple[str, Files]:
     return to_html(joined(job, list(job.posts()), job.pictures(None)), inline_styles=True), {}
+
+
+def json(job: Job, _pictures_folder: str) -> tuple[str, Files]:
+    return to_json(job.history), {}

@@ -1,4 +1,4 @@
-"""What can be asked of an export. Kept apart from the exporters, which are slow to import."""
+"""What can be asked of an export. Kept apart from the writers, which are slow to import."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -8,16 +8,29 @@ from msgspec import Struct
 from regnal.text.refusal import Refusal
 from regnal.text.words import listed, quoted
 
+
+class Format(Struct, frozen=True):
+    """Its writers are named as `module:function` within this package."""
+
+    purpose: str
+    document: str = ""  # writes it as one text
+    suffix: str = ".md"
+    folder: str = ""  # writes it as many files, which is the usual way if it has both
+    sessions: str = "last"  # unless told
+
+
 FORMATS = {
-    "markdown": "for WordPress, Reddit or Bear Blog",
-    "html": "one page, to read, print or paste",
-    "blogger": "a fragment for Blogger's HTML view",
-    "hugo": "posts for a Hugo site",
-    "jekyll": "posts for a Jekyll site",
-    "site": "the whole campaign, with its war map",
-    "json": "for other tools",
+    "markdown": Format("for WordPress, Reddit or Bear Blog", "documents:markdown"),
+    "html": Format("one page, to read, print or paste", "documents:html", ".html"),
+    "blogger": Format("a fragment for Blogger's HTML view", "documents:blogger", "-blogger.html"),
+    "hugo": Format("posts for a Hugo site", "blogs:document", folder="blogs:files"),
+    "jekyll": Format("posts for a Jekyll site", "blogs:document", folder="blogs:files"),
+    "lonelog": Format("a log in the notation of solo players", "lonelog:document", "-lonelog.md"),
+    "obsidian": Format("linked notes for a vault", folder="vault:files", sessions="all"),
+    "site": Format("the whole campaign, with its maps", folder="site.pages:files", sessions="all"),
+    "json": Format("for other tools", "documents:json", ".json", sessions=""),
 }
-DETAILS = ("full", "story", "summary")
+DETAILS = ("full", "report", "story", "summary")
 
 Progress = Callable[[Sequence[int]], Iterable[int]]  # goes through the sessions, visibly or not
 

@@ -1,28 +1,37 @@
 """One export under way: what was asked for, and the posts that it is made from."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from regnal.campaign.history import History
+from regnal.campaign.timeline import read_timeline
+from regnal.engine.state import State
+from regnal.engine.timeline import Moment
+from regnal.export.align import Telling, align
 from regnal.export.detail import at_detail, previously
-from regnal.export.formats import Order, Progress
+from regnal.export.formats import FORMATS, Order, Progress
+from regnal.export.meaning import Meanings
 from regnal.export.parsing import Block
 from regnal.export.pictures import Pictures
 from regnal.export.post import Post, read_post
+from regnal.systems import RULEBOOK
 from regnal.text.private import public
 from regnal.text.refusal import Refusal
-from regnal.text.words import counted, quoted, shorten
+from regnal.text.words import counted, listed, quoted, shorten
 
-Files = dict[str, bytes]  # by path, relative to where the export goes
+Reader = Callable[[Telling, State], None]  # given the state just after the event
 
 
 @cache
 def templates() -> Environment:
+    here = Path(__file__).parent
     environment = Environment(
-        loader=PackageLoader("regnal.export"),
+        loader=FileSystemLoader([here / "templates", here / "site" / "templates"]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -30,8 +39,7 @@ def templates() -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    environment.filters["counted"] = counted
-    environment.filters["shorten"] = shorten
+    environment.filters.update(counted=counted, shorten=shorten, listed=listed)
     environment.filters["xy"] = lambda point: f"{point.real:.1f},{point.imag:.1f}"
     environment.filters["day"] = lambda moment: f"{moment.day} {moment:%B %Y}"
     return environment
@@ -43,42 +51,70 @@ class Job:
         self.order = order
         self.campaign = public(history.name)
         self.warnings: list[str] = []
-        self.sessions = self._chosen(
-            order.sessions or ("all" if order.format == "site" else "last")
-        )
+        self.sessions = self._chosen(order.sessions or FORMATS[order.format].sessions)
         self._progress = progress
 
     def _chosen(self, which: str) -> range:
         last = self.history.session.number
-        if which == "all":
-            return range(1, last + 1)
-        if which == "last":  # a session only just begun has nothing to show yet
-            just_begun = last > 1 and len(self.history.session.standing) == 1
-            return range(last - just_begun, last - just_begun + 1)
+        if which in ("all", "last"):
+            while last > 1 and self._is_empty(last):
+                last -= 1
+        if which in ("all", "last", ""):
+            return range(last if which == "last" else 1, last + 1)
         span = re.fullmatch(r"(\d{1,9})(?: ?[-–] ?(\d{1,9}))?", which.strip())
         if span and 1 <= int(span[1]) <= int(span[2] or span[1]) <= last:
             return range(int(span[1]), int(span[2] or span[1]) + 1)
         known = "1" if last == 1 else f"1 to {last}, a range such as 1-{last}"
         raise Refusal(f"There is no session {quoted(which)}; choose {known}, last or all.")
 
-    def posts(self) -> Iterator[Post]:
-        """One at a time, since a long campaign's pages are large once parsed."""
-        none_left = not set(self.sessions) & set(self.history.folder.pages())
-        for number in self._progress(self.sessions):
-            page = self.history.folder.page(number)
-            if page.exists() or none_left:
-                yield read_post(self.history, number, self.warnings)
-            else:
-                self.warnings.append(f"{page} is missing, so that session is left out.")
+    def _is_empty(self, number: int) -> bool:
+        if not self.history.folder.page(number).exists():
+            return False
+        warnings: list[str] = []  # one of them may be why it is empty
+        return read_post(self.history, number, warnings).is_empty and not warnings
 
-    def body(self, post: Post, pictures: Pictures) -> list[Block]:
-        return pictures.relink(at_detail(post, self.order.detail))
+    def posts(self, *readers: Reader, with_past: bool = False) -> Iterator[Post]:
+        """One at a time, since a long campaign's pages are large once parsed.
 
-    def preface(self, post: Post) -> list[Block]:
-        before = post.number - 1
-        if self.order.previously and self.history.folder.page(before).exists():
-            return previously(read_post(self.history, before, []))
-        return []
+        The readers see every event of each page, and `with_past` of all the pages before.
+        """
+        first = 1 if with_past else max(1, self.sessions[0] - self.order.previously)
+        moments: dict[int, list[Moment]] = defaultdict(list)
+        for moment in read_timeline(self.history, with_blocks=True).moments:
+            moments[moment.session].append(moment)
+        state, before, given = RULEBOOK.new_state(), None, False
+        for number in range(1, first):
+            for moment in moments.pop(number, []):
+                moment.event.apply(state)
+        for number in self._progress(range(first, self.sessions.stop)):
+            post = self._read(number)
+            blocks = post.blocks if post else []
+            meanings = Meanings(blocks, state)
+            for telling in align(blocks, moments.pop(number, [])):
+                telling.moment.event.apply(state)
+                for read in (meanings.read, *readers):
+                    read(telling, state)
+            if post is None or (post.is_empty and (given or number != self.sessions[-1])):
+                continue
+            post.blocks = meanings.arranged()
+            if number in self.sessions:
+                post.previously = previously(before) if before and self.order.previously else []
+                given = True
+                yield post
+            before = post.blocks
+
+    def _read(self, number: int) -> Post | None:
+        page, chosen = self.history.folder.page(number), number in self.sessions
+        if page.exists() or (chosen and set(self.sessions).isdisjoint(self.history.folder.pages())):
+            return read_post(self.history, number, self.warnings if chosen else [])
+        if chosen:
+            self.warnings.append(f"{page} is missing, so that session is left out.")
+        return None
+
+    def body(self, post: Post, pictures: Pictures, *, switch: bool = False) -> list[Block]:
+        """For a page with a switch, full detail holds the report's blocks too."""
+        both = switch and self.order.detail == "full"
+        return pictures.relink(post.blocks if both else at_detail(post.blocks, self.order.detail))
 
     def pictures(self, address: Callable[[str], str] | None, *, remote: bool = True) -> Pictures:
         return Pictures(self.history.folder, self.warnings, address, remote=remote)
@@ -86,4 +122,4 @@ class Job:
     def title(self, posts: Sequence[Post]) -> str:
         if len(posts) == 1:
             return f"{self.campaign}, {posts[0].label}"
-        return f"{self.campaign}, Sessions {self.sessions[0]}–{self.sessions[-1]}"
+        return f"{self.campaign}, Sessions {posts[0].number}–{posts[-1].number}"

@@ -17,6 +17,21 @@ _LABEL = re.compile(r"\[([^\[\]\n]+)\](?!:)")
 _DEFINITION = re.compile(r"^([ >*+-]*+)\[([^\[\]\n]+)\]:")
 
 
+class Roll(Struct):
+    """An action, as its block has it."""
+
+    who: str
+    aim: str
+    die: int
+    success: bool
+    items: list[str]  # the part that each plays: "for", "against", "roll" or ""
+    stands: bool = True  # until it is rolled again
+
+    @property
+    def verdict(self) -> str:
+        return "success" if self.success else "failure"
+
+
 class Block(Struct):
     """A paragraph, heading, quotation or list. `meaning.py` fills in the rest from its event."""
 
@@ -25,7 +40,7 @@ class Block(Struct):
     starts_turn: bool = False
     report: str = ""  # what it says, as a sentence with no dice
     bullet: str = ""  # and for a summary, as Markdown
-    roll: "Roll | None" = None
+    roll: Roll | None = None
     notation: str = ""  # as Lonelog has it
     report_only: bool = False
 
@@ -38,6 +53,10 @@ class Block(Struct):
     @property
     def is_paragraph(self) -> bool:
         return bool(self.tokens) and self.tokens[0].type == "paragraph_open"
+
+    @property
+    def is_footnotes(self) -> bool:
+        return bool(self.tokens) and self.tokens[0].type == "footnote_block_open"
 
     @property
     def is_mechanics(self) -> bool:
@@ -53,13 +72,10 @@ class Block(Struct):
         """The words of each paragraph or item."""
         return [words_of(inline.children or []) for inline in self.inlines]
 
-
-class Roll(Struct, frozen=True):
-    """An action's block, with the part that each of its items plays."""
-
-    die: int
-    success: bool
-    items: list[str]  # "for", "against", "roll" or ""
+    @property
+    def says(self) -> str:
+        """The first line of mechanics, without its mark."""
+        return self.lines[0].removeprefix(MECHANICS_MARK).strip()
 
 
 def words_of(tokens: list[Token]) -> str:

@@ -96,8 +96,7 @@ class MarkdownWriter:
         if self._guarded and _TEMPLATE.search(code):  # code has no escapes, so it goes as text
             lines = (at_line_start(self.text(line.strip())) for line in code.split("\n"))
             return "  \n".join(filter(None, lines))
-        fence = _backticks(code, 3)
-        return f"{fence}{language if language.isalnum() else ''}\n{code}\n{fence}"
+        return fenced(code, language if language.isalnum() else "")
 
     def _inlines(self, node: SyntaxTreeNode) -> str:
         return "".join(map(self._inline, node.children))
@@ -123,6 +122,11 @@ class MarkdownWriter:
                 return f"![{self.text(node.content)}]({_address(node.attrs['src'])})"
         wrapper = _WRAPPERS.get(node.type, "")
         return f"{wrapper}{self._inlines(node)}{wrapper}"
+
+
+def fenced(code: str, language: str = "") -> str:
+    fence = _backticks(code, 3)
+    return f"{fence}{language}\n{code}\n{fence}"
 
 
 def _guard(found: re.Match[str]) -> str:

@@ -5,9 +5,11 @@ import re
 from collections.abc import Callable, Iterable
 from datetime import date
 
+from regnal.text import obsidian
 from regnal.text.passage import MECHANICS_MARK, Block, Heading, Mechanics, Note, Story
 from regnal.text.private import NOTE, public, public_page
 from regnal.text.rows import Parts, spans
+from regnal.text.words import one_line
 
 _MARKUP = re.compile(r"[\\`*\[\]<~|$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#|(?<==)=")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+>]))")
@@ -20,7 +22,7 @@ _LINK_DEFINITION = re.compile(r"^([ >*+-]*+(?:\d++[.)] ++)?)(\[(?!\^)[^\]\n]*+\]
 # One that holds nothing else for a reader of plain Markdown to act on.
 _WIKI_LINK = re.compile(r"(?<!\\)(\[\[(?=\w)[^\[\]\\`*<~$&=%\n]++\]\](?![(\[:]))")
 _FORGED_MARK = re.compile(rf"(> ?){MECHANICS_MARK}")
-_BOLD = ("strong", "success", "failure")
+BOLD = ("strong", "success", "failure")
 
 
 def passage(blocks: Iterable[Block]) -> str:
@@ -52,6 +54,16 @@ def _with_links(text: str) -> str:
     return "".join(piece if index % 2 else escaped(piece) for index, piece in pieces)
 
 
+def as_published(text: str) -> str:
+    """The words that a reader is shown of a name, an aim or a fact."""
+    return one_line(_WIKI_LINK.sub(lambda found: _link_text(found[0]), public(text)))
+
+
+def _link_text(written: str) -> str:
+    link = obsidian.WIKI_LINK.fullmatch(written)
+    return obsidian.link_text(link) if link else written
+
+
 def at_line_start(markdown: str) -> str:
     return _BLOCK_START.sub(r"\1\\", markdown)
 
@@ -75,7 +87,7 @@ def _inline(parts: Parts) -> str:
     text = ""
     for span in spans(parts):
         words = span.text.replace("\n", " ")
-        if span.style in _BOLD and public(words).strip():
+        if span.style in BOLD and public(words).strip():
             # A note inside the asterisks would break them when an export takes it out.
             text += f"**{_outside_notes(public(words).strip(), _with_links)}**"
             text += "".join(f" {_outside_notes(note, escaped)}" for note in NOTE.findall(words))

@@ -9,7 +9,7 @@ from regnal.storage.folder import Folder
 from regnal.text.private import public
 from regnal.text.words import comparable
 
-_RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 _LATIN = re.compile(r"[\0-\u036f\u1e00-\u1eff‘’]+")
 _LONGEST_SLUG = 120  # in bytes
 
@@ -45,6 +45,6 @@ def slug(name: str) -> str:
     letters = letters.lower().replace("'", "")
     words = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in letters)
     text = "-".join(words.split()).encode()[:_LONGEST_SLUG].decode(errors="ignore").strip("-")
-    if not text or _RESERVED_ON_WINDOWS.fullmatch(text):
+    if not text or RESERVED_ON_WINDOWS.fullmatch(text):
         return f"{text or 'campaign'}-{crc32(name.encode()):08x}"
     return text

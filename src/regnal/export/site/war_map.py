@@ -1,0 +1,142 @@
+"""The war map's geometry: factions on a ring, with an arrow for every attack."""
+
+import cmath
+import math
+import textwrap
+from collections.abc import Iterator
+from itertools import groupby, product
+
+from msgspec import Struct
+
+from regnal.export.record import Record
+from regnal.export.subjects import Arrangement, Front, Subject
+from regnal.text.words import shorten
+
+NODE = 23  # radius
+CLEARANCE = NODE + 8  # of an arrow, from the middle of a faction that it does not concern
+LABEL_LINE = 17
+
+
+class Node(Struct, frozen=True):
+    faction: Subject
+    at: complex
+    initials: str
+    stands_aside: bool
+    label: list[str]
+    label_at: complex
+    anchor: str
+
+
+class Arrow(Struct, frozen=True):
+    number: int  # of its conflict, in the key
+    start: complex
+    bend: complex
+    neck: complex
+    head: tuple[complex, complex, complex]
+    badge: complex
+
+
+class WarMap(Struct, frozen=True):
+    """The ring is centred on the origin. Its names lie outside `size`, and a phone omits them."""
+
+    title: str
+    turn: int  # the first for which it held
+    size: complex
+    nodes: list[Node]
+    arrows: list[Arrow]
+    fronts: list[Front]
+
+
+def war_maps(record: Record) -> list[WarMap]:
+    """One for each run of turns, or part of a turn, in which the sides stood the same."""
+    runs = [
+        ([turn for turn, _ in run], arrangement)
+        for arrangement, run in groupby(record.arrangements, key=lambda each: each[1])
+    ]
+    maps = []
+    for place, (turns, arrangement) in enumerate(runs):
+        title = f"Turn {turns[0]}" if turns[0] == turns[-1] else f"Turns {turns[0]}–{turns[-1]}"
+        if place and runs[place - 1][0][-1] == turns[0]:
+            title += ", once the sides had changed"
+        elif place + 1 < len(runs) and runs[place + 1][0][0] == turns[-1]:
+            title += ", until the sides changed"
+        maps.append(_draw(title, turns[0], arrangement))
+    now = record.arrangement()
+    if now.factions and not (runs and runs[-1][1] == now):
+        maps.append(_draw("As things stand", 0, now))
+    return [each for each in maps if each.nodes]
+
+
+def _draw(title: str, turn: int, arrangement: Arrangement) -> WarMap:
+    count, fronts = len(arrangement.factions), arrangement.fronts
+    radius = max(min(150, 85 + 9 * count), 11 * count) if count > 1 else 0
+    first = math.pi if count <= 2 else -math.pi / 2 - (count % 2 == 0) * math.pi / count
+    outward = {
+        faction: cmath.rect(1, first + 2 * math.pi * place / count)
+        for place, faction in enumerate(arrangement.factions)
+    }
+    heights = [direction.imag for direction in outward.values()] or [0]
+    middle = 1j * (max(heights) + min(heights)) / 2
+    at = {faction: radius * (direction - middle) for faction, direction in outward.items()}
+    fighting = {faction for front in fronts for faction in (*front.attackers, *front.defenders)}
+    nodes = [_node(each, at[each], outward[each], each not in fighting) for each in at]
+    arrows: list[Arrow] = []
+    for number, front in enumerate(fronts, 1):
+        for source, target in product(front.attackers, front.defenders):
+            arrows.append(_arrow(number, at[source], at[target], list(at.values()), arrows))
+    height = radius * (max(heights) - min(heights)) + 2 * NODE + 30
+    return WarMap(title, turn, complex(2 * (radius + NODE + 2), height), nodes, arrows, fronts)
+
+
+def _node(faction: Subject, at: complex, outward: complex, stands_aside: bool) -> Node:
+    words = [word for word in faction.name.split() if word.lower() not in ("the", "of")] or [
+        faction.name
+    ]
+    label = textwrap.wrap(faction.name, 11, max_lines=3, placeholder="…", break_long_words=False)
+    label = [shorten(line, 13) for line in label]
+    extra = LABEL_LINE * (len(label) - 1)
+    if abs(outward.real) < 0.3:
+        label = textwrap.wrap(" ".join(label), 11, max_lines=2, placeholder="…") or label
+        extra = LABEL_LINE * (len(label) - 1)
+        anchor, offset = "middle", 1j * (NODE + 18 if outward.imag > 0 else -NODE - 9 - extra)
+    else:
+        anchor = "start" if outward.real > 0 else "end"
+        offset = complex(math.copysign(NODE + 7, outward.real), 5 - extra / 2 + 8 * outward.imag)
+    initials = "".join(word[:1] for word in words[:2]).upper()
+    return Node(faction, at, initials, stands_aside, label, at + offset, anchor)
+
+
+def _arrow(
+    number: int, source: complex, target: complex, nodes: list[complex], others: list[Arrow]
+) -> Arrow:
+    """The straightest that passes every other faction by, and lies on no other arrow."""
+
+    def faults(arrow: Arrow) -> tuple[bool, bool, bool]:
+        path = [_along(arrow.start, arrow.bend, arrow.neck, step / 20) for step in range(21)]
+        passed = (node for node in nodes if node not in (source, target))
+        return (
+            any(abs(point - node) < CLEARANCE for node in passed for point in path),
+            any(abs(other.bend - arrow.bend) < 1 for other in others),
+            any(abs(other.badge - arrow.badge) < 22 for other in others),
+        )
+
+    faultless = (each for each in _arrows(number, source, target) if not any(faults(each)))
+    return next(faultless, None) or min(_arrows(number, source, target), key=faults)
+
+
+def _arrows(number: int, source: complex, target: complex) -> Iterator[Arrow]:
+    left = -1j * (target - source) / abs(target - source)
+    for bow, side in product((20, 56, 92, 128, 164), (1, -1)):
+        bend = (source + target) / 2 + left * side * bow
+        start, tip, neck = (
+            end + (bend - end) / abs(bend - end) * (NODE + gap)
+            for end, gap in ((source, 3), (target, 3), (target, 15))
+        )
+        wing = 0.5j * (tip - neck)
+        for part in (0.4, 0.22, 0.62):
+            badge = _along(start, bend, neck, part)
+            yield Arrow(number, start, bend, neck, (tip, neck + wing, neck - wing), badge)
+
+
+def _along(start: complex, bend: complex, end: complex, part: float) -> complex:
+    return (1 - part) ** 2 * start + 2 * part * (1 - part) * bend + part**2 * end
