@@ -10,12 +10,13 @@ import pytest
 
 from regnal.campaign.saving import Campaign
 from regnal.dialogue.dialogue import Dialogue
-from regnal.dialogue.sitting import Sitting
+from regnal.dialogue.game import Game as RunningGame
 from regnal.export.exporting import export
 from regnal.export.formats import Order
 from regnal.export.to_json import to_json
 from regnal.storage.home import Home
 from regnal.tables.shelf import TableShelf
+from regnal.terminal.screen import Screen
 from regnal.text.refusal import Refusal
 from regnal.text.rows import lay_out, plain
 
@@ -72,22 +73,24 @@ class Game:
         if self.folder.last_session():
             self.reopen()
         else:
-            self._sit(Campaign.create(self.folder, name, self.now))
+            self._open(Campaign.create(self.folder, name, self.now))
 
-    def _sit(self, campaign):
+    def _open(self, campaign):
         shelf = TableShelf([self.folder.tables, self.home.tables])
-        self.dialogue = Dialogue(Sitting(campaign, shelf, self.seed, lambda: self.now))
+        self.dialogue = Dialogue(RunningGame(campaign, shelf, self.seed, lambda: self.now))
+        self.screen = Screen(self.dialogue)
 
     def reopen(self, **later):
         self.now += timedelta(**later)
-        self._sit(Campaign.open(self.folder))
-        return screen(self.dialogue.welcome().rows)
+        self._open(Campaign.open(self.folder))
+        return screen(self.screen.opening())
 
     def type(self, *lines):
         """Returns what the last line showed."""
         for line in lines:
             self.reply = self.dialogue.send(line)
-        return screen(self.reply.rows)
+            shown = self.screen.after(self.reply)
+        return screen(shown)
 
     def refused(self, line):
         """Returns the refusal, having checked that it changed nothing."""
@@ -100,7 +103,7 @@ class Game:
 
     @property
     def history(self):
-        return self.dialogue.sitting.history
+        return self.dialogue.game.history
 
     @property
     def question(self):

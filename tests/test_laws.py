@@ -51,27 +51,27 @@ def test_reopen_undo_and_retype(seed, tmp_path):
     luck, game = Random(seed), Game(tmp_path, seed=seed)
     game.type(*WAR, "/character Korr; a lieutenant")
 
-    def standing():
-        return game.everything(), game.journal, game.dialogue.sitting.question.text
+    def position():
+        return game.everything(), game.journal, game.dialogue.game.question.text
 
     for _ in range(350):
-        line, before, entries = random_line(luck), standing(), len(game.history.session.entries)
+        line, before, entries = random_line(luck), position(), len(game.history.session.entries)
         try:
             game.type(line)
         except Refusal:
-            assert standing() == before, line
+            assert position() == before, line
             continue
-        after = standing()
+        after = position()
         game.seed += 1  # so that a roll which was not remembered falls differently
         game.reopen()
-        assert standing() == after, f"reopen: {line}"
+        assert position() == after, f"reopen: {line}"
         if len(game.history.session.entries) > entries and not line.startswith(NOT_ONE_ENTRY):
             game.type("/undo")
-            assert standing() == before, f"undo: {line}"
+            assert position() == before, f"undo: {line}"
             game.type(game.reply.prefill)
-            assert standing() == after, f"retype: {line}"
+            assert position() == after, f"retype: {line}"
 
-    assert game.journal == pages.written_afresh(game.history.session.standing.values())
+    assert game.journal == pages.written_afresh(game.history.session.live.values())
     for format in FORMATS:
         game.export(format, tmp_path / "out" / format, sessions="all", base_url="https://a.example")
     exported = [path for path in (tmp_path / "out").rglob("*") if path.is_file()]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from regnal.campaign.saving import Campaign
 from regnal.dialogue.dialogue import Dialogue
-from regnal.dialogue.sitting import Sitting
+from regnal.dialogue.game import Game
 from regnal.storage.folder import Folder
 from regnal.tables.shelf import TableShelf
 
@@ -22,7 +22,7 @@ def play_example(into, seed=SEED):
             campaign = (
                 Campaign.open(folder) if dialogue else Campaign.create(folder, "The Lamp Tax", now)
             )
-            dialogue = Dialogue(Sitting(campaign, TableShelf([]), seed, lambda now=now: now))
+            dialogue = Dialogue(Game(campaign, TableShelf([]), seed, lambda now=now: now))
         elif dialogue:
             dialogue.send(line)
     return dialogue

@@ -97,7 +97,7 @@ class Run:
         Campaign.open(self.folder)
         in_data, in_pages = [], []
         for number in self.folder.data_files():
-            entries = SessionFile.open(self.folder, number).standing.values()
+            entries = SessionFile.open(self.folder, number).live.values()
             in_data += [entry.line for entry in entries if entry.line]
             text = self.folder.page(number).read_text(encoding="utf-8")
             assert "Mine." in text or text == pages.written_afresh(entries)

@@ -12,14 +12,14 @@ import typer.main
 
 from regnal.campaign.saving import Campaign
 from regnal.cli.app import COMMANDS, app
-from regnal.dialogue.commands import GROUPS, KEYS, LINES
+from regnal.dialogue.commands import GROUPS, LINES
 from regnal.dialogue.dialogue import Dialogue
-from regnal.dialogue.reply import Screen
-from regnal.dialogue.sitting import Sitting
+from regnal.dialogue.game import Game
 from regnal.storage.folder import Folder
 from regnal.systems import RULEBOOK
 from regnal.tables.shelf import TableShelf
 from regnal.terminal.display import asking
+from regnal.terminal.screen import KEYS, Screen
 from regnal.text.rows import lay_out, plain, row
 from tools.example import EXAMPLE, play_example
 
@@ -54,13 +54,14 @@ class Stage:
         self.sit(Campaign.create(self.folder, "The Salt March", EVENING), EVENING)
 
     def sit(self, campaign, now):
-        self.dialogue = Dialogue(Sitting(campaign, TableShelf([]), self.seed, lambda: now))
+        self.dialogue = Dialogue(Game(campaign, TableShelf([]), self.seed, lambda: now))
+        self.screen = Screen(self.dialogue, lambda: (80, 30))
 
     def play(self, lines):
         rows = []
         for line in lines:
             rows += [*asking(self.dialogue.question), row(f"› {line}", hang=2)]
-            rows += self.dialogue.send(line).rows
+            rows += self.screen.after(self.dialogue.send(line))
         return rows
 
 
@@ -92,8 +93,7 @@ def retaking_greyford(scratch):
     action = [*action[2:], *asking(stage.dialogue.question)]
     stage.play(["/undo", "/quit Ode is playing both sides"])
     stage.sit(Campaign.open(stage.folder), EVENING + timedelta(days=95))
-    stage.dialogue.sitting.screen = lambda: Screen(80, 30)
-    return {"an action": screen(action), "recap": screen(stage.dialogue.welcome().rows)}
+    return {"an action": screen(action), "recap": screen(stage.screen.opening())}
 
 
 def table(header, rows):

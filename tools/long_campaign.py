@@ -5,7 +5,7 @@ from random import Random
 
 from regnal.campaign.saving import Campaign
 from regnal.dialogue.dialogue import Dialogue
-from regnal.dialogue.sitting import Sitting, local_time
+from regnal.dialogue.game import Game, local_time
 from regnal.systems.factions.model import Realm
 from regnal.tables.shelf import TableShelf
 
@@ -38,23 +38,23 @@ class Player:
     def line(self, dialogue):
         if self.queue:
             return self.queue.pop(0)
-        luck, question, realm = self.luck, dialogue.question.text, dialogue.sitting.state[Realm]
+        luck, question, realm = self.luck, dialogue.question.text, dialogue.game.state[Realm]
         if not question:
             return self._between_turns(dialogue, realm)
         if question == "Scenes":
             return luck.choice([self._story(), "? likely Does the envoy come?", "/next", "/next"])
         if "attempt" in question:
-            return dialogue.question.suggest(luck).line
+            return dialogue.hints.suggest(luck)[0].line
         if question == "Why might it work?":
             first, second, third = luck.sample(ARGUMENTS, 3)
             return f"{first}; {second}; - {third}"
         if question == "What happens?" and luck.random() < 0.05:
             self.queue.append(self._story())
-            number = dialogue.sitting.state.lines
+            number = dialogue.game.state.lines
             return f"/fact {luck.choice(self.factions)}; holds the tower at milestone {number}"
         if question.startswith("Which conflict is") and luck.random() < 0.15:
-            return dialogue.sitting.state.roster[next(iter(realm.conflicts))]
-        return self._story() if dialogue.question.wants_story else ""
+            return dialogue.game.state.roster[next(iter(realm.conflicts))]
+        return self._story() if dialogue.question.kind == "story" else ""
 
     def _story(self):
         return " ".join(self.luck.sample(SENTENCES, 2))
@@ -67,11 +67,11 @@ class Player:
             return f"/conflict The War of Ford {self.wars}; {attackers}; {defender}"
         if self.luck.random() < 0.1:
             return "/showdown Who keeps the key?; Sable, Korr, Ode"
-        return f"/turn Year {realm.turn_number // 4 + 1}"
+        return f"/turn Year {dialogue.game.state.turn // 4 + 1}"
 
 
 def resumed(folder):
-    return Dialogue(Sitting(Campaign.open(folder), TableShelf([]), 1, local_time))
+    return Dialogue(Game(Campaign.open(folder), TableShelf([]), 1, local_time))
 
 
 def play_long(folder, *, sessions, lines_a_session=100, factions=4, turns=None):
@@ -79,12 +79,12 @@ def play_long(folder, *, sessions, lines_a_session=100, factions=4, turns=None):
     now = [datetime(2026, 1, 1, 19, tzinfo=UTC) - timedelta(days=3 * sessions)]
     folder.data.mkdir(parents=True)
     campaign = Campaign.create(folder, "The Long War", now[0])
-    dialogue = Dialogue(Sitting(campaign, TableShelf([]), 1, lambda: now[0]))
+    dialogue = Dialogue(Game(campaign, TableShelf([]), 1, lambda: now[0]))
     player, typed = Player(factions), []
     for _ in range(sessions):
         for _ in range(lines_a_session):
-            realm = dialogue.sitting.state[Realm]
-            if realm.turn_number == turns and not realm.in_turn:
+            realm = dialogue.game.state[Realm]
+            if dialogue.game.state.turn == turns and not realm.in_turn:
                 break
             typed.append(player.line(dialogue))
             dialogue.send(typed[-1])

@@ -3,12 +3,12 @@
 import pytest
 
 from regnal.dialogue.completion import completions
-from regnal.dialogue.status_bar import advice, standing
+from regnal.dialogue.status_bar import advice, position
 from tests.helpers import ARGUING, WAR
 
 
 def offered(game, typed):
-    return [choice.text for choice in completions(game.dialogue, typed)[1]]
+    return [choice.line for choice in completions(game.dialogue, typed)[1]]
 
 
 def test_kinds_of_line(game):
@@ -77,14 +77,12 @@ def test_undo_stops_at_the_sessions_start(game):
     assert "nothing to undo" in game.refused("/undo")
 
 
-def test_an_undo_prepared_for_in_one_session_is_right_in_the_next(game):
+def test_an_undo_in_a_later_session_keeps_the_earlier_ones(game):
     game.type(*WAR)
-    game.history.prepare_rewind()
     game.type("/session")
     for _ in range(2):
         before = game.everything()
         game.type("/turn")
-        game.history.prepare_rewind()
         game.type("/undo")
         assert game.everything() == before
 
@@ -128,5 +126,5 @@ def test_completion(game):
 
 def test_the_status_bar(game):
     game.type(*ARGUING)
-    assert standing(game.dialogue) == "Turn 1 · attackers · Reedfolk ●●  Lantern Abbey ●"
+    assert position(game.dialogue) == "Turn 1: Thaw, attackers · Reedfolk ●●  Lantern Abbey ●"
     assert advice(game.dialogue, "a; b; - c") == "2 for, 1 against: needs 3+, 67%"

@@ -2,7 +2,6 @@
 
 import pytest
 
-from regnal.dialogue.reply import Screen
 from tests.helpers import ARGUING, WAR
 
 QUIET_TURN = ("/turn", "/next", "", "", "", "")
@@ -40,7 +39,7 @@ def test_threads_clocks_and_characters(game):
     game.type("/character Ode; an abbess", "/fact Ode; owes a debt", "/thread Who paid?")
     game.type("/clock Doom; 4", "/tick doom", "/tick doom; 2", "/thread Why?", "/close why")
     status = game.type("/status")
-    assert "Doom ●●●○" in status and "Ode: an abbess; owes a debt" in status
+    assert "Doom ●●●○" in status and "Ode · an abbess · owes a debt" in status
     assert "Who paid?" in status and "Why?" not in status
     assert game.json["clocks"] == [{"name": "Doom", "size": 4, "filled": 3}]
     assert "1 to 100" in game.refused("/clock Nothing; 0")
@@ -72,7 +71,7 @@ def test_a_crowded_campaign_still_fits(game, height):
     prompt = game.type("/turn", "/next", *["Raid"] * 6).splitlines()
     assert len(prompt) <= 14 and max(map(len, prompt)) <= 80
     assert len(game.type("/facts").split("#")) == 19
-    game.dialogue.sitting.screen = lambda: Screen(80, height)
+    game.screen.size = lambda: (80, height)
     recap = game.type("/recap").splitlines()
     assert len(recap) <= height - 4 and max(map(len, recap)) <= 80
     assert "/status" in recap[-1]
@@ -96,3 +95,13 @@ def test_dossiers_of_a_conflict_and_a_character(game):
     assert "1 of 1 action succeeded" in game.type("/dossier fen")
     assert "Peace at last." in game.type("/dossier fen")
     assert "the final word in 1 of 1 showdown" in game.type("/dossier ode")
+
+
+def test_a_fact_typed_late_is_credited_to_the_action_that_it_came_from(game):
+    game.type(*ARGUING, "", "", "", "Flood the causeway; 2", "", "", "")
+    game.type("/fact Varn; holds the bridge", "/fact Varn; cut off from the causeway")
+    assert [fact["after"] for fact in game.json["facts"]] == [
+        "Seize Greyford",
+        "Flood the causeway",
+    ]
+    assert "after House Varn: Seize Greyford" in game.type("/dossier Varn")

@@ -4,7 +4,7 @@ from itertools import groupby
 import pytest
 
 from regnal.systems.oracle.rules import ODDS, answer, brings_twist, read_question
-from tests.helpers import ARGUING, WAR
+from tests.helpers import ARGUING, WAR, screen
 
 ROLLS = range(1, 101)
 
@@ -34,7 +34,8 @@ def test_doubles_bring_twists():
 
 def test_asked_in_mid_argument_with_ones_own_die(game):
     game.type("/set own-dice on", *ARGUING, "a; - b", "? likely Is it dark; or not?", "00")
-    assert "> ◆ Is it dark; or not? (likely, 100) **No, and**\n>\n> - Twist: " in game.journal
+    assert "◆ Is it dark; or not? (likely, 100) No, and" in screen(game.reply.rows)
+    assert "Is it dark" not in game.journal
     assert game.dialogue.question.aside.startswith("1 for, 1 against")
 
 
@@ -88,3 +89,13 @@ def test_odds_and_question(typed, read):
 def test_wrong_odds(game):
     assert "did you mean likely" in game.refused("? likly Is it so?")
     assert "0 to 100" in game.refused("? 130% Is it so?")
+
+
+def test_what_is_asked_in_mid_argument_is_written_with_its_action(game):
+    game.type(*ARGUING, "dark", "? 100% Is it foggy?", "/reroll", "/roll d1+6", "", "")
+    action = game.journal.split("\n\n")[-1].splitlines()
+    assert action[0].startswith("> ◆ **House Varn: Seize Greyford**")
+    starts = ["Is it foggy? (100%", "Reroll: Is it foggy?", "d1+6: ", "For: dark", "Rolled "]
+    assert all(map(str.startswith, action[2:], (f"> - {start}" for start in starts)))
+    assert len(action) == 7
+    assert game.journal.count("foggy") == 2

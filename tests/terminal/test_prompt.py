@@ -77,7 +77,7 @@ def test_completion_and_live_odds(game, start):
     terminal.type("\x15/dossier abb\t", "› /dossier Lantern Abbey")
     terminal.type("\x15horses; hung\t", "› horses; #1")
     terminal.see("2 for, 0 against: needs 2+, 83%")
-    terminal.see("Turn 1 · attackers · Reedfolk ●●")
+    terminal.see("attackers · Reedfolk ●●")
 
 
 def test_a_paste_is_one_answer(game, start):
@@ -162,7 +162,7 @@ def test_a_long_export_shows_its_progress(game, start):
 @pytest.mark.parametrize("no_color", [True, False])
 def test_the_demo_fits_the_screen(start, no_color):
     terminal = start("demo", **({"NO_COLOR": "1"} if no_color else {}))
-    terminal.see("Turn 3 · attackers")
+    terminal.see("attackers · The Keepers")
     assert terminal.text.startswith("The Lamp Tax · Session 3")
     colours = {cell.fg for line in terminal.screen.buffer.values() for cell in line.values()}
     assert (colours == {"default"}) == no_color

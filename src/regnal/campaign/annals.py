@@ -100,7 +100,7 @@ class Annals:
             case turns.ActionRolled():
                 action = realm.turn.action(event.action)  # a reroll changes it in place
                 title = f"{state.roster[action.faction]}: {action.aim}"
-                deed = Deed(session, realm.turn_number, action, event.pros, event.cons, title)
+                deed = Deed(session, state.turn, action, event.pros, event.cons, title)
                 self.deeds.append(deed)
                 self.timeline.append(deed)
                 self._just_resolved = deed
@@ -110,23 +110,21 @@ class Annals:
             case turns.ActionNarrated():
                 self.deeds[-1].narration = event.text
             case world.FactRecorded():
-                fact_story = FactStory(
-                    event.about, event.text, realm.turn_number, self._just_resolved
-                )
+                fact_story = FactStory(event.about, event.text, state.turn, self._just_resolved)
                 self.facts[event.fact] = fact_story
             case world.FactStruck():
-                self.facts[event.fact].struck = realm.turn_number
+                self.facts[event.fact].struck = state.turn
 
     def _note_showdowns(self, event: Event, state: State) -> None:
         match event:
             case showdowns.ShowdownCalled():
                 cast = [stake.who for stake in event.cast]
-                self.showdowns.append(ShowdownStory(state[Realm].turn_number, event.stakes, cast))
+                self.showdowns.append(ShowdownStory(state.turn, event.stakes, cast))
             case showdowns.CardDrawn():
                 self.showdowns[-1].cards.append(Card(event.who, event.card))
             case showdowns.CardRedrawn():
                 self.showdowns[-1].cards[-1].card = event.card
-            case showdowns.DeedTold():
+            case showdowns.CardNarrated():
                 self.showdowns[-1].cards[-1].narration = event.text
             case showdowns.ShowdownWon():
                 showdown = self.showdowns[-1]
@@ -137,7 +135,7 @@ class Annals:
 
     def _note_realm(self, session: int, event: Event, state: State) -> None:
         realm = state[Realm]
-        turn = realm.turn_number
+        turn = state.turn
         concerns: tuple[int, ...]
         match event:
             case factions.FactionSet():

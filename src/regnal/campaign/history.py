@@ -13,7 +13,6 @@ from regnal.storage.folder import Folder
 from regnal.storage.session_file import Damage, SessionFile
 from regnal.storage.snapshot import Snapshot
 from regnal.systems import RULEBOOK
-from regnal.systems.factions.model import Realm
 
 # Enough that a die undone at the end of one session is still the same die in a later one.
 LUCK_KEPT = 500
@@ -29,14 +28,13 @@ class History:
         self.session = session
         self.past = past
         self.name = session.header.campaign
-        self._spare: State | None = None
         self.state = self._replayed()
 
     @classmethod
     def read(cls, folder: Folder) -> "History":
         last = max(1, folder.last_session())
         past = cached = snapshot.load(folder, last)
-        state = RULEBOOK.thaw(past.state)
+        state = RULEBOOK.decode_state(past.state)
         for number in range(len(past.stamps) + 1, last):
             stamp = snapshot.stamp(folder.data_file(number))
             session = SessionFile.open(folder, number)
@@ -50,15 +48,11 @@ class History:
         """Back to what is saved, whatever has been done to `state` since."""
         self.state = self._replayed()
 
-    def prepare_rewind(self) -> None:
-        """Does, while the player thinks, the part of an undo that grows with the campaign."""
-        self._spare = self._spare or RULEBOOK.thaw(self.past.state)
-
     def move_on(self, session: SessionFile, past: Snapshot) -> None:
-        self.session, self.past, self._spare = session, past, None
+        self.session, self.past = session, past
 
     def _replayed(self) -> State:
-        state, self._spare = self._spare or RULEBOOK.thaw(self.past.state), None
+        state = RULEBOOK.decode_state(self.past.state)
         apply_session(state, self.session)
         return state
 
@@ -71,23 +65,28 @@ class History:
 
     def turn_at_start(self, session: int) -> int:
         if session > self.session.number:  # begun in another window since this was read
-            return self.state[Realm].turn_number
+            return self.state.turn
         return self.past.turns[session - 2] if session > 1 else 0
 
-    def replay(self) -> Iterator[tuple[int, Event, State]]:
-        """Every standing event since the beginning, with its session and the state after it."""
-        state = RULEBOOK.new_state()
+    def events(self) -> Iterator[tuple[int, int, Event]]:
+        """Every live event since the beginning, after the numbers of its session and entry."""
         for number in range(1, self.session.number + 1):
             last = number == self.session.number
             session = self.session if last else SessionFile.open(self.folder, number)
-            for entry in session.standing.values():
-                for event in entry.events:
-                    event.apply(state)
-                    yield number, event, state
+            for entry_number, entry in session.live.items():
+                yield from ((number, entry_number, event) for event in entry.events)
+
+    def replay(self) -> Iterator[tuple[int, Event, State]]:
+        """Every live event, with its session and the state after it."""
+        state = RULEBOOK.new_state()
+        for session, _, event in self.events():
+            for each in event.with_effects():
+                each.apply(state)
+                yield session, each, state
 
 
 def apply_session(state: State, session: SessionFile) -> None:
-    for number, entry in session.standing.items():
+    for number, entry in session.live.items():
         try:
             apply_entry(state, entry)
             for frame in entry.stack:
@@ -100,7 +99,7 @@ def apply_session(state: State, session: SessionFile) -> None:
 def extended(past: Snapshot, session: SessionFile, stamp: snapshot.Stamp, state: State) -> Snapshot:
     """The snapshot one session later."""
     luck = dict(list(_luck_after(past, session).items())[-LUCK_KEPT:])
-    turns = [*past.turns, state[Realm].turn_number]
+    turns = [*past.turns, state.turn]
     return Snapshot([*past.stamps, stamp], turns, msgspec.json.encode(state), luck)
 
 

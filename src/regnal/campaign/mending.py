@@ -72,7 +72,7 @@ def _check_page(folder: Folder, number: int, session: SessionFile | None) -> Ite
         return
     if public_page(text)[1]:
         yield Finding(f"{path.name} has a %% that is never closed; it hides all after it.", False)
-    if session and (absent := [e for e in session.standing.values() if e.passage not in text]):
+    if session and (absent := [e for e in session.live.values() if e.passage not in text]):
         remark = f"{path.name} differs from what was played in {counted(len(absent), 'passage')}"
         yield Finding(f"{remark}; if the edits are not yours, see `regnal rebuild`.", False)
 
@@ -88,7 +88,7 @@ def rebuild(folder: Folder, out: Path) -> tuple[int, list[Damage]]:
         out.mkdir(parents=True, exist_ok=True)
         for number in numbers:
             try:
-                text = pages.written_afresh(SessionFile.open(folder, number).standing.values())
+                text = pages.written_afresh(SessionFile.open(folder, number).live.values())
                 write_synced(target.page(number), text.encode(), "xb")
             except Damage as damage:
                 damages.append(damage)

@@ -62,18 +62,19 @@ class Campaign:
     def add(self, entry: Entry[Event]) -> None:
         self.notices += _write(self.folder, self.history.session, entry)
 
-    def look_at_page(self) -> None:
-        """Notices what an editor has done to the page since the last sitting."""
+    def page_notices(self) -> list[str]:
+        """What an editor or a sync tool has done to the page."""
         path = self.folder.page(self.history.session.number)
         with suppress(OSError, Refusal):  # these are reported by the recap, or by the next line
-            self.notices += dropped_notice(path, page.read_page(path), self.history.session)
+            return dropped_notice(path, page.read_page(path), self.history.session)
+        return []
 
     def restore(self, now: datetime) -> int:
         """Appends the passages last dropped from the page, and returns how many."""
         session, state = self.history.session, self.history.state
         path = self.folder.page(session.number)
         text = page.read_page(path) if path.exists() else ""
-        gone = pages.dropped(text, session.standing.values(), at_end=False) if text else []
+        gone = pages.dropped(text, session.live.values(), at_end=False) if text else []
         if not gone:
             raise Refusal(
                 f"Nothing is missing from {path.name}; `regnal check` looks further back."
@@ -82,14 +83,14 @@ class Campaign:
         state.lines += 1
         return len(gone)
 
-    def undo(self, now: datetime) -> Entry[Event]:
-        """Takes back the last standing line, and returns it."""
-        number, undone = next(reversed(self.history.session.standing.items()))
+    def undo(self, now: datetime) -> str:
+        """Takes back the last live line, and returns it."""
+        number, undone = next(reversed(self.history.session.live.items()))
         if number == 1:
             raise Refusal("There is nothing to undo; undo reaches back to the session's start.")
         self.add(Entry(now, "/undo", undoes=number, aside=True))
         self.history.rewind()
-        return undone
+        return undone.line
 
 
 def _opening(session: SessionFile, state: State, title: str, now: datetime) -> Entry[Event]:
@@ -107,11 +108,11 @@ def _opening(session: SessionFile, state: State, title: str, now: datetime) -> E
 
 def _write(folder: Folder, session: SessionFile, entry: Entry[Event]) -> list[str]:
     path, notices = folder.page(session.number), []
-    undone = session.standing[entry.undoes] if entry.undoes else None
+    undone = session.live[entry.undoes] if entry.undoes else None
     with writing(folder.path, then="enter the line again"):
         before = path.read_bytes() if path.exists() else None
         if before is None:
-            text = pages.written_afresh(session.standing.values())
+            text = pages.written_afresh(session.live.values())
             if text:
                 notices.append(f"{path.name} was gone, so it has been written afresh.")
         else:
@@ -129,7 +130,7 @@ def _write(folder: Folder, session: SessionFile, entry: Entry[Event]) -> list[st
 
 
 def dropped_notice(path: Path, text: str, session: SessionFile) -> list[str]:
-    gone = pages.dropped(text, session.standing.values(), at_end=True)
+    gone = pages.dropped(text, session.live.values(), at_end=True)
     notice = (
         f"{path.name} has lost {counted(len(gone), 'passage')} from its end. "
         "If you did not mean to cut that, /restore puts it back."
@@ -154,7 +155,7 @@ def finish_interrupted(folder: Folder) -> None:
         with writing(folder.path):
             before = path.read_bytes() if path.exists() else None
             if before is None:
-                after = pages.written_afresh(staged.standing.values()).encode()
+                after = pages.written_afresh(staged.live.values()).encode()
             else:
                 text = page.decode(path, page.without_torn_end(before))
                 undone = earlier[entry.undoes - 1] if entry.undoes else None

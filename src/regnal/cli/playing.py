@@ -9,7 +9,7 @@ from regnal.campaign import finding
 from regnal.campaign.saving import Campaign, finish_interrupted
 from regnal.cli.options import HomeOption, Name, Seed
 from regnal.dialogue.dialogue import Dialogue, checked
-from regnal.dialogue.sitting import Sitting, local_time
+from regnal.dialogue.game import Game, local_time
 from regnal.engine.roster import read_name
 from regnal.storage.folder import Folder
 from regnal.storage.home import Home
@@ -98,7 +98,7 @@ def _resume(home: Home, folder: Folder, seed: int | None) -> None:
 
 def _converse(home: Home, campaign: Campaign, seed: int | None) -> None:
     shelf = TableShelf([campaign.folder.tables, home.tables])
-    dialogue = Dialogue(Sitting(campaign, shelf, seed, local_time))
+    dialogue = Dialogue(Game(campaign, shelf, seed, local_time))
     try:
         if _on_a_terminal():
             from regnal.terminal.prompt import Prompt

@@ -11,16 +11,17 @@ from regnal.campaign.finding import find
 from regnal.campaign.history import History
 from regnal.cli.options import HomeOption, Name
 from regnal.dialogue import listings
+from regnal.dialogue.game import local_time, waiting
 from regnal.dialogue.recap import ago
-from regnal.dialogue.recap import recap as recap_rows
-from regnal.dialogue.reply import Screen
-from regnal.dialogue.sitting import local_time, waiting_question
+from regnal.dialogue.recap import recap as recap_of
 from regnal.export.formats import DETAILS, FORMATS, Order
 from regnal.storage.home import Home
-from regnal.systems.factions.standing import where
+from regnal.systems import RULEBOOK
 from regnal.tables.shelf import TableShelf
 from regnal.terminal.display import complain, show, show_unwrapped, width
 from regnal.terminal.progress import progress_bar
+from regnal.terminal.screen import PIPE_SIZE
+from regnal.terminal.sections import fitted
 from regnal.text.refusal import Refusal
 from regnal.text.rows import quiet, row, strong, warning
 from regnal.text.words import counted
@@ -46,9 +47,8 @@ def list_campaigns(home: HomeOption = None) -> None:
         played = f"last played {ago(history.last_played, local_time())}"
         note = "the example: `regnal demo`" if folder.is_example else played
         rows.append(row(strong(history.name), quiet(f" ({folder.path.name})")))
-        rows.append(
-            row(f"Session {history.session.number} · {where(history.state)} · {note}", indent=2)
-        )
+        where = RULEBOOK.headline(history.state)[0]
+        rows.append(row(f"Session {history.session.number} · {where} · {note}", indent=2))
         rows += (warning(mending.stray_notice(path)) for path in folder.strays())
     nothing = row("No campaigns yet: `regnal new NAME` starts one, and `regnal demo` shows one.")
     show_unwrapped([row(quiet(f"Home: {place.path}")), *(rows or [nothing])])
@@ -57,8 +57,8 @@ def list_campaigns(home: HomeOption = None) -> None:
 def recap(name: Name, home: HomeOption = None) -> None:
     """Show the story so far, on one screen."""
     history = _read(home, name)
-    question = waiting_question(history, TableShelf([history.folder.tables, Home(home).tables]))
-    show(recap_rows(history, question, local_time(), Screen(width())))
+    question, _ = waiting(history, TableShelf([history.folder.tables, Home(home).tables]))
+    show(fitted(recap_of(history, question, local_time()), width(), PIPE_SIZE[1]))
 
 
 def search(

@@ -4,29 +4,13 @@ import re
 
 from regnal.dialogue.commands import COMMANDS
 from regnal.dialogue.dialogue import Dialogue
-from regnal.systems.factions.model import Realm
-from regnal.systems.showdown.model import Showdowns
-from regnal.systems.world.model import FACTION
-from regnal.text.rows import pips
-from regnal.text.words import shorten
+from regnal.systems import RULEBOOK
 
 
-def standing(dialogue: Dialogue) -> str:
-    """The turn, the phase and the tokens."""
-    state = dialogue.sitting.state
-    realm = state[Realm]
-    showdown = ["showdown"] if state[Showdowns].under_way else []
-    if not realm.in_turn:
-        history = dialogue.sitting.history
-        return " · ".join([history.name, f"session {history.session.number}", *showdown])
-    spender = realm.turn.spending.faction if realm.turn.spending else None
-    holders = [id for id in state.roster.current(FACTION) if realm.factions[id].tokens]
-    tokens = "  ".join(
-        f"{shorten(state.roster[id], 16)} {pips(realm.factions[id].tokens).text}"
-        for id in sorted(holders, key=lambda id: id != spender)
-    )
-    phase = showdown or [realm.turn.phase]
-    return " · ".join([f"Turn {realm.turn.number}", *phase, tokens or "no tokens left"])
+def position(dialogue: Dialogue) -> str:
+    history = dialogue.game.history
+    campaign = [] if history.state.stack else [history.name, f"session {history.session.number}"]
+    return " · ".join([*campaign, *RULEBOOK.headline(history.state)])
 
 
 def advice(dialogue: Dialogue, typed: str) -> str:
@@ -35,7 +19,6 @@ def advice(dialogue: Dialogue, typed: str) -> str:
         return f"/{command.usage}: {command.help}"
     if typed.startswith("?"):
         return "Odds first, if any: certain, likely, even, unlikely, remote, or 30%."
-    question = dialogue.question
-    if typed and question.preview and not typed.startswith("/"):
-        return question.preview(typed)
-    return question.how
+    preview = dialogue.hints.preview
+    effect = preview(typed) if preview and typed[:1] not in "/" else ""
+    return effect or dialogue.question.how

@@ -1,38 +1,47 @@
 """Questions that several systems ask in the same way."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from regnal.chance.table import Shelf
 from regnal.engine.play import Play
-from regnal.engine.question import Choice, Question
+from regnal.engine.question import Choice, Question, enter
+from regnal.engine.roster import Roster, read_name
 from regnal.engine.rulebook import Offer
 from regnal.engine.state import State
 from regnal.text.refusal import Refusal
 from regnal.text.words import one_line
 
 SKIPS = "Enter skips it."
+SKIP = (enter("Skip"),)
+
+
+def choices_of(roster: Roster, ids: Iterable[int]) -> list[Choice]:
+    return [Choice(roster[id], roster.kind_of(id)) for id in ids]
+
+
+def current(play: Play, *kinds: str) -> list[Choice]:
+    return choices_of(play.state.roster, play.state.roster.current(*kinds))
 
 
 def names(*kinds: str) -> Offer:
     """Offers the current things of these kinds."""
 
     def offer(state: State, _shelf: Shelf) -> Iterable[Choice]:
-        roster = state.roster
-        return [Choice(roster[id], roster.kind_of(id)) for id in roster.current(*kinds)]
+        return choices_of(state.roster, state.roster.current(*kinds))
 
     return offer
 
 
-def offering(play: Play, offer: Offer) -> Callable[[], Iterable[Choice]]:
-    return lambda: offer(play.state, play.shelf)
-
-
 def ask_known(play: Play, part: str, text: str, *kinds: str) -> int:
     """The id of something that already exists."""
-    question = Question(
-        text, "Any part of the name will do; Tab lists them.", choices=offering(play, names(*kinds))
-    )
+    how = "Any part of the name will do; Tab lists them."
+    question = Question(text, how, choices=current(play, *kinds))
     return play.ask(part, question, lambda typed: play.state.roster.find(typed, *kinds))
+
+
+def ask_new_or_old(play: Play, text: str, kind: str) -> tuple[int, str]:
+    name = play.ask("name", Question(text, choices=current(play, kind)), read_name)
+    return play.state.roster.new_or_old(name, kind)
 
 
 def needed(typed: str) -> str:

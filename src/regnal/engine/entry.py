@@ -29,17 +29,18 @@ class Entry(Struct, Generic[AnyEvent], frozen=True, omit_defaults=True):
 
 def apply_entry(state: State, entry: Entry[Event]) -> None:
     for event in entry.events:
-        event.apply(state)
+        for each in event.with_effects():
+            each.apply(state)
     state.stack = entry.stack
     state.lines += 1
 
 
-def standing(entries: list[Entry[Event]]) -> dict[int, Entry[Event]]:
+def live(entries: list[Entry[Event]]) -> dict[int, Entry[Event]]:
     """A session's entries that have not been undone, by number."""
-    live: dict[int, Entry[Event]] = {}
+    kept: dict[int, Entry[Event]] = {}
     for number, entry in enumerate(entries, 1):
         if entry.undoes is None:
-            live[number] = entry
+            kept[number] = entry
         else:
-            del live[entry.undoes]
-    return live
+            del kept[entry.undoes]
+    return kept

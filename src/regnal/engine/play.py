@@ -1,6 +1,7 @@
 """Playing one line: procedures take steps until one of them has to wait for an answer."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from msgspec import convert, json
@@ -9,10 +10,10 @@ from msgspec.structs import replace
 from regnal.chance.table import Shelf
 from regnal.engine.event import Event, RuleExplained
 from regnal.engine.luck import Luck
-from regnal.engine.question import Question
+from regnal.engine.question import NO_HINTS, Hints, Question
 from regnal.engine.rulebook import OPEN_PLAY, Command, Rulebook
 from regnal.engine.state import Frame, State
-from regnal.text.passage import Block, on_screen
+from regnal.text.passage import Block, on_page, on_screen
 from regnal.text.private import split_outside_notes
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, quiet, row
@@ -21,8 +22,7 @@ T = TypeVar("T")
 
 
 class _Waiting(Exception):
-    def __init__(self, question: Question) -> None:
-        self.question = question
+    """A step needs an answer that has not been typed yet."""
 
 
 class Play:
@@ -40,50 +40,55 @@ class Play:
         self.events: list[Event] = []
         self.passage: list[Block] = []
         self.rows: list[Row] = []
+        self.question = Question("")  # what it has come to wait for
+        self.hints = NO_HINTS
+        self._recorded = False  # by the step now running
         self._typed: str | None = None
         self._inline: dict[str, str] = {}
 
-    def answer(self, typed: str) -> Question:
+    def answer(self, typed: str) -> None:
         self._typed = typed
-        return self.resume()
+        self.resume()
 
-    def command(self, command: Command, arguments: str) -> Question:
+    def command(self, command: Command, arguments: str) -> None:
         pieces = split_outside_notes(arguments, ";", len(command.parts)) if arguments else []
         typed = dict(zip(command.parts, pieces, strict=False))
         given = {part: text for part, text in typed.items() if part in command.optional}
         self._inline = {part: text for part, text in typed.items() if part not in given}
         self.state.stack += (Frame(command.name, given=given),)
-        return self.resume()
+        self.resume()
 
-    def resume(self) -> Question:
-        try:
+    def resume(self) -> None:
+        with suppress(_Waiting):
             while True:
-                procedure = self._frame.procedure
+                procedure, self._recorded = self._frame.procedure, False
                 following = self.rulebook.procedures[procedure].step(self)
                 self._inline = {}
                 goes_on = (Frame(following, given=self._frame.given),) if following else ()
                 self.state.stack = self.state.stack[:-1] + goes_on
-        except _Waiting as waiting:
-            return waiting.question
 
     # For steps.
 
-    def ask(self, name: str, question: Question, read: Callable[[str], T]) -> T:
+    def ask(
+        self, name: str, question: Question, read: Callable[[str], T], hints: Hints = NO_HINTS
+    ) -> T:
         """The answer saved under `name`, else the one just typed; else wait for it."""
         if name in self._frame.answers:
             try:
                 return read(self._frame.answers[name])
             except Refusal:
                 pass  # A command in between has made it wrong, so it is asked again.
-        typed = self._inline.pop(name) if name in self._inline else self.listen(question)
+        typed = self._inline.pop(name) if name in self._inline else self.listen(question, hints)
         value = read(typed)
         self.keep(name, typed)
         return value
 
-    def listen(self, question: Question) -> str:
+    def listen(self, question: Question, hints: Hints = NO_HINTS) -> str:
         """The line just typed, once; after that, wait."""
+        assert not self._recorded, "a step records nothing before its last question"
         if self._typed is None:
-            raise _Waiting(question)
+            self.question, self.hints = question, hints
+            raise _Waiting
         typed, self._typed = self._typed, None
         return typed
 
@@ -106,10 +111,14 @@ class Play:
         return [frame.procedure for frame in self.state.stack[:-1]]
 
     def record(self, event: Event) -> None:
-        passage = event.passage(self.state)
-        event.apply(self.state)
+        """Applies the event, and adds it and its words to this line's entry."""
+        passage: list[Block] = []
+        for each in event.with_effects():
+            passage += each.passage(self.state)
+            each.apply(self.state)
         self.events.append(event)
-        self.passage += passage
+        self._recorded |= not isinstance(event, RuleExplained)
+        self.passage += on_page(passage)
         self.rows += on_screen(passage)
 
     def tell(self, text: str) -> None:

@@ -1,16 +1,34 @@
+"""What the player is asked: plain data, and the helpers that go beside it."""
+
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
+from typing import Literal
 
 from msgspec import Struct
 
 from regnal.text.rows import Row
 
 
-class Choice(Struct, frozen=True):
-    """Something that Tab can offer."""
+class Choice(Struct, frozen=True, omit_defaults=True):
+    """A whole legal answer: a button, or something that Tab offers."""
 
+    line: str  # exactly what is typed; "" is Enter
+    why: str = ""
+    label: str = ""  # where the line does not speak for itself
+    group: str = ""  # choices of one group are shown together
+    target: str = ""  # the name of what it acts on
+
+
+class Question(Struct, frozen=True):
     text: str
-    help: str = ""
+    how: str = ""  # what to type, and what Enter does
+    aside: str = ""  # beside the question: its default, or the odds
+    kind: Literal["words", "story", "list", "aim", "argument"] = "words"
+    actor: int | None = None  # whose decision it is
+    choices: Sequence[Choice] = ()  # free text may be legal too
+    about: Sequence[Row] = ()  # what is at hand; shown when it changes, and in the recap
+    details: Sequence[Row] = ()  # shown with `about`, but not in the recap
+    so_far: Sequence[Row] = ()  # answers already given, for a player coming back
 
 
 class Suggestion(Struct, frozen=True):
@@ -18,14 +36,20 @@ class Suggestion(Struct, frozen=True):
     remark: str = ""
 
 
-class Question(Struct, frozen=True):
-    text: str
-    how: str = ""  # what to type, and what Enter does
-    aside: str = ""  # beside the question: its default, or the odds
-    about: Sequence[Row] = ()  # what is at hand; shown when it changes, and in the recap
-    details: Sequence[Row] = ()  # shown with `about`, but not in the recap
-    so_far: Sequence[Row] = ()  # answers already given, for a player coming back
-    choices: Callable[[], Iterable[Choice]] | None = None
+class Hints(Struct, frozen=True):
+    """What is worked out only if the player wants it."""
+
+    completions: Callable[[], Iterable[Choice]] | None = None  # in place of the choices
     preview: Callable[[str], str] | None = None  # the effect of a line still being typed
-    suggest: Callable[[Random], Suggestion] | None = None
-    wants_story: bool = False
+    suggest: Callable[[Random], Sequence[Suggestion]] | None = None  # the best first
+
+
+NO_HINTS = Hints()
+
+
+def enter(label: str) -> Choice:
+    return Choice("", label=label)
+
+
+def numbers(low: int, high: int) -> list[Choice]:
+    return [Choice(str(number)) for number in range(low, high + 1)]

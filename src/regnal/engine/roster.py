@@ -20,9 +20,10 @@ class Named(Struct):
 
 class Roster(Struct):
     entries: dict[int, Named] = {}
+    merged: dict[int, int] = {}  # ids stay, since old events hold them; old names are aliases
 
     def __getitem__(self, id: int) -> str:
-        return self.entries[id].name
+        return self.entries[self.final(id)].name
 
     @property
     def next_id(self) -> int:
@@ -30,6 +31,19 @@ class Roster(Struct):
 
     def enter(self, id: int, kind: str, name: str) -> None:
         self.entries[id] = Named(kind, name)
+
+    def new_or_old(self, name: str, kind: str) -> tuple[int, str]:
+        """The id and name to record: a known thing's own, or the next id."""
+        known = self.whole(name, kind)
+        return (known, self[known]) if known else (self.next_id, name)
+
+    def merge(self, old: int, new: int) -> None:
+        self.merged = {id: new if into == old else into for id, into in self.merged.items()}
+        self.merged[old] = new
+        self.close(old)
+
+    def final(self, id: int) -> int:
+        return self.merged.get(id, id)
 
     def close(self, id: int) -> None:
         self.entries[id].current = False
@@ -41,13 +55,17 @@ class Roster(Struct):
         return self.entries[id].kind
 
     def ever(self, *kinds: str) -> list[int]:
-        return [id for id, named in self.entries.items() if named.kind in kinds]
+        entries = self.entries.items()
+        return [id for id, named in entries if named.kind in kinds and id not in self.merged]
 
     def current(self, *kinds: str) -> list[int]:
         return [id for id, named in self.entries.items() if named.current and named.kind in kinds]
 
     def named(self, ids: Iterable[int]) -> list[tuple[str, int]]:
-        return [(self[id], id) for id in ids]
+        """Each thing by its name, and then by those of all that were merged into it."""
+        own = {id: self[id] for id in ids}
+        aliases = [(self.entries[old].name, id) for old, id in self.merged.items() if id in own]
+        return [(name, id) for id, name in own.items()] + aliases
 
     def listed(self, ids: Iterable[int]) -> str:
         return listed(self[id] for id in ids)
@@ -63,7 +81,8 @@ class Roster(Struct):
     def whole(self, name: str, *kinds: str) -> int | None:
         """Where a new name is allowed, only the whole name means the old thing."""
         key = name_key(public(name))
-        return next((id for id in self.ever(*kinds) if name_key(public(self[id])) == key), None)
+        named = self.named(self.ever(*kinds))
+        return next((id for known, id in named if name_key(public(known)) == key), None)
 
 
 def read_name(typed: str) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import reduce
 from operator import or_
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -12,7 +13,8 @@ from msgspec import Struct
 from regnal.engine.entry import Entry
 from regnal.engine.event import Event, RuleExplained
 from regnal.engine.question import Choice
-from regnal.engine.state import Frame, State
+from regnal.engine.state import Frame, Part, State
+from regnal.engine.timeline import Timeline
 from regnal.text.passage import Block
 from regnal.text.rows import Row
 
@@ -21,10 +23,13 @@ if TYPE_CHECKING:
     from regnal.engine.play import Play
 
 OPEN_PLAY = "open-play"  # the procedure beneath all others
+ESSENTIAL = 100  # the weight of a section that the recap always shows whole
 
 # A step returns the name of the procedure that goes on from it, or None when it is finished.
 Step = Callable[["Play"], str | None]
 Offer = Callable[[State, "Shelf"], Iterable[Choice]]
+# Keys of the JSON export. A list is given as a dict by id, so that systems can add to a record.
+Report = dict[str, Any]
 
 
 class Usage(Struct, frozen=True):
@@ -67,23 +72,36 @@ class Section(Struct, frozen=True):
 
     title: str
     rows: Sequence[Row]
-    in_recap: bool = True
+    weight: int = 1  # how hard it keeps its rows in a crowded recap; 0 keeps it out
 
 
 class System(Struct, frozen=True, kw_only=True):
+    """All that the rest of the program knows of a game or a tool."""
+
     title: str
-    part: type[Struct]
+    part: type[Part]
     events: Sequence[type[Event]]
     commands: Sequence[Command]
     procedures: Mapping[str, Procedure] = {}
     rules: Sequence[str] = ()
+    kinds: Sequence[str] = ()  # of the things that it names and keeps a dossier on
+    headline: Callable[[State], list[str]] | None = None  # for the status bar
     status: Callable[[State], list[Section]] | None = None
+    dossier: Callable[[Timeline, int], list[Section]] | None = None
+    report: Callable[[Timeline], Report] | None = None
     continuing: Callable[[State], list[Block]] | None = None  # opens a page begun in its midst
     reroll: Callable[[State, str], str | None] | None = None  # given the waiting procedure
 
 
-def events_in(module: object) -> list[type[Event]]:
-    return [kind for kind in Event.__subclasses__() if kind in vars(module).values()]
+def events_in(*modules: ModuleType) -> list[type[Event]]:
+    """Those defined there with a tag. A base class that several share has none."""
+    return [
+        kind
+        for module in modules
+        for kind in vars(module).values()
+        if isinstance(kind, type) and issubclass(kind, Event)
+        if kind.__module__ == module.__name__ and kind.__struct_config__.tag != kind.__name__
+    ]
 
 
 class Rulebook:
@@ -91,6 +109,7 @@ class Rulebook:
         self.systems = systems
         self.commands = {each.name: each for system in systems for each in system.commands}
         self.procedures = {name: Procedure(each.step) for name, each in self.commands.items()}
+        self.kinds = [kind for system in systems for kind in system.kinds]
         self.events: list[type[Event]] = [RuleExplained]
         for system in systems:
             self.procedures.update(system.procedures)
@@ -98,12 +117,19 @@ class Rulebook:
         any_event: Any = reduce(or_, self.events)
         self.entry_type: type[Entry[Event]] = Entry[any_event]
 
+    def headline(self, state: State) -> list[str]:
+        return [part for each in self.systems if each.headline for part in each.headline(state)]
+
+    def status(self, state: State) -> list[Section]:
+        sections = (part for each in self.systems if each.status for part in each.status(state))
+        return [section for section in sections if section.rows]
+
     def new_state(self) -> State:
         return State({system.part.__name__: system.part() for system in self.systems})
 
-    def thaw(self, frozen: bytes) -> State:
+    def decode_state(self, encoded: bytes) -> State:
         """A state of its own from `msgspec.json.encode(state)`."""
-        fields = msgspec.structs.asdict(msgspec.json.decode(frozen, type=_PartsUnread))
+        fields = msgspec.structs.asdict(msgspec.json.decode(encoded, type=_PartsUnread))
         unread = fields.pop("parts")
         kinds = (system.part for system in self.systems)
         parts = {k.__name__: msgspec.json.decode(unread[k.__name__], type=k) for k in kinds}

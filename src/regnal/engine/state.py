@@ -1,12 +1,25 @@
 """The campaign as it stands: the result of applying its events in order."""
 
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from msgspec import Struct, field
 
 from regnal.engine.roster import Roster
 
-Part = TypeVar("Part", bound=Struct)
+
+class Part(Struct):
+    """One system's share of the state."""
+
+    def texts(self) -> Iterator[tuple[int, object, str]]:
+        """What /fix can mend: whom each text is about, what holds it, and in which field."""
+        yield from ()
+
+    def merge(self, old: int, new: int) -> None:
+        """Two things have become one, so what `old` had passes to `new`."""
+
+
+AnyPart = TypeVar("AnyPart", bound=Part)
 
 
 class Frame(Struct, frozen=True, omit_defaults=True):
@@ -24,10 +37,12 @@ class State(Struct):
     roster: Roster = field(default_factory=Roster)
     stack: tuple[Frame, ...] = ()
     lines: int = 0
+    turn: int = 0  # the latest begun; everything is dated by it
+    turn_title: str = ""
     settings: set[str] = set()
     taught: set[str] = set()
     section: str = ""  # what the journal's latest subheading is for
 
-    def __getitem__(self, kind: type[Part]) -> Part:
-        part: Part = self.parts[kind.__name__]
+    def __getitem__(self, kind: type[AnyPart]) -> AnyPart:
+        part: AnyPart = self.parts[kind.__name__]
         return part

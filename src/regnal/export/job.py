@@ -53,7 +53,7 @@ class Job:
         if which == "all":
             return range(1, last + 1)
         if which == "last":  # a session only just begun has nothing to show yet
-            just_begun = last > 1 and len(self.history.session.standing) == 1
+            just_begun = last > 1 and len(self.history.session.live) == 1
             return range(last - just_begun, last - just_begun + 1)
         span = re.fullmatch(r"(\d{1,9})(?: ?[-–] ?(\d{1,9}))?", which.strip())
         if span and 1 <= int(span[1]) <= int(span[2] or span[1]) <= last:

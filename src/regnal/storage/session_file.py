@@ -12,7 +12,7 @@ from tinydb import TinyDB
 from tinydb.storages import Storage
 from tinydb.table import Document
 
-from regnal.engine.entry import Entry, standing
+from regnal.engine.entry import Entry, live
 from regnal.engine.event import Event
 from regnal.storage.disk import discard, sync_folder, write_synced
 from regnal.storage.folder import Folder
@@ -99,7 +99,7 @@ class SessionFile:
             msgspec.convert(documents[id], RULEBOOK.entry_type)
             for id in range(1, len(documents) + 1)
         ]
-        self.standing = standing(self.entries)
+        self.live = live(self.entries)
 
     @classmethod
     def new(cls, folder: Folder, number: int, campaign: str) -> "SessionFile":
@@ -129,7 +129,7 @@ class SessionFile:
             raise Damage(path, f"is damaged ({detail})") from None
         if file.header.session != number:
             raise Damage(path, f"holds session {file.header.session}, not {number}")
-        if 1 not in file.standing:
+        if 1 not in file.live:
             raise Damage(path, "is damaged (its opening entry is gone)")
         return file
 
@@ -139,4 +139,4 @@ class SessionFile:
         document = Document(msgspec.to_builtins(entry), len(self.entries) + 1)
         self._database.table("entries").insert(document)
         self.entries.append(entry)
-        self.standing = standing(self.entries)
+        self.live = live(self.entries)

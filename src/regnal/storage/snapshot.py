@@ -1,14 +1,15 @@
 """A cache of the state at the start of a session, so that opening need not read the past."""
 
 import os
-import sys
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from zlib import crc32
 
 import msgspec
 from msgspec import Struct
 
-from regnal import __version__
+import regnal
 from regnal.storage.disk import replace_whole
 from regnal.storage.folder import Folder
 from regnal.systems import RULEBOOK
@@ -34,12 +35,16 @@ def stamp(path: object) -> Stamp:
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
+@cache
+def _code() -> bytes:
+    """Any module may bear on the state, so all of them count."""
+    files = sorted(Path(regnal.__file__).parent.rglob("*.py"))
+    return f"{regnal.__version__}{[stamp(file) for file in files]}".encode()
+
+
 def _seal(body: bytes) -> bytes:
     """Ties the cache to its own bytes and to the code that made it."""
-    modules = {kind.__module__ for kind in RULEBOOK.events}
-    modules |= {system.part.__module__ for system in RULEBOOK.systems}
-    code = [stamp(sys.modules[name].__file__) for name in sorted(modules)]
-    return b"%08x" % crc32(f"{__version__}{code}".encode() + body)
+    return b"%08x" % crc32(_code() + body)
 
 
 def load(folder: Folder, last_session: int) -> Snapshot:

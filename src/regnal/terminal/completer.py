@@ -23,4 +23,4 @@ class DialogueCompleter(Completer):
         with suppress(Refusal):  # a broken table says so when it is rolled
             length, choices = completions(self._dialogue, typed)
             for choice in choices:
-                yield Completion(clean(choice.text), -length, display_meta=clean(choice.help))
+                yield Completion(clean(choice.line), -length, display_meta=clean(choice.why))

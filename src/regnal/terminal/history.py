@@ -1,4 +1,4 @@
-"""Typed lines, kept across sittings."""
+"""Typed lines, kept from one run to the next."""
 
 import json
 import os

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from regnal.dialogue.dialogue import Dialogue
 from regnal.terminal.display import asking, show
 from regnal.terminal.editor import open_editor
+from regnal.terminal.screen import Screen
 from regnal.text.refusal import Refusal
 from regnal.text.rows import row
 from regnal.text.words import LONGEST_LINE
@@ -18,7 +19,8 @@ def piped_lines() -> Iterator[str]:
 
 
 def converse(dialogue: Dialogue) -> None:
-    show([*dialogue.welcome().rows, *asking(dialogue.question)])
+    screen = Screen(dialogue)
+    show([*screen.opening(), *asking(dialogue.question)])
     for number, line in enumerate(piped_lines(), 1):
         try:
             reply = dialogue.send(line)
@@ -29,4 +31,4 @@ def converse(dialogue: Dialogue) -> None:
         if reply.quit:
             return
         if not line.lstrip().startswith("//"):
-            show([row(f"› {line}", hang=2), *reply.rows, *asking(dialogue.question)])
+            show([row(f"› {line}", hang=2), *screen.after(reply), *asking(dialogue.question)])

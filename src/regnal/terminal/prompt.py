@@ -1,6 +1,5 @@
 """The dialogue on a terminal."""
 
-import gc
 import shutil
 import signal
 from contextlib import suppress
@@ -14,7 +13,7 @@ from prompt_toolkit.formatted_text import FormattedText
 
 from regnal.dialogue import status_bar
 from regnal.dialogue.dialogue import Dialogue
-from regnal.dialogue.reply import Reply, Screen
+from regnal.dialogue.reply import Reply
 from regnal.terminal import display
 from regnal.terminal.completer import DialogueCompleter
 from regnal.terminal.editor import open_editor
@@ -22,6 +21,7 @@ from regnal.terminal.history import TypedLines
 from regnal.terminal.keys import bindings
 from regnal.terminal.layout import STYLE, prompt_layout
 from regnal.terminal.progress import progress_bar
+from regnal.terminal.screen import Screen
 from regnal.text.refusal import Refusal, explained
 from regnal.text.rows import BLANK, Row, Span, lay_out, plain, quiet, row, warning
 
@@ -33,10 +33,10 @@ def _complain(message: str) -> None:
 class Prompt:
     def __init__(self, dialogue: Dialogue) -> None:
         self._dialogue = dialogue
-        self._history = dialogue.sitting.history
+        self._history = dialogue.game.history
         self._prefill = ""
-        dialogue.sitting.screen = lambda: Screen(display.width(), shutil.get_terminal_size().lines)
-        dialogue.sitting.progress = progress_bar
+        self._screen = Screen(dialogue, lambda: (display.width(), shutil.get_terminal_size().lines))
+        dialogue.game.progress = progress_bar
         self._buffer = Buffer(
             completer=DialogueCompleter(dialogue),
             complete_while_typing=True,
@@ -50,17 +50,13 @@ class Prompt:
             key_bindings=bindings(self._enter, _complain),
             erase_when_done=True,
             max_render_postpone_time=None,
-            after_render=lambda _application: self._history.prepare_rewind(),
         )
 
     def converse(self) -> None:
         for name in ("SIGHUP", "SIGTERM"):
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), self._hang_up)
-        display.show(self._dialogue.welcome().rows)
-        # Small collections that skip all that was imported never make the prompt stutter.
-        gc.freeze()
-        gc.set_threshold(1_000)
+        display.show(self._screen.opening())
         with suppress(EOFError):
             self._application.run()
         self._buffer.append_to_history()
@@ -75,7 +71,7 @@ class Prompt:
         rows = self._echo(line)
         try:
             reply = self._dialogue.send(line)
-            rows += reply.rows
+            rows += self._screen.after(reply)
         except (Refusal, OSError) as error:
             reply, rows = Reply(prefill=line), [warning(explained(error))]
         except Exception as error:  # the state cannot be trusted, so play must not go on
@@ -101,7 +97,7 @@ class Prompt:
         question = self._dialogue.question
         if line.startswith(("/", "?")):
             return [row(quiet(f"› {line}"), hang=2)]
-        if question.wants_story:
+        if question.kind == "story":
             story = line.removeprefix("\\").strip()
             return [BLANK, row(Span(story, "story"), indent=4), BLANK] if story else []
         return [row(quiet(f"{question.text} "), line or quiet("⏎"), hang=2)]
@@ -123,8 +119,8 @@ class Prompt:
         advice = status_bar.advice(self._dialogue, typed)
         if typed and typed == self._prefill:
             advice = "Edit this line, or Enter sends it as it is. Ctrl-C clears it."
-        advice, standing = (
+        advice, position = (
             plain(next(lay_out([row(text, indent=1, most_lines=1)], width)))
-            for text in (advice, status_bar.standing(self._dialogue))
+            for text in (advice, status_bar.position(self._dialogue))
         )
-        return FormattedText([("dim", f"{advice}\n"), ("reverse", standing.ljust(width))])
+        return FormattedText([("dim", f"{advice}\n"), ("reverse", position.ljust(width))])

@@ -1,6 +1,7 @@
 """Finding a thing by any unique part of its name."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import TypeVar
 
 from regnal.text.refusal import Refusal
@@ -10,6 +11,7 @@ T = TypeVar("T")
 MOST_CANDIDATES = 8
 
 
+@lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
     return one_line(comparable(name))
 
@@ -18,7 +20,9 @@ def matches(typed: str, named: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
     """The one exact match, or else all whose name contains what was typed."""
     wanted = name_key(typed)
     partial = [pair for pair in named if wanted and wanted in name_key(pair[0])]
-    return [pair for pair in partial if name_key(pair[0]) == wanted][:1] or partial
+    exact = [pair for pair in partial if name_key(pair[0]) == wanted][:1]
+    # A thing may stand twice, under an alias.
+    return exact or partial[: 1 if all(thing == partial[0][1] for _, thing in partial) else None]
 
 
 def pick(typed: str, named: Iterable[tuple[str, T]], kind: str, if_none: str = "") -> T:

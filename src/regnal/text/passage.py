@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from regnal.text.rows import BLANK, Parts, Row, Span, heading, quiet, row
 
@@ -28,6 +29,7 @@ class Note(Struct, frozen=True):
 class Mechanics(Struct, frozen=True):
     line: Parts
     items: Sequence[Parts] = ()
+    on_page: bool = True  # False if a later passage will carry its words
 
 
 Block = Heading | Story | Note | Mechanics
@@ -41,14 +43,20 @@ def story(text: str) -> list[Block]:
     return [Story(text)] if text else []
 
 
+def on_page(blocks: Iterable[Block]) -> list[Block]:
+    return [block for block in blocks if not isinstance(block, Mechanics) or block.on_page]
+
+
 def on_screen(blocks: Iterable[Block]) -> Iterator[Row]:
     """Story is left out: the player has just typed it."""
     for block in blocks:
+        rows: list[Row] = []
         match block:
             case Heading() if block.on_screen:
-                yield from (BLANK, heading(block.text))
+                rows = [BLANK, heading(block.text)]
             case Note():
                 yield row(quiet("Noted, privately."))
             case Mechanics():
-                yield row(Span(f"{MECHANICS_MARK} ", "mark"), *block.line, hang=2)
-                yield from (row(*item, indent=2, hang=2) for item in block.items)
+                rows = [row(Span(f"{MECHANICS_MARK} ", "mark"), *block.line, hang=2)]
+                rows += (row(*item, indent=2, hang=2) for item in block.items)
+        yield from (replace(each, on_page=bool(on_page([block]))) for each in rows)

@@ -23,6 +23,7 @@ Style = Literal[
     "red",
     "black",
     "pips",
+    "die",
     "warn",
 ]
 
@@ -46,6 +47,7 @@ class Row(Struct, frozen=True):
     indent: int = 0
     hang: int = 0
     most_lines: int | None = None
+    on_page: bool = False  # it only repeats the journal
 
 
 BLANK = Row()

@@ -83,3 +83,12 @@ def number_between(text: str, low: int, high: int, what: str) -> int:
         allowed = str(low) if low == high else f"a whole number from {low:,} to {high:,}"
         raise Refusal(f"{what} must be {allowed}, not {quoted(text)}.")
     return number
+
+
+def last_sentences(text: str, length: int) -> str:
+    """As many whole sentences from the end as fit, or else the last words of one."""
+    if len(text) <= length:
+        return text
+    tail = text[-length - 2 :]
+    start = re.search(r"[.!?…][\"'”’]? +(?=\S)", tail)
+    return tail[start.end() :] if start else "…" + tail.split(" ", 1)[-1]

@@ -6,8 +6,9 @@ from regnal.systems.factions import (
     bookkeeping,
     events,
     founding,
+    report,
     resolving,
-    standing,
+    status,
     turn,
     turn_events,
 )
@@ -20,10 +21,14 @@ _FACTIONS = names(FACTION)
 SYSTEM = System(
     title="Faction turns",
     part=Realm,
-    events=events_in(events) + events_in(turn_events),
+    events=events_in(events, turn_events),
     rules=RULES,
-    status=standing.status,
-    continuing=standing.continuing,
+    kinds=[FACTION, CONFLICT],
+    headline=status.headline,
+    status=status.status,
+    dossier=report.dossier,
+    report=report.report,
+    continuing=status.continuing,
     reroll=resolving.rerollable,
     procedures={
         TURN: Procedure(turn.take_turn, turn.cancel_answers),
@@ -32,6 +37,7 @@ SYSTEM = System(
     commands=[
         Command("turn [DATE]", "Begin a faction turn", step=turn.begin_turn),
         Command("next", "End the turn's scenes", step=turn.end_scenes),
+        Command("facts", "Every fact that can be argued now", step=resolving.list_facts),
         Command(
             "faction NAME; INCOME; GOAL",
             "Found a faction, or change one",

@@ -1,6 +1,6 @@
-from regnal.engine.asking import SKIPS, ask_known
+from regnal.engine.asking import SKIP, SKIPS, ask_known
 from regnal.engine.play import Play
-from regnal.engine.question import Question
+from regnal.engine.question import Question, numbers
 from regnal.systems.factions.events import ConflictSettled, FactionRetired, TokensGiven, TokensSet
 from regnal.systems.factions.model import Realm
 from regnal.systems.world.model import CONFLICT, FACTION
@@ -16,7 +16,7 @@ def end_conflict(play: Play) -> None:
 
 def settle(play: Play, conflict: int) -> None:
     question = Question(
-        "How does it end?", SKIPS, aside=play.state.roster[conflict], wants_story=True
+        "How does it end?", SKIPS, aside=play.state.roster[conflict], kind="story", choices=SKIP
     )
     play.record(ConflictSettled(conflict, play.ask("outcome", question, str)))
 
@@ -33,7 +33,9 @@ def give(play: Play) -> None:
             raise Refusal(f"{name} has no tokens to give; /tokens sets the number in hand.")
         return number_between(typed or "1", 1, held, f"{name} holds {held}, so the gift")
 
-    tokens = play.ask("n", Question("How many tokens?", aside="Enter: 1"), read)
+    tokens = play.ask(
+        "n", Question("How many tokens?", aside="Enter: 1", choices=numbers(1, held)), read
+    )
     play.record(TokensGiven(giver, receiver, tokens))
 
 

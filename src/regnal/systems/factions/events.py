@@ -7,7 +7,7 @@ from regnal.systems.factions.turn_events import phase_heading, under_phase_headi
 from regnal.systems.world.model import CONFLICT, FACTION
 from regnal.text.passage import Block, mechanics, story
 from regnal.text.rows import Parts, strong
-from regnal.text.words import counted
+from regnal.text.words import counted, shorten
 
 
 class FactionSet(Event, frozen=True, tag="faction-set"):
@@ -38,6 +38,12 @@ class FactionSet(Event, frozen=True, tag="faction-set"):
         faction.income, faction.goal = self.income, self.goal
         faction.tokens += self.granted
 
+    def concerns(self, state: State) -> tuple[int, ...]:
+        return (self.faction,)
+
+    def summary(self, state: State) -> Parts:
+        return (f"{counted(self.income, 'token')} a turn; goal: {self.goal or 'none'}",)
+
 
 class FactionRetired(Event, frozen=True, tag="faction-retired"):
     faction: int
@@ -52,10 +58,10 @@ class FactionRetired(Event, frozen=True, tag="faction-retired"):
         state.roster.close(self.faction)
         realm.factions[self.faction].tokens = 0
         for id, sides in realm.conflicts.items():
-            realm.conflicts[id] = Sides(
-                tuple(other for other in sides.attackers if other != self.faction),
-                tuple(other for other in sides.defenders if other != self.faction),
-            )
+            realm.conflicts[id] = sides.without(self.faction)
+
+    def concerns(self, state: State) -> tuple[int, ...]:
+        return (self.faction,)
 
 
 def who_attacks(state: State, sides: Sides) -> Parts:
@@ -78,6 +84,12 @@ class ConflictSet(Event, frozen=True, tag="conflict-set"):
         state.roster.enter(self.conflict, CONFLICT, self.name)
         state[Realm].conflicts[self.conflict] = self.sides
 
+    def concerns(self, state: State) -> tuple[int, ...]:
+        return self.conflict, *self.sides.everyone
+
+    def summary(self, state: State) -> Parts:
+        return f"{state.roster[self.conflict]}: ", *who_attacks(state, self.sides)
+
 
 def _in_aftermath(state: State) -> bool:
     return state[Realm].in_turn and state[Realm].turn.phase == "aftermath"
@@ -98,6 +110,12 @@ class ConflictSettled(Event, frozen=True, tag="conflict-settled"):
         state.roster.close(self.conflict)
         del state[Realm].conflicts[self.conflict]
 
+    def concerns(self, state: State) -> tuple[int, ...]:
+        return self.conflict, *state[Realm].conflicts[self.conflict].everyone
+
+    def summary(self, state: State) -> Parts:
+        return f"{state.roster[self.conflict]} is settled. ", shorten(self.outcome, 200)
+
 
 class TokensGiven(Event, frozen=True, tag="tokens-given"):
     giver: int
@@ -115,6 +133,9 @@ class TokensGiven(Event, frozen=True, tag="tokens-given"):
     def apply(self, state: State) -> None:
         state[Realm].factions[self.giver].tokens -= self.tokens
         state[Realm].factions[self.receiver].tokens += self.tokens
+
+    def concerns(self, state: State) -> tuple[int, ...]:
+        return self.giver, self.receiver
 
 
 class TokensSet(Event, frozen=True, tag="tokens-set"):

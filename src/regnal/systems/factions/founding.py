@@ -1,13 +1,13 @@
 """Founding factions and opening conflicts, by command or guided before a turn."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from random import Random
 
 from regnal.chance.rolling import roll_named
 from regnal.chance.table import Shelf
-from regnal.engine.asking import names, offering
+from regnal.engine.asking import SKIP, choices_of, names
 from regnal.engine.play import Play
-from regnal.engine.question import Choice, Question, Suggestion
+from regnal.engine.question import Choice, Hints, Question, Suggestion, enter, numbers
 from regnal.engine.roster import read_name
 from regnal.engine.rulebook import Offer
 from regnal.engine.state import State
@@ -23,6 +23,7 @@ from regnal.text.words import number_between, one_line, shorten
 NAME_TABLE = "Faction name"
 GOAL_TABLE = "Faction goal"
 IDEAS = 4
+SUGGEST = Choice("/suggest", label="Suggest one")
 
 
 def ideas(table: str) -> Offer:
@@ -37,29 +38,35 @@ def offer_names(state: State, shelf: Shelf) -> Iterable[Choice]:
     return [*names(FACTION)(state, shelf), *ideas(NAME_TABLE)(state, shelf)]
 
 
-def _suggesting(play: Play, table: str) -> Callable[[Random], Suggestion]:
-    return lambda luck: Suggestion(roll_named(table, play.shelf, luck))
-
-
-def _name_question(play: Play, text: str, aside: str = "") -> Question:
-    return Question(
-        text,
-        "A house, a guild, an army, a cult. Tab rolls some names.",
-        aside,
-        choices=offering(play, ideas(NAME_TABLE)),
-        suggest=_suggesting(play, NAME_TABLE),
+def _rolling(play: Play, table: str) -> Hints:
+    return Hints(
+        lambda: ideas(table)(play.state, play.shelf),
+        suggest=lambda luck: [Suggestion(roll_named(table, play.shelf, luck))],
     )
 
 
+def _ask_name(play: Play, part: str, text: str, *, optional: bool = False) -> str:
+    question = Question(
+        text,
+        "A house, a guild, an army, a cult. Tab rolls some names.",
+        "its name; Enter if that is all" if optional else "",
+        choices=[SUGGEST, enter("That is all")] if optional else [SUGGEST],
+    )
+
+    def read(typed: str) -> str:
+        return "" if optional and not typed else read_name(typed)
+
+    return play.ask(part, question, read, _rolling(play, NAME_TABLE))
+
+
 def found_faction(play: Play) -> None:
-    name = play.ask("name", _name_question(play, "What is the faction called?"), read_name)
-    _describe_faction(play, name)
+    _describe_faction(play, _ask_name(play, "name", "What is the faction called?"))
 
 
 def _describe_faction(play: Play, name: str) -> None:
     roster, realm = play.state.roster, play.state[Realm]
-    known = roster.whole(name, FACTION)
-    id, name = (known, roster[known]) if known else (roster.next_id, name)
+    id, name = roster.new_or_old(name, FACTION)
+    known = id in realm.factions
     before = realm.factions.get(id, Faction(income=2, goal=""))
     income = play.ask(
         "income",
@@ -67,6 +74,7 @@ def _describe_faction(play: Play, name: str) -> None:
             f"How many tokens a turn for {name}?",
             "Tokens pay for actions: 1 for a minor power, 3 for a great one.",
             aside=f"1 to 3; Enter: {before.income}",
+            choices=numbers(LOWEST_INCOME, HIGHEST_INCOME),
         ),
         lambda typed: number_between(
             typed or str(before.income), LOWEST_INCOME, HIGHEST_INCOME, "An income"
@@ -76,15 +84,14 @@ def _describe_faction(play: Play, name: str) -> None:
         f"What is the goal of {name}?",
         "Its goal, in a few words. Tab rolls some.",
         aside=f"Enter: {shorten(before.goal, 30) or 'no goal yet'}",
-        choices=offering(play, ideas(GOAL_TABLE)),
-        suggest=_suggesting(play, GOAL_TABLE),
+        choices=[SUGGEST, *SKIP],
     )
-    goal = play.ask("goal", goal_question, one_line) or before.goal
+    goal = play.ask("goal", goal_question, one_line, _rolling(play, GOAL_TABLE)) or before.goal
     if not known and (similar := matches(name, roster.named(roster.current(FACTION)))):
         play.tell(
             f"This is a new faction. To change {similar[0][0]}, /undo and give its whole name."
         )
-    joins_mid_turn = realm.in_turn and not (known and roster.is_current(known))
+    joins_mid_turn = realm.in_turn and not (known and roster.is_current(id))
     play.record(FactionSet(id, name, income, goal, granted=income if joins_mid_turn else 0))
 
 
@@ -97,12 +104,10 @@ def open_conflict(play: Play) -> None:
         return read_name(typed)
 
     question = Question("What is the conflict called?", "A war, a siege, a feud, an election.")
-    name = play.ask("name", question, read_conflict_name)
-    known = roster.whole(name, CONFLICT)
-    before = play.state[Realm].conflicts.get(known or 0, Sides((), ()))
+    id, name = roster.new_or_old(play.ask("name", question, read_conflict_name), CONFLICT)
+    before = play.state[Realm].conflicts.get(id, Sides((), ()))
     attackers = _ask_side(play, "attackers", "Who attacks?", before.attackers, against=())
     defenders = _ask_side(play, "defenders", "Who defends?", before.defenders, against=attackers)
-    id, name = (known, roster[known]) if known else (roster.next_id, name)
     play.record(ConflictSet(id, name, Sides(attackers, defenders)))
 
 
@@ -126,7 +131,8 @@ def _ask_side(
         text,
         "Part of a name will do; commas separate allies. Tab lists the factions.",
         aside=f"Enter: {roster.listed(default)}" if default else "",
-        choices=offering(play, names(FACTION)),
+        kind="list",
+        choices=choices_of(roster, (id for id in roster.current(FACTION) if id not in against)),
     )
     return play.ask(part, question, read)
 
@@ -137,10 +143,9 @@ def set_up(play: Play) -> None:
     play.teach("set-up", "A turn needs a conflict, and a conflict needs two factions or more.")
     if factions < 2:
         text = f"What is the {'second' if factions else 'first'} faction called?"
-        name = play.ask("faction", _name_question(play, text), read_name)
+        name = _ask_name(play, "faction", text)
     else:
-        question = _name_question(play, "Another faction?", aside="its name; Enter if that is all")
-        name = play.ask("faction", question, lambda typed: typed and read_name(typed))
+        name = _ask_name(play, "faction", "Another faction?", optional=True)
     if name:
         _describe_faction(play, name)
     else:

@@ -2,7 +2,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from regnal.engine.state import State
+from regnal.engine.state import Part, State
 from regnal.systems.world.model import FACTION, Fact, World
 
 Phase = Literal["scenes", "attackers", "defenders", "neutrals", "aftermath"]
@@ -19,6 +19,16 @@ class Faction(Struct):
 class Sides(Struct, frozen=True):
     attackers: tuple[int, ...]
     defenders: tuple[int, ...]
+
+    @property
+    def everyone(self) -> tuple[int, ...]:
+        return self.attackers + self.defenders
+
+    def without(self, faction: int) -> "Sides":
+        return Sides(
+            tuple(other for other in self.attackers if other != faction),
+            tuple(other for other in self.defenders if other != faction),
+        )
 
     def __contains__(self, faction: int) -> bool:
         return faction in self.attackers or faction in self.defenders
@@ -49,6 +59,7 @@ class Action(Struct):
     success: bool = False
     rerolls: int = 0
     narrated: bool = False
+    consulted: list[str] = []  # what the oracle said while it was argued
 
 
 class Turn(Struct):
@@ -72,7 +83,7 @@ class Turn(Struct):
         return self.actions[id - self.actions[0].id]
 
 
-class Realm(Struct):
+class Realm(Part):
     factions: dict[int, Faction] = {}
     conflicts: dict[int, Sides] = {}  # the open ones, in the order opened
     turns: list[Turn] = []  # the latest few, for the recap
@@ -83,10 +94,6 @@ class Realm(Struct):
     def turn(self) -> Turn:
         return self.turns[-1]
 
-    @property
-    def turn_number(self) -> int:
-        return self.turn.number if self.turns else 0
-
     def stands_outside(self, faction: int) -> list[int]:
         return [id for id, sides in self.conflicts.items() if faction not in sides]
 
@@ -95,7 +102,7 @@ class Realm(Struct):
         sides = self.conflicts.get(conflict or 0, Sides((), ()))
         if faction in sides.attackers:
             return sides.defenders
-        return sides.attackers if faction in sides else sides.attackers + sides.defenders
+        return sides.attackers if faction in sides else sides.everyone
 
 
 def turn_title(number: int, date: str) -> str:
@@ -112,6 +119,12 @@ def seats(state: State) -> list[Seat]:
         for conflict, sides in realm.conflicts.items()
         for faction in (sides.attackers if realm.turn.phase == "attackers" else sides.defenders)
     ]
+
+
+def action_at_hand(state: State) -> Action | None:
+    """The one being argued, rolled or narrated."""
+    realm = state[Realm]
+    return realm.turn.unfinished if realm.in_turn and realm.turn.resolving else None
 
 
 def facts_at_hand(state: State, faction: int, conflict: int | None) -> list[Fact]:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from regnal.chance.dice import die
-from regnal.engine.asking import SKIPS
+from regnal.engine.asking import SKIP, SKIPS
 from regnal.engine.play import Play
-from regnal.engine.question import Choice, Question
+from regnal.engine.question import Choice, Hints, Question, enter, numbers
 from regnal.engine.state import State
 from regnal.systems.factions.arguments import Case
-from regnal.systems.factions.model import TURN, Action, Realm, facts_at_hand
-from regnal.systems.factions.rules import odds, succeeds
+from regnal.systems.factions.model import TURN, Action, Realm, action_at_hand, facts_at_hand
+from regnal.systems.factions.rules import MOST_ARGUMENTS, odds, succeeds
 from regnal.systems.factions.turn_events import (
     ActionNarrated,
     ActionRerolled,
@@ -33,7 +33,7 @@ def resolve(play: Play, action: Action) -> None:
         case = _argue(play, action)
         face = _roll(play, action, f"action {action.id}", case.modifier, _given(case))
         success = succeeds(face, case.modifier)
-        play.record(ActionRolled(action.id, case.pros, case.cons, face, success))
+        play.record(ActionRolled(action.id, face, success, case.pros, case.cons))
         play.tell(f"If this changes things for good: /fact {play.state.roster[action.faction]}; …")
     else:
         title = action_title(play.state, action)
@@ -41,7 +41,9 @@ def resolve(play: Play, action: Action) -> None:
             "What happens?",
             f"Tell the outcome. {SKIPS}",
             so_far=[row(*title), row(f"Rolled {action.die}: ", verdict(action.success))],
-            wants_story=True,
+            kind="story",
+            actor=action.faction,
+            choices=[*SKIP, Choice("/reroll", label="Roll again")],
         )
         play.record(ActionNarrated(action.id, play.listen(question)))
 
@@ -51,19 +53,21 @@ def _argue(play: Play, action: Action) -> Case:
     facts = facts_at_hand(play.state, action.faction, action.conflict)
     case = play.kept("case", Case())
     while not case.closed:
-        case = case.after(play.listen(_argument_question(play.state, action, case, facts)), facts)
+        case = case.after(play.listen(*_argument_question(play.state, action, case, facts)), facts)
         play.keep("case", case)
     return case
 
 
-def _argument_question(state: State, action: Action, case: Case, facts: list[Fact]) -> Question:
+def _argument_question(
+    state: State, action: Action, case: Case, facts: list[Fact]
+) -> tuple[Question, Hints]:
     def preview(line: str) -> str:
         try:
             return str(case.after(line.strip(), facts))
         except Refusal as refusal:
             return str(refusal)
 
-    def choices() -> Iterator[Choice]:
+    def completions() -> Iterator[Choice]:
         for number, fact in enumerate(facts, 1):
             yield Choice(f"#{number}", fact.text)
         at_hand = {fact.id for fact in facts}
@@ -78,16 +82,24 @@ def _argument_question(state: State, action: Action, case: Case, facts: list[Fac
     )
     goal = state[Realm].factions[action.faction].goal
     details = [row(quiet(f"Goal: {goal}"), indent=2, most_lines=1)] if goal else []
-    return Question(
+    choices = [
+        Choice(f"{sign} #{number}", odds(case.modifier + step), fact.text, side, f"#{number}")
+        for sign, side, step, given in (("+", "for", 1, case.pros), ("-", "against", -1, case.cons))
+        for number, fact in enumerate(facts, 1)
+        if len(given) < MOST_ARGUMENTS
+    ]
+    question = Question(
         "Why might it fail?" if case.against else "Why might it work?",
         f"; separates arguments. {'# lists facts. ' if facts else ''}{ending}",
         aside=str(case),
         about=_about(state, action),
         details=details + numbered_facts(state, facts, MOST_FACTS_SHOWN),
         so_far=_given(case),
-        choices=choices,
-        preview=preview,
+        kind="argument",
+        actor=action.faction,
+        choices=[*choices, enter("Roll" if case.against else "Next")],
     )
+    return question, Hints(completions, preview)
 
 
 def _about(state: State, action: Action) -> list[Row]:
@@ -112,6 +124,18 @@ def numbered_facts(state: State, facts: Sequence[Fact], most: int | None = None)
     ]
 
 
+def list_facts(play: Play) -> None:
+    state, action = play.state, action_at_hand(play.state)
+    if action and action.die is None:
+        rows = numbered_facts(state, facts_at_hand(state, action.faction, action.conflict))
+    else:
+        rows = [
+            row(quiet(f"{state.roster[fact.about]}: "), fact.text, indent=2, hang=2)
+            for fact in state[World].facts.values()
+        ]
+    play.rows += rows or [row("There are no facts at hand; /fact NAME; TEXT records one.")]
+
+
 def _given(case: Case) -> list[Row]:
     return [row(side, indent=2, hang=2) for side in both_sides(case.pros, case.cons)]
 
@@ -123,16 +147,13 @@ def _roll(play: Play, action: Action, name: str, modifier: int, so_far: Sequence
             "What does your d6 show?",
             "Enter lets Regnal roll.",
             aside=odds(modifier),
+            actor=action.faction,
+            choices=[*numbers(1, 6), enter("Roll")],
             about=_about(play.state, action),
             so_far=so_far,
         )
         typed = play.ask("die", question, lambda text: D6.read_total(text) if text else None)
     return (typed or D6.throw(play.luck(name))).total
-
-
-def action_at_hand(state: State) -> Action | None:
-    realm = state[Realm]
-    return realm.turn.unfinished if realm.in_turn and realm.turn.resolving else None
 
 
 def rerollable(state: State, waiting: str) -> str | None:

@@ -1,7 +1,8 @@
 """A faction declares an action, or passes."""
 
+from regnal.engine.asking import choices_of
 from regnal.engine.play import Play
-from regnal.engine.question import Choice, Question
+from regnal.engine.question import Choice, Hints, Question, enter, numbers
 from regnal.engine.state import State
 from regnal.systems.factions.model import Realm, Seat
 from regnal.systems.factions.suggesting import suggest_move
@@ -44,9 +45,12 @@ def spend(play: Play, seat: Seat) -> None:
         'An aim, or aim and cost: "Seize the ford; 2". /suggest offers a move.',
         aside=f"{counted(tokens, 'token')} left; Enter passes",
         about=about,
-        suggest=lambda luck: suggest_move(play.state, seat, play.shelf, luck),
+        kind="aim",
+        actor=seat.faction,
+        choices=[Choice("/suggest", label="Suggest a move"), enter("Pass")],
     )
-    aim, cost = play.ask("aim", question, read_aim)
+    hints = Hints(suggest=lambda luck: [suggest_move(play.state, seat, play.shelf, luck)])
+    aim, cost = play.ask("aim", question, read_aim, hints)
     if not aim:
         play.record(Passed(seat))
         return
@@ -57,6 +61,8 @@ def spend(play: Play, seat: Seat) -> None:
             "How many tokens does it cost?",
             "The bigger the action, the more. Cost never changes the odds.",
             aside=f"1 to {tokens}; Enter: 1",
+            actor=seat.faction,
+            choices=numbers(1, tokens),
             about=about,
             so_far=so_far,
         )
@@ -86,7 +92,8 @@ def _ask_concern(play: Play, seat: Seat, about: list[Row], so_far: list[Row]) ->
         aside="Enter: none in particular",
         about=about,
         so_far=so_far,
-        choices=lambda: [Choice(roster[id], CONFLICT) for id in outside],
+        actor=seat.faction,
+        choices=[*choices_of(roster, outside), enter("None in particular")],
     )
     return play.ask("concern", question, read)
 

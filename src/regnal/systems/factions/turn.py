@@ -1,8 +1,8 @@
 """The order of a turn."""
 
-from regnal.engine.asking import names, offering
+from regnal.engine.asking import current
 from regnal.engine.play import Play
-from regnal.engine.question import Question
+from regnal.engine.question import Choice, Question, enter
 from regnal.engine.state import Frame
 from regnal.systems.factions import bookkeeping, founding, resolving, spending
 from regnal.systems.factions.model import PHASES, TURN, Realm, seats
@@ -24,7 +24,8 @@ _SCENES = Question(
     "Scenes",
     "Write what passes between the factions. /talk A; B rolls a conversation.",
     aside="/next when they are over",
-    wants_story=True,
+    kind="story",
+    choices=[Choice("/next", label="End the scenes")],
 )
 
 
@@ -38,7 +39,7 @@ def begin_turn(play: Play) -> str:
         founding.set_up(play)
         return "turn"
     incomes = tuple((id, realm.factions[id].income) for id in play.state.roster.current(FACTION))
-    play.record(TurnBegan(realm.turn_number + 1, one_line(play.given("date")), incomes))
+    play.record(TurnBegan(play.state.turn + 1, one_line(play.given("date")), incomes))
     play.teach("scenes", "A turn is weeks or months. It opens with scenes, which cost nothing.")
     return TURN
 
@@ -110,7 +111,7 @@ def _ask_which_is_settled(play: Play) -> int | None:
         "Which conflict is settled?",
         f"Open: {play.state.roster.listed(play.state[Realm].conflicts)}.",
         aside="Enter: none",
-        choices=offering(play, names(CONFLICT)),
+        choices=[*current(play, CONFLICT), enter("None")],
     )
     return play.ask("settled", question, read)
 

@@ -4,7 +4,7 @@ from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.systems.factions.model import Action, Argument, Phase, Realm, Seat, Turn, turn_title
 from regnal.text.passage import Block, Heading, mechanics, story
-from regnal.text.rows import Parts, Span, strong
+from regnal.text.rows import Parts, Span, quiet, strong
 from regnal.text.words import counted, signed
 
 TURNS_KEPT = 3
@@ -38,11 +38,17 @@ def _rolled(die: int, pros: int, cons: int, success: bool) -> Parts:
     if total:
         total += f" = {signed(die + pros - cons)}"
     natural = f" (a natural {die} always {'succeeds' if success else 'fails'})"
-    return f"Rolled {die}{total}: ", verdict(success), natural if die in (1, 6) else ""
+    return (
+        "Rolled ",
+        Span(str(die), "die"),
+        f"{total}: ",
+        verdict(success),
+        natural if die in (1, 6) else "",
+    )
 
 
 def phase_heading(state: State) -> list[Block]:
-    """Written with the phase's first deed, so that a late fact stays with its own action."""
+    """Written with the phase's first action, so that a late fact stays with its own action."""
     phase = state[Realm].turn.phase
     return [] if state.section == phase else [Heading(3, phase.capitalize(), on_screen=False)]
 
@@ -68,7 +74,7 @@ class TurnBegan(Event, frozen=True, tag="turn-began"):
         realm = state[Realm]
         realm.turns = [*realm.turns[1 - TURNS_KEPT :], Turn(self.number, self.date)]
         realm.in_turn = True
-        state.section = ""
+        state.turn, state.turn_title, state.section = self.number, realm.turn.title, ""
         for id, tokens in self.granted:
             realm.factions[id].tokens += tokens
 
@@ -127,18 +133,37 @@ class SpendingClosed(Event, frozen=True, tag="spending-closed"):
         turn.spending, turn.resolving = None, True
 
 
-class ActionRolled(Event, frozen=True, tag="action-rolled"):
+class ActionResult(Event, frozen=True):
+    """A roll or a reroll."""
+
     action: int
-    pros: tuple[Argument, ...]
-    cons: tuple[Argument, ...]
     die: int
     success: bool
 
+    def concerns(self, state: State) -> tuple[int, ...]:
+        action = state[Realm].turn.action(self.action)
+        return tuple(filter(None, (action.faction, action.conflict)))
+
+    def summary(self, state: State) -> Parts:
+        action = state[Realm].turn.action(self.action)
+        result = f" ({verdict(self.success).text}, {counted(action.cost, 'token')})"
+        title = f"{state.roster[action.faction]}: {action.aim}"
+        return result_mark(self.success), title, quiet(result)
+
+    def decided_by(self, state: State) -> str:
+        return f"action {self.action}"
+
+
+class ActionRolled(ActionResult, frozen=True, tag="action-rolled"):
+    pros: tuple[Argument, ...]
+    cons: tuple[Argument, ...]
+
     def passage(self, state: State) -> list[Block]:
-        items: list[Parts] = [(side,) for side in both_sides(self.pros, self.cons)]
+        action = state[Realm].turn.action(self.action)
+        items: list[Parts] = [(line,) for line in action.consulted]
+        items += [(side,) for side in both_sides(self.pros, self.cons)]
         items.append(_rolled(self.die, len(self.pros), len(self.cons), self.success))
-        title = action_title(state, state[Realm].turn.action(self.action))
-        return [*phase_heading(state), mechanics(*title, items=items)]
+        return [*phase_heading(state), mechanics(*action_title(state, action), items=items)]
 
     def apply(self, state: State) -> None:
         action = state[Realm].turn.action(self.action)
@@ -147,11 +172,7 @@ class ActionRolled(Event, frozen=True, tag="action-rolled"):
         under_phase_heading(state)
 
 
-class ActionRerolled(Event, frozen=True, tag="action-rerolled"):
-    action: int
-    die: int
-    success: bool
-
+class ActionRerolled(ActionResult, frozen=True, tag="action-rerolled"):
     def passage(self, state: State) -> list[Block]:
         action = state[Realm].turn.action(self.action)
         title = action_title(state, action)[0]

@@ -1,50 +1,75 @@
 from typing import Literal
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from regnal.engine.event import Event
-from regnal.engine.state import State
-from regnal.text.passage import Block, mechanics
-from regnal.text.rows import Parts, strong
-from regnal.text.words import signed
+from regnal.engine.state import Part, State
+from regnal.systems.factions.model import Realm
+from regnal.text.passage import Block, Mechanics, mechanics
+from regnal.text.rows import Parts, plain, strong
+from regnal.text.words import sentence, signed
 
 
-class LastRoll(Struct):
+class LastRoll(Part):
     """What /reroll would do again, while no other line has been played."""
 
     kind: Literal["ask", "roll", "talk"] = "ask"
     what: str = ""
     speakers: tuple[int, ...] = ()
     line: int = -1
+    number: int = 0  # rerolls apart
 
 
-def _remember(state: State, roll: LastRoll) -> None:
-    roll.line = state.lines + 1
-    state.parts[LastRoll.__name__] = roll
+class Consulted(Event, frozen=True, kw_only=True):
+    """Anything that /reroll can do again."""
+
+    again: bool = False
+    action: int | None = None  # being argued at the time; the words wait for its passage
+
+    def words(self, state: State) -> Mechanics:
+        raise NotImplementedError
+
+    def request(self) -> LastRoll:
+        raise NotImplementedError
+
+    def _block(self, state: State) -> Mechanics:
+        words = self.words(state)
+        return Mechanics(("Reroll: " * self.again, *words.line), words.items, not self.action)
+
+    def passage(self, state: State) -> list[Block]:
+        return [self._block(state)]
+
+    def decided_by(self, state: State) -> str:
+        return f"oracle {state[LastRoll].number + (not self.again)}"
+
+    def apply(self, state: State) -> None:
+        if self.action:
+            block = self._block(state)
+            lines = (sentence(plain(parts)) for parts in (block.line, *block.items))
+            state[Realm].turn.action(self.action).consulted.append(" ".join(lines))
+        number = state[LastRoll].number + (not self.again)
+        state.parts[LastRoll.__name__] = replace(
+            self.request(), line=state.lines + 1, number=number
+        )
 
 
-def _opening(again: bool) -> str:
-    return "Reroll: " if again else ""
-
-
-class OracleAsked(Event, frozen=True, tag="oracle-asked"):
+class OracleAsked(Consulted, frozen=True, tag="oracle-asked"):
     question: str
     odds: str
     roll: int
     answer: str
     twist: str = ""
-    again: bool = False
 
-    def passage(self, state: State) -> list[Block]:
-        asked = f"{_opening(self.again)}{self.question or 'The oracle'} ({self.odds}, {self.roll}) "
+    def words(self, state: State) -> Mechanics:
+        asked = f"{self.question or 'The oracle'} ({self.odds}, {self.roll}) "
         twist: list[Parts] = [(f"Twist: {self.twist}",)] if self.twist else []
-        return [mechanics(asked, strong(self.answer), items=twist)]
+        return mechanics(asked, strong(self.answer), items=twist)
 
-    def apply(self, state: State) -> None:
-        _remember(state, LastRoll("ask", f"{self.odds} {self.question}"))
+    def request(self) -> LastRoll:
+        return LastRoll("ask", f"{self.odds} {self.question}")
 
 
-class Rolled(Event, frozen=True, tag="rolled"):
+class Rolled(Consulted, frozen=True, tag="rolled"):
     """Dice, a table, or a pick from the campaign's own lists."""
 
     what: str
@@ -53,22 +78,19 @@ class Rolled(Event, frozen=True, tag="rolled"):
     faces: str
     total: int
     text: str
-    again: bool = False
 
-    def passage(self, state: State) -> list[Block]:
+    def words(self, state: State) -> Mechanics:
         faces = f"{self.faces} = " if self.faces else ""
         if not self.title:
-            line = f"{self.dice}: {faces}", strong(signed(self.total))
-        else:
-            roll = "" if self.dice == "d1" else f" ({self.dice}, {faces}{signed(self.total)})"
-            line = f"{self.title}{roll}: ", strong(self.text)
-        return [mechanics(_opening(self.again), *line)]
+            return mechanics(f"{self.dice}: {faces}", strong(signed(self.total)))
+        roll = "" if self.dice == "d1" else f" ({self.dice}, {faces}{signed(self.total)})"
+        return mechanics(f"{self.title}{roll}: ", strong(self.text))
 
-    def apply(self, state: State) -> None:
-        _remember(state, LastRoll("roll", self.what))
+    def request(self) -> LastRoll:
+        return LastRoll("roll", self.what)
 
 
-class Talked(Event, frozen=True, tag="talked"):
+class Talked(Consulted, frozen=True, tag="talked"):
     speaker: int
     listener: int
     stance: str
@@ -76,9 +98,8 @@ class Talked(Event, frozen=True, tag="talked"):
     offer: str
     demand: str
     reception: str
-    again: bool = False
 
-    def passage(self, state: State) -> list[Block]:
+    def words(self, state: State) -> Mechanics:
         speaker, listener = state.roster[self.speaker], state.roster[self.listener]
         items: list[Parts] = [
             (f"Manner: {self.stance}",),
@@ -87,8 +108,7 @@ class Talked(Event, frozen=True, tag="talked"):
             (f"Demand: {self.demand}",),
             (f"Reception: {self.reception}",),
         ]
-        line = _opening(self.again), strong(speaker), " speaking to ", strong(listener)
-        return [mechanics(*line, items=items)]
+        return mechanics(strong(speaker), " speaking to ", strong(listener), items=items)
 
-    def apply(self, state: State) -> None:
-        _remember(state, LastRoll("talk", speakers=(self.speaker, self.listener)))
+    def request(self) -> LastRoll:
+        return LastRoll("talk", speakers=(self.speaker, self.listener))

@@ -6,11 +6,12 @@ from msgspec.structs import replace
 from regnal.chance.dice import Dice, Throw, die
 from regnal.chance.rolling import Request, read_request, roll, roll_named
 from regnal.chance.table import Shelf, Table, TableRow
-from regnal.engine.asking import ask_known, needed, offering
+from regnal.engine.asking import ask_known, needed
 from regnal.engine.play import Play
-from regnal.engine.question import Choice, Question
+from regnal.engine.question import Choice, Hints, Question, enter
 from regnal.engine.state import State
-from regnal.systems.oracle.events import LastRoll, OracleAsked, Rolled, Talked
+from regnal.systems.factions.model import action_at_hand
+from regnal.systems.oracle.events import Consulted, LastRoll, OracleAsked, Rolled, Talked
 from regnal.systems.oracle.rules import (
     D100,
     ODDS,
@@ -35,12 +36,17 @@ def _luck(play: Play, what: str) -> Random:
     return play.luck(f"line {play.state.lines + 1}: {what[:200]}")
 
 
+def _record(play: Play, event: Consulted) -> None:
+    action = action_at_hand(play.state)
+    play.record(replace(event, action=action.id) if action and action.die is None else event)
+
+
 def _own_throw(play: Play, dice: Dice, purpose: str, read: Callable[[str], Throw]) -> Throw | None:
     if OWN_DICE not in play.state.settings:
         return None
     is_one_die = str(dice)[1:].isdigit()
     text = f"What does your {dice} show?" if is_one_die else f"What is your total for {dice}?"
-    question = Question(text, "Enter lets Regnal roll.", aside=purpose)
+    question = Question(text, "Enter lets Regnal roll.", aside=purpose, choices=[enter("Roll")])
     return play.ask("die", question, lambda typed: read(typed) if typed else None)
 
 
@@ -55,7 +61,7 @@ def offer_odds(_state: State, _shelf: Shelf) -> list[Choice]:
 
 
 def ask(play: Play) -> None:
-    play.record(_asked(play, play.given("question")))
+    _record(play, _asked(play, play.given("question")))
 
 
 def _asked(play: Play, typed: str) -> OracleAsked:
@@ -76,12 +82,14 @@ def roll_on(play: Play) -> None:
     question = Question(
         "Roll what?",
         "Dice such as 2d6+1, or a table. Tab lists the tables.",
-        choices=offering(play, offer_tables),
     )
     what, request = play.ask(
-        "what", question, lambda typed: (one_line(typed), _request(play, needed(typed)))
+        "what",
+        question,
+        lambda typed: (one_line(typed), _request(play, needed(typed))),
+        Hints(lambda: offer_tables(play.state, play.shelf)),
     )
-    play.record(_rolled(play, what, request))
+    _record(play, _rolled(play, what, request))
 
 
 def _request(play: Play, what: str) -> Request:
@@ -114,7 +122,7 @@ def talk(play: Play) -> None:
     listener = ask_known(play, "b", "To whom?", FACTION, CHARACTER)
     if speaker == listener:
         raise Refusal("A conversation takes two; name someone else to speak to.")
-    play.record(_talked(play, speaker, listener))
+    _record(play, _talked(play, speaker, listener))
 
 
 def _talked(play: Play, speaker: int, listener: int) -> Talked:
@@ -131,11 +139,11 @@ def rerollable(state: State, _waiting: str) -> str | None:
 
 def reroll(play: Play) -> None:
     last = play.state[LastRoll]
-    event: OracleAsked | Rolled | Talked
+    event: Consulted
     if last.kind == "ask":
         event = _asked(play, last.what)
     elif last.kind == "talk":
         event = _talked(play, *last.speakers)
     else:
         event = _rolled(play, last.what, _request(play, last.what))
-    play.record(replace(event, again=True))
+    _record(play, replace(event, again=True))

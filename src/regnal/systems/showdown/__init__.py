@@ -1,36 +1,28 @@
 """Showdowns: a many-sided scene, settled with cards."""
 
 from regnal.engine.asking import names
-from regnal.engine.rulebook import Command, Procedure, Section, System, events_in
-from regnal.engine.state import State
-from regnal.systems.showdown import calling, dealing, events
+from regnal.engine.rulebook import Command, Procedure, System, events_in
+from regnal.engine.rulebook import Section as Section
+from regnal.engine.state import State as State
+from regnal.systems.showdown import calling, dealing, events, report
 from regnal.systems.showdown.model import DEALING, Showdowns
 from regnal.systems.showdown.rules import RULES
 from regnal.systems.world.model import CHARACTER
-from regnal.text.passage import Block, Heading
-from regnal.text.rows import quiet, row
-
-
-def _status(state: State) -> list[Section]:
-    hands = [
-        row(state.roster[who], quiet(f": {calling.describe(hand)}"))
-        for who, hand in state[Showdowns].hands.items()
-    ]
-    return [Section("Hands", hands, in_recap=False)]
-
-
-def _continuing(state: State) -> list[Block]:
-    showdown = state[Showdowns].under_way
-    return [Heading(3, f"Showdown: {showdown.stakes} (continued)")] if showdown else []
-
+from regnal.text.passage import Block as Block
+from regnal.text.passage import Heading as Heading
+from regnal.text.rows import quiet as quiet
+from regnal.text.rows import row as row
 
 SYSTEM = System(
     title="Showdowns",
     part=Showdowns,
     events=events_in(events),
     rules=RULES,
-    status=_status,
-    continuing=_continuing,
+    headline=report.headline,
+    status=report.status,
+    dossier=report.dossier,
+    report=report.report,
+    continuing=report.continuing,
     reroll=dealing.rerollable,
     procedures={
         DEALING: Procedure(dealing.deal, dealing.abandon),

@@ -1,8 +1,8 @@
 """Calling a showdown: the stakes, the cast and their tokens."""
 
-from regnal.engine.asking import ask_known, ask_words, names, offering
+from regnal.engine.asking import ask_known, current, needed
 from regnal.engine.play import Play
-from regnal.engine.question import Choice, Question
+from regnal.engine.question import Choice, Question, enter
 from regnal.engine.roster import read_name
 from regnal.engine.state import State
 from regnal.systems.showdown.dealing import show_chances
@@ -11,7 +11,7 @@ from regnal.systems.showdown.model import DEALING, Hand, Showdowns, Stake
 from regnal.systems.showdown.rules import CARDS, Colour
 from regnal.systems.story.settings import FREE_TOKENS
 from regnal.systems.world.events import CharacterCast
-from regnal.systems.world.model import CHARACTER
+from regnal.systems.world.model import CHARACTER, THREAD
 from regnal.text.matching import name_key
 from regnal.text.private import public, split_outside_notes
 from regnal.text.refusal import Refusal
@@ -30,12 +30,15 @@ def call_showdown(play: Play) -> str:
     state = play.state
     if state[Showdowns].under_way or "showdown" in play.interrupted:
         raise Refusal("A showdown is already under way; finish it, or /cancel.")
-    stakes = ask_words(play, "stakes", "What is at stake?", "The question that the scene settles.")
+    ideas = [*current(play, THREAD), Choice("Who prevails?")]
+    question = Question("What is at stake?", "The question that the scene settles.", choices=ideas)
+    stakes = play.ask("stakes", question, lambda typed: needed(one_line(typed)))
     question = Question(
         "Who takes part, in drawing order?",
         'Two names or more, with commas. Add a colour if you know it: "Sable green".',
         so_far=[row(f"Showdown: {stakes}")],
-        choices=offering(play, names(CHARACTER)),
+        kind="list",
+        choices=current(play, CHARACTER),
     )
     cast = play.ask("cast", question, lambda typed: _read_cast(state, typed))
     colours = [colour or _ask_colour(play, name) for name, colour in cast]
@@ -98,12 +101,17 @@ def _ask_colour(play: Play, name: str) -> Colour:
                 return _affordable(play.state, name, colour)
         raise Refusal(f"{quoted(typed)} is not a token; choose {listed(hand.tokens, 'or')}.")
 
+    held = CARDS if hand.bennies else hand.tokens
     play.teach("tokens", "A spent colour stays spent until all three are gone; then all return.")
     question = Question(
         f"Which token does {name} spend?",
         "Green draws three cards, yellow two, red one. Enter picks at random.",
         aside=f"holds {describe(hand)}",
-        choices=lambda: [Choice(colour, counted(CARDS[colour], "card")) for colour in hand.tokens],
+        actor=play.state.roster.whole(name, CHARACTER),
+        choices=[
+            *(Choice(colour, counted(CARDS[colour], "card"), group="token") for colour in held),
+            enter("At random"),
+        ],
     )
     part = f"colour of {name_key(name)}"
     number = play.state[Showdowns].called + 1

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from regnal.chance.cards import draw, read_card
-from regnal.engine.asking import SKIPS
+from regnal.engine.asking import SKIP, SKIPS
 from regnal.engine.play import Play
-from regnal.engine.question import Question
+from regnal.engine.question import Choice, Question, enter
 from regnal.engine.state import Frame, State
 from regnal.systems.showdown.events import (
     CardDrawn,
+    CardNarrated,
     CardRedrawn,
-    DeedTold,
     ShowdownAbandoned,
     ShowdownWon,
     shown,
@@ -25,17 +25,19 @@ REROLL = "reroll-card"
 
 def deal(play: Play) -> str | None:
     showdown, roster = play.state[Showdowns].current, play.state.roster
-    draws, so_far = showdown.draws, standing(play.state)
+    draws, so_far = showdown.draws, cards_so_far(play.state)
     if draws and not draws[-1].told and not showdown.ended_by_ace:
         last = draws[-1]
         question = Question(
             f"What does {roster[last.who]} do?",
             f"Tell the deed. {SKIPS}",
             aside=f"{shown(last.card).text}: {band(last.card)}",
+            kind="story",
+            actor=last.who,
+            choices=[*SKIP, Choice("/reroll", label="Draw again")],
             so_far=so_far,
-            wants_story=True,
         )
-        play.record(DeedTold(play.listen(question)))
+        play.record(CardNarrated(play.listen(question)))
     elif len(draws) < len(showdown.order) and not showdown.ended_by_ace:
         round, who = showdown.order[len(draws)]
         play.record(CardDrawn(round, who, _card(play, who, draws, rerolls=0)))
@@ -45,8 +47,10 @@ def deal(play: Play) -> str | None:
         question = Question(
             f"{roster[best.who]} has the final word. How does it all end?",
             SKIPS,
+            kind="story",
+            actor=best.who,
+            choices=SKIP,
             so_far=so_far,
-            wants_story=True,
         )
         play.record(ShowdownWon(best.who, best.card, play.listen(question)))
         return None
@@ -60,7 +64,9 @@ def _card(play: Play, who: int, earlier: Sequence[Draw], rerolls: int) -> str:
         question = Question(
             f"Which card does {play.state.roster[who]} draw?",
             "Like QH, 10s or queen of hearts. Enter lets Regnal draw.",
-            so_far=standing(play.state),
+            actor=who,
+            choices=[enter("Draw")],
+            so_far=cards_so_far(play.state),
         )
         typed = play.ask("card", question, lambda text: text and read_card(text, dealt))
     name = f"showdown {play.state[Showdowns].called}, card {len(earlier) + 1}.{rerolls}"
@@ -89,7 +95,7 @@ def show_chances(play: Play) -> None:
         play.rows.append(_chances(play.state))
 
 
-def standing(state: State) -> list[Row]:
+def cards_so_far(state: State) -> list[Row]:
     return [row(f"Showdown: {state[Showdowns].current.stakes}"), _chances(state)]
 
 

@@ -4,7 +4,8 @@ from regnal.engine.state import State
 from regnal.systems.showdown.model import Draw, Hand, Showdown, Showdowns, Stake
 from regnal.systems.showdown.rules import band
 from regnal.text.passage import Block, Heading, mechanics, story
-from regnal.text.rows import Parts, Span, strong
+from regnal.text.rows import Parts, Span, quiet, strong
+from regnal.text.words import sentence
 
 
 def shown(card: str) -> Span:
@@ -48,6 +49,9 @@ class CardDrawn(Event, frozen=True, tag="card-drawn"):
     def apply(self, state: State) -> None:
         state[Showdowns].current.draws.append(Draw(self.who, self.card))
 
+    def decided_by(self, state: State) -> str:
+        return f"card {state[Showdowns].called}.{len(state[Showdowns].current.draws) + 1}"
+
 
 class CardRedrawn(Event, frozen=True, tag="card-redrawn"):
     card: str
@@ -62,8 +66,11 @@ class CardRedrawn(Event, frozen=True, tag="card-redrawn"):
         draw.card = self.card
         draw.rerolls += 1
 
+    def decided_by(self, state: State) -> str:
+        return f"card {state[Showdowns].called}.{len(state[Showdowns].current.draws)}"
 
-class DeedTold(Event, frozen=True, tag="deed-told"):
+
+class CardNarrated(Event, frozen=True, tag="deed-told"):
     text: str
 
     def passage(self, state: State) -> list[Block]:
@@ -85,6 +92,13 @@ class ShowdownWon(Event, frozen=True, tag="showdown-won"):
 
     def apply(self, state: State) -> None:
         state[Showdowns].under_way = None
+
+    def concerns(self, state: State) -> tuple[int, ...]:
+        return tuple(stake.who for stake in state[Showdowns].current.cast)
+
+    def summary(self, state: State) -> Parts:
+        stakes, winner = state[Showdowns].current.stakes, state.roster[self.winner]
+        return f"Showdown: {sentence(stakes)} ", quiet(f"{winner} had the final word.")
 
 
 class ShowdownAbandoned(Event, frozen=True, tag="showdown-abandoned"):

@@ -1,6 +1,7 @@
 from msgspec import Struct
 
 from regnal.chance.cards import ACE_OF_SPADES, strength
+from regnal.engine.state import Part
 from regnal.systems.showdown.rules import CARDS, Colour, drawing_order
 
 DEALING = "showdown-cards"  # the procedure's name
@@ -51,7 +52,7 @@ class Showdown(Struct):
         return bool(self.draws) and self.draws[-1].card == ACE_OF_SPADES
 
 
-class Showdowns(Struct):
+class Showdowns(Part):
     hands: dict[int, Hand] = {}
     called: int = 0
     under_way: Showdown | None = None

@@ -1,12 +1,10 @@
-from msgspec import Struct
-
 from regnal.engine.event import Event
-from regnal.engine.state import State
+from regnal.engine.state import Part, State
 from regnal.text.passage import Block, Heading, Note, Story, mechanics
 from regnal.text.rows import strong
 
 
-class Bookmark(Struct):
+class Bookmark(Part):
     """Where the player is in the book of the campaign."""
 
     title: str = ""

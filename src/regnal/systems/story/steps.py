@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from regnal.chance.table import Shelf
-from regnal.engine.asking import ask_words, needed, offering
+from regnal.engine.asking import ask_words, needed
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question
 from regnal.engine.roster import read_name
@@ -24,7 +24,11 @@ from regnal.text.words import quoted
 _OPEN_PLAY = Question(
     "",
     "Write your story, or: /turn, /showdown, ? a yes-or-no question, /help.",
-    wants_story=True,
+    kind="story",
+    choices=[
+        Choice("/turn", label="Begin a faction turn"),
+        Choice("/showdown", label="Call a showdown"),
+    ],
 )
 
 
@@ -34,7 +38,7 @@ def tell_story(play: Play, question: Question = _OPEN_PLAY) -> None:
 
 
 def say(play: Play) -> None:
-    play.record(StoryTold(play.ask("text", Question("What happens?", wants_story=True), needed)))
+    play.record(StoryTold(play.ask("text", Question("What happens?", kind="story"), needed)))
 
 
 def note(play: Play) -> None:
@@ -59,10 +63,11 @@ def offer_settings(state: State, _shelf: Shelf) -> Iterable[Choice]:
 
 def change_setting(play: Play) -> None:
     how = f"One of {', '.join(SETTINGS)}."
-    question = Question("Which setting?", how, choices=offering(play, offer_settings))
+    question = Question("Which setting?", how, choices=list(offer_settings(play.state, play.shelf)))
     setting, switch = play.ask("name", question, _read_setting)
     if switch is None:
-        switch = play.ask("on|off", Question(f"{setting}: on or off?"), _read_switch)
+        question = Question(f"{setting}: on or off?", choices=[Choice("on"), Choice("off")])
+        switch = play.ask("on|off", question, _read_switch)
     play.record(SettingChanged(setting, switch))
 
 

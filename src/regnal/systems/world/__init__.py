@@ -1,26 +1,14 @@
 """What the campaign remembers: facts, characters, threads and clocks."""
 
 from regnal.engine.asking import names
-from regnal.engine.rulebook import Command, Section, System, events_in
-from regnal.engine.state import State
-from regnal.systems.world import events, steps
+from regnal.engine.rulebook import Command, System, events_in
+from regnal.engine.rulebook import Section as Section
+from regnal.engine.state import State as State
+from regnal.systems.world import events, report, steps
 from regnal.systems.world.model import CHARACTER, CLOCK, FACTION, THREAD, World
-from regnal.text.rows import pips, quiet, row
-
-
-def _status(state: State) -> list[Section]:
-    roster, world = state.roster, state[World]
-    clocks = [
-        row(roster[id], " ", pips(clock.filled, clock.size)) for id, clock in world.clocks.items()
-    ]
-    threads = [row(roster[id]) for id in reversed(roster.current(THREAD))]
-    characters = []
-    for id in reversed(roster.current(CHARACTER)):
-        about = [world.notes.get(id, ""), *(fact.text for fact in world.facts_about([id]))]
-        if any(about):
-            characters.append(row(roster[id], quiet(f": {'; '.join(filter(None, about))}")))
-    return [Section("Threads", threads), Section("Clocks", clocks), Section("People", characters)]
-
+from regnal.text.rows import pips as pips
+from regnal.text.rows import quiet as quiet
+from regnal.text.rows import row as row
 
 _SUBJECT = names(FACTION, CHARACTER)
 
@@ -28,7 +16,10 @@ SYSTEM = System(
     title="Memory",
     part=World,
     events=events_in(events),
-    status=_status,
+    kinds=[CHARACTER],
+    status=report.status,
+    dossier=report.dossier,
+    report=report.report,
     commands=[
         Command(
             "fact NAME; TEXT",

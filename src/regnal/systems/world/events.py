@@ -2,7 +2,7 @@ from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.systems.world.model import CHARACTER, CLOCK, THREAD, Clock, Fact, World
 from regnal.text.passage import Block, mechanics
-from regnal.text.rows import pips, strong
+from regnal.text.rows import Parts, pips, strong
 
 
 class FactRecorded(Event, frozen=True, tag="fact-recorded"):
@@ -103,3 +103,9 @@ class Renamed(Event, frozen=True, tag="renamed"):
 
     def apply(self, state: State) -> None:
         state.roster.entries[self.id].name = self.name
+
+    def concerns(self, state: State) -> tuple[int, ...]:
+        return (self.id,)
+
+    def summary(self, state: State) -> Parts:
+        return (f"Renamed {self.name}",)

@@ -2,6 +2,8 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
+from regnal.engine.state import Part
+
 FACTION = "faction"
 CONFLICT = "conflict"
 CHARACTER = "character"
@@ -20,7 +22,7 @@ class Clock(Struct):
     filled: int = 0
 
 
-class World(Struct):
+class World(Part):
     notes: dict[int, str] = {}  # by character
     facts: dict[int, Fact] = {}  # those that still hold, oldest first
     facts_ever: int = 0

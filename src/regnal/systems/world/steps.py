@@ -1,7 +1,15 @@
 from collections.abc import Iterable
 
 from regnal.chance.table import Shelf
-from regnal.engine.asking import SKIPS, ask_known, ask_words, names, needed, offering
+from regnal.engine.asking import (
+    SKIP,
+    SKIPS,
+    ask_known,
+    ask_new_or_old,
+    ask_words,
+    current,
+    needed,
+)
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question
 from regnal.engine.roster import read_name
@@ -21,6 +29,7 @@ from regnal.text.refusal import Refusal
 from regnal.text.words import number_between, one_line, quoted
 
 LARGEST_CLOCK = 100
+_SIZES = [Choice(size) for size in ("4", "6", "8", "10")]
 RENAMEABLE = (FACTION, CHARACTER, CONFLICT, CLOCK, THREAD)
 
 
@@ -50,22 +59,15 @@ def forget(play: Play) -> None:
     question = Question(
         f"What is no longer true of {name}?",
         "Any part of the fact will do; Tab lists them.",
-        choices=lambda: [Choice(text) for text, _ in facts],
+        choices=[Choice(text) for text, _ in facts],
     )
     fact = play.ask("text", question, lambda typed: pick(typed, facts, f"fact about {name}"))
     play.record(FactStruck(fact))
 
 
-def _ask_new_or_old(play: Play, question: str, kind: str) -> tuple[int, str]:
-    roster = play.state.roster
-    name = play.ask("name", Question(question, choices=offering(play, names(kind))), read_name)
-    known = roster.whole(name, kind)
-    return (known, roster[known]) if known else (roster.next_id, name)
-
-
 def note_character(play: Play) -> None:
-    id, name = _ask_new_or_old(play, "What is the character called?", CHARACTER)
-    note = play.ask("note", Question(f"Who is {name}?", SKIPS), one_line)
+    id, name = ask_new_or_old(play, "What is the character called?", CHARACTER)
+    note = play.ask("note", Question(f"Who is {name}?", SKIPS, choices=SKIP), one_line)
     play.record(CharacterNoted(id, name, note or play.state[World].notes.get(id, "")))
 
 
@@ -83,11 +85,11 @@ def close(play: Play) -> None:
 
 
 def set_clock(play: Play) -> None:
-    id, name = _ask_new_or_old(play, "What does the clock count towards?", CLOCK)
+    id, name = ask_new_or_old(play, "What does the clock count towards?", CLOCK)
     clock = play.state[World].clocks.get(id, Clock(size=6))
     size = play.ask(
         "size",
-        Question("How many segments?", aside=f"Enter: {clock.size}"),
+        Question("How many segments?", aside=f"Enter: {clock.size}", choices=_SIZES),
         lambda typed: number_between(typed or str(clock.size), 1, LARGEST_CLOCK, "A clock's size"),
     )
     play.record(ClockSet(id, name, size, min(size, clock.filled)))
@@ -121,6 +123,6 @@ def rename(play: Play) -> None:
             raise Refusal(f"There is already something called {name}; choose another name.")
         return name
 
-    question = Question("What is renamed?", choices=offering(play, names(*RENAMEABLE)))
+    question = Question("What is renamed?", choices=current(play, *RENAMEABLE))
     old: int = play.ask("old", question, read_old)
     play.record(Renamed(old, play.ask("new", Question(f"{roster[old]} is now called?"), read_new)))

@@ -1,4 +1,4 @@
-"""One sitting at a campaign: playing lines, and keeping the question that is waiting."""
+"""A campaign in play: playing lines, and keeping the question that is waiting."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -6,11 +6,10 @@ from random import Random
 
 from regnal.campaign.history import History
 from regnal.campaign.saving import Campaign
-from regnal.dialogue.reply import Screen
 from regnal.engine.entry import Entry
 from regnal.engine.luck import Luck
 from regnal.engine.play import Play
-from regnal.engine.question import Question
+from regnal.engine.question import NO_HINTS, Hints, Question
 from regnal.engine.state import State
 from regnal.export.formats import Progress
 from regnal.journal.markdown import passage
@@ -26,61 +25,62 @@ def local_time() -> datetime:
     return datetime.now().astimezone()
 
 
-def waiting_question(history: History, shelf: TableShelf) -> Question:
+def waiting(history: History, shelf: TableShelf) -> tuple[Question, Hints]:
     play = Play(RULEBOOK, history.state, shelf, Luck({}, None))
     try:
-        return play.resume()
+        play.resume()
     except Refusal as refusal:  # such as a table that has gone since it was named
         history.rewind()
-        return Question(str(refusal), "/cancel goes back.")
-    finally:
-        if play.events:  # they belong to the next line, which will make them again
-            history.rewind()
+        return Question(str(refusal), "/cancel goes back."), NO_HINTS
+    if play.events:  # they belong to the next line, which will make them again
+        history.rewind()
+    return play.question, play.hints
 
 
-class Sitting:
+class Game:
     def __init__(self, campaign: Campaign, shelf: TableShelf, seed: int | None, now: Clock) -> None:
         self.campaign = campaign
         self.history = campaign.history
         self.shelf = shelf
         self.seed = seed
         self.now = now
-        self.screen: Callable[[], Screen] = Screen
         self.progress: Progress = iter
-        self.whim = Random(seed)  # for suggestions, which are not part of the record
-        self.question = waiting_question(self.history, shelf)
+        self.idea_luck = Random(seed)  # for suggestions, which are not part of the record
+        self._ask_again()
 
     @property
     def state(self) -> State:
         return self.history.state
 
-    def play(
-        self, line: str, move: Callable[[Play], Question], *, aside: bool = False
-    ) -> list[Row]:
+    def play(self, line: str, move: Callable[[Play], None], *, aside: bool = False) -> list[Row]:
         """Makes the move and saves it as one entry, or refuses and changes nothing."""
         now, stack, rows = self.now(), self.state.stack, []
         try:
-            play, question = self._make(move)
+            play = self._make(move)
             if not play.events and self.state.stack == stack:
                 return play.rows
             if not aside and self.campaign.session_is_over(now):
                 self.history.rewind()
                 rows = self.begin_session("")
-                play, question = self._make(move)
+                play = self._make(move)
             events, words = tuple(play.events), passage(play.passage)
             entry = Entry(now, line, events, self.state.stack, play.luck.fresh, None, aside, words)
             self.campaign.add(entry)
         except (Refusal, OSError):
             self.history.rewind()
-            self.question = waiting_question(self.history, self.shelf)
+            self._ask_again()
             raise
         self.state.lines += 1
-        self.question = question
+        self.question, self.hints = play.question, play.hints
         return rows + play.rows
 
-    def _make(self, move: Callable[[Play], Question]) -> tuple[Play, Question]:
+    def _make(self, move: Callable[[Play], None]) -> Play:
         play = Play(RULEBOOK, self.state, self.shelf, Luck(self.history.luck(), self.seed))
-        return play, move(play)
+        move(play)
+        return play
+
+    def _ask_again(self) -> None:
+        self.question, self.hints = waiting(self.history, self.shelf)
 
     def begin_session(self, title: str) -> list[Row]:
         self.campaign.begin_session(title, self.now())
@@ -88,6 +88,6 @@ class Sitting:
         return [row(quiet(f"Session {number} begins, in {self.history.folder.page(number).name}."))]
 
     def undo(self) -> str:
-        line = self.campaign.undo(self.now()).line
-        self.question = waiting_question(self.history, self.shelf)
+        line = self.campaign.undo(self.now())
+        self._ask_again()
         return line

@@ -1,0 +1,31 @@
+"""Reading the whole past from the events."""
+
+from msgspec.structs import replace
+
+from regnal.campaign.history import History
+from regnal.engine.timeline import Moment, Timeline
+from regnal.systems import RULEBOOK
+from regnal.text.passage import on_page
+
+
+def read_timeline(history: History, *, with_blocks: bool = False) -> Timeline:
+    state = RULEBOOK.new_state()
+    renamed = replace(state, roster=history.state.roster)  # it shares the parts
+    moments: list[Moment] = []
+    rolls: dict[str, list[Moment]] = {}
+    titles = {0: "Before the first turn"}
+    for session, number, event in history.events():
+        roll, fresh = event.decided_by(state), []
+        for each in event.with_effects():
+            blocks = on_page(each.passage(state)) if with_blocks else []
+            concerns = tuple(map(renamed.roster.final, each.concerns(state)))
+            summary = each.summary(renamed) if concerns else ()
+            each.apply(state)
+            fresh.append(Moment(session, number, state.turn, each, concerns, summary, blocks))
+        titles.setdefault(state.turn, state.turn_title)
+        if roll:
+            for earlier in rolls.get(roll, ()):
+                earlier.superseded = True
+            rolls[roll] = fresh
+        moments += fresh
+    return Timeline(history.state, moments, titles)

@@ -1,0 +1,97 @@
+"""Actions, conflicts and the sources of facts, gathered from the timeline."""
+
+import re
+
+from msgspec import Struct
+
+from regnal.engine.timeline import Timeline
+from regnal.systems.factions import events, turn_events
+from regnal.systems.factions.model import Argument, Phase, Sides
+from regnal.systems.world.events import FactRecorded
+from regnal.text.words import comparable
+
+
+class RolledAction(Struct):
+    turn: int
+    phase: Phase
+    declared: turn_events.ActionDeclared
+    involves: tuple[int, ...]  # the faction and its opponents
+    pros: tuple[Argument, ...]
+    cons: tuple[Argument, ...]
+    die: int
+    success: bool
+    narration: str | None = None  # None until it has been asked for
+
+
+class ConflictHistory(Struct):
+    sides: Sides
+    outcome: str = ""
+    is_open: bool = True
+
+
+class FactionHistory:
+    def __init__(self, timeline: Timeline) -> None:
+        self.actions: dict[int, RolledAction] = {}
+        self.conflicts: dict[int, ConflictHistory] = {}
+        self.sources: dict[int, RolledAction | None] = {}  # by fact
+        self.argued: dict[int, list[tuple[RolledAction, str]]] = {}  # by fact, with the side
+        declared = {event.action: event for _, event in timeline.of(turn_events.ActionDeclared)}
+        phase: Phase = "scenes"
+        this_turn: list[RolledAction] = []
+        for moment in timeline.moments:
+            match event := moment.event:
+                case turn_events.TurnBegan():
+                    this_turn = []
+                case turn_events.PhaseBegan():
+                    phase = event.phase
+                case turn_events.ActionRolled():
+                    this_turn.append(self._rolled(moment.turn, phase, declared, event))
+                case turn_events.ActionRerolled():
+                    this_turn[-1].die, this_turn[-1].success = event.die, event.success
+                case turn_events.ActionNarrated():
+                    this_turn[-1].narration = event.text
+                case FactRecorded():
+                    self.sources[event.fact] = _source(event, this_turn)
+                case events.ConflictSet():
+                    self.conflicts[event.conflict] = ConflictHistory(event.sides)
+                case events.ConflictSettled():
+                    conflict = self.conflicts[event.conflict]
+                    conflict.outcome, conflict.is_open = event.outcome, False
+                case events.FactionRetired():
+                    for conflict in self.conflicts.values():
+                        if conflict.is_open:
+                            conflict.sides = conflict.sides.without(event.faction)
+
+    def _rolled(
+        self,
+        turn: int,
+        phase: Phase,
+        declarations: dict[int, turn_events.ActionDeclared],
+        roll: turn_events.ActionRolled,
+    ) -> RolledAction:
+        declared = declarations[roll.action]
+        others = self.conflicts[declared.conflict].sides.everyone if declared.conflict else ()
+        involves = declared.faction, *others
+        action = self.actions[roll.action] = RolledAction(
+            turn, phase, declared, involves, roll.pros, roll.cons, roll.die, roll.success
+        )
+        for side, arguments in (("for", roll.pros), ("against", roll.cons)):
+            for fact in filter(None, (argument.fact for argument in arguments)):
+                self.argued.setdefault(fact, []).append((action, side))
+        return action
+
+
+def _source(fact: FactRecorded, actions: list[RolledAction]) -> RolledAction | None:
+    """A fact is often typed a few actions late, so the latest action is only the last resort."""
+
+    def likelihood(action: RolledAction) -> tuple[int, bool, bool, bool]:
+        shared = _long_words(fact.text) & _long_words(f"{action.declared.aim} {action.narration}")
+        involved = fact.about in action.involves
+        at_hand = action.narration is None
+        return len(shared), at_hand and involved, fact.about == action.declared.faction, involved
+
+    return max(reversed(actions), key=likelihood, default=None)
+
+
+def _long_words(text: str) -> set[str]:
+    return set(re.findall(r"\w{5,}", comparable(text)))

@@ -1,0 +1,61 @@
+"""The status and the recap on a terminal: labels in a column, and a recap cut to one screen."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from regnal.dialogue.reply import Recap
+from regnal.engine.rulebook import ESSENTIAL, Section
+from regnal.text.rows import Row, heading, lay_out, quiet, row
+
+LABEL_WIDTH = 11
+PROMPT_LINES = 4  # the question, the typed line and the status bar
+FEWEST_LINES = 20
+_MOST_LINES = 4  # for one row
+_FURTHER = "In full: /status, /dossier NAME, /search WORDS."
+
+
+def labelled(title: str, rows: Sequence[Row]) -> list[Row]:
+    return [
+        Row((quiet(f"{'' if index else title:<{LABEL_WIDTH}}"), *each.parts), hang=LABEL_WIDTH + 2)
+        for index, each in enumerate(rows)
+    ]
+
+
+def fitted(recap: Recap, width: int, height: int) -> list[Row]:
+    """Whole rows are left out, the lightest sections' last ones first, and none is cut short."""
+    sections = recap.sections
+    shown = [_shortened(each, width) for each in sections]
+    room = max(FEWEST_LINES, height - PROMPT_LINES) - 3
+    while sum(lines for rows in shown for _, lines in rows) > room:
+        crowding = [
+            (sum(lines for _, lines in rows) - 0.9) / section.weight
+            for section, rows in zip(sections, shown, strict=True)
+        ]
+        shown[crowding.index(max(crowding))].pop()
+    left_out = ", ".join(
+        f"{section.title} ({len(section.rows) - len(rows)} more)"
+        for section, rows in zip(sections, shown, strict=True)
+        if len(rows) < len(section.rows)
+    )
+    return [
+        replace(heading(recap.title), most_lines=1),
+        row(quiet(recap.played)),
+        *(each for rows in shown for each, _ in rows),
+        row(quiet(f"/status has the rest: {left_out}" if left_out else _FURTHER), most_lines=1),
+    ]
+
+
+def _shortened(section: Section, width: int) -> list[tuple[Row, int]]:
+    """Each row with its height. One that wraps sheds its trailing details, a part at a time."""
+    measured = []
+    for each in labelled(section.title, section.rows[: 2 * FEWEST_LINES]):
+        parts = list(each.parts)
+        while (lines := len(list(lay_out([replace(each, parts=tuple(parts))], width)))) > 1:
+            last = parts[-1]
+            if section.weight == ESSENTIAL or isinstance(last, str) or last.style != "quiet":
+                break
+            parts.pop()
+        short = replace(each, parts=tuple(parts), most_lines=_MOST_LINES)
+        measured.append((short, min(lines, _MOST_LINES)))
+    return measured
