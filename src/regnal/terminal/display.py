@@ -23,6 +23,11 @@ STYLES = {
     "pips": "ansicyan",
     "warn": "ansired",
 }
+# The map's hues, from the standard 256: readable on light, on dark, and under white letters.
+COLOURS = (
+    *("#0087d7", "#d75f00", "#008700", "#af5fd7", "#af8700", "#008787"),
+    *("#d7005f", "#5f8700", "#5f5fd7", "#d70000", "#00875f", "#af00af"),
+)
 
 
 def width() -> int:
@@ -37,9 +42,15 @@ def asking(question: Question) -> list[Row]:
 
 def fragments(lines: Iterable[list[Span]]) -> list[tuple[str, str]]:
     """For prompt_toolkit. Text stays text, whatever markup it looks like."""
-    return [
-        (STYLES.get(span.style, ""), span.text) for line in lines for span in (*line, Span("\n"))
-    ]
+    return [(_style(span), span.text) for line in lines for span in (*line, Span("\n"))]
+
+
+def _style(span: Span) -> str:
+    style = STYLES.get(span.style, "")
+    if span.colour is None:
+        return style
+    colour = COLOURS[span.colour % len(COLOURS)]
+    return f"#ffffff bg:{colour}" if span.style == "mark" else f"{style} {colour}"
 
 
 def show_unwrapped(rows: Iterable[Row]) -> None:

@@ -1,0 +1,93 @@
+"""The map as plain data, from which the terminal, the site and the browser each draw it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import count
+
+from msgspec import Struct
+from wcwidth import wcswidth
+
+Hex = tuple[int, int]  # axial and flat-topped: a column, and a row that slants down to the east
+
+HUES = (212, 28, 142, 282, 48, 182, 336, 96, 248, 8, 164, 308)  # what a `colour` is an index to
+
+
+def around(hex: Hex) -> list[Hex]:
+    """The six that touch it, clockwise from the south-east."""
+    q, r = hex
+    return [(q + 1, r), (q, r + 1), (q - 1, r + 1), (q - 1, r), (q, r - 1), (q + 1, r - 1)]
+
+
+def distance(a: Hex, b: Hex) -> int:
+    q, r = a[0] - b[0], a[1] - b[1]
+    return (abs(q) + abs(r) + abs(q + r)) // 2
+
+
+def southing(hex: Hex) -> int:
+    """How far down the picture it lies, in half hexes."""
+    return 2 * hex[1] + hex[0]
+
+
+class Region(Struct, frozen=True):
+    name: str
+    at: Hex
+    holder: str = ""
+    colour: int | None = None
+    fortified: bool = False
+    changed: bool = False  # hands, this turn
+
+
+class Holding(Struct, frozen=True):
+    """A line of the legend."""
+
+    initials: str  # at most two columns, and no other holder's
+    colour: int | None
+    places: int
+
+
+class HexMap(Struct, frozen=True):
+    regions: list[Region]
+    links: list[tuple[int, int]]  # indexes into regions
+
+    def roads(self) -> list[tuple[Region, Region]]:
+        """Neighbours that do not touch, the nearest first."""
+        pairs = [(self.regions[a], self.regions[b]) for a, b in sorted(self._pairs())]
+        apart = [(a, b) for a, b in pairs if distance(a.at, b.at) > 1]
+        return sorted(apart, key=lambda pair: distance(pair[0].at, pair[1].at))
+
+    def borders(self) -> list[tuple[Hex, int]]:
+        """Where places touch without being neighbours: a hex, and one of its first three sides."""
+        index, pairs = {region.at: i for i, region in enumerate(self.regions)}, self._pairs()
+        return [
+            (at, side)
+            for at, i in index.items()
+            for side, other in enumerate(around(at)[:3])
+            if other in index and (min(i, index[other]), max(i, index[other])) not in pairs
+        ]
+
+    def holdings(self) -> dict[str, Holding]:
+        """By holder, the largest first."""
+        colours = {region.holder: region.colour for region in self.regions if region.holder}
+        initials: dict[str, str] = {}
+        for holder in sorted(colours):  # not by size, so that they outlast a conquest
+            initials[holder] = next(
+                each
+                for each in _initials(holder)
+                if 0 < wcswidth(each) <= 2 + each.isdigit() and each not in initials.values()
+            )
+        sizes = Counter(region.holder for region in self.regions if region.holder)
+        return {name: Holding(initials[name], colours[name], n) for name, n in sizes.most_common()}
+
+    def _pairs(self) -> set[tuple[int, int]]:
+        return {(min(link), max(link)) for link in self.links}
+
+
+def _initials(name: str) -> Iterator[str]:
+    words = [word for word in re.findall(r"\w+", name) if word.lower() not in ("the", "of", "s")]
+    if words:
+        first = words[0][0].upper()
+        yield from (first + word[0].upper() for word in words[1:])
+        yield from (first + letter.lower() for letter in "".join(words)[1:])
+        yield first
+    yield from map(str, count(1))

@@ -1,0 +1,41 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from regnal.export.map_svg import map_svg
+from regnal.text.hexmap import HexMap, Region
+from tests.maps import NAMES, country, mapped, tangle
+
+
+def parsed(hexmap, link=None):
+    return ElementTree.fromstring(map_svg(hexmap, link))
+
+
+def test_each_place_is_named_and_described():
+    regions = [Region("Greyford", (0, 0), "House Varn", 0, True, True), Region("Mire", (1, 0))]
+    svg = parsed(HexMap(regions, [(0, 1)]), lambda name: f"{name.lower()}.html")
+    assert svg.get("aria-label") == "Map. House Varn holds 1 place."
+    assert [(a.get("href"), a.findtext("{*}title")) for a in svg.findall("*[@data-place]")] == [
+        ("greyford.html", "Greyford, held by House Varn, fortified, just taken. Next to Mire."),
+        ("mire.html", "Mire, held by nobody. Next to Greyford."),
+    ]
+
+
+@pytest.mark.parametrize("links", [country(15, 1), tangle(15, 1), tangle(300, 1)])
+def test_every_road_is_drawn_with_no_style_attribute_or_id(links):
+    hexmap = mapped(links)
+    svg, roads = parsed(hexmap), len(hexmap.roads())
+    assert [place.get("data-place") for place in svg.findall("*[@data-place]")][:15] == NAMES
+    assert len(svg.findall(".//*[@stroke-dasharray]")) == roads + bool(roads)  # and the legend's
+    assert not svg.findall(".//*[@style]") + svg.findall(".//*[@id]")
+
+
+def test_a_name_stays_text():
+    name = '<script>"Salt" & Iron</script>'
+    svg = parsed(HexMap([Region(name, (0, 0), f"{name}\x00", 14)], []))
+    assert svg.find("*[@data-place]").get("data-place") == name
+    assert not svg.findall(".//{*}script")
+
+
+def test_an_empty_map_is_still_a_picture():
+    assert float(parsed(HexMap([], [])).get("height")) > 0
