@@ -52,14 +52,14 @@ def test_html_carries_its_meaning_in_tags(game):
     game.type(*ACTION, "/say <script>alert(1)</script> [x](javascript:alert(1))")
     game.type("/showdown Who?; A red, B red", "QH")
     page = BeautifulSoup(game.export("html").document, "html.parser")
-    sides = [[item.text for item in side("li")] for side in page.select(".case td")]
+    sides = [[item.text for item in side("li")] for side in page.select(".side")]
     assert sides == [["horses", "salt & iron"], ["mud"]]
     assert [page.select_one(c).text for c in (".die-4", ".verdict", ".card.red")] == [
         "4",
         "✓ success",
         "Q♥",
     ]
-    assert not page(["script", "a", "link"]) and "<script>alert(1)</script>" in page.text
+    assert not page(["script", "a", "link", "table"]) and "<script>alert(1)</script>" in page.text
     assert not BeautifulSoup(game.export("blogger").document, "html.parser")(
         ["html", "style", "script"]
     )

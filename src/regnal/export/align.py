@@ -168,6 +168,8 @@ def _in_place_of(wanted: str, before: str, after: str) -> str:
     for change, old_start, old_end, new_start, new_end in matcher.get_opcodes():
         if change == "equal":
             kept += old[max(start, old_start) : min(end, old_end)]
-        elif start <= old_start <= end if change == "insert" else old_start < end and start < old_end:
+        elif (
+            start <= old_start <= end if change == "insert" else old_start < end and start < old_end
+        ):
             kept += new[new_start:new_end]
     return one_line("".join(kept).strip().partition("\n")[0].replace(_OPEN, "").replace(_CLOSE, ""))

@@ -10,7 +10,9 @@ PREVIOUSLY_LINES = 4
 def at_detail(blocks: list[Block], detail: str) -> list[Block]:
     """A block that is left out keeps its anchor, so that links to it still arrive."""
     if detail == "summary":
-        return [Block([], b.anchor) for b in blocks if b.anchor] + parse("\n".join(_summary(blocks)))
+        return [Block([], b.anchor) for b in blocks if b.anchor] + parse(
+            "\n".join(_summary(blocks))
+        )
     if detail == "full":
         return [block for block in blocks if not block.report_only]
     result = []

@@ -39,8 +39,8 @@ def export(history: History, order: Order, out: Path | None, progress: Progress)
 
 
 def _document(job: Job, pictures_folder: str) -> tuple[str, Files]:
-    write: Callable[[Job, str], tuple[str, Files]]
-    write = resolve_name(f"{__package__}.{FORMATS[job.order.format].document}")
+    writer = FORMATS[job.order.format].document
+    write: Callable[[Job, str], tuple[str, Files]] = resolve_name(f"{__package__}.{writer}")
     return write(job, pictures_folder)
 
 

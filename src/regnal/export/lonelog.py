@@ -29,7 +29,13 @@ def document(job: Job, pictures_folder: str) -> tuple[str, Files]:
     writer, scenes = MarkdownWriter(for_site_builder=False), count(1)
     pictures = job.pictures(lambda name: quote(f"{pictures_folder}/{name}"))
     parts, days = [f"# {writer.text(job.campaign)}"], []
-    for post in job.posts(_note):
+    strikes: dict[int, str] = {}
+
+    def notate(telling: Telling, state: State) -> None:
+        if block := telling.mechanics:
+            block.notation = _notation(telling, block, state, strikes)
+
+    for post in job.posts(notate, with_past=True):
         days.append(post.played.date())
         parts.append(f"## {writer.text(post.label)}\n*Date: {days[-1]}*")
         blocks = [b for b in post.previously + job.body(post, pictures) if b.tokens]
@@ -58,12 +64,9 @@ def _tag(kind: str, *fields: str) -> str:
     return f"[{kind}:{'|'.join(field.translate(_IN_TAG) for field in fields if field)}]"
 
 
-def _note(telling: Telling, state: State) -> None:
-    if block := telling.mechanics:
-        block.notation = _notation(telling, block, state)
+def _notation(telling: Telling, block: Block, state: State, strikes: dict[int, str]) -> str:
+    """`strikes` gathers, for each fact, the tag that would take it away again."""
 
-
-def _notation(telling: Telling, block: Block, state: State) -> str:
     def said(text: str) -> str:
         return _plain(telling.words(text))
 
@@ -119,9 +122,10 @@ def _notation(telling: Telling, block: Block, state: State) -> str:
         case world.CharacterNoted():
             return tag(event.character, said(event.note))
         case world.FactRecorded() if state.roster.kind_of(event.about) != CONFLICT:
+            strikes[event.fact] = tag(event.about, f"-{said(event.text)}")
             return f"=> {tag(event.about, said(event.text))}"
         case world.FactStruck():
-            return f"=> {tag(*telling.moment.concerns[:1], '-' + block.says.split(': ', 1)[-1])}"
+            return f"=> {strikes[event.fact]}" if event.fact in strikes else follows
         case world.ThreadOpened():
             return _tag("Thread", name(event.thread), "Open")
         case world.Closed() if state.roster.kind_of(event.id) != CLOCK:

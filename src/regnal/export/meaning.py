@@ -66,7 +66,12 @@ class Meanings:
         blocks = [block for block in self._blocks if id(block) not in self._dropped]
         arranged, turn_is_over = [], False
         for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-            if turn_is_over and not block.level and not block.is_mechanics and not block.is_footnotes:
+            if (
+                turn_is_over
+                and not block.level
+                and not block.is_mechanics
+                and not block.is_footnotes
+            ):
                 arranged.append(plain_block("Between turns", 3))
             turn_is_over = id(block) in self._turn_ends or (turn_is_over and block.is_mechanics)
             if id(block) not in self._phase_headings or (following and not following.level):

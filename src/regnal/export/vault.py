@@ -79,8 +79,7 @@ def files(job: Job, root: Path) -> Output:
     for subject, path in vault.notes.items():
         fields = {"type": subject.kind, "campaign": campaign, **vault.fields(subject)}
         notes[subject.id] = Note(path, fields, "\n".join(vault.body(subject)))
-    output = updated(job.history.folder, slug(job.campaign), root, notes)
-    return output
+    return updated(job.history.folder, slug(job.campaign), root, notes)
 
 
 def _note_name(name: str) -> str:

@@ -34,9 +34,9 @@ def updated(folder: Folder, campaign: str, root: Path, notes: dict[int, Note]) -
     memory, written = folder.data / "vault.json", set[int]()
     with suppress(OSError, msgspec.DecodeError):
         written = msgspec.json.decode(memory.read_bytes(), type=set[int])
-    for id, note in notes.items():
-        written.update(_checksum(line, id) for line in note.body.split("\n"))
-        written.update(_field_checksum(f"{key}: {value}", id) for key, value in note.fields.items())
+    for id, new in notes.items():
+        written.update(_checksum(line, id) for line in new.body.split("\n"))
+        written.update(_field_checksum(f"{key}: {value}", id) for key, value in new.fields.items())
     found = _earlier_notes(campaign, root)
     files: Files = {}
     for id in [*notes, *(id for id in found if id not in notes)]:
@@ -60,7 +60,7 @@ def updated(folder: Folder, campaign: str, root: Path, notes: dict[int, Note]) -
 def _earlier_notes(campaign: str, root: Path) -> dict[int, str]:
     """Wherever in the vault the player has moved them, except to its hidden trash."""
     before, after = map(re.escape, _BEGIN.format(campaign, "\0").split("\0"))
-    mark, found = re.compile(f"{before}([0-9]+){after}".encode()), {}
+    mark, found = re.compile(f"{before}([0-9]+){after}".encode()), dict[int, str]()
     for path in sorted(root.rglob("*.md")):
         name = path.relative_to(root).as_posix()
         if path.is_file() and "/." not in f"/{name}" and (id := mark.search(path.read_bytes())):
@@ -80,7 +80,9 @@ def _merged(texts: list[str], note: Note | None, begin: str, id: int, written: s
             text = text[front.end() :]
         before, _, rest = text.partition(begin)
         part, _, after = rest.partition(_END)
-        added = (line for line in part.split("\n") if not line or _checksum(line, id) not in written)
+        added = (
+            line for line in part.split("\n") if not line or _checksum(line, id) not in written
+        )
         above.append(before)
         below += [re.sub(r"\n{3,}", "\n\n", "\n".join(added)), after]
     own = {key: f"{key}: {value}" for key, value in note.fields.items()} if note else {}

@@ -13,7 +13,7 @@ from regnal.text.private import public_page
 from regnal.text.refusal import Refusal
 from regnal.text.words import comparable
 
-_TURN_HEADING = re.compile(r"## +Turn (\d{1,9})\b")
+_NUMBER = re.compile(r"\d{1,9}")
 _MARKUP = re.compile(r"\\([!-/:-@\[-`{-~])|\*\*")
 _LINE_START = re.compile(r"^(> ?(- )?|#+ )")
 _SESSIONS_BACK = 5
@@ -46,13 +46,30 @@ def search(
         searchable = _searchable(page)
         if first not in searchable:
             continue
-        hits, turn = [], turn_at_start(session)
-        for line, text in zip(page.split("\n"), searchable.split("\n"), strict=True):
-            if line[:2] == "##" and (heading := _TURN_HEADING.match(line)):
-                turn = int(heading[1])
+        hits, turn, lines = [], turn_at_start(session), page.split("\n")
+        headings = _turn_headings(lines, range(turn, turn_at_start(session + 1) + 1))
+        for place, (line, text) in enumerate(zip(lines, searchable.split("\n"), strict=True)):
+            turn = headings.get(place, turn)
             if first in text and all(word in text for word in others):
                 hits.append(Hit(session, turn, bare(_LINE_START.sub("", line))))
         yield from reversed(hits)
+
+
+def _turn_headings(lines: list[str], turns: range) -> dict[int, int]:
+    """The turn that each line begins, among those that the session is known to have played.
+
+    A heading may be reworded at will. It is known by the turn's number, or else by its order.
+    """
+    found = ((place, _NUMBER.search(x)) for place, x in enumerate(lines) if x.startswith("## "))
+    numbers = {place: int(number[0]) if number else -1 for place, number in found}
+    headings, turn = {}, turns[0]
+    for place, number in numbers.items():
+        if number in turns:
+            turn = number
+        elif turn + 1 in turns and turn + 1 not in numbers.values():
+            turn += 1
+        headings[place] = turn
+    return headings
 
 
 def _searchable(markdown: str) -> str:
