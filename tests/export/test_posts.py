@@ -5,31 +5,14 @@ from random import Random
 import pytest
 from bs4 import BeautifulSoup
 
-from regnal.export.formats import FORMATS
+from regnal.export.exporting import export_to_folder
+from regnal.export.formats import FORMATS, Order
 from regnal.export.parsing import parse
 from regnal.export.to_html import to_html
 from regnal.export.to_markdown import MarkdownWriter
 from regnal.text.refusal import Refusal
-from tests.helpers import ARGUING, WAR
-
-ACTION = ("/set own-dice on", *ARGUING, "horses; salt & iron; - mud", "", "4", "They cross.")
-
-
-def everything_exported(game, out):
-    for format in FORMATS:
-        for detail in ("full", "story", "summary"):
-            game.export(
-                format,
-                out / f"{format}-{detail}",
-                sessions="all",
-                detail=detail,
-                previously=True,
-                base_url="https://a.example/",
-            )
-    files = [path for path in out.rglob("*") if path.is_file()]
-    return {
-        str(path.relative_to(out)): path.read_bytes().decode(errors="replace") for path in files
-    }
+from tests.export.helpers import ACTION, everything_exported
+from tests.helpers import WAR, Game
 
 
 def test_story_detail(game):
@@ -179,3 +162,112 @@ def test_markdown_written_again_means_the_same(for_site_builder):
         lines = [luck.choice(starts) + " ".join(luck.choices(words, k=3)) for _ in range(4)]
         blocks = parse("\n\n".join(lines))
         assert to_html(parse(writer.write(blocks))) == to_html(blocks), lines
+
+
+def test_report_detail_says_who_did_what_with_no_dice(game):
+    game.type(*ACTION, "Flood the road; 2", "", "", "1", "/reroll", "2", "It leaks.", "", "")
+    game.type("/showdown Who leads?; Ode red, Korr red", "AS", "", "Ode does.")
+    report = game.export("markdown", detail="report").document
+    assert report.partition("## Turn 1: Thaw\n\n")[2].split("\n\n") == [
+        "### Attackers",
+        "House Varn tried to seize Greyford, and succeeded.",
+        "They cross.",
+        "### Defenders",
+        "Reedfolk tried to flood the road, and failed.",
+        "It leaks.",
+        "### Showdown: Who leads?",
+        "Ode had the final word.",
+        "Ode does.\n",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("aim", "said"),
+    [
+        ("Bring down the wall!", "tried to bring down the wall"),
+        ("To sue for peace.", "tried to sue for peace"),
+        ("A night raid", "tried “A night raid”"),
+        ("Burning the boats", "tried “Burning the boats”"),
+        ("Reedfolk must fall", "tried “Reedfolk must fall”"),
+        ("Взять брод", "tried “Взять брод”"),
+        ("Send word: *come*", "tried to send word: \\*come\\*"),
+    ],
+)
+def test_any_aim_makes_a_sentence(game, aim, said):
+    game.type(*ACTION[:-5], f"{aim}; 3", "", "", "6", "")
+    assert f"House Varn {said}, and succeeded." in game.export("markdown", detail="report").document
+
+
+def test_no_meaning_is_guessed_from_english(game):
+    game.type(*ACTION, "/fact Reed; the elder has the final word in council")
+    game.type("/fact Reed; the feud is settled.", "/scene Turn 9 of the screw", "Told.")
+    assert game.export("markdown", detail="summary").document == (
+        "# Test, Session 1\n\n- New conflict, The Fen War: House Varn attacking Reedfolk.\n\n"
+        "## Turn 1: Thaw\n\n- House Varn: Seize Greyford (**success**)\n"
+    )
+
+
+def test_a_page_put_into_another_language_keeps_its_meaning(game):
+    game.type(*ACTION)
+    for old, new in [
+        ("Turn 1: Thaw", "Tauwetter"),
+        ("Seize Greyford", "Die Furt nehmen"),
+        ("For: horses; salt & iron", "Dafür: Pferde; Salz"),
+        ("Against: mud", "Dagegen: Schlamm"),
+        ("Rolled", "Wurf"),
+    ]:
+        game.edit(old, new)
+    summary = game.export("markdown", detail="summary").document
+    assert summary.endswith("## Tauwetter\n\n- House Varn: Die Furt nehmen (**success**)\n")
+    page = BeautifulSoup(game.export("html").document, "html.parser")
+    assert [item.text for item in page.select(".for li, .die-4")] == ["Pferde", "Salz", "4"]
+
+
+def test_an_empty_phase_leaves_no_heading(game):
+    game.type(*ACTION, "Flood the road; 2")
+    assert game.journal.endswith("### Defenders\n")
+    assert game.export("markdown").document.endswith("They cross.\n")
+
+
+@pytest.mark.parametrize("detail", ["full", "report", "story"])
+def test_story_after_a_turn_is_not_its_aftermath(game, detail):
+    game.type(*ACTION, "", "", "", "/fact Varn; tired", "Winter comes.")
+    post = game.export("markdown", detail=detail).document
+    assert post.endswith("### Between turns\n\nWinter comes.\n")
+    assert ("Aftermath" in post) == (detail == "full")
+
+
+def test_a_changed_date_moves_a_jekyll_post(game, tmp_path):
+    def posts():
+        return sorted(path.name for path in (tmp_path / "blog" / "_posts").iterdir())
+
+    game.type("Told.")
+    game.export("jekyll", tmp_path / "blog")
+    game.edit("date: 2026-03-02", "date: 2026-02-01")
+    post = game.export("jekyll", tmp_path / "blog").place
+    assert posts() == ["2026-02-01-test-session-001.md"]
+    post.write_text("edited in the blog")
+    game.edit("date: 2026-02-01", "date: 2026-01-01")
+    with pytest.raises(Refusal, match="2026-02-01-test-session-001.md has been changed"):
+        game.export("jekyll", tmp_path / "blog")
+    assert posts() == ["2026-02-01-test-session-001.md"]
+    game.export("jekyll", tmp_path / "blog", force=True)
+    assert posts() == ["2026-01-01-test-session-001.md"]
+
+
+@pytest.mark.parametrize(
+    ("name", "slug"),
+    [("Война", "война"), ("Ёж и Πόλεμος", "ёж-и-πόλεμος"), ("L’Été d'Ærø", "lete-daero")],
+)
+def test_a_slug_keeps_letters_that_are_not_latin(tmp_path, name, slug):
+    game = Game(tmp_path, name)
+    assert game.export("hugo", tmp_path / "blog").place.name == f"{slug}-session-001.md"
+
+
+def test_an_export_names_the_files_that_it_wrote(game):
+    game.type(*ACTION)
+    for format in FORMATS:
+        before = set(game.folder.exports.rglob("*.*"))
+        result = export_to_folder(game.history, Order(format))
+        assert set(result.files) == set(game.folder.exports.rglob("*.*")) - before != set()
+        assert result.place.exists()

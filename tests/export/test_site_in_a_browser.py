@@ -2,91 +2,114 @@ import os
 import shutil
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
-from xml.etree import ElementTree
 
 import pytest
-from selenium import webdriver
+from playwright.sync_api import sync_playwright
 
 from regnal.storage.home import Home
+from tests.export.helpers import ACTION
 from tests.helpers import Game, needs
 from tools.long_campaign import play_long
 
-ATOM = "{http://www.w3.org/2005/Atom}"
-SURVEY = """
-const resolved = (node, name) => new URL(node.getAttribute(name), document.baseURI).href;
-return {
-  links: [...document.querySelectorAll("[href]")].map(node => resolved(node, "href")),
-  loads: [...document.querySelectorAll("[src]")].map(node => resolved(node, "src")),
-  ids: [...document.querySelectorAll("[id]")].map(node => node.id),
-  widths: [document.documentElement.scrollWidth, window.innerWidth],
-};
-"""
+PHONE, LAPTOP = 390, 1280
+SURVEY = """() => {
+  const all = selector => [...document.querySelectorAll(selector)];
+  const shown = selector => all(selector).filter(node => node.getClientRects().length);
+  const resolved = name => all(`[${name}]`).map(n => new URL(n.getAttribute(name), document.URL).href);
+  const hasText = node => [...node.childNodes].some(n => n.nodeType == 3 && n.data.trim());
+  const size = node => parseFloat(getComputedStyle(node).fontSize) * (node.getScreenCTM?.().a ?? 1);
+  const box = node => node.getBoundingClientRect();
+  const named = nodes => nodes.map(node => node.outerHTML.slice(0, 120));
+  all("details").forEach(node => node.open = true);
+  return {
+    links: resolved("href"),
+    loads: resolved("src"),
+    ids: all("[id]").map(node => node.id),
+    width: document.documentElement.scrollWidth,
+    cutOff: named(shown("body *:not(.scrolls *)").filter(n => box(n).right > innerWidth || box(n).left < 0)),
+    tiny: named(shown("body *").filter(node => hasText(node) && size(node) < 11)),
+    // A link within a sentence cannot be as tall as a finger, and must be as tall as its line.
+    small: named(shown("a, summary, label").filter(node =>
+      Math.round(box(node).height) < (node.closest("article") ? 24 : node.closest("svg") ? 36 : 44))),
+  };
+}"""
 
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
+    needs("chromium")
     home = tmp_path_factory.mktemp("home")
-    play_long(Home(home).folder_for("The Long War"), sessions=3, factions=12)
+    play_long(Home(home).folder_for("The Long War"), sessions=100, lines_a_session=12, factions=12)
     game = Game(home, "The Long War")
     (game.folder.path / "map.png").write_bytes(b"picture")
     game.type(f"/say {'W' * 200} ![](map.png) ![far](https://far.example/a.png) [note](note.md)")
-    game.type("/rename House Varn; 渡辺 <&> #1?", f"/say ```\n{'wide ' * 80}")
+    game.type("/rename House Varn; 渡辺 <&> #1?", f"/say ```\n{'wide ' * 80}", "/say A^[note].")
     game.export("site", home / "site", base_url="https://a.example/war")
     return home / "site"
 
 
 @pytest.fixture(scope="module")
 def browser():
-    needs("chromium", "chromedriver")
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    for flag in (
-        "headless",
-        "disable-gpu",
-        "disable-background-networking",
-        "disable-component-update",
-    ):
-        options.add_argument(f"--{flag}")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    options.add_experimental_option(
-        "mobileEmulation", {"deviceMetrics": {"width": 375, "height": 700}}
-    )
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as chrome:
-        yield chrome
+    needs("chromium")
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    with sync_playwright() as playwright:
+        program, flags = shutil.which("chromium"), ["--no-sandbox"] * is_root
+        yield playwright.chromium.launch(executable_path=program, args=flags)
 
 
-def test_no_broken_link_and_no_sideways_scroll(site, browser):
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": PHONE, "height": 800}) as context:
+        yield context.new_page()
+
+
+@pytest.mark.parametrize("width", [PHONE, LAPTOP])
+def test_every_page_fits_and_every_link_resolves(site, page, width):
+    page.set_viewport_size({"width": width, "height": 800})
     surveys = {}
-    for page in site.rglob("*.html"):
-        browser.get(page.as_uri())
-        surveys[page] = browser.execute_script(SURVEY)
-    assert len(surveys) > 20
-    for page, survey in surveys.items():
-        assert survey["widths"] == [375, 375], page
+    for path in site.rglob("*.html"):
+        page.goto(path.as_uri())
+        surveys[path] = page.evaluate(SURVEY)
+    assert len(surveys) > 120
+    for path, survey in surveys.items():
+        assert (survey["width"], survey["cutOff"], survey["tiny"]) == (width, [], []), path
+        assert width == LAPTOP or survey["small"] == [], path
+        assert len(set(survey["ids"])) == len(survey["ids"]), path
         assert all(address.startswith("file:") for address in survey["loads"])
         for address in map(urlsplit, {*survey["links"], *survey["loads"]}):
             if address.scheme == "file":
                 target = Path(unquote(address.path))
-                assert target.is_file() and target.is_relative_to(site), (page, address)
+                assert target.is_file() and target.is_relative_to(site), (path, address)
                 assert not address.fragment or address.fragment in surveys[target]["ids"]
 
 
-def test_the_switch_hides_the_mechanics_and_stays_set(site, browser):
-    def shown(selector):
-        return any(each.is_displayed() for each in browser.find_elements("css selector", selector))
-
-    browser.get((site / "sessions" / "001.html").as_uri())
-    assert shown(".mechanics")
-    browser.find_element("css selector", ".switch").click()
-    assert not shown(".mechanics") and shown("article > p")
-    browser.execute_script("document.querySelector('[rel=next]').click()")
-    assert browser.current_url.endswith("002.html") and not shown(".mechanics")
+def test_the_chronicle_shows_its_words_on_a_phone(site, page):
+    page.goto((site / "chronicle.html").as_uri())
+    line = page.locator(".history a").last
+    aim = line.locator("b").inner_text()
+    line.click()
+    assert aim in page.locator(".anchor:target + .action").inner_text()
 
 
-def test_the_feed_and_the_pictures_are_well_formed(site):
-    entries = ElementTree.parse(site / "feed.xml").findall(f"{ATOM}entry")
-    assert entries[-1].find(f"{ATOM}id").text == "https://a.example/war/sessions/001.html"
-    assert len(entries) == 4
-    for picture in ("war-map.svg", "chronicle.svg"):
-        assert len(ElementTree.parse(site / picture).findall(".//{*}circle")) >= 12
+def test_the_switch_stays_set_from_page_to_page(site, page):
+    page.goto((site / "sessions" / "050.html").as_uri())
+    assert page.locator(".mechanics:visible").count()
+    page.click(".switch")
+    page.click("[rel=next]")
+    page.wait_for_url("**/051.html")
+    assert page.locator(".mechanics").count() and not page.locator(".mechanics:visible").count()
+
+
+@pytest.mark.parametrize(("format", "name"), [("html", ""), ("site", "sessions/001.html")])
+def test_hiding_the_mechanics_gives_the_report(game, page, tmp_path, format, name):
+    def read(detail):
+        out = tmp_path / f"{detail}.html"
+        game.export(format, out, detail=detail)
+        page.goto((out / name).as_uri())
+        return page.inner_text("article")
+
+    game.type(*ACTION, "Flood; 2", "", "", "2", "", "", "", "/scene Empty", "/scene Told", "Said.")
+    report = read("report")
+    assert "House Varn tried to seize Greyford" in report and "tried" not in read("full")
+    page.click(".switch")
+    assert page.inner_text("article") == report

@@ -19,13 +19,15 @@ from regnal.text.private import public
 from regnal.text.rows import Parts, spans
 from regnal.text.words import one_line
 
-LIKENESS = 0.5  # the share of the shorter block's words that a reworded one must keep
+KEPT_IN_PLACE = 0.5  # of the shorter one's words, for a reworded block to be known in its place
+ALIKE_ANYWHERE = 0.7  # of all the words of both, for it to be known elsewhere
 _WORD = re.compile(r"[^\W_]+")
 # Where bold begins and ends, and a line does, are landmarks that no rewording moves.
 _OPEN, _CLOSE = "\2", "\3"
 _PIECE = re.compile(r"[^\W_]+|.", re.DOTALL)
 
 Key = tuple[str, ...]  # a block's kind, and then its words
+Leftovers = list[tuple[int, Key, int]]  # index, key and gap
 
 
 class Telling(Struct):
@@ -94,45 +96,55 @@ def _page_key(block: Block) -> Key:
 
 
 def _paired(played: list[Key], page: list[Key]) -> dict[int, int]:
-    """Unchanged blocks first, then moved ones, then reworded ones between those in place."""
+    """Unchanged blocks first, then moved ones, then reworded ones, and last those rewritten."""
     if played == page:
         return {index: index for index in range(len(page))}
     pairs: dict[int, int] = {}
-    gaps = []
-    for change, *ends in SequenceMatcher(None, played, page, autojunk=False).get_opcodes():
-        old, new = range(*ends[:2]), range(*ends[2:])
+    # For each block left over, the gap between unchanged ones in which it lies.
+    olds: dict[int, int] = {}
+    news: dict[int, int] = {}
+    opcodes = SequenceMatcher(None, played, page, autojunk=False).get_opcodes()
+    for gap, (change, *ends) in enumerate(opcodes):
         if change == "equal":
-            pairs.update(zip(old, new, strict=True))
+            pairs.update(zip(range(*ends[:2]), range(*ends[2:]), strict=True))
         else:
-            gaps.append((old, new))
-    spare = defaultdict(list)
-    for index in (index for _, new in gaps for index in new):
-        spare[page[index]].append(index)
-    for index in (index for old, _ in gaps for index in old):
-        if spare[played[index]]:
-            pairs[index] = spare[played[index]].pop(0)
-    taken = set(pairs.values())
-    for (old, new), kind in product(gaps, ("heading", "mechanics", "story")):
-        pairs |= _reworded(
-            {i: set(played[i][1:]) for i in old if i not in pairs and played[i][0] == kind},
-            {i: set(page[i][1:]) for i in new if i not in taken and page[i][0] == kind},
-        )
+            olds |= dict.fromkeys(range(*ends[:2]), gap)
+            news |= dict.fromkeys(range(*ends[2:]), gap)
+    for candidates in (_moved, _reworded, _rewritten):
+        left = [(i, played[i], gap) for i, gap in olds.items()]
+        right = [(i, page[i], gap) for i, gap in news.items()]
+        for old, new in candidates(left, right):
+            if old in olds and new in news:
+                pairs[old] = new
+                del olds[old], news[new]
     return pairs
 
 
-def _reworded(played: dict[int, set[str]], page: dict[int, set[str]]) -> dict[int, int]:
-    """The most alike pair off. Any left are taken as rewritten, if they match one for one."""
-    alike = sorted(
-        (-shared / len(before | after), old, new)
-        for (old, before), (new, after) in product(played.items(), page.items())
-        if (shared := len(before & after)) and shared >= LIKENESS * min(len(before), len(after))
-    )
-    pairs = {}
-    for _, old, new in alike:
-        if old in played and new in page:
-            pairs[old] = new
-            del played[old], page[new]
-    return pairs | dict(zip(played, page, strict=True)) if len(played) == len(page) else pairs
+def _moved(olds: Leftovers, news: Leftovers) -> list[tuple[int, int]]:
+    return [(old, new) for (old, a, _), (new, b, _) in product(olds, news) if a == b]
+
+
+def _reworded(olds: Leftovers, news: Leftovers) -> list[tuple[int, int]]:
+    """The most alike first. A block that is out of its place must be more alike."""
+    alike, pages = [], [(new, key[0], set(key[1:]), gap) for new, key, gap in news]
+    for old, key, gap in olds:
+        before = set(key[1:])
+        for new, kind, after, new_gap in pages:
+            if kind == key[0] and (shared := len(before & after)):
+                likeness = shared / (len(before) + len(after) - shared)
+                in_place = gap == new_gap and shared >= KEPT_IN_PLACE * min(len(before), len(after))
+                if in_place or likeness >= ALIKE_ANYWHERE:
+                    alike.append((-likeness, not in_place, old, new))
+    return [(old, new) for *_, old, new in sorted(alike)]
+
+
+def _rewritten(olds: Leftovers, news: Leftovers) -> list[tuple[int, int]]:
+    """Where a gap has as many blocks of a kind as it had, they stand for them in order."""
+    gaps: dict[tuple[int, str], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for side, leftovers in enumerate((olds, news)):
+        for index, key, gap in leftovers:
+            gaps[gap, key[0]][side].append(index)
+    return [pair for a, b in gaps.values() if len(a) == len(b) for pair in zip(a, b, strict=True)]
 
 
 def _played_text(block: passage.Block) -> str:

@@ -1,5 +1,7 @@
 """The levels of detail, and the "previously"."""
 
+import re
+
 from regnal.export.parsing import Block, parse, plain_block
 from regnal.journal.markdown import at_line_start, escaped
 from regnal.text.words import shorten
@@ -43,7 +45,8 @@ def previously(blocks: list[Block]) -> list[Block]:
 
 
 def opening_words(blocks: list[Block], length: int) -> str:
-    return shorten(next(iter(_paragraphs(blocks)), ""), length)
+    words = shorten(next(iter(_paragraphs(blocks)), ""), length)
+    return re.sub(r"[,;:.]? \S{0,20}…$", "…", words) if len(words) >= length - 1 else words
 
 
 def _paragraphs(blocks: list[Block]) -> list[str]:

@@ -83,13 +83,14 @@ class Job:
         for moment in read_timeline(self.history, with_blocks=True).moments:
             moments[moment.session].append(moment)
         state, before, given = RULEBOOK.new_state(), None, False
+        names = {named.name for named in self.history.state.roster.entries.values()}
         for number in range(1, first):
             for moment in moments.pop(number, []):
                 moment.event.apply(state)
         for number in self._progress(range(first, self.sessions.stop)):
             post = self._read(number)
             blocks = post.blocks if post else []
-            meanings = Meanings(blocks, state)
+            meanings = Meanings(blocks, state, names)
             for telling in align(blocks, moments.pop(number, [])):
                 telling.moment.event.apply(state)
                 for read in (meanings.read, *readers):

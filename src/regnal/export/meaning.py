@@ -24,11 +24,12 @@ _TO = re.compile(r"((try|tries|attempt|attempts) )?to ", re.IGNORECASE)
 class Meanings:
     """Goes through one page's tellings in order, each with the state just after its event."""
 
-    def __init__(self, blocks: list[Block], state: State) -> None:
+    def __init__(self, blocks: list[Block], state: State, names: set[str]) -> None:
         self._blocks = blocks
         self._actions: dict[int, Block] = {}  # the latest left of each one's roll and rerolls
         self._anchors: dict[int, str] = {}
         self._stakes = ""
+        self._names = names
         self._last_in_turn: Block | None = None
         self._turn_ends: set[int] = set()  # of blocks, by identity
         self._phase_headings: set[int] = set()
@@ -102,7 +103,10 @@ class Meanings:
         if (block := block or earlier) and block.roll:
             who_did, aim = block.roll.who, block.roll.aim
             ending = "succeeded" if event.success else "failed"
-            block.anchor, block.report = anchor, f"{who_did} {_tried(aim, state)}, and {ending}."
+            block.anchor, block.report = (
+                anchor,
+                f"{who_did} {_tried(aim, self._names)}, and {ending}.",
+            )
             verdict = turns.verdict(event.success).text
             block.bullet = f"{escaped(f'{who_did}: {aim}')} (**{verdict}**)"
 
@@ -117,15 +121,14 @@ def _part(item: Parts, event: turns.ActionResult) -> str:
     return ""
 
 
-def _tried(aim: str, state: State) -> str:
+def _tried(aim: str, names: set[str]) -> str:
     aim = aim.rstrip(".!… ")
     if to := _TO.match(aim):
         aim = aim[to.end() :]
     if not aim:
         return "acted"
     first = aim.split()[0].rstrip(",")
-    is_name = any(named.name == first for named in state.roster.entries.values())
-    if is_name or _NO_VERB.match(aim) or not re.fullmatch(r"[A-Za-z][a-z-]+", first):
+    if first in names or _NO_VERB.match(aim) or not re.fullmatch(r"[A-Za-z][a-z-]+", first):
         return f"tried “{aim}”"
     return f"tried to {aim[0].lower()}{aim[1:]}"
 

@@ -106,11 +106,11 @@ def note_id(footnote: Token) -> str:
 def parse(text: str, page: int = 0) -> list[Block]:
     blocks: list[Block] = []
     tokens: list[Token] = []
-    depth = 0
+    depth, has_footnotes = 0, "^" in text
     for token in parser().parse(_prepared(text)):
         tokens.append(token)
         depth += token.nesting
-        for each in token.children or [token]:
+        for each in (token.children or [token]) if has_footnotes else ():
             if each.type.startswith("footnote"):
                 each.meta["page"] = page
         if not depth:

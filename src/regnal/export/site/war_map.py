@@ -60,14 +60,14 @@ def war_maps(record: Record) -> list[WarMap]:
             title += ", once the sides had changed"
         elif place + 1 < len(runs) and runs[place + 1][0][0] == turns[-1]:
             title += ", until the sides changed"
-        maps.append(_draw(title, turns[0], arrangement))
+        maps.append(draw(title, turns[0], arrangement))
     now = record.arrangement()
     if now.factions and not (runs and runs[-1][1] == now):
-        maps.append(_draw("As things stand", 0, now))
+        maps.append(draw("As things stand", 0, now))
     return [each for each in maps if each.nodes]
 
 
-def _draw(title: str, turn: int, arrangement: Arrangement) -> WarMap:
+def draw(title: str, turn: int, arrangement: Arrangement) -> WarMap:
     count, fronts = len(arrangement.factions), arrangement.fronts
     radius = max(min(150, 85 + 9 * count), 11 * count) if count > 1 else 0
     first = math.pi if count <= 2 else -math.pi / 2 - (count % 2 == 0) * math.pi / count
