@@ -72,6 +72,8 @@ def test_a_frozen_transcript(script, tmp_path, monkeypatch):
     questions = set(re.findall(r"^(Scenes .*|\w.*\?(?: \(.*)?)\n›", frozen["played"], re.MULTILINE))
     assert exchanges(now["played"], questions) == exchanges(frozen["played"], questions)
     assert within(frozen["json"], now["json"]) == frozen["json"]
+    # 1.0 took a /title for a hand edit.
+    frozen["commands"]["check test"] = frozen["commands"]["check test"].splitlines(True)[-1]
     assert now["commands"] == frozen["commands"]
 
 

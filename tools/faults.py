@@ -97,8 +97,8 @@ class Run:
         Campaign.open(self.folder)
         in_data, in_pages = [], []
         for number in self.folder.data_files():
-            entries = SessionFile.open(self.folder, number).live.values()
-            in_data += [entry.line for entry in entries if entry.line]
+            entries = SessionFile.open(self.folder, number).live
+            in_data += [entry.line for entry in entries.values() if entry.line[:4] == "Para"]
             text = self.folder.page(number).read_text(encoding="utf-8")
             assert "Mine." in text or text == pages.written_afresh(entries)
             in_pages += [line for line in text.splitlines() if line.startswith("Para")]

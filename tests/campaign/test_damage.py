@@ -24,7 +24,7 @@ HARMS = {
     "is empty": lambda path: path.write_bytes(b""),
     "is missing": lambda path: path.unlink(),
     "is damaged": lambda path: path.write_bytes(path.read_bytes()[:-40]),
-    "newer": swap(b'"format": 1', b'"format": 2'),
+    "newer": swap(b'"format": 2', b'"format": 3'),
     "damaged": swap(b'"event": "', b'"event": "un'),
 }
 

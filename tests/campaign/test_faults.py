@@ -5,11 +5,13 @@ from pathlib import Path
 import pytest
 
 from regnal.journal import page
-from regnal.storage import disk, session_file
+from regnal.storage import data_file, disk
 from tests.helpers import Game, regnal
 from tools import faults
 
-LINES = ["Ünïcode paragraph.", "/undo", "/title New", "/session"]
+# Each line, and how many chances it has to fail.
+LINES = {"Ünïcode.": 9, "/undo": 10, "/title New": 10, "/fix First; Last": 10, "/session": 7}
+STEPS = [(line, nth) for line, chances in LINES.items() for nth in range(chances)]
 
 
 class Killed(BaseException):
@@ -21,19 +23,19 @@ def fail_nth_write(monkeypatch, nth, error):
     chances = iter(range(1000))
     write, rename = disk.write_synced, Path.replace
 
-    def faulty_write(path, data, mode="wb"):
+    def faulty_write(path, data, *mode, **at):
         for part in (b"", data[:2], data):
             if next(chances) == nth:
-                write(path, part, mode)
+                write(path, part, *mode, **at)
                 raise error
-        write(path, data, mode)
+        write(path, data, *mode, **at)
 
     def faulty_rename(source, target):
         if next(chances) == nth:
             raise error
         return rename(source, target)
 
-    for module in (disk, page, session_file):
+    for module in (disk, page, data_file):
         monkeypatch.setattr(module, "write_synced", faulty_write)
     monkeypatch.setattr(Path, "replace", faulty_rename)
 
@@ -44,8 +46,7 @@ def played(home, *lines):
     return game
 
 
-@pytest.mark.parametrize("line", LINES)
-@pytest.mark.parametrize("nth", range(7))
+@pytest.mark.parametrize(("line", "nth"), STEPS)
 def test_a_kill_at_every_step_is_finished_or_forgotten(tmp_path, monkeypatch, line, nth):
     game, finished = played(tmp_path / "a"), played(tmp_path / "b", line).files()
     untouched = game.files()
@@ -67,8 +68,7 @@ def test_an_edit_between_the_kill_and_the_next_start(game, monkeypatch):
 
 
 @pytest.mark.parametrize("code", [errno.ENOSPC, errno.EROFS])
-@pytest.mark.parametrize("line", LINES)
-@pytest.mark.parametrize("nth", range(7))
+@pytest.mark.parametrize(("line", "nth"), STEPS)
 def test_a_failed_write_changes_nothing_and_play_goes_on(tmp_path, monkeypatch, code, line, nth):
     game = played(tmp_path / "a")
     with monkeypatch.context() as patch:

@@ -73,7 +73,9 @@ def test_a_typed_die_can_be_corrected(game):
 
 
 def test_undo_stops_at_the_sessions_start(game):
-    game.type("One.", "/session Two")
+    game.type("One.")
+    game.reopen(days=1)
+    game.type("Two.", "/undo")
     assert "nothing to undo" in game.refused("/undo")
 
 

@@ -1,14 +1,18 @@
 """Reading a campaign. It takes no lock, so it works while the campaign is being played."""
 
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
 from datetime import datetime
+from itertools import chain
 
 import msgspec
 
 from regnal.engine.entry import apply_entry
 from regnal.engine.event import Event
 from regnal.engine.state import State
+from regnal.engine.texts import TextMended, with_text
 from regnal.storage import snapshot
+from regnal.storage.disk import Stamp, stamp
 from regnal.storage.folder import Folder
 from regnal.storage.session_file import Damage, SessionFile
 from regnal.storage.snapshot import Snapshot
@@ -36,13 +40,13 @@ class History:
         past = cached = snapshot.load(folder, last)
         state = RULEBOOK.decode_state(past.state)
         for number in range(len(past.stamps) + 1, last):
-            stamp = snapshot.stamp(folder.data_file(number))
-            session = SessionFile.open(folder, number)
+            before = stamp(folder.data_file(number))
+            session = opened_after(past.fingerprint, folder, number)
             apply_session(state, session)
-            past = extended(past, session, stamp, state)
+            past = extended(past, session, before, state)
         if past is not cached:
             snapshot.save(folder, past)
-        return cls(folder, SessionFile.open(folder, last), past)
+        return cls(folder, opened_after(past.fingerprint, folder, last), past)
 
     def rewind(self) -> None:
         """Back to what is saved, whatever has been done to `state` since."""
@@ -60,21 +64,25 @@ class History:
     def last_played(self) -> datetime:
         return next(entry.at for entry in reversed(self.session.entries) if not entry.aside)
 
-    def luck(self) -> dict[str, int]:
-        return _luck_after(self.past, self.session)
+    def luck(self) -> Mapping[str, int]:
+        return ChainMap(self.session.luck, self.past.luck)
 
     def turn_at_start(self, session: int) -> int:
         if session > self.session.number:  # begun in another window since this was read
             return self.state.turn
         return self.past.turns[session - 2] if session > 1 else 0
 
-    def events(self) -> Iterator[tuple[int, int, Event]]:
-        """Every live event since the beginning, after the numbers of its session and entry."""
-        for number in range(1, self.session.number + 1):
-            last = number == self.session.number
-            session = self.session if last else SessionFile.open(self.folder, number)
-            for entry_number, entry in session.live.items():
-                yield from ((number, entry_number, event) for event in entry.events)
+    def events(self, since: int = 1) -> Iterator[tuple[int, int, Event]]:
+        """Every live event, as mended, after the numbers of its session and entry."""
+        earlier = (SessionFile.open(self.folder, n) for n in range(since, self.session.number))
+        entries: dict[tuple[int, int], tuple[Event, ...]] = {}
+        for session in chain(earlier, [self.session]):
+            for number, entry in session.live.items():
+                entries[session.number, number] = entry.events
+                for fix in (event for event in entry.events if isinstance(event, TextMended)):
+                    for place in entries.keys() & fix.entries:
+                        entries[place] = with_text(entries[place], fix.old, fix.new)
+        return ((*place, event) for place, events in entries.items() for event in events)
 
     def replay(self) -> Iterator[tuple[int, Event, State]]:
         """Every live event, with its session and the state after it."""
@@ -83,6 +91,17 @@ class History:
             for each in event.with_effects():
                 each.apply(state)
                 yield session, each, state
+
+
+def opened_after(fingerprint: str, folder: Folder, number: int) -> SessionFile:
+    session = SessionFile.open(folder, number)
+    if session.header.follows not in ("", fingerprint):
+        raise Damage(
+            session.path,
+            f"was played after another copy of session {number - 1} than the one beside it",
+            f"`regnal check {folder.path.name}` says which files belong together",
+        )
+    return session
 
 
 def apply_session(state: State, session: SessionFile) -> None:
@@ -96,15 +115,8 @@ def apply_session(state: State, session: SessionFile) -> None:
             raise Damage(session.path, fault) from None
 
 
-def extended(past: Snapshot, session: SessionFile, stamp: snapshot.Stamp, state: State) -> Snapshot:
+def extended(past: Snapshot, session: SessionFile, file: Stamp, state: State) -> Snapshot:
     """The snapshot one session later."""
-    luck = dict(list(_luck_after(past, session).items())[-LUCK_KEPT:])
-    turns = [*past.turns, state.turn]
-    return Snapshot([*past.stamps, stamp], turns, msgspec.json.encode(state), luck)
-
-
-def _luck_after(past: Snapshot, session: SessionFile) -> dict[str, int]:
-    """Undone entries count too: that is what keeps a die as it fell."""
-    return past.luck | {
-        name: luck for entry in session.entries for name, luck in entry.luck.items()
-    }
+    luck = dict(list((past.luck | session.luck).items())[-LUCK_KEPT:])
+    stamps, turns = [*past.stamps, file], [*past.turns, state.turn]
+    return Snapshot(stamps, turns, msgspec.json.encode(state), luck, session.fingerprint)

@@ -1,11 +1,13 @@
 """Finding damage, and writing a journal afresh."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
 
 from regnal.campaign import pages
+from regnal.campaign.differences import Differences, rollback_notice
 from regnal.campaign.history import apply_session
 from regnal.journal.page import read_page
 from regnal.storage.disk import write_synced, writing
@@ -31,21 +33,49 @@ def stray_notice(path: Path) -> str:
 
 def check(folder: Folder) -> Iterator[Finding]:
     """Reads everything, and trusts no cache."""
-    state, follows = RULEBOOK.new_state(), True
+    state, follows, fingerprint = RULEBOOK.new_state(), True, ""
     for number in range(1, folder.last_session() + 1):
         session = None
         try:
             session = SessionFile.open(folder, number)
+            if fingerprint and session.header.follows not in ("", fingerprint):
+                yield Finding(_which_belong_together(folder, session))
+                follows = False
             if follows:
                 apply_session(state, session)
         except Damage as damage:
             yield Finding(f"{damage.path} {damage.fault}; {damage.remedy or _salvage(number)}.")
             follows = False
+        fingerprint = session.fingerprint if session else ""
         yield from _check_page(folder, number, session)
     for path in folder.strays():
         yield Finding(stray_notice(path))
     if folder.staged_files():
         yield Finding("A line is being saved, or was cut short; the next start finishes it.", False)
+
+
+def _which_belong_together(folder: Folder, session: SessionFile) -> str:
+    number, earlier = session.number, folder.data_file(session.number - 1)
+    ours = SessionFile.open(folder, number - 1).fingerprint
+    pairs = []
+    for path in (path for path in folder.strays() if path.suffix == ".json"):
+        for each in (number - 1, number):
+            with suppress(Damage, OSError):
+                copy = SessionFile.decode(folder, each, path.read_bytes())
+                if copy.fingerprint == session.header.follows:
+                    pairs.append(f"{session.path.name} belongs with {path.name}")
+                elif copy.header.follows == ours:
+                    pairs.append(f"{earlier.name} belongs with {path.name}")
+    began = f"{session.entries[0].at:%Y-%m-%d %H:%M}"
+    elsewhere = (
+        f"{session.path.name} belongs with the {earlier.name} of the copy on which session "
+        f"{number} was begun, at {began}; look on that machine, or in your sync tool's history"
+    )
+    return (
+        f"{session.path} was played after another copy of session {number - 1} than {earlier.name}"
+        f", so two games are mixed. {'; '.join(pairs) or elsewhere}. Keep one game's data files "
+        f"and pages under the sessions' own names, and move the other's away."
+    )
 
 
 def _salvage(number: int) -> str:
@@ -72,7 +102,11 @@ def _check_page(folder: Folder, number: int, session: SessionFile | None) -> Ite
         return
     if public_page(text)[1]:
         yield Finding(f"{path.name} has a %% that is never closed; it hides all after it.", False)
-    if session and (absent := [e for e in session.live.values() if e.passage not in text]):
+    if session is None:
+        return
+    if not folder.data_file(number + 1).exists():
+        yield from map(Finding, rollback_notice(folder, session, Differences(text, session)))
+    if absent := [each for each in pages.as_played(session.live).values() if each not in text]:
         remark = f"{path.name} differs from what was played in {counted(len(absent), 'passage')}"
         yield Finding(f"{remark}; if the edits are not yours, see `regnal rebuild`.", False)
 
@@ -88,7 +122,7 @@ def rebuild(folder: Folder, out: Path) -> tuple[int, list[Damage]]:
         out.mkdir(parents=True, exist_ok=True)
         for number in numbers:
             try:
-                text = pages.written_afresh(SessionFile.open(folder, number).live.values())
+                text = pages.written_afresh(SessionFile.open(folder, number).live)
                 write_synced(target.page(number), text.encode(), "xb")
             except Damage as damage:
                 damages.append(damage)

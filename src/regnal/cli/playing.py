@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from regnal.campaign import finding
-from regnal.campaign.saving import Campaign, finish_interrupted
+from regnal.campaign.recovery import finish_interrupted
+from regnal.campaign.saving import Campaign
 from regnal.cli.options import HomeOption, Name, Seed
 from regnal.dialogue.dialogue import Dialogue, checked
 from regnal.dialogue.game import Game, local_time

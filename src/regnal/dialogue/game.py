@@ -4,9 +4,11 @@ from collections.abc import Callable
 from datetime import datetime
 from random import Random
 
+from msgspec.structs import replace
+
 from regnal.campaign.history import History
 from regnal.campaign.saving import Campaign
-from regnal.engine.entry import Entry
+from regnal.engine.entry import Entry, Mend
 from regnal.engine.luck import Luck
 from regnal.engine.play import Play
 from regnal.engine.question import NO_HINTS, Hints, Question
@@ -52,7 +54,14 @@ class Game:
     def state(self) -> State:
         return self.history.state
 
-    def play(self, line: str, move: Callable[[Play], None], *, aside: bool = False) -> list[Row]:
+    def play(
+        self,
+        line: str,
+        move: Callable[[Play], None],
+        *,
+        aside: bool = False,
+        mend: Mend | None = None,
+    ) -> list[Row]:
         """Makes the move and saves it as one entry, or refuses and changes nothing."""
         now, stack, rows = self.now(), self.state.stack, []
         try:
@@ -61,11 +70,11 @@ class Game:
                 return play.rows
             if not aside and self.campaign.session_is_over(now):
                 self.history.rewind()
-                rows = self.begin_session("")
+                rows = self.begin_session("", "")
                 play = self._make(move)
             events, words = tuple(play.events), passage(play.passage)
             entry = Entry(now, line, events, self.state.stack, play.luck.fresh, None, aside, words)
-            self.campaign.add(entry)
+            self.campaign.add(replace(entry, mend=mend))
         except (Refusal, OSError):
             self.history.rewind()
             self._ask_again()
@@ -82,8 +91,8 @@ class Game:
     def _ask_again(self) -> None:
         self.question, self.hints = waiting(self.history, self.shelf)
 
-    def begin_session(self, title: str) -> list[Row]:
-        self.campaign.begin_session(title, self.now())
+    def begin_session(self, title: str, line: str) -> list[Row]:
+        self.campaign.begin_session(title, line, self.now())
         number = self.history.session.number
         return [row(quiet(f"Session {number} begins, in {self.history.folder.page(number).name}."))]
 

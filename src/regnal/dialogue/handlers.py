@@ -96,7 +96,7 @@ def edit(game: Game, _: str) -> Reply:
 
 
 def next_session(game: Game, name: str) -> Reply:
-    return Reply(game.begin_session(name and read_name(name)))
+    return Reply(game.begin_session(name and read_name(name), f"/session {name}".strip()))
 
 
 def export(game: Game, words: str) -> Reply:

@@ -8,7 +8,9 @@ from regnal.engine.question import Choice, Question, enter
 from regnal.engine.roster import Roster, read_name
 from regnal.engine.rulebook import Offer
 from regnal.engine.state import State
+from regnal.text.matching import alike
 from regnal.text.refusal import Refusal
+from regnal.text.rows import warning
 from regnal.text.words import one_line
 
 SKIPS = "Enter skips it."
@@ -53,3 +55,10 @@ def needed(typed: str) -> str:
 def ask_words(play: Play, part: str, text: str, how: str = "") -> str:
     """One line of plain text that cannot be skipped."""
     return play.ask(part, Question(text, how), lambda typed: needed(one_line(typed)))
+
+
+def warn_if_alike(play: Play, name: str, kind: str, others: Iterable[int]) -> None:
+    """For a name that is about to be entered as new."""
+    if other := alike(name, (known for known, _ in play.state.roster.named(others))):
+        merge = f"If that is {other}: /merge {name}; {other}"
+        play.rows.append(warning(f"{name} is a new {kind}. {merge}"))

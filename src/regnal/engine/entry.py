@@ -11,6 +11,14 @@ from regnal.engine.state import Frame, State
 AnyEvent = TypeVar("AnyEvent", bound=Event, covariant=True)
 
 
+class Mend(Struct, frozen=True):
+    """A line of the page, reworded."""
+
+    number: int  # from 0; the player's edits may have moved it since
+    before: str
+    after: str
+
+
 class Entry(Struct, Generic[AnyEvent], frozen=True, omit_defaults=True):
     """One typed line with all that followed from it: one write to disk, and one undo."""
 
@@ -19,12 +27,13 @@ class Entry(Struct, Generic[AnyEvent], frozen=True, omit_defaults=True):
     events: tuple[AnyEvent, ...] = ()
     stack: tuple[Frame, ...] = ()
     luck: dict[str, int] = {}
-    undoes: int | None = None  # the number of the entry that this one cancels
+    undoes: int | None = None  # the number of the entry that this one cancels; 0 for a session
     aside: bool = False  # not play: it starts no session, and keeps none going
     passage: str = ""
     page_size: int = 0  # the page's bytes before this entry
     copies: int = 0  # how often the passage written or taken out already stood there
     old_title: str = ""  # the front matter line that this entry replaced
+    mend: Mend | None = None
 
 
 def apply_entry(state: State, entry: Entry[Event]) -> None:
@@ -33,14 +42,3 @@ def apply_entry(state: State, entry: Entry[Event]) -> None:
             each.apply(state)
     state.stack = entry.stack
     state.lines += 1
-
-
-def live(entries: list[Entry[Event]]) -> dict[int, Entry[Event]]:
-    """A session's entries that have not been undone, by number."""
-    kept: dict[int, Entry[Event]] = {}
-    for number, entry in enumerate(entries, 1):
-        if entry.undoes is None:
-            kept[number] = entry
-        else:
-            del kept[entry.undoes]
-    return kept

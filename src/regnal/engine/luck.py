@@ -1,12 +1,13 @@
 """Chance, by name. A roll that is undone and made again falls as it did."""
 
+from collections.abc import Mapping
 from random import Random, SystemRandom
 
 _BITS = 48  # survives any JSON reader
 
 
 class Luck:
-    def __init__(self, fallen: dict[str, int], seed: int | None) -> None:
+    def __init__(self, fallen: Mapping[str, int], seed: int | None) -> None:
         self._fallen = fallen
         self._seed = seed
         self.fresh: dict[str, int] = {}

@@ -14,6 +14,7 @@ from regnal.engine.entry import Entry
 from regnal.engine.event import Event, RuleExplained
 from regnal.engine.question import Choice
 from regnal.engine.state import Frame, Part, State
+from regnal.engine.texts import TextMended
 from regnal.engine.timeline import Timeline
 from regnal.text.passage import Block
 from regnal.text.rows import Row
@@ -110,7 +111,7 @@ class Rulebook:
         self.commands = {each.name: each for system in systems for each in system.commands}
         self.procedures = {name: Procedure(each.step) for name, each in self.commands.items()}
         self.kinds = [kind for system in systems for kind in system.kinds]
-        self.events: list[type[Event]] = [RuleExplained]
+        self.events: list[type[Event]] = [RuleExplained, TextMended]
         for system in systems:
             self.procedures.update(system.procedures)
             self.events += system.events

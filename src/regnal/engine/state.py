@@ -7,12 +7,14 @@ from msgspec import Struct, field
 
 from regnal.engine.roster import Roster
 
+Text = tuple[int, object, str]  # whom it is about, what holds it, and in which field
+
 
 class Part(Struct):
     """One system's share of the state."""
 
-    def texts(self) -> Iterator[tuple[int, object, str]]:
-        """What /fix can mend: whom each text is about, what holds it, and in which field."""
+    def texts(self, roster: Roster) -> Iterator[Text]:
+        """The player's words that play still uses, so that /fix can mend them."""
         yield from ()
 
     def merge(self, old: int, new: int) -> None:
@@ -46,3 +48,6 @@ class State(Struct):
     def __getitem__(self, kind: type[AnyPart]) -> AnyPart:
         part: AnyPart = self.parts[kind.__name__]
         return part
+
+    def texts(self) -> list[Text]:
+        return [text for part in self.parts.values() for text in part.texts(self.roster)]

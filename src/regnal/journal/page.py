@@ -31,7 +31,7 @@ def decode(path: Path, data: bytes) -> str:
 def places(text: str, passage: str) -> list[tuple[int, int]]:
     """Where the passage stands unchanged, as whole paragraphs."""
     found = []
-    for wanted in dict.fromkeys((passage, passage.replace("\n", "\r\n"))):
+    for wanted in {passage, passage.replace("\n", "\r\n") if "\r" in text else passage}:
         start = text.find(wanted) if wanted else -1
         while start >= 0:
             end = start + len(wanted)
@@ -46,7 +46,7 @@ def places(text: str, passage: str) -> list[tuple[int, int]]:
 def with_passage(text: str, passage: str) -> str:
     if not passage:
         return text
-    newline = "\r\n" if "\r\n" in text else "\n"
+    newline = "\r\n" if "\r" in text else "\n"
     ending = text[-4:].replace("\r", "").lstrip("\ufeff")
     gap = "" if not ending or ending.endswith("\n\n") else "\n" if ending[-1] == "\n" else "\n\n"
     return text + f"{gap}{passage}\n".replace("\n", newline)
@@ -56,6 +56,16 @@ def without_passage(text: str, passage: str) -> str:
     start, end = places(text, passage)[-1]
     before, after = text[:start], re.sub(r"\A(\r?\n){1,2}", "", text[end:])
     return before + after if after else re.sub(r"\r?\n\Z", "", before)
+
+
+def with_line(text: str, near: int, old: str, new: str) -> str:
+    """Of the lines that read `old`, the one nearest to line `near` is changed."""
+    lines = text.split("\n")
+    found = [number for number, line in enumerate(lines) if line.removesuffix("\r") == old]
+    if found:
+        number = min(found, key=lambda each: abs(each - near))
+        lines[number] = new + lines[number][len(old) :]
+    return "\n".join(lines)
 
 
 def title_of(text: str) -> str:

@@ -2,15 +2,41 @@
 
 import os
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from regnal.text.refusal import Refusal
 
+Stamp = tuple[int, int, int]
+_RENAME_WAITS = (0.02, 0.05, 0.1, 0.3, 0.5)  # seconds
 
-def write_synced(path: Path, data: bytes, mode: str = "wb") -> None:
-    with path.open(mode) as file:
+
+def stamp(path: Path | str) -> Stamp:
+    """Changes whenever the file does: the change time cannot be set back."""
+    try:
+        status = os.stat(path)  # noqa: PTH116 (called for each of 1,000 sessions)
+    except OSError:
+        return -1, 0, 0
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def rename(source: Path, target: Path) -> None:
+    """On Windows it fails for as long as a sync tool or a scanner holds either file."""
+    for wait in _RENAME_WAITS:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(wait)
+    source.replace(target)
+
+
+def write_synced(path: Path, data: bytes, mode: str = "wb", *, at: int | None = None) -> None:
+    """With `at`, the data takes the place of all from that byte on."""
+    with path.open(mode if at is None else "r+b") as file:
+        if at is not None:
+            file.truncate(file.seek(at))
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
@@ -33,7 +59,7 @@ def replace_whole(path: Path, data: bytes) -> None:
         write_synced(draft, data)
         if path.exists():
             shutil.copymode(path, draft)
-        draft.replace(path)
+        rename(draft, path)
     finally:
         discard(draft)
     sync_folder(path.parent)

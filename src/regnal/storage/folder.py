@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from regnal.storage.disk import writing
+from regnal.storage.disk import write_synced, writing
 from regnal.text.refusal import Refusal
 
-_SESSION = re.compile(r"session-(\d{3}|[1-9]\d{3,5})(\.md|\.json|\.json\.next)")
+_SESSION = re.compile(r"session-(\d{3}|[1-9]\d{3,5})((?:\.regnal)?\.md|\.json|\.json\.next)")
+_OUR_PAGE = re.compile(r"\A\W*title:.*\s+campaign:.*\s+date:.*\s+---|^> ◆", re.MULTILINE)
 
 
 class Folder:
@@ -18,9 +19,24 @@ class Folder:
         self.data = path / "data"
         self.tables = path / "tables"
         self.exports = path / "exports"
+        self.reached = self.data / "reached"  # how long the last session was when it was left
 
     def page(self, number: int) -> Path:
-        return self.path / f"session-{number:03}.md"
+        moved = self._name_taken(number).exists()
+        return self.path / f"session-{number:03}{'.regnal' * moved}.md"
+
+    def claim_page(self, number: int) -> None:
+        """Before a session begins. If a note of the player's has its page's name, takes another."""
+        if self.page(number).exists():
+            write_synced(self._name_taken(number), b"")
+
+    def _name_taken(self, number: int) -> Path:
+        return self.data / f"session-{number:03}.name-taken"
+
+    def _is_our_page(self, number: int) -> bool:
+        with suppress(OSError):
+            return bool(_OUR_PAGE.search(self.page(number).read_text("utf-8", "replace")))
+        return False
 
     def data_file(self, number: int) -> Path:
         return self.data / f"session-{number:03}.json"
@@ -34,7 +50,10 @@ class Folder:
         return (self.path / "example-script.txt").is_file()
 
     def pages(self) -> list[int]:
-        return _numbers(self.path, ".md")
+        """Without the player's own notes that are named like a session to come."""
+        last = max(self.data_files(), default=0)
+        named = {*_numbers(self.path, ".md"), *_numbers(self.path, ".regnal.md")}
+        return sorted(number for number in named if number <= last or self._is_our_page(number))
 
     def data_files(self) -> list[int]:
         return _numbers(self.data, ".json")
@@ -43,7 +62,7 @@ class Folder:
         return _numbers(self.data, ".json.next")
 
     def last_session(self) -> int:
-        """A page counts too, so that the loss of the last data file is noticed."""
+        """A page of Regnal's counts too, so that the loss of the last data file is noticed."""
         # In this order, a session that another process is just beginning is never seen as lost.
         pages, staged = self.pages(), self.staged_files()
         return max([0, *(set(pages) - set(staged)), *self.data_files()])

@@ -1,6 +1,5 @@
 """A cache of the state at the start of a session, so that opening need not read the past."""
 
-import os
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -10,11 +9,9 @@ import msgspec
 from msgspec import Struct
 
 import regnal
-from regnal.storage.disk import replace_whole
+from regnal.storage.disk import Stamp, replace_whole, stamp
 from regnal.storage.folder import Folder
 from regnal.systems import RULEBOOK
-
-Stamp = tuple[int, int, int]
 
 
 class Snapshot(Struct, frozen=True):
@@ -24,15 +21,7 @@ class Snapshot(Struct, frozen=True):
     turns: list[int]  # the turn reached by the end of each
     state: bytes
     luck: dict[str, int]
-
-
-def stamp(path: object) -> Stamp:
-    """Changes whenever the file does: the change time cannot be set back."""
-    try:
-        status = os.stat(str(path))  # noqa: PTH116 (called for each of 1,000 sessions)
-    except OSError:
-        return -1, 0, 0
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    fingerprint: str = ""  # of the last of them
 
 
 @cache

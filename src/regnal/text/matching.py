@@ -60,3 +60,12 @@ def nearest(typed: str, words: Iterable[str]) -> str | None:
     wanted = name_key(typed)[:80]
     begun = next((key for key in by_key if wanted and key.startswith(wanted)), None)
     return by_key.get(begun or closest(wanted, by_key, 0.6) or "")
+
+
+def alike(name: str, others: Iterable[str]) -> str | None:
+    """Another name of which this may be a part, a longer form or a misspelling."""
+    by_key, key = {name_key(other): other for other in others}, name_key(name)
+    within = (each for each in by_key if f" {key} " in f" {each} " or f" {each} " in f" {key} ")
+    numberless = key.rstrip("0123456789")  # `Fort 2` is no slip for `Fort 1`
+    spelt = [each for each in by_key if each.rstrip("0123456789") != numberless]
+    return by_key.get(next(within, None) or closest(key, spelt, 0.8) or "")

@@ -1,8 +1,10 @@
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
 
-from regnal.engine.state import Part, State
+from regnal.engine.roster import Roster
+from regnal.engine.state import Part, State, Text
 from regnal.systems.world.model import FACTION, Fact, World
 
 Phase = Literal["scenes", "attackers", "defenders", "neutrals", "aftermath"]
@@ -93,6 +95,12 @@ class Realm(Part):
     @property
     def turn(self) -> Turn:
         return self.turns[-1]
+
+    def texts(self, roster: Roster) -> Iterator[Text]:
+        yield from ((id, faction, "goal") for id, faction in self.factions.items())
+        for turn in self.turns:
+            yield 0, turn, "date"
+            yield from ((action.faction, action, "aim") for action in turn.actions)
 
     def stands_outside(self, faction: int) -> list[int]:
         return [id for id, sides in self.conflicts.items() if faction not in sides]

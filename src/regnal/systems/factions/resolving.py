@@ -21,10 +21,12 @@ from regnal.systems.factions.turn_events import (
 from regnal.systems.story.settings import OWN_DICE
 from regnal.systems.world.model import Fact, World
 from regnal.text.refusal import Refusal
-from regnal.text.rows import BLANK, Row, Span, quiet, row
+from regnal.text.rows import BLANK, Row, Span, quiet, row, warning
+from regnal.text.words import quoted
 
 REROLL = "reroll-action"
 MOST_FACTS_SHOWN = 10
+LONGEST_LIKELY_ARGUMENT = 140
 D6 = die(6)
 
 
@@ -53,7 +55,16 @@ def _argue(play: Play, action: Action) -> Case:
     facts = facts_at_hand(play.state, action.faction, action.conflict)
     case = play.kept("case", Case())
     while not case.closed:
-        case = case.after(play.listen(*_argument_question(play.state, action, case, facts)), facts)
+        line = play.listen(*_argument_question(play.state, action, case, facts))
+        case = case.after(line, facts)
+        if line.lower() in ("help", "undo", "quit", "exit"):
+            meant = "/undo twice" if line.lower() == "undo" else f"/undo, then /{line.lower()}"
+            play.rows.append(
+                warning(f"{quoted(line)} now stands as an argument. For the command: {meant}.")
+            )
+        elif max(map(len, line.split(";"))) > LONGEST_LIKELY_ARGUMENT:
+            advice = "If it was story: /undo, and put /say before it."
+            play.rows.append(warning(f"That paragraph now stands as an argument. {advice}"))
         play.keep("case", case)
     return case
 

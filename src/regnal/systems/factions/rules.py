@@ -18,8 +18,10 @@ RULES = (
     "tokens away. Unspent ones lapse at the turn's end, unless carry-over is on.",
     "Ruling: you name the cost. It never changes the odds, and a failure refunds nothing. "
     "A natural 1 or 6 is no critical.",
-    "Ruling: only you change a conflict's sides. A conflict opened or changed mid-turn joins "
-    "from the current phase, and a finished phase never reopens.",
+    "Ruling: you may change a conflict's sides. This goes beyond the article, in which roles "
+    "hold until the conflict is settled.",
+    "Ruling: a conflict opened or changed mid-turn joins from the current phase, and a finished "
+    "phase never reopens.",
     "Ruling: a neutral action may not concern a conflict in which that faction fights. "
     "Regnal reminds, and you judge.",
     "Ruling: an action that is paid for resolves, even if its conflict is settled meanwhile.",

@@ -1,6 +1,6 @@
 """Calling a showdown: the stakes, the cast and their tokens."""
 
-from regnal.engine.asking import ask_known, current, needed
+from regnal.engine.asking import ask_known, current, needed, warn_if_alike
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question, enter
 from regnal.engine.roster import read_name
@@ -43,11 +43,13 @@ def call_showdown(play: Play) -> str:
     cast = play.ask("cast", question, lambda typed: _read_cast(state, typed))
     colours = [colour or _ask_colour(play, name) for name, colour in cast]
 
-    staked = []
+    staked, named = [], {state.roster.whole(name, CHARACTER) for name, _ in cast}
+    known = [id for id in state.roster.current(CHARACTER) if id not in named]
     for (name, _), colour in zip(cast, colours, strict=True):
         who = state.roster.whole(name, CHARACTER)
         if who is None:
             who = state.roster.next_id
+            warn_if_alike(play, name, CHARACTER, known)
             play.record(CharacterCast(who, name))
         hand = state[Showdowns].hand(who)
         free = FREE_TOKENS in state.settings

@@ -1,8 +1,12 @@
+from collections.abc import Iterator
+
 from msgspec import Struct
 
 from regnal.chance.cards import ACE_OF_SPADES, strength
-from regnal.engine.state import Part
+from regnal.engine.roster import Roster
+from regnal.engine.state import Part, Text
 from regnal.systems.showdown.rules import CARDS, Colour, drawing_order
+from regnal.text.refusal import Refusal
 
 DEALING = "showdown-cards"  # the procedure's name
 
@@ -16,6 +20,11 @@ class Hand(Struct, frozen=True):
             return Hand(self.tokens, self.bennies - 1)
         left = tuple(token for token in self.tokens if token != colour)
         return Hand(left or tuple(CARDS), self.bennies)
+
+    def joined(self, other: "Hand") -> "Hand":
+        """Of one who has played under two names: what neither spent, and all the bennies."""
+        left = tuple(token for token in self.tokens if token in other.tokens)
+        return Hand(left or tuple(CARDS), self.bennies + other.bennies)
 
 
 class Stake(Struct, frozen=True):
@@ -65,3 +74,22 @@ class Showdowns(Part):
 
     def hand(self, who: int) -> Hand:
         return self.hands.get(who, Hand())
+
+    def texts(self, roster: Roster) -> Iterator[Text]:
+        if self.under_way:
+            yield 0, self.under_way, "stakes"
+
+    def merge(self, old: int, new: int) -> None:
+        own = self.hand(new)
+        if (showdown := self.under_way) and old in showdown.refunds:
+            if new in showdown.refunds:
+                raise Refusal("Both are in this showdown; finish it, or /cancel it, first.")
+            showdown.refunds[new] = showdown.refunds.pop(old).joined(own)
+            showdown.cast = [
+                Stake(new, each.colour, each.hand.joined(own)) if each.who == old else each
+                for each in showdown.cast
+            ]
+            for draw in showdown.draws:
+                draw.who = new if draw.who == old else draw.who
+        if old in self.hands:
+            self.hands[new] = self.hands.pop(old).joined(own)

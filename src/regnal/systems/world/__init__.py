@@ -64,5 +64,11 @@ SYSTEM = System(
             {"old": names(*steps.RENAMEABLE)},
             step=steps.rename,
         ),
+        Command(
+            "merge A; B",
+            "Make two characters or two places one, named B",
+            dict.fromkeys("ab", names(*steps.MERGEABLE)),
+            step=steps.merge,
+        ),
     ],
 )

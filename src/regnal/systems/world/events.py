@@ -1,6 +1,6 @@
 from regnal.engine.event import Event
 from regnal.engine.state import State
-from regnal.systems.world.model import CHARACTER, CLOCK, THREAD, Clock, Fact, World
+from regnal.systems.world.model import CHARACTER, CLOCK, THREAD, Character, Clock, Fact, World
 from regnal.text.passage import Block, mechanics
 from regnal.text.rows import Parts, pips, strong
 
@@ -50,7 +50,7 @@ class CharacterNoted(Event, frozen=True, tag="character-noted"):
 
     def apply(self, state: State) -> None:
         state.roster.enter(self.character, CHARACTER, self.name)
-        state[World].notes[self.character] = self.note
+        state[World].characters.setdefault(self.character, Character()).note = self.note
 
 
 class ThreadOpened(Event, frozen=True, tag="thread-opened"):
@@ -109,3 +109,20 @@ class Renamed(Event, frozen=True, tag="renamed"):
 
     def summary(self, state: State) -> Parts:
         return (f"Renamed {self.name}",)
+
+
+class Merged(Event, frozen=True, tag="merged"):
+    old: int
+    new: int
+
+    def passage(self, state: State) -> list[Block]:
+        old, new = strong(state.roster.entries[self.old].name), strong(state.roster[self.new])
+        return [mechanics(old, " and ", new, " are one and the same.")]
+
+    def apply(self, state: State) -> None:
+        state.roster.merge(self.old, self.new)
+        for part in state.parts.values():
+            part.merge(self.old, self.new)
+
+    def concerns(self, state: State) -> tuple[int, ...]:
+        return (self.new,)

@@ -36,14 +36,14 @@ def status(state: State) -> list[Section]:
     threads = [row(roster[id]) for id in reversed(roster.current(THREAD))]
     characters = []
     for id in reversed(roster.current(CHARACTER)):
-        about = [world.notes.get(id, ""), *(fact.text for fact in world.facts_about([id]))]
+        about = [world.character(id).note, *(fact.text for fact in world.facts_about([id]))]
         if any(about):
             characters.append(row(roster[id], *(quiet(f" · {it}") for it in about if it)))
     return [Section("Threads", threads), Section("Clocks", clocks), Section("People", characters)]
 
 
 def dossier(timeline: Timeline, id: int) -> list[Section]:
-    note = timeline.state[World].notes.get(id)
+    note = timeline.state[World].character(id).note
     return [Section("", [row(note)] if note else [])]
 
 
@@ -53,7 +53,7 @@ def report(timeline: Timeline) -> Report:
         "characters": {
             id: {
                 "name": roster[id],
-                "note": world.notes.get(id, ""),
+                "note": world.character(id).note,
                 "facts": [fact.text for fact in world.facts_about([id])],
             }
             for id in roster.ever(CHARACTER)

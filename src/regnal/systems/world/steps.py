@@ -7,6 +7,7 @@ from regnal.engine.asking import (
     ask_known,
     ask_new_or_old,
     ask_words,
+    choices_of,
     current,
     needed,
 )
@@ -20,6 +21,7 @@ from regnal.systems.world.events import (
     Closed,
     FactRecorded,
     FactStruck,
+    Merged,
     Renamed,
     ThreadOpened,
 )
@@ -30,6 +32,7 @@ from regnal.text.words import number_between, one_line, quoted
 
 LARGEST_CLOCK = 100
 _SIZES = [Choice(size) for size in ("4", "6", "8", "10")]
+MERGEABLE = (CHARACTER,)
 RENAMEABLE = (FACTION, CHARACTER, CONFLICT, CLOCK, THREAD)
 
 
@@ -68,7 +71,7 @@ def forget(play: Play) -> None:
 def note_character(play: Play) -> None:
     id, name = ask_new_or_old(play, "What is the character called?", CHARACTER)
     note = play.ask("note", Question(f"Who is {name}?", SKIPS, choices=SKIP), one_line)
-    play.record(CharacterNoted(id, name, note or play.state[World].notes.get(id, "")))
+    play.record(CharacterNoted(id, name, note or play.state[World].character(id).note))
 
 
 def open_thread(play: Play) -> None:
@@ -126,3 +129,18 @@ def rename(play: Play) -> None:
     question = Question("What is renamed?", choices=current(play, *RENAMEABLE))
     old: int = play.ask("old", question, read_old)
     play.record(Renamed(old, play.ask("new", Question(f"{roster[old]} is now called?"), read_new)))
+
+
+def merge(play: Play) -> None:
+    roster = play.state.roster
+    old = ask_known(play, "a", "Which name is given up?", *MERGEABLE)
+    kind = roster.kind_of(old)
+    others = [id for id in roster.current(kind) if id != old]
+
+    def read(typed: str) -> int:
+        if roster.whole(typed, kind) == old:
+            raise Refusal(f"{roster[old]} is already one {kind}; name the other.")
+        return roster.find_among(typed, others, kind)
+
+    question = Question(f"{roster[old]} is the same as?", choices=choices_of(roster, others))
+    play.record(Merged(old, play.ask("b", question, read)))

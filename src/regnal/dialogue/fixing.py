@@ -1,0 +1,124 @@
+"""/fix: mending the last place where some words stand, on the page and behind it."""
+
+import re
+
+from regnal.campaign.history import History
+from regnal.campaign.pages import as_played
+from regnal.dialogue.game import Game
+from regnal.dialogue.reply import Reply
+from regnal.engine.entry import Mend
+from regnal.engine.play import Play
+from regnal.engine.texts import TextMended, texts_in, with_text
+from regnal.journal.markdown import escaped, passage
+from regnal.journal.page import read_page
+from regnal.systems.story.events import SessionBegan, SessionTitled
+from regnal.text.obsidian import FRONT_MATTER
+from regnal.text.passage import MECHANICS_MARK, Story, mechanics
+from regnal.text.private import MARK, split_outside_notes
+from regnal.text.refusal import Refusal
+from regnal.text.rows import Row, quiet, row
+from regnal.text.words import one_line, quoted, shorten
+
+_MECHANICS = re.compile(rf"> [{MECHANICS_MARK}-]|#")
+_ESCAPE = re.compile(r"\\(?=\W|_)")
+
+
+def fix(game: Game, words: str) -> Reply:
+    old, *new = split_outside_notes(one_line(words), ";", 2)
+    if not old or not new or old == new[0]:
+        raise Refusal("Give the wrong words and then the right ones, as in: /fix teh; the")
+    if old.count(MARK) % 2:
+        raise Refusal("That would open or close a private note; /edit the page instead.")
+    history = game.history
+    either = f"{re.escape(old)}|{re.escape(escaped(old))}"
+    for pattern in (rf"(?<!\w)(?:{either})(?!\w)", either):  # `teh` is not meant of `statehood`
+        whole, mend, entry = _last_place(history, re.compile(pattern), new[0])
+        if whole or mend:
+            break
+    else:
+        raise Refusal(f"{quoted(old)} is not on this page, nor in a fact, goal or aim that holds.")
+    event = _mending(history, whole, _replaced(re.compile(pattern), whole, new[0]), entry)
+    if whole and not event.new:
+        raise Refusal("That would leave nothing; /forget strikes a fact, and /undo a line.")
+
+    def move(play: Play) -> None:
+        if not entry:
+            play.state.stack = with_text(play.state.stack, event.old, event.new)
+        play.record(event)
+        play.resume()
+
+    game.play(f"/fix {words}", move, aside=True, mend=mend)
+    return Reply(_shown(history, event, mend, old))
+
+
+def _last_place(history: History, old: re.Pattern[str], new: str) -> tuple[str, Mend | None, int]:
+    """The whole text that holds the words, the page's line, and this session's entry."""
+
+    def last(value: object) -> str:
+        return next((text for text in reversed([*texts_in(value)]) if old.search(text)), "")
+
+    if half_given := last(history.state.stack):
+        return half_given, None, 0
+    held = [getattr(holder, field) for _, holder, field in history.state.texts()]
+    held = [text for text in held if old.search(text)]
+    mend, played = _on_page(history, old, new), as_played(history.session.live)
+    events: dict[int, list[object]] = {}
+    for _, number, event in history.events(since=history.session.number):
+        is_title = isinstance(event, SessionBegan | SessionTitled)  # /title mends those
+        events.setdefault(number, []).append([] if is_title else event)
+    for number in reversed(events):
+        text, written = last(events[number]), played.get(number, "")
+        if mend and mend.before in written.split("\n"):
+            if not text and _MECHANICS.match(mend.before):  # such as an aim, in its action's title
+                line = _ESCAPE.sub("", mend.before)
+                text = max((each for each in held if each in line), key=len, default="")
+            return text, mend, number
+        if text:  # not written yet, or the player has edited its line
+            return text, mend if old.search(written) else None, number
+    return "" if mend or not held else held[-1], mend, 0
+
+
+def _on_page(history: History, old: re.Pattern[str], new: str) -> Mend | None:
+    path = history.folder.page(history.session.number)
+    text = read_page(path) if path.exists() else ""
+    front = FRONT_MATTER.match(text)
+    lines = list(enumerate(text.split("\n")))[front[0].strip().count("\n") + 1 if front else 0 :]
+    for number, line in reversed(lines):
+        if old.search(line):
+            as_story = passage([Story(new)]).split("\n")[0]
+            as_mechanics = passage([mechanics(new)]).removeprefix(f"> {MECHANICS_MARK} ")
+            words = as_mechanics if _MECHANICS.match(line) else as_story
+            return Mend(number, line, _replaced(old, line, words))
+    return None
+
+
+def _replaced(old: re.Pattern[str], text: str, new: str) -> str:
+    for found in reversed([*old.finditer(text)]):
+        before, after = text[: found.start()], text[found.end() :]
+        return before + new + after if new else (before.removesuffix(" ") + after).strip()
+    return text
+
+
+def _mending(history: History, old: str, new: str, entry: int) -> TextMended:
+    """If play still uses the text, the entry that first gave it is mended too."""
+    entries = {(history.session.number, entry)} if entry else set()
+    owners = [about for about, it, field in history.state.texts() if getattr(it, field) == old]
+    if not old or not owners:
+        return TextMended(old, new, None, tuple(entries))
+    latest = {
+        type(event): (session, number)
+        for session, number, event in history.events()
+        if old in texts_in(event)
+    }
+    return TextMended(old, new, owners[-1], tuple(sorted(entries | set(latest.values()))))
+
+
+def _shown(history: History, event: TextMended, mend: Mend | None, old: str) -> list[Row]:
+    text = event.new or _ESCAPE.sub("", mend.after if mend else "").lstrip("> -#")
+    rows = [row(quiet("Mended: "), shorten(text, 300), hang=2)]
+    for session in sorted({session for session, _ in event.entries} - {history.session.number}):
+        page = history.folder.page(session)
+        rows.append(row(quiet(f"That holds from now on. The old words still stand in {page}")))
+    if not event.old and any(old in each.name for each in history.state.roster.entries.values()):
+        rows.append(row(quiet("Only this line has changed; /rename changes a name for good.")))
+    return rows
