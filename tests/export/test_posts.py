@@ -248,7 +248,7 @@ def test_a_changed_date_moves_a_jekyll_post(game, tmp_path):
     assert posts() == ["2026-02-01-test-session-001.md"]
     post.write_text("edited in the blog")
     game.edit("date: 2026-02-01", "date: 2026-01-01")
-    with pytest.raises(Refusal, match="2026-02-01-test-session-001.md has been changed"):
+    with pytest.raises(Refusal, match=r"02-01-test-session-001\.md has been changed"):
         game.export("jekyll", tmp_path / "blog")
     assert posts() == ["2026-02-01-test-session-001.md"]
     game.export("jekyll", tmp_path / "blog", force=True)

@@ -44,6 +44,7 @@ def test_awkward_texts(builder, tmp_path):
         game.type(f"story {text}", f"`code {text}`", f"```\nfence {text}\n```")
     for text in AWKWARD:
         game.type(f"/fact Varn; fact {text}", f"/scene scene {text}")
+    game.type("A ==bright== day[^a]", "[^a]: Or {{so}} they say.", "- [x] done")
     game.type("/next", "Raid; 3", "a; - b", "")
     site = tmp_path / "site"
     for name, text in LAYOUTS[builder].items():
@@ -62,5 +63,7 @@ def test_awkward_texts(builder, tmp_path):
     expected = [f"{place} {text}" for place in ("story", "code", "fence") for text in stories]
     expected += [f"{place} {text}" for place in ("fact", "scene") for text in AWKWARD]
     assert [text for text in expected if text not in page.text] == []
+    assert "Or {{so}} they say." in page.find(id=page.select_one("sup a")["href"][1:]).text
+    assert "A bright day" in page.text and "☑ done" in page.text
     assert not page("table") and page.select("blockquote br") and page.select("blockquote li")
     assert (site / "built" / page.img["src"].lstrip("/")).read_bytes() == b"picture"

@@ -180,3 +180,11 @@ def test_the_feed_follows_edits(game):
     assert "tried to" not in first.findtext(f"{ATOM}content")
     for picture, circles in (("war-map.svg", 5), ("chronicle.svg", 1)):
         assert len(ElementTree.parse(site / picture).findall(".//{*}circle")) == circles
+
+
+def test_merged_characters_have_one_page_and_mended_texts_are_mended(game):
+    game.type("/character Ysolde; a spy", "/fact Ysolde; lmps", "/character Ysolde Marr;")
+    game.type("/fact Ysolde Marr; tall", "/merge Ysolde; Ysolde Marr", "/fix lmps; limps")
+    site = site_of(game)
+    assert [name for name in site if "characters/" in name] == ["characters/ysolde-marr"]
+    assert "a spy Facts limps (from the start) tall" in words(site["characters/ysolde-marr"])

@@ -15,10 +15,14 @@ PHONE, LAPTOP = 390, 1280
 SURVEY = """() => {
   const all = selector => [...document.querySelectorAll(selector)];
   const shown = selector => all(selector).filter(node => node.getClientRects().length);
-  const resolved = name => all(`[${name}]`).map(n => new URL(n.getAttribute(name), document.URL).href);
+  const resolved = name =>
+    all(`[${name}]`).map(node => new URL(node.getAttribute(name), document.URL).href);
   const hasText = node => [...node.childNodes].some(n => n.nodeType == 3 && n.data.trim());
   const size = node => parseFloat(getComputedStyle(node).fontSize) * (node.getScreenCTM?.().a ?? 1);
   const box = node => node.getBoundingClientRect();
+  const sticksOut = node => box(node).left < 0 || box(node).right > innerWidth;
+  // A link within a sentence can only be as tall as its line.
+  const finger = node => node.closest("article") ? 24 : node.closest("svg") ? 36 : 44;
   const named = nodes => nodes.map(node => node.outerHTML.slice(0, 120));
   all("details").forEach(node => node.open = true);
   return {
@@ -26,11 +30,9 @@ SURVEY = """() => {
     loads: resolved("src"),
     ids: all("[id]").map(node => node.id),
     width: document.documentElement.scrollWidth,
-    cutOff: named(shown("body *:not(.scrolls *)").filter(n => box(n).right > innerWidth || box(n).left < 0)),
+    cutOff: named(shown("body *:not(.scrolls *)").filter(sticksOut)),
     tiny: named(shown("body *").filter(node => hasText(node) && size(node) < 11)),
-    // A link within a sentence cannot be as tall as a finger, and must be as tall as its line.
-    small: named(shown("a, summary, label").filter(node =>
-      Math.round(box(node).height) < (node.closest("article") ? 24 : node.closest("svg") ? 36 : 44))),
+    small: named(shown("a, summary, label").filter(n => Math.round(box(n).height) < finger(n))),
   };
 }"""
 

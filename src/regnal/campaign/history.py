@@ -72,6 +72,14 @@ class History:
             return self.state.turn
         return self.past.turns[session - 2] if session > 1 else 0
 
+    def state_before(self, session: int) -> State:
+        if session == self.session.number:
+            return RULEBOOK.decode_state(self.past.state)
+        state = RULEBOOK.new_state()
+        for number in range(1, session):
+            apply_session(state, SessionFile.open(self.folder, number))
+        return state
+
     def events(self, since: int = 1) -> Iterator[tuple[int, int, Event]]:
         """Every live event, as mended, after the numbers of its session and entry."""
         earlier = (SessionFile.open(self.folder, n) for n in range(since, self.session.number))

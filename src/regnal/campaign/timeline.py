@@ -4,17 +4,16 @@ from msgspec.structs import replace
 
 from regnal.campaign.history import History
 from regnal.engine.timeline import Moment, Timeline
-from regnal.systems import RULEBOOK
 from regnal.text.passage import on_page
 
 
-def read_timeline(history: History, *, with_blocks: bool = False) -> Timeline:
-    state = RULEBOOK.new_state()
+def read_timeline(history: History, *, with_blocks: bool = False, since: int = 1) -> Timeline:
+    state = history.state_before(since)
     renamed = replace(state, roster=history.state.roster)  # it shares the parts
     moments: list[Moment] = []
     rolls: dict[str, list[Moment]] = {}
     titles = {0: "Before the first turn"}
-    for session, number, event in history.events():
+    for session, number, event in history.events(since):
         roll, fresh = event.decided_by(state), []
         for each in event.with_effects():
             blocks = on_page(each.passage(state)) if with_blocks else []

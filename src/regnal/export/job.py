@@ -19,7 +19,6 @@ from regnal.export.meaning import Meanings
 from regnal.export.parsing import Block
 from regnal.export.pictures import Pictures
 from regnal.export.post import Post, read_post
-from regnal.systems import RULEBOOK
 from regnal.text.private import public
 from regnal.text.refusal import Refusal
 from regnal.text.words import counted, listed, quoted, shorten
@@ -80,13 +79,10 @@ class Job:
         """
         first = 1 if with_past else max(1, self.sessions[0] - self.order.previously)
         moments: dict[int, list[Moment]] = defaultdict(list)
-        for moment in read_timeline(self.history, with_blocks=True).moments:
+        for moment in read_timeline(self.history, with_blocks=True, since=first).moments:
             moments[moment.session].append(moment)
-        state, before, given = RULEBOOK.new_state(), None, False
+        state, before, given = self.history.state_before(first), None, False
         names = {named.name for named in self.history.state.roster.entries.values()}
-        for number in range(1, first):
-            for moment in moments.pop(number, []):
-                moment.event.apply(state)
         for number in self._progress(range(first, self.sessions.stop)):
             post = self._read(number)
             blocks = post.blocks if post else []

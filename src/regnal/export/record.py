@@ -137,7 +137,7 @@ class Record:
                 conflict.about, conflict.closed = telling.story, state.turn
                 self._open.pop(conflict.id, None)
             case world.CharacterNoted() if character := meet(event.character):
-                character.about = telling.words(event.note)
+                character.about = telling.words(event.note) or character.about
             case world.FactRecorded() if (about := meet(event.about)) and telling.words(event.text):
                 self._facts[event.fact] = Fact(telling.words(event.text), state.turn)
                 about.facts.append(self._facts[event.fact])
