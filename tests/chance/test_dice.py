@@ -35,6 +35,8 @@ class Loaded:
         ("d666", [D6] * 3, lambda f: 100 * f[0] + 10 * f[1] + f[2]),
         ("4dF", [(-1, 0, 1)] * 4, sum),
         ("4d6kh3", [D6] * 4, lambda f: sum(f) - min(f)),
+        ("4d6dl1", [D6] * 4, lambda f: sum(f) - min(f)),
+        ("3d6dh", [D6] * 3, lambda f: sum(f) - max(f)),
         ("2d20kl1", [range(1, 21)] * 2, min),
     ],
 )
@@ -82,6 +84,7 @@ def test_a_list_of_66_is_not_a_d66():
         ("1000d2!", "100 explosions"),
         ("d0", "sides"),
         ("2d6kh3", "kept"),
+        ("2d6dl2", "dropped"),
         ("2d6+", "not a dice roll"),
     ],
 )

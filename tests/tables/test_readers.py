@@ -7,7 +7,11 @@ from regnal.tables.reading import LARGEST_FILE, read_file
 from tests.helpers import FIXTURES
 
 FORMS = FIXTURES / "tables"
-READINGS = json.loads((FORMS / "readings.json").read_text(encoding="utf-8"))
+READINGS = {
+    f"{folder}{name}": reading
+    for folder in ("", "more/")
+    for name, reading in json.loads((FORMS / f"{folder}readings.json").read_bytes()).items()
+}
 SAVED = {
     "as it is": lambda text: text.encode(),
     "on Windows": lambda text: text.replace("\r\n", "\n").replace("\n", "\r\n").encode("utf-8-sig"),
@@ -20,8 +24,9 @@ SAVED = {
 @pytest.fixture
 def read(tmp_path):
     def read(name, text):
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return read_file(tmp_path / name)
+        path = tmp_path / name.removeprefix("more/")
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return read_file(path)
 
     return read
 
@@ -40,11 +45,12 @@ def test_forms(read, name, saved):
         READINGS[name],
     )
     if isinstance(expected, dict):
-        assert not reading.tables and expected["refused_naming"] in reading.problems[0]
+        assert not reading.tables and expected["refused_naming"] in reading.problems[0].lower()
         return
     assert not reading.problems
     for table, right in zip(reading.tables, expected, strict=True):
         assert (str(table.dice), bool(table.warnings)) == (right["dice"], "warns" in right)
+        assert table.listed and right.get("name", "") in table.name
         for row, (low, high, words) in zip(table.rows, right["rows"], strict=True):
             assert (row.low, row.high) == (low, high) and words in row.text
 
@@ -90,6 +96,50 @@ def test_forms(read, name, saved):
         ("t.csv", "```csv\n# source: me\nOdds,X\n70%,a\n30%,b\n```", "d100: 1-70 a, 71-100 b"),
         ("t.txt", "1d6\n2d6\n3d6", "d3: 1-1 1d6, 2-2 2d6, 3-3 3d6"),
         ("t.csv", "Min,Max,X\n1,3,a\n4,6,b", "d6: 1-3 a, 4-6 b"),
+        ("t.md", "|r|x|r|x|\n|-|-|-|-|\n|1|a|2|b|\n|3|c|4|d|", "d4: 1-1 a, 2-2 b, 3-3 c, 4-4 d"),
+        ("t.md", "|d4|x|y|z|\n|-|-|-|-|\n|1|a|3|c|\n|2|b|4|d|", "d4: 1-1 a, 2-2 b, 3-3 c, 4-4 d"),
+        (
+            "t.csv",
+            "1-2,a,5-6,c,9,e\n3-4,b,7-8,d,0,f",
+            "d10: 1-2 a, 3-4 b, 5-6 c, 7-8 d, 9-9 e, 10-10 f",
+        ),
+        ("t.csv", "1,a,3,c\n2,b,,", "d3: 1-1 a, 2-2 b, 3-3 c"),
+        ("t.csv", "d2,x,gp,lb\n1,a,3,c\n2,b,4,d", "d2: 1-1 a · 3 · c, 2-2 b · 4 · d"),
+        ("t.csv", "d4,men,x\n1-2,1-3,a\n3-4,4-6,b", "d4: 1-2 1-3 · a, 3-4 4-6 · b"),
+        ("t.md", "|1-2|3-5|6|\n|-|-|-|\n|a|b|c|", "d6: 1-2 a, 3-5 b, 6-6 c"),
+        ("t.csv", "2d6,2-6,7-12\nSky,a,b\nWind,c,d", "2d6: 2-6 a · c, 7-12 b · d"),
+        ("t.md", "|1|2|\n|-|-|\n|a|b|\n|3|4|\n|c|d|", "d4: 1-1 a, 2-2 b, 3-3 c, 4-4 d"),
+        ("t.md", "|x|chance|\n|-|-|\n|a|1-5|\n|b|6|", "d6: 1-5 a, 6-6 b"),
+        ("t.md", "|x|y|\n|-|-|\n|a|b|\n|c|d|", "d2: 1-1 a · b, 2-2 c · d"),
+        ("t.md", "| |\n|-|\n|a|\n|b|", "d2: 1-1 a, 2-2 b"),
+        (
+            "t.md",
+            "|d6|x|\n|-|-|\n|1, 3-4|a|\n|2, 5 or 6|b|",
+            "d6: 1-1 a, 2-2 b, 3-4 a, 5-5 b, 6-6 b",
+        ),
+        ("t.md", "|d10|x|\n|-|-|\n|1-6|a|\n|7-0|b|", "d10: 1-6 a, 7-10 b"),
+        (
+            "t.md",
+            "|d6;d6|x|\n|-|-|\n|1-4;1-6|a|\n|5-6;1|b|\n|5-6;2-6|c|",
+            "d66: 11-46 a, 51-51 b, 52-56 c, 61-61 b, 62-66 c",
+        ),
+        ("t.md", "|4d6dl1|x|\n|-|-|\n|3-9|a|\n|10-18|b|", "4d6kh3: 3-9 a, 10-18 b"),
+        (
+            "t.md",
+            "|d2|x|\n|-|-|\n|1|a cell so long that it needs a|\n||second row|\n|2|b|",
+            "d2: 1-1 a cell so long that it needs a second row, 2-2 b",
+        ),
+        (
+            "t.md",
+            "|d2|x|\n|-|-|\n|1|{a|b}|\n|2|dice: 2d6 + 1 men|",
+            "d2: 1-1 {a|b}, 2-2 {2d6 + 1} men",
+        ),
+        (
+            "t.md",
+            "- `dice: 2d6*10|nodice`\n- `dice: [](My%20Gems.md#^a_b)`",
+            "d2: 1-1 {2d6×10}, 2-2 {My Gems#^a_b}",
+        ),
+        ("t.csv", "Name\n{a|b}\n{c|d}", "d2: 1-1 {a|b}, 2-2 {c|d}"),
         ("t.csv", "Name\na ^2\nb, c", "d3: 1-2 a, 3-3 b, c"),
     ],
 )
@@ -119,7 +169,33 @@ def test_ways_of_writing_a_table(read, name, text, expected):
         ("t.txt", "2 a\n5 b\n12 c", "t.txt, line 1: these numbers climb through no die"),
         ("t.md", "Roll 2d6.\n\n|r|x|\n|-|-|\n|1-5|a|\n|6-12|b|", "t.md, line 3: the text says"),
         ("t.md", "|d6|d6|x|\n|-|-|-|\n|1-6|1-3|a|\n||4-6|b|", "t.md, line 1: two dice share"),
-        ("t.md", "# X\nRoll daily.\n\n1. a\n2. b", "t.md, line 4: a list among prose"),
+        ("t.md", "|2d6*10|x|\n|-|-|\n|20-60|a|\n|70-120|b|", 't.md: Regnal cannot roll "2d6*10"'),
+        (
+            "t.md",
+            "|1d4;1d6|x|\n|-|-|\n|1-2;1-6|a|\n|3-4;1-6|b|",
+            't.md: Regnal cannot roll "1d4;1d6"',
+        ),
+        (
+            "t.md",
+            "# X (3d6r1)\n|r|x|\n|-|-|\n|3-9|a|\n|10-18|b|",
+            't.md: Regnal cannot roll "3d6r1"',
+        ),
+        (
+            "t.md",
+            "`dice: 1d[3,5]`\n\n|r|x|\n|-|-|\n|3|a|\n|4-5|b|",
+            't.md: Regnal cannot roll "1d[3,5]"',
+        ),
+        ("t.txt", "3d6r1 Vigour\n3-9 a\n10-18 b", 't.txt: Regnal cannot roll "3d6r1"'),
+        ("t.csv", "d6/2,x\n1-2,a\n3,b", 't.csv: Regnal cannot roll "d6/2"'),
+        ("t.md", "|d4|x|\n|-|-|\n|1-2|a|\n||b|\n|3-4|c|", 't.md, line 4: "b" has no roll'),
+        ("t.md", "|r|x|\n|-|-|\n||a|\n|1-2|b|\n|3-4|c|", 't.md, line 3: "a" has no roll'),
+        ("t.csv", "d4,x\n1-2,a\n3-4,b\n--,c", 't.csv, line 4: "c" has no roll'),
+        ("t.md", "|d2|x|\n|-|-|\n|one|a|\n|two|b|", 't.md, line 3: "one" is not a roll'),
+        (
+            "t.md",
+            "|r|x|\n|-|-|\n|1 thru 5|a|\n|6 only|b|",
+            't.md, line 3: "1 thru 5" is not a roll',
+        ),
         ("t.md", "# X\nAl, Bo, Cy", "t.md, line 2: this is read as one entry"),
         ("t.csv", "d4\na\nb\nc", "t.csv, line 2: d4 has 4 results and the list has 3"),
         ("t.txt", "d4 Foes\na\nb\nc\nd\ne", 't.txt, line 1: "d4 Foes" is read as an entry'),
@@ -140,6 +216,26 @@ def test_two_tables_side_by_side(read):
         ("Sky", "d2: 1-1 a, 2-2 b"),
         ("Foe", "d3: 1-1 x, 2-2 y, 3-3 z"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("t.md", "|x|Likely|50/50|\n|-|-|-|\n|yes|1-75|1-50|\n|no|76-00|51-00|"),
+        ("t.md", "|Odds|yes|no|\n|-|-|-|\n|Likely|1-75|76-100|\n|50/50|1-50|51-100|"),
+        ("t.csv", "Likely (d100),50/50 (d100),x\n1-75,1-50,yes\n76-100,51-100,no"),
+    ],
+)
+def test_a_roll_column_for_each_odds(read, name, text):
+    assert [(table.name, brief(table)) for table in read(name, text).tables] == [
+        ("Likely", "d100: 1-75 yes, 76-100 no"),
+        ("50/50", "d100: 1-50 yes, 51-100 no"),
+    ]
+
+
+@pytest.mark.parametrize("heading", ["=this.file.name", "<% tp.file.title %>", "{{title}}"])
+def test_a_template_for_a_heading(read, heading):
+    assert read("Inns.md", f"# {heading}\n- a\n- b").tables[0].name == "Inns"
 
 
 def test_a_file_past_the_limit(read):
@@ -176,5 +272,5 @@ def test_mangled_files_give_a_table_or_a_problem(read, name):
             at = luck.randrange(len(data) + 1)
             data[at : at + luck.randrange(6)] = luck.choice(pieces)
         reading = read(luck.choice([name, name, "t.md", "t.txt", "t.csv"]), bytes(data))
-        assert reading.tables or reading.problems
+        assert reading.tables or reading.problems or reading.why_empty
         assert all(row.low <= row.high for table in reading.tables for row in table.rows)

@@ -4,9 +4,10 @@ from random import Random
 
 import pytest
 
-from regnal.chance.rolling import read_request, roll
+from regnal.chance.rolling import columns_of, read_request, roll, roll_named
 from regnal.tables.shelf import TableShelf
 from regnal.text.refusal import Refusal
+from tests.helpers import FIXTURES
 
 WEATHER = "# Weather\n|2d6|Sky|Wind|\n|-|-|-|\n|2-6|rain|calm|\n|7-12|sun|gale|"
 
@@ -107,8 +108,100 @@ def test_foundry_draws_every_match_and_ignores_weights(results):
         {"text": "<b>coins</b>", "range": [1, 2], "weight": 9},
         {"text": "@UUID[Item.x]{a ring}", "range": [2, 2]},
     ]
-    files = {"f.json": {"name": "Loot", "formula": "", "results": rows}}
+    files = {"f.json": {"name": "Loot", "formula": "1d2", "results": rows}}
     assert set(results("loot", files)) == {"coins", "coins; a ring"}
+
+
+def test_a_datasworn_id_that_skips_a_collection(results):
+    def table(id, **row):
+        return {"_id": id, "name": id[-1], "dice": "1d1", "rows": [{"min": 1, "max": 1} | row]}
+
+    oracles = [table("p/names/a", text="Ash"), table("p/z", template={"text": "Old {{text:p/a}}"})]
+    files = {"p.json": {"datasworn_version": "0.0.10", "oracles": oracles}}
+    assert set(results("z", files)) == {"Old Ash"}
+
+
+def test_foundry_d66_runs_evenly(results):
+    rows = [{"text": "low", "range": [1, 10]}, {"text": "high", "range": [11, 66]}]
+    counts = results("t", {"t.json": {"formula": "1d66", "results": rows}}, 6600)
+    assert counts["low"] == pytest.approx(1000, abs=100)
+
+
+@pytest.mark.parametrize(
+    "pointer",
+    [
+        {"type": 1, "documentCollection": "RollTable", "documentId": "lost", "text": "Gems"},
+        {"type": "pack", "documentCollection": "my.tables", "documentId": "g1", "text": "Old"},
+        {"type": "document", "documentUuid": "Compendium.a.b.RollTable.g1", "name": "Old"},
+    ],
+)
+def test_foundry_draws_on_another_table(results, pointer):
+    def table(name, result):
+        return {"name": name, "formula": "1d1", "results": [{"range": [1, 1]} | result]}
+
+    files = {"a.json": table("Loot", pointer), "c.json": table("Old Gems", {"text": "wrong"})}
+    with pytest.raises(Refusal, match="not among your tables"):
+        results("loot", files)
+    files["b.json"] = table("Gems", {"text": "opal"}) | {"_id": "g1"}
+    assert set(results("loot", files)) == {"opal"}
+
+
+def test_dice_roller_calls(results):
+    note = (FIXTURES / "tables/more/dice-roller-calls.md").read_text(encoding="utf-8")
+    assert set(results("hoard", {"dice-roller-calls.md": note})) == {
+        "2 crowns", "1 garnet in a leather bag", "1 opal in a leather bag",
+    }  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("entry", "expected"),
+    [
+        ("`dice: [[lore/My Inns#^inn]]`", "Crown · dear"),
+        ("dice: [[My Inns^inn]]", "Crown · dear"),
+        ("`dice: [](My%20Inns.md#^inn)|Price|noform`", "dear"),
+        ("`dice: 2[[My Inns#^inn]]|Sign`", "Crown, Crown"),
+        ("`dice: 3d1*10` gp", "30 gp"),
+        ("{{inns:sign}}", "Crown"),
+    ],
+)
+def test_ways_to_call_for_a_roll(results, entry, expected):
+    inns = "# Inns\nOn the road.\n\n|Sign|Price|\n|-|-|\n|Crown|dear|\n\n^inn"
+    decoy = "- wrong\n\n^inn"
+    files = {"t.md": f"- {entry}", "My Inns.md": inns, "a.md": decoy}
+    assert set(results("t", files)) == {expected}
+
+
+def test_choices_nest_and_may_be_empty(results):
+    assert set(results("t", {"t.txt": "{a {big|} dog|{d1} cat}"})) == {
+        "a big dog",
+        "a dog",
+        "1 cat",
+    }
+
+
+def test_choices_move_no_die(tmp_path):
+    (tmp_path / "plain.txt").write_text("a\nb {d6}\nc")
+    (tmp_path / "varied.txt").write_text("a{1|2}\nb{1|2|3} {d6}\nc{1|2}")
+    shelf, one, other = TableShelf([tmp_path]), Random(1), Random(1)
+    for _ in range(50):
+        varied = roll_named("varied", shelf, other)
+        assert roll_named("plain", shelf, one) == varied[0] + varied[2:]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "# Fate\n|d2|Likely|Unlikely|\n|-|-|-|\n|1|yes|no|\n|2|yes||",
+        "# Fate\n|Likely|Unlikely|x|\n|-|-|-|\n|1-6|--|yes|\n|--|1-6|no|",
+        "# Fate\n## Likely\n- yes\n## Unlikely\n- no",
+        "# Likely\n- yes\n# Unlikely\n- no",
+        "|Likely|Unlikely|\n|-|-|\n|yes|no|\n|yes||",
+    ],
+)
+def test_each_odds_rolls_by_name(results, tmp_path, note):
+    assert set(results("fate:likely", {"fate.md": note})) == {"yes"}
+    assert set(results("fate:unlikely", {})) == {"no"}
+    assert list(columns_of("fate", TableShelf([tmp_path]))) == ["Likely", "Unlikely"]
 
 
 def test_the_built_in_tables_are_whole():

@@ -1,4 +1,4 @@
-"""Dice expressions: `d20`, `2d6+1`, `d%`, `d66`, `4dF`, `4d6kh3`, `d6!`."""
+"""Dice expressions: `d20`, `2d6+1`, `d%`, `d66`, `4dF`, `4d6kh3`, `4d6dl1`, `d6!`."""
 
 import re
 from random import Random
@@ -15,7 +15,7 @@ MOST_EXPLOSIONS = 100
 DIGIT_DICE = ("66", "666")
 FATE = "F"
 
-_DIE = r"(\d*)d(\d+|%|f)(!?)(?:(kh|kl|k)(\d*))?"
+_DIE = r"(\d*)d(\d+|%|f)(!?)(?:(kh|kl|k|dh|dl)(\d*))?"
 _TERM = re.compile(rf"([-+]?)(?:{_DIE}|(\d+))")
 _EXPRESSION = re.compile(rf"[-+]?(?:{_DIE}|\d+)(?:[-+](?:{_DIE}|\d+))*")
 
@@ -152,13 +152,16 @@ def parse_dice(text: str) -> Dice:
             modifier += sign * _within(constant, MOST_SIDES, "A modifier", lowest=0)
             continue
         number = _within(count or "1", MOST_DICE, "The number of dice")
-        keeping = _within(kept or "1", number, "The number of dice kept") if keep else number
+        if keep.startswith("d"):
+            keeping = number - _within(kept or "1", number - 1, "The number of dice dropped")
+        else:
+            keeping = _within(kept or "1", number, "The number of dice kept") if keep else number
         faces = _sides(sides)
         if bang and faces == "1":
             raise _too_explosive(text)
         if bang and faces == FATE:
             raise Refusal("Fate dice cannot explode; leave out the !.")
-        terms.append(Term(sign, number, faces, bool(bang), keeping, keep == "kl"))
+        terms.append(Term(sign, number, faces, bool(bang), keeping, keep in ("kl", "dh")))
     _within(str(sum(term.count for term in terms)), MOST_DICE, "The number of dice")
     return Dice(tuple(terms), modifier)
 

@@ -1,6 +1,8 @@
 """Rolling what the player asks for: dice, or a table and all that its row calls for."""
 
 import re
+from copy import copy
+from functools import cached_property
 from random import Random
 
 from msgspec import Struct
@@ -14,7 +16,10 @@ from regnal.text.words import LONGEST_LINE, one_line, quoted, signed
 MOST_LEVELS = 20
 MOST_ROLLS = 1_000
 
-_PLACEHOLDER = re.compile(r"(?<!\{)\{([^{}]+)\}(?!\})")
+_PLACEHOLDER = re.compile(r"\{\{([^{}]+)\}\}|\{([^{}]+)\}")
+_OPTION = r"(?:[^{}|]|\{[^{}|]*\})*+"
+_CHOICE = re.compile(rf"\{{({_OPTION}(?:\|{_OPTION})+)\}}")
+_MULTIPLIED = re.compile(r"(.+?) ?[*x×] ?(\d{1,7})")
 _OTHER_DICE = re.compile(r"(.+?) (\d*d[\d%f].*)", re.IGNORECASE)
 
 
@@ -35,7 +40,13 @@ class Request(Struct, frozen=True):
             return []
         explodes = any(term.explodes for term in self.dice.terms)
         runs_off_the_end = explodes or self.dice != self.table.dice
-        return self.table.rows_at(self.table.clamped(total) if runs_off_the_end else total)
+        rows = self.table.rows_at(self.table.clamped(total) if runs_off_the_end else total)
+        # A column may be shorter than its neighbours.
+        return [row for row in rows if self.column is None or self.text_of(row)]
+
+    def text_of(self, row: TableRow) -> str:
+        column = self.column
+        return row.text if column is None else "".join(row.cells[column : column + 1])
 
     def read_total(self, typed: str) -> Throw:
         throw = self.dice.read_total(typed)
@@ -64,16 +75,25 @@ def read_request(what: str, shelf: Shelf, beside: Table | None = None) -> Reques
         name, _, column = what.rpartition(":")
         if not name or "/" in column:  # the latter is a Datasworn id
             raise
-        table = shelf.find(name, beside)
-        return Request(table.dice, table, _column(table, column))
+        if columns := columns_of(name, shelf, beside):
+            return pick(column, columns.items(), f"column of {name}")
+        raise Refusal(
+            f"{name} has no named columns; roll it without {quoted(':' + column)}."
+        ) from None
     return Request(table.dice, table)
 
 
-def _column(table: Table, typed: str) -> int:
-    columns = [(name, index) for index, name in enumerate(table.columns) if name]
-    if not columns:
-        raise Refusal(f"{table.name} has no named columns; roll it without {quoted(':' + typed)}.")
-    return pick(typed, columns, f"column of {table.name}")
+def columns_of(name: str, shelf: Shelf, beside: Table | None = None) -> dict[str, Request]:
+    """All that `name:…` can roll: a table's columns, and the tables under that heading or file."""
+    tables = {each.headings[-1]: Request(each.dice, each) for each in shelf.under(name)}
+    try:
+        table = shelf.find(name, beside)
+    except Refusal:
+        if tables:
+            return tables
+        raise
+    named = filter(None, table.columns)
+    return tables | {each: Request(table.dice, table, table.columns.index(each)) for each in named}
 
 
 def roll(request: Request, shelf: Shelf, luck: Random, throw: Throw | None = None) -> Result:
@@ -116,7 +136,7 @@ class _Roller:
             throw = self._throw(request, within)
         rows = request.rows_at(throw.total)
         taken += rows
-        text = "; ".join(self._tell(row, table, request.column, within) for row in rows)
+        text = "; ".join(self._tell(row, table, request.text_of(row), within) for row in rows)
         if len(text) > LONGEST_LINE:
             raise Refusal(f"A result of {table.name} is over {LONGEST_LINE:,} characters long.")
         return Result(throw, text)
@@ -130,14 +150,29 @@ class _Roller:
             )
         return request.dice.throw(self.luck)
 
-    def _tell(
-        self, row: TableRow, table: Table, column: int | None, within: tuple[str, ...]
-    ) -> str:
-        def inner(placeholder: re.Match[str]) -> str:
-            return self.roll(self._inner_request(placeholder[1], table, row), within).text
+    @cached_property
+    def _wording(self) -> Random:
+        """Forked from the roll, so that adding `{a|b}` to a row moves no later die."""
+        return Random(copy(self.luck).getrandbits(64))
 
-        text = row.text if column is None else "".join(row.cells[column : column + 1])
-        text = text if table.literal else _PLACEHOLDER.sub(inner, text)
+    def _chosen(self, text: str) -> str:
+        """Settles each `{a|b}`, the innermost first."""
+        for _ in range(MOST_LEVELS):
+            text, made = _CHOICE.subn(lambda found: self._wording.choice(found[1].split("|")), text)
+            if not made:
+                break
+        return one_line(text)
+
+    def _tell(self, row: TableRow, table: Table, text: str, within: tuple[str, ...]) -> str:
+        def inner(placeholder: re.Match[str]) -> str:
+            what = placeholder[1] or placeholder[2]
+            if (product := _MULTIPLIED.fullmatch(what)) and is_dice(product[1]):
+                throw = self._throw(self._inner_request(product[1], table, row), within)
+                return str(throw.total * int(product[2]))
+            return self.roll(self._inner_request(what, table, row), within).text
+
+        if "{" in text and not table.literal:
+            text = _PLACEHOLDER.sub(inner, self._chosen(text))
         further = [self._follow(follow_up, table, row, within) for follow_up in row.follow_ups]
         return f"{text}: {CELL_SEPARATOR.join(further)}" if further else text
 

@@ -1,10 +1,11 @@
 """A random table, whatever file it came from."""
 
+from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
-from regnal.chance.dice import Dice
+from regnal.chance.dice import Dice, die
 
 CELL_SEPARATOR = " · "
 T = TypeVar("T")
@@ -42,8 +43,10 @@ class Table(Struct, frozen=True, kw_only=True):
     rows: tuple[TableRow, ...]
     columns: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
-    key: str = ""  # what other tables of its file call it
+    key: str = ""  # what other tables call it: a Datasworn or Foundry id, or `^block-id`
     file: str = ""
+    path: str = ""
+    listed: bool = True  # if not, it is probably prose, and rolls only when asked for by name
     warnings: tuple[str, ...] = ()
     literal: bool = False  # braces in its rows are just braces
 
@@ -55,11 +58,18 @@ class Table(Struct, frozen=True, kw_only=True):
         return max(lowest, min(highest, total))
 
 
+def table_of(name: str, entries: Sequence[str]) -> Table:
+    """An even roll over a campaign's names."""
+    rows = tuple(TableRow(number, number, (entry,)) for number, entry in enumerate(entries, 1))
+    return Table(name=name, dice=die(len(rows)), rows=rows, literal=True)
+
+
 class Reading(Struct, frozen=True):
     """What was made of one file."""
 
     tables: list[Table]
     problems: list[str]
+    why_empty: str = ""  # for whoever asks for this file; in a vault it would be noise
 
 
 class Shelf(Protocol):
@@ -69,6 +79,9 @@ class Shelf(Protocol):
         """The table meant, or a Refusal. Tables in the same file as `beside` come first."""
 
     def tables(self) -> list[Table]: ...
+
+    def under(self, name: str) -> list[Table]:
+        """The tables beneath the heading, or in the file, that has this name."""
 
     def data(self, name: str, kind: type[T], *, adding: bool = False) -> T:
         """`name.toml`. A player's lists replace ours, or with `adding` lengthen them."""

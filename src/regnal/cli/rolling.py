@@ -119,10 +119,10 @@ def tables(
 
 def _usable(reading: Reading) -> list[Table]:
     if not reading.tables:
-        raise Refusal("\n".join(reading.problems))
+        raise Refusal("\n".join(reading.problems) or reading.why_empty)
     for problem in reading.problems:
         complain(problem)
-    return reading.tables
+    return [table for table in reading.tables if table.listed] or reading.tables
 
 
 def _as_json(table: Table) -> dict[str, object]:

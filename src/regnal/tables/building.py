@@ -44,8 +44,8 @@ def infer_dice(spans: Sequence[Range]) -> Dice | None:
 def with_zero_as_top(rows: Sequence[RawRow]) -> list[RawRow]:
     """A last row of `0` or `00` is the top face of a d10 or a d100."""
     *others, last = rows
-    if others and last.span == Range(0, 0) and others[-1].span.last in (9, 99, 999):
-        top = others[-1].span.last + 1
+    top = max(row.span.last for row in rows) + 1
+    if last.span == Range(0, 0) and top in (10, 100, 1000) and rows[0].span.first < top - 1:
         last = replace(last, span=Range(top, top))
     return [*others, last]
 

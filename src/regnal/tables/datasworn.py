@@ -1,7 +1,8 @@
 """Datasworn 0.0.10, 0.1.0 and 0.2.0."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -55,14 +56,28 @@ def read(package: dict[str, Any]) -> Iterator[Table | Refusal]:
     version = str(package["datasworn_version"])
     if not version.startswith(VERSIONS):
         raise Refusal(f"this is Datasworn {quoted(version)}; Regnal reads 0.0.10, 0.1 and 0.2.")
-    for names, found in _oracles(package, ()):
+    oracles = list(_oracles(package, ()))
+    meant = partial(_meant, ids={str(found.get("_id")) for _, found in oracles})
+    for names, found in oracles:
         try:
-            yield replace(_table(msgspec.convert(found, _Oracle, strict=False)), headings=names)
+            oracle = msgspec.convert(found, _Oracle, strict=False)
+            yield replace(_table(oracle, meant), headings=names)
         except (msgspec.ValidationError, UnicodeError, Refusal) as error:
             yield Refusal(f"the table {'/'.join(names)} cannot be read: {error}")
 
 
-def _oracles(node: object, names: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], object]]:
+def _meant(id: str, ids: set[str]) -> str:
+    """0.0.10 has ids that skip a collection: `factions/legacy` for `factions/name/legacy`."""
+    if id in ids:
+        return id
+    parent, _, last = id.rpartition("/")
+    deeper = [each for each in ids if each.startswith(f"{parent}/") and each.endswith(f"/{last}")]
+    return deeper[0] if len(deeper) == 1 else id
+
+
+def _oracles(
+    node: object, names: tuple[str, ...]
+) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
     if isinstance(node, dict):
         name = node.get("name")
         if isinstance(name, str) and (name,) != names[-1:]:
@@ -76,23 +91,26 @@ def _oracles(node: object, names: tuple[str, ...]) -> Iterator[tuple[tuple[str, 
             yield from _oracles(child, names)
 
 
-def _table(oracle: _Oracle) -> Table:
+def _table(oracle: _Oracle, meant: Callable[[str], str]) -> Table:
     rows = []
     for row in oracle.rows:
         bounds = row.roll or _Bounds(row.min, row.max)
         if bounds.min is not None and bounds.max is not None:
             templates = _cells(row.template) if row.template else ("", "", "")
-            cells = tuple(made or own for made, own in zip(templates, _cells(row), strict=True))
+            cells = tuple(
+                re.sub(r"(?<=\{)[^{}]+(?=\})", lambda id: meant(id[0]), made or own)
+                for made, own in zip(templates, _cells(row), strict=True)
+            )
             follow_ups = [
                 FollowUp(
-                    each.oracle,
+                    each.oracle and meant(each.oracle),
                     each.number_of_rolls,
                     each.auto,
                     each.duplicates != "reroll",
                     parse_dice(each.dice) if each.dice else None,
                 )
                 for each in row.oracle_rolls or ()
-                if f"{{{each.oracle}}}" not in "".join(templates)
+                if not each.oracle or f"{{{meant(each.oracle)}}}" not in "".join(cells)
             ]
             rows.append(TableRow(bounds.min, bounds.max, cells, follow_ups=tuple(follow_ups)))
     if not rows:
@@ -108,6 +126,6 @@ def _cells(words: _Words) -> tuple[str, ...]:
 def _plain(text: str) -> str:
     if re.search(r"[\[{_*]", text):
         text = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", text)
-        text = re.sub(r"\{\{text\d?[:>]([^{}]*)\}\}", r"{\1}", text)
+        text = re.sub(r"\{\{(?:text\d?|table)[:>]([^{}]*)\}\}", r"{\1}", text)
         text = re.sub(r"\{\{[^{}]*\}\}|\*\*|(?<!\w)__|__(?!\w)", "", text)
     return one_line(clean(text))

@@ -17,11 +17,12 @@ from regnal.tables.building import (
     warned,
     with_zero_as_top,
 )
-from regnal.tables.ranges import Range, leading_range
+from regnal.tables.ranges import Range, leading_range, next_rolls, stated_dice
 
 _WEIGHT = re.compile(r"(.*\S) ?\^ ?(\d{1,7})")
 _RUN_TOGETHER = re.compile(r" 2[.)] .* 3[.)] |^([^,;]{1,30}[,;]){2,}[^,;]{1,30}$")
-_REAL_DICE = {f"d{sides}" for sides in (4, 6, 8, 10, 12, 20, 30, 66, 100, 666)} | {"2d6", "3d6"}
+REAL_SIDES = (4, 6, 8, 10, 12, 20, 30, 100)
+_REAL_DICE = {f"d{sides}" for sides in (*REAL_SIDES, 66, 666)} | {"2d6", "3d6"}
 FIRST_ROLLS = (0, 1, 2, 3, 11, 111)
 
 
@@ -29,12 +30,16 @@ class Line(Struct, frozen=True):
     number: int
     text: str
     cells: tuple[str, ...] = ()  # if it has columns
+    source: str = ""  # with its markup, in a note
 
 
 def list_table(lines: Sequence[Line], dice: Dice | None, source: str) -> Table:
     """Leading numbers are rolls only when they climb through a die's range."""
     rows, doubts = _numbered(lines, dice)
     if rows and _climbs(rows, lines, dice):
+        for title in lines:
+            if title.number < rows[0].line:
+                stated_dice(title.text)
         return warned(build(rows, dice, source), *doubts)
     table = plain_table(lines, dice, source)
     if len(rows) >= 3 and len(rows) * 2 > len(lines):
@@ -102,14 +107,6 @@ def _numbered(lines: Sequence[Line], dice: Dice | None) -> tuple[list[RawRow], l
         gap = "" if re.fullmatch(r"|\w-", words[-2:]) else " "
         rows[-1] = replace(rows[-1], cells=(words + gap + line.text,))
     return rows, doubts
-
-
-def next_rolls(last: int) -> set[int]:
-    """What may follow: the next number, the next of a d66 or d666, or a 0 for the top face."""
-    rolls = {last + 1}
-    if last > 10 and last % 10 == 6:
-        rolls.add(last + (45 if last > 100 and last % 100 == 66 else 5))
-    return rolls | {0} if last in (9, 99) else rolls
 
 
 def _climbs(rows: list[RawRow], lines: Sequence[Line], dice: Dice | None) -> bool:

@@ -1,145 +1,113 @@
-"""Markdown notes."""
+"""Which parts of a Markdown note are tables, and which of those are listed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
-from markdown_it.tree import SyntaxTreeNode
-from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.chance.table import Table
-from regnal.tables.building import Fault, warned
-from regnal.tables.grid import grid_tables
-from regnal.tables.lists import Line, list_table
-from regnal.tables.note_syntax import parse, words
+from regnal.tables.building import warned
+from regnal.tables.grid import even_table, grid_tables
+from regnal.tables.lists import REAL_SIDES, Line, list_table
+from regnal.tables.note_sections import TASK, Block, Section, sections_of
+from regnal.tables.note_syntax import parse
 from regnal.tables.paste import unfolded
-from regnal.tables.ranges import dice_in, without_dice
-from regnal.text.obsidian import CALLOUT
+from regnal.tables.ranges import dice_in, names_dice, read_ranges, stated_dice, without_dice
 from regnal.text.refusal import Refusal
 
-_NOT_AN_ENTRY = re.compile(r"`?dice:.*|#[\w/-]+( #[\w/-]+)*|", re.IGNORECASE)
-_BOLD_LINE = re.compile(r"\*\*[^*\n]{1,60}\*\*:?")
-_DICE_LINE = re.compile(r"`dice: *([^\[`]+)`")
-_ROLL_THIS = re.compile(r"\broll (?:an? )?(\d*d\d+)", re.IGNORECASE)
+_ROLL_THIS = re.compile(r"\broll (?:an? )?\{?(\d*d\d+)", re.IGNORECASE)
 _COUNT = re.compile(r"(\d{1,7}) \D.*|.*\((\d{1,7})\)")
+_SENTENCE = re.compile(r"\S+ .*[.!?…。][\"'”’)]*|(?:\S+ ){20}.*|[^:{]{1,30}::? .*|[$]?=.*")
+_LINK_OR_FIELD = re.compile(r"!?\[\[|\*\*[^*]+(?::\*\*|\*\*:)|[\w -]+::")
+_A_PARAGRAPH = 25  # words
+_HIGHEST_FIRST_ROLL = 111  # of a d666; past it, a column of numbers is years or prices
 
 
-class _Section(Struct):
-    headings: list[str]
-    grids: list[list[Line]] = []
-    lists: list[list[SyntaxTreeNode]] = []
-    prose: list[Line] = []
-    quotes: bool = False
-    dice_line: str = ""  # Obsidian's `dice: 1d8+1d12`
-
-    @property
-    def heading(self) -> str:
-        return "".join(self.headings[-1:])
-
-
-def read(text: str, _stem: str) -> Iterator[Table | Refusal]:
-    sections = _sections(parse(text))
-    found = list(_tables(sections))
-    yield from found
-    if not found and (lists := [items for section in sections for items in section.lists]):
-        advice = "a list among prose is a table only if its heading names the die, as in Loot (d6)."
-        yield Fault(_line_number(lists[0][0]), advice)
-
-
-def _tables(sections: list[_Section]) -> Iterator[Table | Refusal]:
-    bare = not any(section.grids or section.lists for section in sections)
+def read(text: str, stem: str) -> Iterator[Table | Refusal]:
+    sections = sections_of(parse(text), stem)
+    blocks = [block for section in sections for block in (*section.grids, *section.lists)]
+    prose = [line for section in sections for line in section.prose]
     for section in sections:
-        headings = tuple(map(without_dice, section.headings))
-        lists = [section.prose] if bare else map(_entries, section.lists)
-        builders = [partial(_grid, section, grid) for grid in section.grids]
-        builders += [partial(_list, section, entries, bare=bare) for entries in lists if entries]
+        builders: list[Callable[[], list[Table]]] = [
+            *(
+                partial(_grid, section, grid, len(blocks) == 1 and not prose)
+                for grid in section.grids
+            ),
+            *(
+                partial(_list, section, each, _is_aside(each, blocks, prose))
+                for each in section.lists
+            ),
+        ]
+        if section.prose and not blocks:
+            builders.append(partial(_lines_as_entries, section, prose))
         for build in builders:
             try:
                 for table in build():
-                    yield replace(
-                        table, headings=headings, aliases=(*table.aliases, section.heading)
-                    )
+                    headings = (*map(without_dice, section.headings), *table.headings)
+                    aliases = (*table.aliases, section.heading)
+                    yield replace(table, headings=headings, aliases=aliases)
             except Refusal as refusal:
                 yield refusal
 
 
-def _grid(section: _Section, grid: list[Line]) -> list[Table]:
-    tables = grid_tables(grid, dice_in(section.heading) or dice_in(section.dice_line))
+def _grid(section: Section, grid: Block, is_all: bool) -> list[Table]:
+    has_dice = dice_in(section.heading) or names_dice(section.heading)
+    heading = section.heading if has_dice else section.dice_line
+    cells = [cell for line in grid.lines for cell in line.cells]
+    rolls = (span.first for cell in cells for span in read_ranges(cell))
+    may_roll = (
+        heading or any(map(names_dice, cells[:1])) or any(n <= _HIGHEST_FIRST_ROLL for n in rolls)
+    )
+    tables = grid_tables(grid.lines, heading) if may_roll else []
+    if not tables:
+        listed = bool(grid.id or heading or (is_all and not grid.quoted))
+        tables = [replace(table, listed=listed) for table in even_table(grid.lines, heading)]
     said = next(filter(None, (_ROLL_THIS.search(line.text) for line in section.prose)), None)
     dice = dice_in(said[1]) if said else None
     for index, table in enumerate(tables):
         if dice and dice != table.dice and table.dice_source.startswith("inferred"):
             doubt = f"the text says {dice} and the rows suggest {table.dice}, which is used"
             tables[index] = warned(
-                table, f"line {grid[0].number}: {doubt}; name one in the header."
+                table, f"line {grid.lines[0].number}: {doubt}; name one in the header."
             )
-    return tables
+    return [replace(table, key=grid.id) for table in tables]
 
 
-def _list(section: _Section, entries: list[Line], *, bare: bool) -> list[Table]:
-    dice = dice_in(section.heading)
-    among_prose = not bare and (section.prose or section.quotes)
-    if among_prose and not dice and not _COUNT.fullmatch(section.heading):
+def _list(section: Section, block: Block, is_aside: bool) -> list[Table]:
+    among_prose = section.prose or section.quotes
+    fits_a_die = block.numbered and len(block.lines) in REAL_SIDES and not section.grids
+    listed = bool(block.id) or fits_a_die or not (among_prose or is_aside)
+    is_marked = dice_in(section.heading) or _COUNT.fullmatch(section.heading)
+    if not block.lines or (among_prose and not listed and not is_marked):
         return []
-    return [list_table(unfolded(entries, dice), dice, "from the heading")]
+    return [replace(_entries_table(section, block.lines, listed), key=block.id)]
 
 
-def _sections(root: SyntaxTreeNode) -> list[_Section]:
-    sections, open_headings = [_Section([])], dict[str, str]()
-    previous = ""
-    for node in root.children:
-        section = sections[-1]
-        source = node.children[0].content if node.type in ("heading", "paragraph") else ""
-        following = node.next_sibling.type if node.next_sibling else "paragraph"
-        is_label = _BOLD_LINE.fullmatch(source) and following != "paragraph"
-        if dice_line := _DICE_LINE.fullmatch(source):
-            section.dice_line = dice_line[1]
-        if node.type == "heading" or is_label:
-            # A bold line over a list or a table serves as a heading, below all real ones.
-            level = node.tag if node.type == "heading" else "h7"
-            open_headings = {tag: text for tag, text in open_headings.items() if tag < level}
-            open_headings[level] = words(source)
-            sections.append(_Section(list(open_headings.values())))
-        elif node.type.endswith("_list"):
-            if previous != node.type:  # a change of bullet starts a new list only in name
-                section.lists.append([])
-            section.lists[-1] += node.children
-        elif node.type in ("paragraph", "code_block"):
-            section.prose += _lines(node)
-        elif node.type == "blockquote" and not _is_callout(node):
-            section.quotes = True
-        section.grids += [each.meta["rows"] for each in node.walk() if each.type == "pipe_table"]
-        previous = node.type
-    return sections
+def _lines_as_entries(section: Section, prose: list[Line]) -> list[Table]:
+    """In a note with neither pipe tables nor lists."""
+    sentences = sum(bool(_SENTENCE.fullmatch(line.text)) for line in prose)
+    is_prose = sentences * 2 >= len(prose) or len(section.prose) == 1
+    table = _entries_table(section, section.prose, not is_prose)
+    rolls = table.dice_source.startswith("inferred") or any("{" in row.text for row in table.rows)
+    return [replace(table, listed=table.listed or (rolls and "{{" not in table.rows[0].text))]
 
 
-def _is_callout(quote: SyntaxTreeNode) -> bool:
-    first = next((node.content for node in quote.walk() if node.type == "inline"), "")
-    return bool(CALLOUT.match(first.partition("\n")[0])) or first.startswith("`dice:")
+def _entries_table(section: Section, entries: list[Line], listed: bool) -> Table:
+    """A heading that names its die, or counts its entries, lists it in any case."""
+    dice = (stated_dice if listed else dice_in)(section.heading)
+    count = _COUNT.fullmatch(section.heading)
+    counts = count is not None and int(count[1] or count[2]) == len(entries)
+    table = list_table(unfolded(entries, dice), dice, "from the heading")
+    return replace(table, listed=listed or counts or dice is not None)
 
 
-def _line_number(node: SyntaxTreeNode) -> int:
-    return node.map[0] + 1 if node.map else 0
-
-
-def _lines(node: SyntaxTreeNode) -> list[Line]:
-    source = node.children[0].content if node.children else node.content
-    numbered = enumerate(source.split("\n"), _line_number(node))
-    lines = [Line(number, words(line)) for number, line in numbered]
-    return [line for line in lines if not _NOT_AN_ENTRY.fullmatch(line.text)]
-
-
-def _entries(items: list[SyntaxTreeNode]) -> list[Line]:
-    # Markdown ignores a list's own numbers, but 2 to 12 or 11 to 66 are meant as rolls.
-    numbers = [int(item.info) for item in items if item.info]
-    are_rolls = (
-        len(numbers) == len(items) > 1 and numbers[0] > 1 and numbers == sorted(set(numbers))
-    )
-    entries = []
-    for item in items:
-        paragraphs = [node for node in item.walk() if node.type == "paragraph"]
-        text = " ".join(line.text for paragraph in paragraphs for line in _lines(paragraph))
-        if text := re.sub(r"^\[[ xX]\] ", "", text):
-            entries.append(Line(_line_number(item), f"{item.info} {text}" if are_rolls else text))
-    return entries
+def _is_aside(block: Block, blocks: list[Block], prose: list[Line]) -> bool:
+    """Whether a list is a part of a prose note, such as its tasks, links or fields."""
+    sources = [line.source for line in block.lines]
+    if all(TASK.match(source) for source in sources):
+        return True
+    if prose and all(_LINK_OR_FIELD.match(source) for source in sources):
+        return True
+    in_blocks = sum(len(line.text.split()) for each in blocks for line in each.lines)
+    return sum(len(line.text.split()) for line in prose) > max(in_blocks, _A_PARAGRAPH)

@@ -2,19 +2,29 @@
 
 import re
 from functools import cache
+from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.tree import SyntaxTreeNode
 
 from regnal.tables.lists import Line
-from regnal.tables.ranges import read_range
-from regnal.text.obsidian import BLOCK_ID, FRONT_MATTER, WIKI_LINK, link_text
+from regnal.tables.ranges import read_ranges
+from regnal.text.obsidian import BLOCK_ID, FRONT_MATTER, WIKI_LINK, link_text, note_name
 from regnal.text.words import clean, one_line
 
 _COMMENT = re.compile(r"%%.*?%%|<!--.{0,5000}?-->", re.DOTALL)
-_CELL = re.compile(r"((?:\\.|`[^`]*`|\[\[[^\[\]]*\]\]|[^|])*+)\|")
+_CELL = re.compile(r"((?:\\.|`[^`]*`|\[\[[^\[\]]*\]\]|\{(?:[^{}]|\{[^{}]*\})*+\}|[^|])*+)\|")
 _RULER = re.compile(r"[-:|+ \t]*-[-:|+ \t]*")
+# The Dice Roller plugin's calls. Without backticks, only dice or a link can follow.
+_LINK = r"(?P<times>\d{0,2})d? ?(?:\[\[(?P<wiki>[^\[\]]+)\]\]|\[[^\[\]]*\]\((?P<url>[^()]+)\))"
+_BARE_CALL = (
+    r"\d{0,2}(?:\[\[[^\[\]]+\]\]|\[[^\[\]]*\]\([^()]+\))|\d*d[\d%f][\w%]*(?: ?[-+*] ?\d*d?\d+)*"
+)
+DICE_CALL = re.compile(rf"`dice(?:-mod|[-+])?: *([^`]+)`|\bdice: *({_BARE_CALL})", re.IGNORECASE)
+_DISPLAY_FLAG = re.compile(
+    r"(?:no)?(?:dice|form|render|round)|avg|none|paren|text\(.*|", re.IGNORECASE
+)
 
 
 def parse(note: str) -> SyntaxTreeNode:
@@ -25,7 +35,38 @@ def parse(note: str) -> SyntaxTreeNode:
 
 
 def words(markdown: str) -> str:
-    """A cell or an entry without its markup."""
+    """A cell or an entry without its markup. A `dice:` call becomes a `{roll}`."""
+    return _plain(DICE_CALL.sub(_as_roll, markdown))
+
+
+def label(markdown: str) -> str:
+    """A heading or a header, where a `dice:` call names the die or is only a button."""
+    return _plain(DICE_CALL.sub(_as_die, markdown))
+
+
+def _call(found: re.Match[str]) -> list[str]:
+    """Its formula, then its options."""
+    return [part.strip() for part in re.split(r"\\?\|(?![^\[]*\]\])", found[1] or found[2])]
+
+
+def _as_die(found: re.Match[str]) -> str:
+    formula = _call(found)[0]
+    return "" if re.match(_LINK, formula) else formula
+
+
+def _as_roll(found: re.Match[str]) -> str:
+    formula, *options = _call(found)
+    link = re.fullmatch(_LINK, formula)
+    if not link:
+        return "{" + formula.replace("*", "×") + "}"
+    target = re.split(r"\\?\|", link["wiki"])[0] if link["wiki"] else unquote(link["url"])
+    note, _, part = re.sub(r"#?\^", "#^", target.strip("<>")).partition("#")
+    column = next((f":{each}" for each in options if not _DISPLAY_FLAG.fullmatch(each)), "")
+    roll = f"{{{note_name(note)}{'#' if part else ''}{part}{column}}}"
+    return ", ".join([re.sub(r"([*_])", r"\\\1", roll)] * int(link["times"] or 1))
+
+
+def _plain(markdown: str) -> str:
     text = BLOCK_ID.sub("", one_line(clean(markdown)))
     if not re.search(r"[*_`\[<&\\~]", text):
         return text
@@ -63,15 +104,19 @@ def _pipe_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     first, second = source(start), source(start + 1)
     if "|" not in first or "|" not in second or re.match(r"[>#]|[-*+] ", first):
         return False
-    led_by_roll = len(_cells(second)) > 1 and read_range(_cells(second)[0])
+    led_by_roll = len(_cells(second)) > 1 and read_ranges(label(_cells(second)[0]))
     if not (_RULER.fullmatch(second) or led_by_roll):
         return False
     if not silent:
-        rows, number = [], start
+        rows: list[Line] = []
+        number = start
         while "|" in (line := source(number)):
             number += 1
             if not _RULER.fullmatch(line):
-                rows.append(Line(number, line, tuple(map(words, _cells(line)))))
+                cells = _cells(line)
+                is_first = not any(any(row.cells) for row in rows)
+                is_header = is_first and not read_ranges(label(cells[0]))
+                rows.append(Line(number, line, tuple(map(label if is_header else words, cells))))
         state.push("pipe_table", "", 0).meta["rows"] = rows
         state.line = number
     return True

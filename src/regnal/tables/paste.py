@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from regnal.chance.dice import Dice
 from regnal.tables.building import infer_dice
-from regnal.tables.lists import FIRST_ROLLS, Line, next_rolls
-from regnal.tables.ranges import Range, dice_in, leading_range, without_dice
+from regnal.tables.lists import FIRST_ROLLS, Line
+from regnal.tables.ranges import Range, dice_in, leading_range, next_rolls, without_dice
 
 _LONGEST_HEADER = 80
 _LABELS = 3  # lines between a die and its first row: column names, or a sentence
@@ -25,6 +25,7 @@ class Pasted(Struct, frozen=True):
     name: str
     dice: Dice | None
     lines: list[Line]
+    header: str
 
 
 class _Start(Struct, frozen=True):
@@ -45,7 +46,7 @@ def tables_in(lines: list[Line]) -> list[Pasted]:
         body = [lines[start.body]]
         body += (line for line in lines[start.body + 1 : end] if line.text not in headers)
         body = unfolded(_without_prose(body, start.dice), start.dice)
-        found.append(Pasted(start.name, start.dice, body))
+        found.append(Pasted(start.name, start.dice, body, " ".join(sorted(headers))))
     return found
 
 

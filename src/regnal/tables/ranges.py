@@ -1,11 +1,13 @@
 """Rolls and dice, as people write them in tables."""
 
 import re
+from itertools import pairwise, product
 
 from msgspec import Struct
 
 from regnal.chance.dice import Dice, parse_dice
-from regnal.text.words import one_line
+from regnal.text.refusal import Refusal
+from regnal.text.words import one_line, quoted
 
 _NUMBER = r"[-+]?\d{1,7}"
 _RANGE = rf"({_NUMBER})(?:\.0+)?(?: ?(?:-{{1,3}}?|to|or|\.\.+|…|~|,) ?({_NUMBER}))?"
@@ -23,10 +25,16 @@ _LEADING = (
 )
 _UNSIGNED_LEAD = re.compile(_LEADING.replace("N", r"\d{1,7}"))
 _SIGNED_LEAD = re.compile(_LEADING.replace("N", r"[-+−–]?\d{1,7}"))
-_DIE = r"\d*d(?:\d+|%|f)!?(?:k[hl]?\d*)?"
+_DIE = r"\d*d(?:\d+|%|f)!?(?:(?:k[hl]?|d[hl])\d*)?"
 _DICE = re.compile(rf"(?<![\w{{]){_DIE}(?: ?[-+] ?(?:{_DIE}|\d+))*(?!\w)", re.IGNORECASE)
 _DICE_AS_LABEL = re.compile(
     rf"^{_DICE.pattern}|{_DICE.pattern}:?$|[(\[](?:roll )?{_DICE.pattern}[)\]]", re.IGNORECASE
+)
+_DIGIT_DICE = re.compile(r"\b1?d6(?: ?; ?1?d6){1,2}\b(?! ?;)", re.IGNORECASE)
+# `3d6r1`, `2d6*10`, `d4;d8`: a die, and whatever is joined to it.
+_LIKE_DICE = re.compile(
+    r"(?<![\w{])\d*d(?:[\d%]|\[\d[^\]]*\])(?:[\w%!]|[<>=]+\d| ?[-+*×x/;] ?(?=\d|d\d))*",
+    re.IGNORECASE,
 )
 
 
@@ -51,8 +59,8 @@ def read_range(cell: str) -> Range | None:
         low, high = int(found[1]), int(found[2] or found[1])
         if found[2] and low >= 0 > high:  # `4--5`
             high = -high
-        if found[2] in ("0", "00", "000") and low > 0:  # `96-00`
-            high = 10 ** len(found[2])
+        if found[2] in ("0", "00", "000") and low > 0:  # `96-00`, `91-0`
+            high = 10 ** max(len(found[2]), len(str(low)))
         listed_apart = ("," in text or "or" in text) and high != low + 1
         return Range(low, high) if low <= high and not listed_apart else None
     if found := _AND_UP.fullmatch(text):
@@ -65,6 +73,36 @@ def read_range(cell: str) -> Range | None:
     return None
 
 
+def read_ranges(cell: str) -> list[Range]:
+    """As `read_range`, but also `6, 8` and `1-3;1-6`. Empty if the cell is no roll."""
+    if span := read_range(cell):
+        return [span]
+    parts = re.split(r";|,(?!\d{3})|&| or | and ", cell) if len(cell) < 80 else []
+    spans = [span for part in parts if (span := read_range(part))]
+    if len(spans) < max(len(parts), 2):
+        return []
+    if ";" in cell and len(spans) <= 3 and all(1 <= s.first <= s.last <= 6 for s in spans):
+        return _as_digits(spans)
+    return spans if all(a.last < b.first for a, b in pairwise(spans)) else []
+
+
+def _as_digits(digits: list[Range]) -> list[Range]:
+    spans: list[Range] = []
+    for faces in product(*(range(each.first, each.last + 1) for each in digits)):
+        roll = int("".join(map(str, faces)))
+        goes_on = spans and roll in next_rolls(spans[-1].last)
+        spans.append(Range(spans.pop().low if goes_on else roll, roll))
+    return spans
+
+
+def next_rolls(last: int) -> set[int]:
+    """What may follow: the next number, the next of a d66 or d666, or a 0 for the top face."""
+    rolls = {last + 1}
+    if last > 10 and last % 10 == 6:
+        rolls.add(last + (45 if last > 100 and last % 100 == 66 else 5))
+    return rolls | {0} if last in (9, 99) else rolls
+
+
 def leading_range(line: str, dice: Dice | None = None) -> tuple[Range, str] | None:
     """Splits `2–3 A trebuchet`, or a number alone on its line."""
     has_signs = dice and dice.lowest < 0  # under any other die, `+1 sword` is a sword
@@ -75,14 +113,28 @@ def leading_range(line: str, dice: Dice | None = None) -> tuple[Range, str] | No
 
 def dice_in(label: str) -> Dice | None:
     """The die that a header or a heading names."""
-    found = _DICE.search(label[:200])
+    found = _DICE.search(_as_d66(label[:200]))
     return parse_dice(found[0]) if found else None
 
 
+def stated_dice(label: str) -> Dice | None:
+    """As `dice_in`, where the label is surely a table's: strange dice are never guessed at."""
+    found = _LIKE_DICE.search(_as_d66(label[:200]))
+    if found and not _DICE.fullmatch(found[0].removesuffix("s")):
+        raise Refusal(
+            f"Regnal cannot roll {quoted(found[0])}; name dice such as 2d6+1, d66 or 4d6kh3."
+        )
+    return dice_in(label)
+
+
+def _as_d66(label: str) -> str:
+    return _DIGIT_DICE.sub(lambda found: "d" + "6" * found[0].count("6"), label)
+
+
 def names_dice(cell: str) -> bool:
-    return len(cell) < 40 and _DICE.search(cell) is not None
+    return len(cell) < 40 and bool(_DICE.search(cell) or _LIKE_DICE.search(cell))
 
 
 def without_dice(label: str) -> str:
     """`1d4 Weather` and `Weather (d4)` are both called Weather."""
-    return one_line(_DICE_AS_LABEL.sub("", label[:200], count=1)).strip(" :-–—,|")
+    return one_line(_DICE_AS_LABEL.sub("", _as_d66(label[:200]), count=1)).strip(" :-–—,|")

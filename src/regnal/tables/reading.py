@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bs4 import UnicodeDammit
 from msgspec.structs import replace
 
 from regnal.chance.table import Reading, Table
@@ -16,6 +15,9 @@ from regnal.text.words import clean
 LARGEST_FILE = 20_000_000
 # Tried in this order, after any byte order mark. Guessing by statistics misreads short files.
 ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
+_NOTES = (".md", ".markdown")
+_NO_TABLE = "no table was found; try one entry a line."
+_NO_TABLE_IN_NOTE = "no table was found; for a list among prose, name its die, as in ## Loot (d6)."
 
 
 def _read_note(text: str, stem: str) -> Iterator[Table | Refusal]:
@@ -26,8 +28,7 @@ def _read_note(text: str, stem: str) -> Iterator[Table | Refusal]:
 
 # A reader is given the text and the file's name. It yields a Refusal for a table it cannot read.
 READERS: dict[str, Callable[[str, str], Iterator[Table | Refusal]]] = {
-    ".md": _read_note,
-    ".markdown": _read_note,
+    **dict.fromkeys(_NOTES, _read_note),
     ".txt": text_file.read,
     ".csv": spreadsheet.read,
     ".tsv": spreadsheet.read,
@@ -46,14 +47,22 @@ def read_file(path: Path) -> Reading:
         found.append(Refusal(f"it cannot be read ({error.strerror})."))
     except RecursionError:
         found.append(Refusal("it is nested too deeply to be a table."))
-    found = found or [Refusal("no table was found; try one entry a line.")]
+    if not found and path.suffix.lower() in _NOTES:
+        return Reading([], [], _about(file, _NO_TABLE_IN_NOTE))
+    found = found or [Refusal(_NO_TABLE)]
     tables = [
-        replace(each, file=file, warnings=tuple(_about(file, text) for text in each.warnings))
+        replace(
+            each,
+            file=file,
+            path=str(path),
+            warnings=tuple(_about(file, text) for text in each.warnings),
+        )
         for each in found
         if isinstance(each, Table)
     ]
     problems = [_about(file, str(each)) for each in found if isinstance(each, Refusal)]
-    return Reading(_named(tables, stem), problems)
+    listed, unlisted = ([each for each in tables if each.listed is it] for it in (True, False))
+    return Reading(_named(listed, stem) + _named(unlisted, stem), problems)
 
 
 def _about(file: str, message: str) -> str:
@@ -69,7 +78,13 @@ def _reader(path: Path) -> Callable[[str, str], Iterator[Table | Refusal]]:
 def _text(path: Path) -> str:
     if path.stat().st_size > LARGEST_FILE:
         raise Refusal(f"it is over the limit of {LARGEST_FILE // 1_000_000} MB; split it.")
-    text = UnicodeDammit(path.read_bytes() or b"\n", user_encodings=ENCODINGS).unicode_markup or ""
+    data = path.read_bytes()
+    if data.isascii():  # as the built-in tables are; importing bs4 takes longer than reading them
+        text = data.decode()
+    else:
+        from bs4 import UnicodeDammit
+
+        text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup or ""
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -89,5 +104,5 @@ def _named(tables: list[Table], stem: str) -> list[Table]:
         options = ["/".join(path[-size:]) for size in range(1, len(path) + 1)]
         name = next((each for each in options if endings[name_key(each)] == 1), options[-1])
         aliases = (*table.aliases, options[-1], *([stem] if len(tables) == 1 else []))
-        named.append(replace(table, name=clean(name), aliases=aliases))
+        named.append(replace(table, name=clean(name), headings=path, aliases=aliases))
     return named

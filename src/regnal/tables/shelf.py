@@ -1,44 +1,55 @@
 """All the tables within reach. Nothing is read until a table is wanted."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from regnal.chance.table import Reading, Table
-from regnal.tables.shipped import shipped
+from regnal.chance.table import Reading, Table, table_of
+from regnal.tables.folders import ranked_files
 from regnal.text.matching import candidates, name_key, nearest
 from regnal.text.refusal import Refusal
 from regnal.text.words import quoted
 
-_NOT_TABLES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ini", ".db", ".bak", ".tmp"}
-_NOT_TABLES |= {".toml"}  # see `data`
+_CAMPAIGN_LISTS = ("characters", "factions", "places", "threads")
+Lists = Callable[[], Mapping[str, Sequence[str]]]
 T = TypeVar("T")
 
 
+@lru_cache(maxsize=50_000)
 def _key(name: str) -> str:
     return name_key(name.replace("/", " ").replace("_", " ").replace("-", " "))
+
+
+def _file_key(table: Table) -> str:
+    return _key(table.file.rpartition(".")[0])
 
 
 class _Layer(Struct, frozen=True):
     """Files of equal rank."""
 
     tables: dict[str, Table]
+    unlisted: dict[str, Table]
     problems: list[str]
 
 
 class TableShelf:
-    """`folders` come in order of precedence; the built-in tables come last."""
+    """`folders` come in order of precedence; the built-in tables come last.
 
-    def __init__(self, folders: Sequence[Path]) -> None:
+    `lists` gives the campaign's own lists, such as `factions`, for when no table has that name.
+    """
+
+    def __init__(self, folders: Sequence[Path], lists: Lists | None = None) -> None:
         self._folders = folders
+        self.lists = lists
         self._read: dict[Path, tuple[tuple[int, ...], Reading]] = {}
         self._ranked: list[list[Path]] = []
         self._loaded: list[_Layer] = []
-        self._found: dict[tuple[str, int], Table] = {}
+        self._found: dict[tuple[str, str], Table] = {}
 
     def look_again(self) -> None:
         """Files may have been added or changed since the last line."""
@@ -58,58 +69,98 @@ class TableShelf:
     def problems(self) -> list[str]:
         return [problem for layer in self._layers() for problem in layer.problems]
 
+    def under(self, name: str) -> list[Table]:
+        wanted = _key(name)
+        return [
+            table
+            for table in self.tables()
+            if wanted in map(_key, table.headings[-2:-1])
+            or (wanted == _file_key(table) and len(self._beside(table)) > 1)
+        ]
+
     def find(self, name: str, beside: Table | None = None) -> Table:
-        question = name, id(beside and beside.rows)  # --times asks the same one over and over
+        question = name, beside.path if beside else ""  # --times asks the same one over and over
         if question not in self._found:
-            table = (beside and self._sibling(name, beside)) or self._exact(name)
-            self._found[question] = table or self._partly_named(name)
+            lists = self.lists() if self.lists else {}
+            is_list = _key(name) in lists
+            table = _called(name, self._beside(beside)) or self._exact(name, notes=not is_list)
+            if is_list and not (table := table or self._whole_file(name)):
+                return _campaign_list(_key(name), lists[_key(name)])  # never kept, as it changes
+            self._found[question] = table or self._linked(name, beside) or self._partly_named(name)
         return self._found[question]
 
-    def _sibling(self, name: str, beside: Table) -> Table | None:
-        for _, reading in self._read.values():
-            if any(table.rows is beside.rows for table in reading.tables):
-                keyed = [table for table in reading.tables if table.key == name]
-                named = keyed or [t for t in reading.tables if _key(t.name) == _key(name)]
-                return next(iter(named), None)
+    def _beside(self, table: Table | None) -> list[Table]:
+        return self._read[Path(table.path)][1].tables if table and table.path else []
+
+    def _unlisted(self) -> list[Table]:
+        return [table for layer in self._layers() for table in layer.unlisted.values()]
+
+    def _exact(self, name: str, *, notes: bool) -> Table | None:
+        """A whole note of sentences replaces a table of its name; a passage in one does not."""
+        for layer in self._layers():
+            if table := layer.tables.get(_key(name)):
+                return table
+            if notes and len(self._beside(note := layer.unlisted.get(_key(name)))) == 1:
+                return note
         return None
 
-    def _exact(self, name: str) -> Table | None:
-        return next(filter(None, (layer.tables.get(_key(name)) for layer in self._layers())), None)
+    def _whole_file(self, name: str) -> Table | None:
+        named = (table for table in self.tables() if _file_key(table) == _key(name))
+        return next((table for table in named if len(self._beside(table)) == 1), None)
+
+    def _linked(self, name: str, beside: Table | None) -> Table | None:
+        """Obsidian's `Note#^block` or `Note#Heading`, or Foundry's `Table#id`."""
+        note, mark, part = name.partition("#")
+        if not mark:
+            return None
+        tables = [*self._beside(beside), *self.tables(), *self._unlisted()]
+        in_note = (
+            [t for t in tables if _file_key(t) == _key(note)] if note else self._beside(beside)
+        )
+        table = _called(part, in_note)
+        if table or part.startswith("^"):
+            return table
+        return next((t for t in tables if part and t.key == part), None) or _called(note, tables)
 
     def _partly_named(self, name: str) -> Table:
-        tables, wanted = self.tables(), _key(name) or "\0"
-        by_file = [table for table in tables if wanted == _key(Path(table.file).stem)]
-        found = (
-            [table for table in tables if name == table.key]
-            or [table for table in tables if wanted in _key(table.name)]
-            or [table for table in tables if wanted in map(_key, table.aliases)]
-            or [table for table in tables if any(wanted in _key(each) for each in table.aliases)]
-        )
-        for options in (by_file, found):
-            if len(options) == 1:
-                return options[0]
-        raise self._refusal(name, found or by_file)
+        found = _matching(name, self.tables())
+        if len(found) == 1:
+            return found[0]
+        unlisted = self._unlisted()
+        if table := _called(name, unlisted):
+            return table
+        found = found or _matching(name, unlisted)
+        if len(found) == 1:
+            return found[0]
+        raise self._refusal(name, found)
 
     def _refusal(self, name: str, found: list[Table]) -> Refusal:
+        if _key(name) in _CAMPAIGN_LISTS and not self.lists:
+            return Refusal(f"{quoted(name)} is one of a campaign's own lists; roll it in play.")
         if found:
             options = candidates([(table.name, table) for table in found])
             return Refusal(f"{quoted(name)} could be {options}; type more of the name.")
-        for problem in self.problems():
+        empty = [reading.why_empty for _, reading in self._read.values() if reading.why_empty]
+        for problem in (*self.problems(), *empty):
             if _key(name) in _key(problem.partition(".")[0]):
                 return Refusal(problem)
+        if "#" in name[1:] or name.startswith("#^"):
+            return Refusal(f"{quoted(name)} is not among your tables; put its file in tables/.")
         close = nearest(name, (table.name for table in self.tables()))
         advice = f"did you mean {close}?" if close else "/tables or `regnal tables` lists them."
         return Refusal(f"{quoted(name)} is neither dice (like 2d6+1) nor a table; {advice}")
 
     def _layers(self) -> Iterator[_Layer]:
         """Read only as far down as the caller goes."""
-        self._ranked = self._ranked or _ranked_files(self._folders)
+        self._ranked = self._ranked or ranked_files(self._folders)
         for rank, files in enumerate(self._ranked):
             if rank == len(self._loaded):
                 readings = [self.reading(path) for path in files]
-                tables = _told_apart([table for each in readings for table in each.tables])
+                tables = [table for each in readings for table in each.tables]
+                listed = _told_apart([table for table in tables if table.listed])
+                unlisted = _told_apart([table for table in tables if not table.listed])
                 problems = [problem for each in readings for problem in each.problems]
-                self._loaded.append(_Layer(tables, problems))
+                self._loaded.append(_Layer(listed, unlisted, problems))
             yield self._loaded[rank]
 
     def reading(self, path: Path) -> Reading:
@@ -122,29 +173,30 @@ class TableShelf:
         return self._read[path][1]
 
 
-def _ranked_files(folders: Sequence[Path]) -> list[list[Path]]:
-    built_in = _files(shipped("tables"))
-    ours = {path.name for path in built_in}
-    # A checkout's home holds the built-in files themselves; the player's own outrank them.
-    theirs = [
-        [path for path in files if (path.name in ours) == is_ours]
-        for files in map(_files, folders)
-        for is_ours in (False, True)
-    ]
-    return [*theirs, built_in]
+def _campaign_list(name: str, entries: Sequence[str]) -> Table:
+    if not entries:
+        raise Refusal(f"There are no {name} to pick from; /{name.removesuffix('s')} adds one.")
+    return table_of(name.capitalize(), entries)
 
 
-def _files(place: Path) -> list[Path]:
-    if place.is_file():
-        return [place]
-    return [
-        path
-        for path in sorted(place.rglob("*"))
-        if not any(part.startswith((".", "~$")) for part in path.relative_to(place).parts)
-        and path.suffix.lower() not in _NOT_TABLES
-        and path.stem.lower() != "readme"
-        and path.is_file()
-    ]
+def _called(name: str, tables: list[Table]) -> Table | None:
+    keyed = (table for table in tables if name and table.key.lower() == name.lower())
+    named = (table for table in tables if _key(table.name) == _key(name))
+    return next(keyed, None) or next(named, None)
+
+
+def _matching(name: str, tables: list[Table]) -> list[Table]:
+    wanted = _key(name) or "\0"
+    by_file = [table for table in tables if wanted == _file_key(table)]
+    if len(by_file) == 1:
+        return by_file
+    return (
+        [table for table in tables if name == table.key]
+        or [table for table in tables if wanted in _key(table.name)]
+        or [table for table in tables if wanted in map(_key, table.aliases)]
+        or [table for table in tables if any(wanted in _key(each) for each in table.aliases)]
+        or by_file
+    )
 
 
 def _told_apart(tables: list[Table]) -> dict[str, Table]:

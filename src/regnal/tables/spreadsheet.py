@@ -18,6 +18,7 @@ from regnal.text.refusal import Refusal
 from regnal.text.words import clean, one_line, quoted
 
 _SEPARATORS = "\t;,|"
+_CHOICE = re.compile(r"\{[^{}|\n]*\|")
 _NOT_A_ROW = re.compile(r'\A"?sep=.*|^```.*|^# [\w ]+: .*', re.MULTILINE)
 _COLUMN_NAME = re.compile(
     r"(name|result|entry|entries|item|text|value|description|outcome|effect|event|encounter)s?",
@@ -27,7 +28,8 @@ _COLUMN_NAME = re.compile(
 
 def read(text: str, stem: str) -> Iterator[Table | Refusal]:
     text = _NOT_A_ROW.sub("", text)
-    lines = max((_split(text, separator) for separator in _SEPARATORS), key=_fit)
+    separators = _SEPARATORS[:-1] if _CHOICE.search(text) else _SEPARATORS
+    lines = max((_split(text, separator) for separator in separators), key=_fit)
     if any("\n" in line.text for line in lines):
         _refuse_open_quote(text, lines)
     starts = [
@@ -42,8 +44,8 @@ def read(text: str, stem: str) -> Iterator[Table | Refusal]:
             if not tables:
                 yield from _plain(lines[start:end], stem)
             for table in tables:
-                is_alone = len(starts) < 2 and len(tables) == 1
-                yield table if is_alone else replace(table, headings=table.aliases[:1])
+                is_named = table.headings or (len(starts) < 2 and len(tables) == 1)
+                yield table if is_named else replace(table, headings=table.aliases[:1])
         except Refusal as refusal:
             yield refusal
 

@@ -9,7 +9,7 @@ from regnal.chance.table import Table
 from regnal.tables import paste
 from regnal.tables.building import warned
 from regnal.tables.lists import Line, list_table
-from regnal.tables.ranges import dice_in, without_dice
+from regnal.tables.ranges import stated_dice, without_dice
 from regnal.text.matching import name_key
 from regnal.text.refusal import Refusal
 from regnal.text.words import clean, one_line, quoted
@@ -33,6 +33,7 @@ def line_tables(lines: list[Line], stem: str) -> Iterator[Table | Refusal]:
         yield _titled_list(paste.unfolded(lines, None), stem)
     for each in pasted:
         try:
+            stated_dice(each.header)
             table = list_table(each.lines, each.dice, "from the header")
             yield replace(table, headings=(each.name,))
         except Refusal as refusal:
@@ -47,7 +48,7 @@ def is_name_of(text: str, stem: str) -> bool:
 def _titled_list(lines: list[Line], stem: str) -> Table:
     first, *rest = lines
     if rest and _is_title(first.text, rest[0].text, stem):
-        table = list_table(rest, dice_in(first.text), "from the header")
+        table = list_table(rest, stated_dice(first.text), "from the header")
         return replace(table, aliases=(first.text.strip("#: "),))
     table = list_table(lines, None, "")
     if table.rows[0].line == first.number and _may_be_title(first, rest):

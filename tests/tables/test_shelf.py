@@ -1,0 +1,105 @@
+from random import Random
+
+import pytest
+from msgspec import Struct
+
+from regnal.chance.rolling import roll_named
+from regnal.tables.shelf import TableShelf
+from regnal.text.refusal import Refusal
+from tests.helpers import FIXTURES
+
+BUILT_IN = {table.name for table in TableShelf([]).tables()}
+STORY = "The horse came down to the ford at dusk, and nobody was there to meet them. " * 2
+PROSE_NOTES = {
+    "founding.md": (FIXTURES / "tables/more/prose-not-a-table.md").read_text(encoding="utf-8"),
+    "empty.md": "",
+    "stub.md": "# Sable\nMarshal of the horse",
+    "fields.md": "**Goal:** Free the marsh\n**Enemies:** [[Varn]]\nleader:: Issa",
+    "index.md": "```dataview\nTABLE goal\n```",
+    "infobox.md": "> [!infobox]\n> |Age|40|\n> |-|-|\n> |Home|Greyford|",
+    "person.md": "Tall.\n\n|Age|40|\n|-|-|\n|Home|Greyford|\n\n# Knows\n- [[Issa]]\n- [[Corvin]]",
+    "session.md": f"{STORY}\n\n# Loot\n- a bell\n- a boat\n\n# Twist\nShe lied.",
+    "steps.md": "How to cross.\n\n1. wait\n2. pay\n3. wade",
+    "timeline.md": "It went so.\n\n|Year|Event|\n|-|-|\n|1201|flood|\n|1240|war|",
+    "todo.md": "- [ ] draw the map\n- [x] name the abbot",
+    "template.md": "# {{title}}\n{{date}}",
+    "board.canvas": "{}",
+    "rules.pdf": "%PDF",
+    "words.toml": "a = 1",
+}
+
+
+def write(folder, files):
+    folder.mkdir(exist_ok=True)
+    for name, text in files.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+def own_tables(shelf):
+    return [table.name for table in shelf.tables() if table.name not in BUILT_IN]
+
+
+@pytest.mark.parametrize("name", PROSE_NOTES)
+def test_a_vaults_other_notes_are_neither_listed_nor_warned_of(tmp_path, name):
+    shelf = TableShelf([write(tmp_path, {name: PROSE_NOTES[name]})])
+    assert (own_tables(shelf), shelf.problems()) == ([], [])
+    assert shelf.find("twist").file == "twists.md"
+
+
+def test_prose_still_rolls_by_name(tmp_path):
+    shelf = TableShelf([write(tmp_path, PROSE_NOTES)])
+    assert roll_named("customs", shelf, Random(1)) == "Strangers eat first."
+    with pytest.raises(Refusal, match=r"steps\.md: no table was found"):
+        shelf.find("steps")
+
+
+def test_a_whole_note_of_sentences_replaces_a_built_in_table(tmp_path):
+    shelf = TableShelf([write(tmp_path, {"Twist.md": "The sky falls."})])
+    assert roll_named("Twist", shelf, Random(1)) == "The sky falls."
+
+
+def test_linked_folders_are_read_once(tmp_path):
+    vault, tables = write(tmp_path / "vault", {"inns.txt": "a"}), write(tmp_path / "tables", {})
+    for link, target in {"vault": vault, "again": vault, "vault/back": tables}.items():
+        (tables / link).symlink_to(target)
+    (tables / "broken").symlink_to(tmp_path / "nowhere")
+    (tables / "itself").symlink_to(tables / "itself")
+    assert own_tables(TableShelf([tables])) == ["inns"]
+
+
+def test_a_campaigns_own_lists(tmp_path):
+    files = {"plot.txt": "{factions} want {Places}", "Factions.md": "They all want something."}
+    lists = {"factions": ["The {Varn|s}"], "places": ["Greyford"]}
+    shelf = TableShelf([write(tmp_path, files)], lambda: lists)
+    assert roll_named("plot", shelf, Random(1)) == "The {Varn|s} want Greyford"
+    lists["places"] = []
+    with pytest.raises(Refusal, match=r"plot\.txt, line 1.*no places to pick from; /place adds"):
+        roll_named("plot", shelf, Random(1))
+    write(tmp_path, {"places.md": "# Sites\n- a ruin"})
+    shelf.look_again()
+    assert roll_named("plot", shelf, Random(1)).endswith("want a ruin")
+
+
+def test_a_campaigns_list_outside_a_campaign():
+    with pytest.raises(Refusal, match="roll it in play"):
+        TableShelf([]).find("threads")
+
+
+class Words(Struct):
+    colours: list[str]
+    size: int
+
+
+def test_data_files_are_laid_over_one_another(tmp_path):
+    home = write(tmp_path / "home", {"words.toml": 'colours = ["red"]\nsize = 1'})
+    campaign = write(tmp_path / "campaign", {"words.toml": 'Colours = ["blue"]'})
+    shelf = TableShelf([campaign, home])
+    assert shelf.data("words", Words) == Words(["blue"], 1)
+    assert shelf.data("words", Words, adding=True) == Words(["red", "blue"], 1)
+
+
+@pytest.mark.parametrize("text", ["size = ", 'colours = []\nsize = "big"'])
+def test_a_broken_data_file_is_named(tmp_path, text):
+    with pytest.raises(Refusal, match=r"words\.toml cannot be used"):
+        TableShelf([write(tmp_path, {"words.toml": text})]).data("words", Words)
