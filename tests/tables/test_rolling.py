@@ -204,6 +204,30 @@ def test_each_odds_rolls_by_name(results, tmp_path, note):
     assert list(columns_of("fate", TableShelf([tmp_path]))) == ["Likely", "Unlikely"]
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("Twist", "Event between turns", "Price of a success", "Fallout of a failure"),
+        *("Attacker move", "Defender move", "Neutral move", "Faction name", "Faction goal"),
+        *(f"Conversation {part}" for part in ("stance", "topic", "offer", "demand")),
+        *("Spark", "Person"),
+    ],
+)
+def test_thirty_rolls_seldom_repeat(name):
+    shelf = TableShelf([])
+    counts = sorted(
+        len({roll_named(name, shelf, luck) for _ in range(30)}) for luck in map(Random, range(50))
+    )
+    assert counts[5] >= 27  # in nine sittings of ten
+
+
+@pytest.mark.parametrize("side", ["Attacker", "Defender", "Neutral"])
+def test_every_move_has_a_place_for_the_rivals_name(side):
+    shelf, luck = TableShelf([]), Random(1)
+    moves = {roll_named(f"{side} move", shelf, luck) for _ in range(500)}
+    assert all(move.count("one side" if side == "Neutral" else "the enemy") == 1 for move in moves)
+
+
 def test_the_built_in_tables_are_whole():
     shelf, luck = TableShelf([]), Random(1)
     sizes = {table.name: len({row.text for row in table.rows}) for table in shelf.tables()}

@@ -76,11 +76,11 @@ def _first(line: Line) -> str:
     return next(cell for cell in line.cells if cell)
 
 
-def _fit(lines: list[Line]) -> tuple[int, bool]:
+def _fit(lines: list[Line]) -> tuple[int, bool, bool]:
     """The right separator sets rolls apart from results, or at least splits every row alike."""
     rolls = sum(is_roll(_first(line)) and len(line.cells) > 1 for line in lines)
     widths = {len(line.cells) for line in lines[1:]}
-    return rolls, len(widths) == 1 and widths != {1}
+    return rolls, len(widths) == 1 and widths != {1}, all(len(line.cells) > 1 for line in lines)
 
 
 def _with_title(lines: list[Line], header: int) -> int:
