@@ -140,6 +140,10 @@ def test_forms(read, name, saved):
             "d2: 1-1 {2d6×10}, 2-2 {My Gems#^a_b}",
         ),
         ("t.csv", "Name\n{a|b}\n{c|d}", "d2: 1-1 {a|b}, 2-2 {c|d}"),
+        ("t.csv", "X,Weight\na,3\nb,1\nTotal,4", "d4: 1-3 a, 4-4 b"),
+        ("t.csv", "What,How often\nX,Weight\na,3\nb,1", "d4: 1-3 a, 4-4 b"),
+        ("t.csv", "X,Roll,X,Roll\na,1,c,3\nb,2,d,4", "d4: 1-1 a, 2-2 b, 3-3 c, 4-4 d"),
+        ("t.csv", "d6,1-2,3-6\nSky,a;b,c", "d6: 1-2 a;b, 3-6 c"),
         ("t.csv", "Name\na ^2\nb, c", "d3: 1-2 a, 3-3 b, c"),
     ],
 )

@@ -21,6 +21,7 @@ from regnal.tables.ranges import (
 
 NO_ROLL = "-–—−. "
 _FROM_AND_TO = re.compile(r"(min|from|low|start)\w*\|(max|to|high|end)\w*", re.IGNORECASE)
+_TOTAL = re.compile(r"(?:grand )?(?:total|sum)s?:?|", re.IGNORECASE)
 _WEIGHT = re.compile(r"weights?|frequency", re.IGNORECASE)
 
 
@@ -39,12 +40,20 @@ def rearranged(lines: Sequence[Line]) -> list[Grid]:
     top = next((n for n, line in enumerate(lines) if sum(map(bool, line.cells)) > 1), None)
     if top is None or top == len(lines) - 1:
         return [Grid(lines)]
+    if len(lines) > top + 2 and _is_header(lines[top + 1]) and not _is_header(lines[top]):
+        top += not read_ranges(lines[top].cells[0])  # a row that groups the columns
     titles, rows = lines[:top], lines[top:]
     if _runs_across(rows):
         rows = _turned(rows)
     header, body = _header_and_body(rows)
     grids = _by_region(header, body) or [Grid(each) for each in _by_columns(header, body)]
     return [replace(grid, lines=[*titles, *grid.lines]) for grid in grids]
+
+
+def _is_header(line: Line) -> bool:
+    return any(_WEIGHT.fullmatch(text) or text.lower() == "roll" for text in line.cells) or (
+        names_dice(line.cells[0]) and not without_dice(line.cells[0])
+    )
 
 
 def _header_and_body(rows: list[Line]) -> tuple[Line, list[Line]]:
@@ -71,6 +80,11 @@ def _by_columns(header: Line, body: list[Line]) -> list[list[Line]]:
         return [_weighted(header, body, weights[0])]
     if not _holds_rolls(body, 0):
         rolls = rolls or [n for n in _die_columns(body) if _has_ranges(body, n)]
+        if len(rolls) > 1 and rolls[-1] == len(header.cells) - 1:  # `Name | d20 | Name | d20`
+            starts = [0, *(column + 1 for column in rolls[:-1])]
+            order = [n for a, b in zip(starts, rolls, strict=True) for n in (b, *range(a, b))]
+            header, *body = (_with(x, *(x.cells[n] for n in order)) for x in (header, *body))
+            return _side_by_side(header, body, starts)
         return [[_led_by(line, rolls[0] if len(rolls) == 1 else 0) for line in (header, *body)]]
     if rolls[:2] == [0, 1]:
         raise Fault(header.number, "two dice share these rows; write them as one, such as d66.")
@@ -221,6 +235,8 @@ def _weighted(header: Line, body: Sequence[Line], column: int) -> list[Line]:
         span = read_range(weight.removesuffix("%") or "1")
         if span is None or span.low != span.high or span.first < 0:
             raise Fault(line.number, "a weight must be a whole number.")
+        if line is body[-1] and span.first == total and _TOTAL.fullmatch("".join(cells)):
+            break
         if span.first:
             lines.append(_with(line, f"{total + 1}-{total + span.first}", *cells))
         total += span.first

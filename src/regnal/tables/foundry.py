@@ -28,7 +28,7 @@ class _Result(Struct, rename="camel"):
 
 class _RollTable(Struct):
     results: list[_Result]
-    name: str = ""
+    name: str | None = None
     formula: str | None = None
     id: str | None = msgspec.field(name="_id", default=None)
 
@@ -43,7 +43,7 @@ def read(document: object) -> Table | Refusal:
             table = assemble(rows, _dice(formula), "from the formula", overlaps=True)
         else:
             table = _by_weight(source.results)
-        return replace(table, headings=(_words(source.name),), key=source.id or "")
+        return replace(table, headings=(_words(source.name or ""),), key=source.id or "")
     except (msgspec.ValidationError, UnicodeError) as error:
         return Refusal(f"this is not a whole Foundry table ({error}).")
     except Refusal as refusal:

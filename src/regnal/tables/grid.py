@@ -11,6 +11,7 @@ from regnal.tables.building import Fault, RawRow, build, warned
 from regnal.tables.columns import NO_ROLL, rearranged, without_empty_columns
 from regnal.tables.lists import Line, list_table, plain_table
 from regnal.tables.ranges import names_dice, read_ranges, stated_dice, without_dice
+from regnal.text.refusal import Refusal
 from regnal.text.words import quoted
 
 # `02-Jan`, `Jan-02`, `1/2/2026`, `2026-01-02 00:00`, and a date shown as its serial number.
@@ -78,7 +79,10 @@ def _table(lines: list[Line], heading: str) -> Table | None:
     rows, left_out = _rows(lines[lines.index(top) + 1 :] if top else body)
     own_dice = stated_dice(named.cells[0]) if named else None
     source = "from the header" if own_dice else "from the heading"
-    table = warned(build(rows, own_dice or stated_dice(heading), source), *left_out)
+    try:
+        table = warned(build(rows, own_dice or stated_dice(heading), source), *left_out)
+    except Fault as fault:  # perhaps for want of that row
+        raise Refusal(" Then, ".join([*left_out[:1], str(fault)])) from None
     titles = [without_dice(line.cells[0]) for line in above if not any(line.cells[1:])]
     return replace(table, columns=header[1:], aliases=tuple(filter(None, (*titles, *header[1:]))))
 
