@@ -144,6 +144,7 @@ def test_forms(read, name, saved):
         ("t.csv", "What,How often\nX,Weight\na,3\nb,1", "d4: 1-3 a, 4-4 b"),
         ("t.csv", "X,Roll,X,Roll\na,1,c,3\nb,2,d,4", "d4: 1-1 a, 2-2 b, 3-3 c, 4-4 d"),
         ("t.csv", "d6,1-2,3-6\nSky,a;b,c", "d6: 1-2 a;b, 3-6 c"),
+        ("t.md", "# Room D12a\n- Hit dice: 2d8\n- b", "d2: 1-1 Hit dice: 2d8, 2-2 b"),
         ("t.csv", "Name\na ^2\nb, c", "d3: 1-2 a, 3-3 b, c"),
     ],
 )
@@ -205,6 +206,7 @@ def test_ways_of_writing_a_table(read, name, text, expected):
         ("t.txt", "d4 Foes\na\nb\nc\nd\ne", 't.txt, line 1: "d4 Foes" is read as an entry'),
         ("t.csv", "a,b,c", "t.csv, line 1: there is only one row"),
         ("t.txt", "Title" + "\nentry" * 20, 't.txt, line 1: "Title" is read as an entry'),
+        ("t.csv", "r,x\n1-2,a\n3+,b", "t.csv, line 3: 3+ has no end, so d3 is a guess"),
         ("t.txt", "", "t.txt: no table"),
     ],
 )
@@ -227,6 +229,7 @@ def test_two_tables_side_by_side(read):
     [
         ("t.md", "|x|Likely|50/50|\n|-|-|-|\n|yes|1-75|1-50|\n|no|76-00|51-00|"),
         ("t.md", "|Odds|yes|no|\n|-|-|-|\n|Likely|1-75|76-100|\n|50/50|1-50|51-100|"),
+        ("t.csv", "d100,yes,no\nLikely,1-75,76+\n50/50,1-50,51+"),
         ("t.csv", "Likely (d100),50/50 (d100),x\n1-75,1-50,yes\n76-100,51-100,no"),
     ],
 )

@@ -28,6 +28,7 @@ def test_columns_and_other_dice(results):
     files = {"w.md": WEATHER}
     assert set(results("weather", files)) == {"rain · calm", "sun · gale"}
     assert set(results("WEATH:wind", files)) == {"calm", "gale"}
+    assert set(results("odds:50/50", {"odds.csv": "d2,Likely,50/50\n1,a,b\n2,a,b"})) == {"b"}
     assert set(results("weather:sky 2d6 + 20", files)) == {"sun"}
     assert results("weather", files, 3600)["rain · calm"] == pytest.approx(1500, abs=100)
 

@@ -21,6 +21,7 @@ PROSE_NOTES = {
     "session.md": f"{STORY}\n\n# Loot\n- a bell\n- a boat\n\n# Twist\nShe lied.",
     "steps.md": "How to cross.\n\n1. wait\n2. pay\n3. wade",
     "timeline.md": "It went so.\n\n|Year|Event|\n|-|-|\n|1201|flood|\n|1240|war|",
+    "scores.md": "An ogre.\n\n|STR|DEX|\n|-|-|\n|18|8|",
     "todo.md": "- [ ] draw the map\n- [x] name the abbot",
     "template.md": "# {{title}}\n{{date}}",
     "board.canvas": "{}",

@@ -73,7 +73,7 @@ def read_request(what: str, shelf: Shelf, beside: Table | None = None) -> Reques
             if request.table:
                 return Request(parse_dice(other[2]), request.table, request.column)
         name, _, column = what.rpartition(":")
-        if not name or "/" in column:  # the latter is a Datasworn id
+        if not name or re.search(r"[a-z]/[a-z]", column):  # the latter is a Datasworn id
             raise
         if columns := columns_of(name, shelf, beside):
             return pick(column, columns.items(), f"column of {name}")

@@ -12,6 +12,8 @@ from regnal.tables.ranges import Range
 from regnal.text.refusal import Refusal
 from regnal.text.words import signed
 
+_INFERRED = "inferred from the rows"
+_LIKELY_TOPS = (6, 8, 10, 12, 18, 20, 66, 100)
 _KNOWN_SPANS = {(11, 66): "d66", (111, 666): "d666", (2, 12): "2d6", (3, 18): "3d6", (-4, 4): "4dF"}
 
 
@@ -62,7 +64,7 @@ def build(rows: Sequence[RawRow], dice: Dice | None, source: str) -> Table:
                 f"rolls from {signed(low)} to {signed(high)} fit no one die; "
                 "name the die in the header or the heading, as in 2d6.",
             )
-        dice, source = inferred, "inferred from the rows"
+        dice, source = inferred, _INFERRED
     elif inferred == Dice(dice.terms, -1):  # 00 to 99
         dice = inferred
     closed = [
@@ -74,7 +76,12 @@ def build(rows: Sequence[RawRow], dice: Dice | None, source: str) -> Table:
         )
         for row in rows
     ]
-    return assemble(closed, dice, source)
+    table = assemble(closed, dice, source)
+    open_end = next((row for row in rows if row.span.high is None), None)
+    if open_end and source == _INFERRED and dice.highest not in _LIKELY_TOPS:
+        doubt = f"{open_end.span.first}+ has no end, so {dice} is a guess; name the die above it."
+        return warned(table, f"line {open_end.line}: {doubt}")
+    return table
 
 
 def assemble(rows: Sequence[TableRow], dice: Dice, source: str, *, overlaps: bool = False) -> Table:

@@ -127,7 +127,8 @@ def _by_region(header: Line, body: list[Line]) -> list[Grid]:
         lines = [header, *(line for line in body if cell(line, column).strip(NO_ROLL))]
         lines = [_with(line, *(cell(line, each) for each in (column, *results))) for line in lines]
         if not names_dice(label):  # `50/50` would pass for a date
-            lines[0] = _with(header, "", *lines[0].cells[1:])
+            corner = header.cells[results[0]]
+            lines[0] = _with(header, "" if without_dice(corner) else corner, *lines[0].cells[1:])
         grids.append(Grid(lines, without_dice(label) or label))
     return grids
 

@@ -54,12 +54,7 @@ def read(text: str, stem: str) -> Iterator[Table | Refusal]:
 def _grid(section: Section, grid: Block, is_all: bool) -> list[Table]:
     has_dice = dice_in(section.heading) or names_dice(section.heading)
     heading = section.heading if has_dice else section.dice_line
-    cells = [cell for line in grid.lines for cell in line.cells]
-    rolls = (span.first for cell in cells for span in read_ranges(cell))
-    may_roll = (
-        heading or any(map(names_dice, cells[:1])) or any(n <= _HIGHEST_FIRST_ROLL for n in rolls)
-    )
-    tables = grid_tables(grid.lines, heading) if may_roll else []
+    tables = grid_tables(grid.lines, heading) if heading or _may_hold_rolls(grid.lines) else []
     if not tables:
         listed = bool(grid.id or heading or (is_all and not grid.quoted))
         tables = [replace(table, listed=listed) for table in even_table(grid.lines, heading)]
@@ -72,6 +67,20 @@ def _grid(section: Section, grid: Block, is_all: bool) -> list[Table]:
                 table, f"line {grid.lines[0].number}: {doubt}; name one in the header."
             )
     return [replace(table, key=grid.id) for table in tables]
+
+
+def _may_hold_rolls(lines: list[Line]) -> bool:
+    """Unlike a timeline or a row of scores, which would only earn a warning."""
+    cells = [cell for line in lines for cell in line.cells]
+    if any(map(names_dice, cells[:1])):
+        return True
+    if (
+        len(lines) == 2
+        and not any(map(read_ranges, cells[:1]))
+        and all(map(str.isdigit, lines[1].cells))
+    ):
+        return False
+    return any(span.first <= _HIGHEST_FIRST_ROLL for cell in cells for span in read_ranges(cell))
 
 
 def _list(section: Section, block: Block, is_aside: bool) -> list[Table]:

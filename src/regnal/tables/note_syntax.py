@@ -21,7 +21,9 @@ _LINK = r"(?P<times>\d{0,2})d? ?(?:\[\[(?P<wiki>[^\[\]]+)\]\]|\[[^\[\]]*\]\((?P<
 _BARE_CALL = (
     r"\d{0,2}(?:\[\[[^\[\]]+\]\]|\[[^\[\]]*\]\([^()]+\))|\d*d[\d%f][\w%]*(?: ?[-+*] ?\d*d?\d+)*"
 )
-DICE_CALL = re.compile(rf"`dice(?:-mod|[-+])?: *([^`]+)`|\bdice: *({_BARE_CALL})", re.IGNORECASE)
+DICE_CALL = re.compile(
+    rf"`dice(?:-mod|[-+])?: *([^`]+)`|(?<!the )(?<!hit )\bdice: *({_BARE_CALL})", re.IGNORECASE
+)
 _DISPLAY_FLAG = re.compile(
     r"(?:no)?(?:dice|form|render|round)|avg|none|paren|text\(.*|", re.IGNORECASE
 )

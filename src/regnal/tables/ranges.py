@@ -33,7 +33,8 @@ _DICE_AS_LABEL = re.compile(
 _DIGIT_DICE = re.compile(r"\b1?d6(?: ?; ?1?d6){1,2}\b(?! ?;)", re.IGNORECASE)
 # `3d6r1`, `2d6*10`, `d4;d8`: a die, and whatever is joined to it.
 _LIKE_DICE = re.compile(
-    r"(?<![\w{])\d*d(?:[\d%]|\[\d[^\]]*\])(?:[\w%!]|[<>=]+\d| ?[-+*×x/;] ?(?=\d|d\d))*",
+    r"(?<![\w{])(?!(?-i:D\d+[a-z])\b)"  # but room D12a is no die
+    r"\d*d(?:[\d%]|\[\d[^\]]*\])(?:[\w%!]|[<>=]+\d| ?[-+*×x/;] ?(?=\d|d\d))*",
     re.IGNORECASE,
 )
 
