@@ -145,6 +145,8 @@ def test_forms(read, name, saved):
         ("t.csv", "X,Roll,X,Roll\na,1,c,3\nb,2,d,4", "d4: 1-1 a, 2-2 b, 3-3 c, 4-4 d"),
         ("t.csv", "d6,1-2,3-6\nSky,a;b,c", "d6: 1-2 a;b, 3-6 c"),
         ("t.md", "# Room D12a\n- Hit dice: 2d8\n- b", "d2: 1-1 Hit dice: 2d8, 2-2 b"),
+        ("t.csv", "r,x,gp,y\n1-3,a,7,c\n4-6,b,11,d", "d6: 1-3 a · 7 · c, 4-6 b · 11 · d"),
+        ("t.csv", "r,men,x\n1-3,1,a\n4-6,3-12,b", "d6: 1-3 1 · a, 4-6 3-12 · b"),
         ("t.csv", "Name\na ^2\nb, c", "d3: 1-2 a, 3-3 b, c"),
     ],
 )

@@ -21,6 +21,7 @@ from regnal.tables.ranges import (
 
 NO_ROLL = "-–—−. "
 _FROM_AND_TO = re.compile(r"(min|from|low|start)\w*\|(max|to|high|end)\w*", re.IGNORECASE)
+_ROLL_LABELS = ("", "roll", "die", "dice", "#", "no", "no.", "number")
 _TOTAL = re.compile(r"(?:grand )?(?:total|sum)s?:?|", re.IGNORECASE)
 _WEIGHT = re.compile(r"weights?|frequency", re.IGNORECASE)
 
@@ -114,7 +115,7 @@ def _by_region(header: Line, body: list[Line]) -> list[Grid]:
     if len(rolls) < 2 or len(set(labels) - {""}) < len(rolls):
         return []
     results = [column for column in range(len(header.cells)) if column not in rolls]
-    is_plain_table = without_dice(labels[0]).lower() in ("", "roll", "#")
+    is_plain_table = without_dice(labels[0]).lower() in _ROLL_LABELS
     if (
         not results
         or rolls[-1] - rolls[0] >= len(rolls)
@@ -188,20 +189,25 @@ def _has_ranges(body: Sequence[Line], column: int) -> bool:
 
 
 def _die_columns(body: Sequence[Line]) -> list[int]:
-    columns = range(max(len(line.cells) for line in body))
-    return [n for n in columns if _holds_rolls(body, n) and _fills_a_die(_spans(body, n))]
+    """One that spans the same rolls as the first may have a slip, which is warned of later."""
+    found: dict[int, tuple[int, int]] = {}
+    for column in range(max(len(line.cells) for line in body)):
+        spans = [span for span in _spans(body, column) if span != Range(0, 0)]
+        firsts = [span.first for span in spans]
+        if _holds_rolls(body, column) and spans and sorted(firsts) in (firsts, firsts[::-1]):
+            ends = min(firsts), max(span.last for span in spans)
+            like_the_first = ends == next(iter(found.values()), ends)
+            if _fills_a_die(spans, slips=int(like_the_first and len(spans) > 2)):
+                found[column] = ends
+    return list(found)
 
 
-def _fills_a_die(spans: list[Range]) -> bool:
-    """Allowing for a slip or two, which are warned of later."""
-    spans = [span for span in spans if span != Range(0, 0)]
-    if len({span.first for span in spans}) < max(len(spans), 1):
+def _fills_a_die(spans: list[Range], slips: int = 0) -> bool:
+    spans = sorted((span for span in spans if span != Range(0, 0)), key=lambda span: span.first)
+    if not spans or spans[-1].last < 2 or infer_dice(spans) is None:
         return False
-    ordered = sorted(spans, key=lambda span: span.first)
-    slips = sum(b.first not in next_rolls(a.last) for a, b in pairwise(ordered))
-    has_ranges = any(span.low != span.high for span in spans)
-    starts_well = ordered[0].first == 1 or infer_dice(spans) is not None
-    return starts_well and slips <= len(spans) // 5 + has_ranges and ordered[-1].last > 1
+    breaks = sum(after.first not in next_rolls(before.last) for before, after in pairwise(spans))
+    return breaks <= slips + len(spans) // 10
 
 
 def _with(line: Line, *cells: str) -> Line:
