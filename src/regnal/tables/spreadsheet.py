@@ -18,6 +18,7 @@ from regnal.text.refusal import Refusal
 from regnal.text.words import clean, one_line, quoted
 
 _SEPARATORS = "\t;,|"
+_CHOICE = re.compile(r"\{[^{}|\n]*\|")
 _NOT_A_ROW = re.compile(r'\A"?sep=.*|^```.*|^# [\w ]+: .*', re.MULTILINE)
 _COLUMN_NAME = re.compile(
     r"(name|result|entry|entries|item|text|value|description|outcome|effect|event|encounter)s?",
@@ -27,7 +28,8 @@ _COLUMN_NAME = re.compile(
 
 def read(text: str, stem: str) -> Iterator[Table | Refusal]:
     text = _NOT_A_ROW.sub("", text)
-    lines = max((_split(text, separator) for separator in _SEPARATORS), key=_fit)
+    separators = _SEPARATORS[:-1] if _CHOICE.search(text) else _SEPARATORS
+    lines = max((_split(text, separator) for separator in separators), key=_fit)
     if any("\n" in line.text for line in lines):
         _refuse_open_quote(text, lines)
     starts = [
@@ -42,8 +44,8 @@ def read(text: str, stem: str) -> Iterator[Table | Refusal]:
             if not tables:
                 yield from _plain(lines[start:end], stem)
             for table in tables:
-                is_alone = len(starts) < 2 and len(tables) == 1
-                yield table if is_alone else replace(table, headings=table.aliases[:1])
+                is_named = table.headings or (len(starts) < 2 and len(tables) == 1)
+                yield table if is_named else replace(table, headings=table.aliases[:1])
         except Refusal as refusal:
             yield refusal
 
@@ -74,11 +76,11 @@ def _first(line: Line) -> str:
     return next(cell for cell in line.cells if cell)
 
 
-def _fit(lines: list[Line]) -> tuple[int, bool]:
+def _fit(lines: list[Line]) -> tuple[int, bool, bool]:
     """The right separator sets rolls apart from results, or at least splits every row alike."""
     rolls = sum(is_roll(_first(line)) and len(line.cells) > 1 for line in lines)
     widths = {len(line.cells) for line in lines[1:]}
-    return rolls, len(widths) == 1 and widths != {1}
+    return rolls, len(widths) == 1 and widths != {1}, all(len(line.cells) > 1 for line in lines)
 
 
 def _with_title(lines: list[Line], header: int) -> int:
