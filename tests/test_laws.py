@@ -16,7 +16,7 @@ TEXTS = [
     "a; b; - c",
     "#1",
     "- #2",
-    "x %% SECRET; a, b %% y",
+    "x %% SECRET7; a, b %% y",
     "``` <b>",
     "---",
     "+ more",
@@ -75,4 +75,4 @@ def test_reopen_undo_and_retype(seed, tmp_path):
     for format in FORMATS:
         game.export(format, tmp_path / "out" / format, sessions="all", base_url="https://a.example")
     exported = [path for path in (tmp_path / "out").rglob("*") if path.is_file()]
-    assert [path for path in exported if b"secret" in path.read_bytes().lower()] == []
+    assert [path for path in exported if b"secret7" in path.read_bytes().lower()] == []

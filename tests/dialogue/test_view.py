@@ -44,10 +44,7 @@ def test_a_turn_and_a_showdown_can_be_played_by_choices_alone(game):
         elif game.json["showdowns"] and not question.text:
             break
         else:
-            game.type(
-                "Raid"
-                if question.kind == "aim"
-                else question.choices[-1].line.replace("/reroll", "")
-            )
+            lines = [choice.line for choice in question.choices if choice.group != "idea"]
+            game.type("Raid" if question.kind == "aim" else "" if "" in lines else lines[-1])
     assert len(game.json["actions"]) == 3
     assert game.json["showdowns"][0]["winner"]

@@ -3,7 +3,7 @@ from statistics import mean
 
 import pytest
 
-from regnal.systems.world.layout import lay_out
+from regnal.systems.board.layout import lay_out
 from regnal.text.hexmap import distance
 from tests.maps import country, share_of_roads, tangle, typed_in
 

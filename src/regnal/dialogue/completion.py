@@ -23,6 +23,8 @@ def completions(dialogue: Dialogue, typed: str) -> tuple[int, list[Choice]]:
             if offer := command.offers.get(part):
                 dialogue.game.shelf.look_again()
                 choices = offer(dialogue.game.state, dialogue.game.shelf)
+    elif not typed and (ideas := [c for c in dialogue.question.choices if c.group == "idea"]):
+        choices = ideas
     elif dialogue.hints.completions:
         choices = dialogue.hints.completions()
     else:

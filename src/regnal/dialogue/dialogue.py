@@ -13,6 +13,7 @@ from regnal.dialogue.view import Stale, View
 from regnal.engine.question import NO_HINTS, Hints, Question, enter
 from regnal.engine.rulebook import Command
 from regnal.systems import RULEBOOK
+from regnal.systems.board.report import hexmap
 from regnal.text.private import MARK, public
 from regnal.text.refusal import Refusal
 from regnal.text.rows import quiet, row, warning
@@ -68,6 +69,7 @@ class Dialogue:
             question,
             state.roster[question.actor] if question.actor else "",
             RULEBOOK.status(state),
+            hexmap(state),
         )
 
     def opening(self) -> Reply:
@@ -102,7 +104,8 @@ class Dialogue:
         answer = line.removeprefix("\\").strip()
         if self._asking:
             return self._answer_handler(self._asking, answer)
-        return Reply(self.game.play(line, lambda play: play.answer(answer)))
+        literal = line.startswith("\\")
+        return Reply(self.game.play(line, lambda play: play.answer(answer, literal=literal)))
 
     def _answer_handler(self, command: Handler, answer: str) -> Reply:
         reply = command.run(self.game, answer) if answer else Reply()

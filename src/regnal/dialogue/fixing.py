@@ -19,7 +19,7 @@ from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, quiet, row
 from regnal.text.words import one_line, quoted, shorten
 
-_MECHANICS = re.compile(rf"> [{MECHANICS_MARK}-]|#")
+_MECHANICS = re.compile(rf"> [{MECHANICS_MARK}-]|#|{MARK}")
 _ESCAPE = re.compile(r"\\(?=\W|_)")
 
 

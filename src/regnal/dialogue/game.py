@@ -44,6 +44,7 @@ class Game:
         self.campaign = campaign
         self.history = campaign.history
         self.shelf = shelf
+        shelf.lists = lambda: self.state.roster.lists()
         self.seed = seed
         self.now = now
         self.progress: Progress = iter

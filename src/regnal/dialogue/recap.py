@@ -6,11 +6,12 @@ from regnal.campaign.history import History
 from regnal.dialogue.reply import Recap
 from regnal.engine.question import Question
 from regnal.engine.rulebook import ESSENTIAL, Section
+from regnal.engine.state import News
 from regnal.journal.search import last_words
 from regnal.systems import RULEBOOK
 from regnal.systems.story.events import Bookmark
 from regnal.text.refusal import Refusal, explained
-from regnal.text.rows import BLANK, Span, row, strong
+from regnal.text.rows import BLANK, Row, Span, quiet, row, strong
 from regnal.text.words import counted, last_sentences
 
 _LONGEST_QUOTATION = 130
@@ -51,6 +52,7 @@ def recap(history: History, question: Question, now: datetime) -> Recap:
     asked = row(strong(question.text), " " * bool(question.text), question.how)
     sections = [
         Section("Your note", [row(strong(note))] if note else [], ESSENTIAL),
+        Section("Changed", [_news(each) for each in reversed(state.news)], weight=7),
         *RULEBOOK.status(state),
         _quotation(history),
         Section("Stopped at", stopped, ESSENTIAL - 1),
@@ -61,6 +63,10 @@ def recap(history: History, question: Question, now: datetime) -> Recap:
         f"Last played {ago(played, now)}, on {played.day} {played:%B %Y}.",
         [section for section in sections if section.rows and section.weight],
     )
+
+
+def _news(news: News) -> Row:
+    return row(news.text, quiet(f" (turn {news.turn})" if news.turn else ""))
 
 
 def _quotation(history: History) -> Section:

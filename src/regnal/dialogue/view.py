@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from regnal.engine.question import Question
 from regnal.engine.rulebook import Section
+from regnal.text.hexmap import HexMap
 from regnal.text.refusal import Refusal
 
 
@@ -17,6 +18,7 @@ class View(Struct, frozen=True):
     question: Question
     actor: str
     sections: Sequence[Section]
+    map: HexMap | None
 
 
 class Stale(Refusal):

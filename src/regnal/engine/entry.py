@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from regnal.engine.event import Event
+from regnal.engine.event import Event, apply_event
 from regnal.engine.state import Frame, State
 
 AnyEvent = TypeVar("AnyEvent", bound=Event, covariant=True)
@@ -38,7 +38,8 @@ class Entry(Struct, Generic[AnyEvent], frozen=True, omit_defaults=True):
 
 def apply_entry(state: State, entry: Entry[Event]) -> None:
     for event in entry.events:
+        roll = event.decided_by(state)
         for each in event.with_effects():
-            each.apply(state)
+            apply_event(state, each, roll)
     state.stack = entry.stack
     state.lines += 1

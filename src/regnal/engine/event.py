@@ -4,9 +4,11 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from regnal.engine.state import State
+from regnal.engine.state import News, State
 from regnal.text.passage import Block, Mechanics
 from regnal.text.rows import Parts
+
+NEWS_KEPT = 8
 
 
 class Event(Struct, frozen=True, tag_field="event", omit_defaults=True):
@@ -30,6 +32,10 @@ class Event(Struct, frozen=True, tag_field="event", omit_defaults=True):
         """Its line in that history. With none, it is left out of a dossier."""
         return next((each.line for each in self.passage(state) if isinstance(each, Mechanics)), ())
 
+    def news(self, state: State) -> str:
+        """A few words for the recap, if it changes the world."""
+        return ""
+
     def decided_by(self, state: State) -> str:
         """A name for the die or card that decided it. A reroll gives the same name."""
         return ""
@@ -41,6 +47,13 @@ class Event(Struct, frozen=True, tag_field="event", omit_defaults=True):
 
     def with_effects(self) -> Sequence["Event"]:
         return self, *self.effects
+
+
+def apply_event(state: State, event: Event, roll: str) -> None:
+    """`roll` names the die that it follows from, so that a reroll can withdraw its news."""
+    if text := event.news(state):
+        state.news = [*state.news[1 - NEWS_KEPT :], News(state.turn, text, roll)]
+    event.apply(state)
 
 
 class RuleExplained(Event, frozen=True, tag="rule-explained"):

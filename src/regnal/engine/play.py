@@ -8,7 +8,7 @@ from msgspec import convert, json
 from msgspec.structs import replace
 
 from regnal.chance.table import Shelf
-from regnal.engine.event import Event, RuleExplained
+from regnal.engine.event import Event, RuleExplained, apply_event
 from regnal.engine.luck import Luck
 from regnal.engine.question import NO_HINTS, Hints, Question
 from regnal.engine.rulebook import OPEN_PLAY, Command, Rulebook
@@ -42,12 +42,13 @@ class Play:
         self.rows: list[Row] = []
         self.question = Question("")  # what it has come to wait for
         self.hints = NO_HINTS
+        self.literal = False  # the line began with a backslash, so it is only words
         self._recorded = False  # by the step now running
         self._typed: str | None = None
         self._inline: dict[str, str] = {}
 
-    def answer(self, typed: str) -> None:
-        self._typed = typed
+    def answer(self, typed: str, *, literal: bool = False) -> None:
+        self._typed, self.literal = typed, literal
         self.resume()
 
     def command(self, command: Command, arguments: str) -> None:
@@ -113,9 +114,10 @@ class Play:
     def record(self, event: Event) -> None:
         """Applies the event, and adds it and its words to this line's entry."""
         passage: list[Block] = []
+        roll = event.decided_by(self.state)
         for each in event.with_effects():
             passage += each.passage(self.state)
-            each.apply(self.state)
+            apply_event(self.state, each, roll)
         self.events.append(event)
         self._recorded |= not isinstance(event, RuleExplained)
         self.passage += on_page(passage)

@@ -10,6 +10,7 @@ from regnal.text.refusal import Refusal
 from regnal.text.words import listed, one_line
 
 LONGEST_NAME = 200
+LISTS = {f"{kind}s": kind for kind in ("faction", "character", "place", "thread")}
 
 
 class Named(Struct):
@@ -60,6 +61,10 @@ class Roster(Struct):
 
     def current(self, *kinds: str) -> list[int]:
         return [id for id, named in self.entries.items() if named.current and named.kind in kinds]
+
+    def lists(self) -> dict[str, list[str]]:
+        """What a table may call for, as `{places}`."""
+        return {name: [self[id] for id in self.current(kind)] for name, kind in LISTS.items()}
 
     def named(self, ids: Iterable[int]) -> list[tuple[str, int]]:
         """Each thing by its name, and then by those of all that were merged into it."""

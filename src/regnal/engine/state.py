@@ -32,6 +32,12 @@ class Frame(Struct, frozen=True, omit_defaults=True):
     given: dict[str, str] = {}
 
 
+class News(Struct, frozen=True):
+    turn: int
+    text: str
+    roll: str
+
+
 class State(Struct):
     """Only what play needs now, so that it stays small however long the past is."""
 
@@ -41,6 +47,7 @@ class State(Struct):
     lines: int = 0
     turn: int = 0  # the latest begun; everything is dated by it
     turn_title: str = ""
+    news: list[News] = []  # the latest few
     settings: set[str] = set()
     taught: set[str] = set()
     section: str = ""  # what the journal's latest subheading is for

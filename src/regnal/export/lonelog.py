@@ -10,12 +10,13 @@ from regnal.export.parsing import Block
 from regnal.export.to_markdown import MarkdownWriter, fenced
 from regnal.export.writing import Files
 from regnal.journal.markdown import yaml_text
+from regnal.systems.factions import action_events as actions
 from regnal.systems.factions import events as factions
-from regnal.systems.factions import turn_events as turns
 from regnal.systems.factions.model import Realm
 from regnal.systems.factions.rules import TARGET
 from regnal.systems.oracle import events as oracle
 from regnal.systems.showdown import events as showdowns
+from regnal.systems.world import changes
 from regnal.systems.world import events as world
 from regnal.systems.world.model import CLOCK, CONFLICT
 
@@ -80,14 +81,14 @@ def _notation(telling: Telling, block: Block, state: State, strikes: dict[int, s
     details = "".join(f"\n  {_plain(item)}" for item in block.lines[1:])
     again = "(retcon: rolled again)\n"
     match event:
-        case turns.ActionResult() if roll := block.roll:
+        case actions.ActionResult() if roll := block.roll:
             action = state[Realm].turn.action(event.action)
             modifier = action.pros - action.cons
             dice = f"d6{f'{modifier:+}' if modifier else ''}={event.die + modifier}"
             outcome = ("Fail", "Success")[event.success]
             natural = f" (natural {event.die})" if event.die in (1, 6) else ""
             result = f"{dice} vs TN {TARGET} -> {outcome}{natural}"
-            if not isinstance(event, turns.ActionRolled):
+            if not isinstance(event, actions.ActionRolled):
                 return f"{again}d: {result}"
             return _action(block, f"@({roll.who.translate(_IN_PARENTHESES)}) ", result)
         case oracle.OracleAsked():
@@ -121,10 +122,10 @@ def _notation(telling: Telling, block: Block, state: State, strikes: dict[int, s
             return f"{follows} {tag(event.conflict, 'Closed')}"
         case world.CharacterNoted():
             return tag(event.character, said(event.note))
-        case world.FactRecorded() if state.roster.kind_of(event.about) != CONFLICT:
+        case changes.FactRecorded() if state.roster.kind_of(event.about) != CONFLICT:
             strikes[event.fact] = tag(event.about, f"-{said(event.text)}")
             return f"=> {tag(event.about, said(event.text))}"
-        case world.FactStruck():
+        case changes.FactStruck():
             return f"=> {strikes[event.fact]}" if event.fact in strikes else follows
         case world.ThreadOpened():
             return _tag("Thread", name(event.thread), "Open")

@@ -6,6 +6,7 @@ from regnal.engine.state import State
 from regnal.export.align import Telling
 from regnal.export.parsing import Block, Roll, plain_block
 from regnal.journal.markdown import escaped
+from regnal.systems.factions import action_events as actions
 from regnal.systems.factions import events as factions
 from regnal.systems.factions import turn_events as turns
 from regnal.systems.factions.model import Realm
@@ -49,7 +50,7 @@ class Meanings:
                 self._turn_begins(telling.heading, state)
             case turns.TurnEnded():
                 self._turn_ends.add(id(self._last_in_turn))
-            case turns.ActionResult():
+            case actions.ActionResult():
                 self._action(telling, event, state)
             case showdowns.ShowdownCalled():
                 self._stakes = sentence(telling.words(event.stakes))
@@ -83,7 +84,7 @@ class Meanings:
         if heading:
             heading.anchor, heading.starts_turn = f"turn-{state.turn}", True
 
-    def _action(self, telling: Telling, event: turns.ActionResult, state: State) -> None:
+    def _action(self, telling: Telling, event: actions.ActionResult, state: State) -> None:
         """Its link, sentence and bullet go with the last roll, and give the result that stands."""
         anchor = self._anchors.setdefault(event.action, f"action-{len(self._anchors) + 1}")
         earlier, block = self._actions.get(event.action), telling.mechanics
@@ -107,16 +108,16 @@ class Meanings:
                 anchor,
                 f"{who_did} {_tried(aim, self._names)}, and {ending}.",
             )
-            verdict = turns.verdict(event.success).text
+            verdict = actions.verdict(event.success).text
             block.bullet = f"{escaped(f'{who_did}: {aim}')} (**{verdict}**)"
 
 
-def _part(item: Parts, event: turns.ActionResult) -> str:
+def _part(item: Parts, event: actions.ActionResult) -> str:
     if any(span.style == "die" for span in spans(item)):
         return "roll"
-    if isinstance(event, turns.ActionRolled):
+    if isinstance(event, actions.ActionRolled):
         for part, sides in (("for", (event.pros, ())), ("against", ((), event.cons))):
-            if plain(item) in turns.both_sides(*sides):
+            if plain(item) in actions.both_sides(*sides):
                 return part
     return ""
 

@@ -10,10 +10,12 @@ from regnal.engine.roster import Roster
 from regnal.engine.state import State
 from regnal.export.align import Telling
 from regnal.export.subjects import Arrangement, Fact, Front, Happening, Subject, Turn
+from regnal.systems.factions import action_events as actions
 from regnal.systems.factions import events as factions
 from regnal.systems.factions import turn_events as turns
 from regnal.systems.factions.model import Realm, Sides
 from regnal.systems.showdown import events as showdowns
+from regnal.systems.world import changes
 from regnal.systems.world import events as world
 from regnal.systems.world.model import CHARACTER, CONFLICT, FACTION
 from regnal.text.words import sentence
@@ -138,10 +140,12 @@ class Record:
                 self._open.pop(conflict.id, None)
             case world.CharacterNoted() if character := meet(event.character):
                 character.about = telling.words(event.note) or character.about
-            case world.FactRecorded() if (about := meet(event.about)) and telling.words(event.text):
+            case changes.FactRecorded() if (about := meet(event.about)) and telling.words(
+                event.text
+            ):
                 self._facts[event.fact] = Fact(telling.words(event.text), state.turn)
                 about.facts.append(self._facts[event.fact])
-            case world.FactStruck() if fact := self._facts.get(event.fact):
+            case changes.FactStruck() if fact := self._facts.get(event.fact):
                 fact.struck = state.turn
                 if telling.moment.session not in self._sessions:
                     fact.text = ""
@@ -152,10 +156,10 @@ class Record:
     def _note_history(self, telling: Telling, state: State, concerned: list[Subject]) -> None:
         moment, block = telling.moment, telling.mechanics
         match event := moment.event:
-            case turns.ActionNarrated() if action := self._actions.get(event.action):
+            case actions.ActionNarrated() if action := self._actions.get(event.action):
                 action.story = telling.story
                 return
-            case turns.ActionResult() if action := self._actions.get(event.action):
+            case actions.ActionResult() if action := self._actions.get(event.action):
                 action.success = event.success
                 if block:
                     action.session, action.anchor = moment.session, block.anchor
@@ -166,7 +170,7 @@ class Record:
             return
         block.anchor = block.anchor or f"event-{next(self._anchors)}"
         happening = Happening(state.turn, moment.session, block.anchor, block.says, telling.story)
-        if isinstance(event, turns.ActionResult) and block.roll:
+        if isinstance(event, actions.ActionResult) and block.roll:
             played = state[Realm].turn.action(event.action)
             happening.text, happening.success = block.roll.aim, event.success
             happening.actor, happening.cost = self.subjects.get(played.faction), played.cost
@@ -174,7 +178,7 @@ class Record:
             self._note_action(self.turns[state.turn], happening)
         elif isinstance(event, showdowns.ShowdownWon):
             happening.text = f"{sentence(self._stakes)} {block.report}".strip()
-        elif isinstance(event, world.FactRecorded | world.FactStruck):
+        elif isinstance(event, changes.FactRecorded | changes.FactStruck):
             return  # they have a list of their own
         for subject in concerned:
             subject.history.append(happening)

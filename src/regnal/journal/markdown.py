@@ -73,7 +73,7 @@ def _block(block: Block) -> str:
         case Heading():
             return f"{'#' * block.level} {_outside_notes(block.text, _with_links)}"
         case Story():
-            return _story(block.text)
+            return at_line_start(_inline((block.text,))) if block.plain else _story(block.text)
         case Note():
             lines = re.sub(r"%(?=%)", "% ", block.text).split("\n")
             return "\n".join(f"%% {_untagged(line)} %%" for line in lines if line.strip())

@@ -1,6 +1,8 @@
 """The rules systems. Each brings its own state, events, steps and commands."""
 
 from regnal.engine.rulebook import Rulebook
-from regnal.systems import factions, oracle, showdown, story, world
+from regnal.systems import board, factions, oracle, showdown, story, world
 
-RULEBOOK = Rulebook([factions.SYSTEM, showdown.SYSTEM, oracle.SYSTEM, world.SYSTEM, story.SYSTEM])
+RULEBOOK = Rulebook(
+    [factions.SYSTEM, board.SYSTEM, showdown.SYSTEM, oracle.SYSTEM, world.SYSTEM, story.SYSTEM]
+)

@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.reply import Reply
-from regnal.terminal.sections import fitted, labelled
+from regnal.terminal.map_drawing import draw_map
+from regnal.terminal.sections import PROMPT_LINES, fitted, labelled
 from regnal.text.rows import BLANK, Row, quiet, row
 
 PIPE_SIZE = 80, 34
@@ -36,7 +37,10 @@ class Screen:
         return [*fitted(reply.recap, width, height - len(details)), *details, *reply.rows]
 
     def after(self, reply: Reply) -> list[Row]:
-        rows = [*(fitted(reply.recap, *self.size()) if reply.recap else ()), *reply.rows]
+        width, height = self.size()
+        rows = fitted(reply.recap, width, height) if reply.recap else []
+        for each in reply.rows:
+            rows += draw_map(each.map, width, height - PROMPT_LINES) if each.map else [each]
         rows += (each for section in reply.status for each in labelled(section.title, section.rows))
         if reply.keys:
             rows += [BLANK, *(row(f"{key:<25}", quiet(use), hang=25) for key, use in KEYS.items())]

@@ -1,5 +1,6 @@
 """Finding a thing by any unique part of its name."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import TypeVar
@@ -17,12 +18,15 @@ def name_key(name: str) -> str:
 
 
 def matches(typed: str, named: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
-    """The one exact match, or else all whose name contains what was typed."""
+    """The one thing meant, or else all whose name contains what was typed."""
     wanted = name_key(typed)
     partial = [pair for pair in named if wanted and wanted in name_key(pair[0])]
     exact = [pair for pair in partial if name_key(pair[0]) == wanted][:1]
-    # A thing may stand twice, under an alias.
-    return exact or partial[: 1 if all(thing == partial[0][1] for _, thing in partial) else None]
+    as_word = [pair for pair in partial if f" {wanted} " in f" {name_key(pair[0])} "]
+    for found in (exact, as_word, partial):  # `Varn` is House Varn, though there is a Varnhold
+        if found and all(thing == found[0][1] for _, thing in found):  # one may have an alias
+            return found[:1]
+    return partial
 
 
 def pick(typed: str, named: Iterable[tuple[str, T]], kind: str, if_none: str = "") -> T:
@@ -69,3 +73,8 @@ def alike(name: str, others: Iterable[str]) -> str | None:
     numberless = key.rstrip("0123456789")  # `Fort 2` is no slip for `Fort 1`
     spelt = [each for each in by_key if each.rstrip("0123456789") != numberless]
     return by_key.get(next(within, None) or closest(key, spelt, 0.8) or "")
+
+
+def long_words(text: str) -> set[str]:
+    """Those that say what a text is about, in most languages."""
+    return set(re.findall(r"\w{5,}", name_key(text)))

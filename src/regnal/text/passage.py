@@ -20,6 +20,7 @@ class Story(Struct, frozen=True):
     """The player's own Markdown."""
 
     text: str
+    plain: bool = False  # Regnal's sentence instead, with no markup in it
 
 
 class Note(Struct, frozen=True):

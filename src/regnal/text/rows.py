@@ -9,6 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 from wcwidth import wcswidth
 
+from regnal.text.hexmap import HexMap
 from regnal.text.words import clean
 
 Style = Literal[
@@ -48,6 +49,7 @@ class Row(Struct, frozen=True):
     hang: int = 0
     most_lines: int | None = None
     on_page: bool = False  # it only repeats the journal
+    map: HexMap | None = None  # a picture, which the front end draws in its place
 
 
 BLANK = Row()

@@ -92,3 +92,7 @@ def last_sentences(text: str, length: int) -> str:
     tail = text[-length - 2 :]
     start = re.search(r"[.!?…][\"'”’]? +(?=\S)", tail)
     return tail[start.end() :] if start else "…" + tail.split(" ", 1)[-1]
+
+
+def mid_sentence(name: str) -> str:
+    return f"t{name[1:]}" if name.startswith("The ") else name

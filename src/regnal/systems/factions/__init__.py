@@ -3,6 +3,8 @@
 from regnal.engine.asking import names
 from regnal.engine.rulebook import Command, Procedure, System, events_in
 from regnal.systems.factions import (
+    action_events,
+    arguing,
     bookkeeping,
     events,
     founding,
@@ -21,7 +23,7 @@ _FACTIONS = names(FACTION)
 SYSTEM = System(
     title="Faction turns",
     part=Realm,
-    events=events_in(events, turn_events),
+    events=events_in(events, turn_events, action_events),
     rules=RULES,
     kinds=[FACTION, CONFLICT],
     headline=status.headline,
@@ -37,7 +39,7 @@ SYSTEM = System(
     commands=[
         Command("turn [DATE]", "Begin a faction turn", step=turn.begin_turn),
         Command("next", "End the turn's scenes", step=turn.end_scenes),
-        Command("facts", "Every fact that can be argued now", step=resolving.list_facts),
+        Command("facts", "Every fact that can be argued now", step=arguing.list_facts),
         Command(
             "faction NAME; INCOME; GOAL",
             "Found a faction, or change one",

@@ -7,12 +7,21 @@ from msgspec import Struct
 
 from regnal.systems.factions.model import Argument
 from regnal.systems.factions.rules import MOST_ARGUMENTS, odds
-from regnal.systems.world.model import Fact
+from regnal.text.matching import pick
 from regnal.text.private import split_outside_notes
 from regnal.text.refusal import Refusal
 from regnal.text.words import one_line, quoted
 
+STRIKE = "~"
 _SIGNS = {"+": False, "-": True, "−": True, "–": True}  # whether the sign means against
+
+
+class AtHand(Struct, frozen=True):
+    """What the player's words can stand for."""
+
+    numbered: Sequence[Argument]
+    by_text: dict[str, Argument]  # a secret's text leads to its private form
+    may_strike: bool  # 1.0 took ~ for a letter, so only with `moves` on
 
 
 class Case(Struct, frozen=True, omit_defaults=True):
@@ -28,7 +37,7 @@ class Case(Struct, frozen=True, omit_defaults=True):
     def __str__(self) -> str:
         return f"{len(self.pros)} for, {len(self.cons)} against: {odds(self.modifier)}"
 
-    def after(self, line: str, facts: Sequence[Fact]) -> "Case":
+    def after(self, line: str, at_hand: AtHand) -> "Case":
         if not line:
             return Case(self.pros, self.cons, against=True, closed=self.against)
         pros, cons, against = list(self.pros), list(self.cons), self.against
@@ -37,22 +46,40 @@ class Case(Struct, frozen=True, omit_defaults=True):
                 against, piece = _SIGNS[piece[0]], piece[1:].strip()
             if not piece:
                 continue
+            if at_hand.may_strike and piece.startswith(STRIKE):
+                struck = _given(piece[1:].strip(), [*pros, *cons], at_hand)
+                (cons if struck in cons else pros).remove(struck)
+                continue
             side = cons if against else pros
             if len(side) == MOST_ARGUMENTS:
+                way = f"strike one with {STRIKE}" if at_hand.may_strike else "keep the best three"
                 raise Refusal(
                     f"{quoted(piece)} would be a fourth argument {'against' if against else 'for'}"
-                    f"; keep the best three, or start it with {'+' if against else '-'} "
+                    f"; {way}, or start it with {'+' if against else '-'} "
                     "if it belongs to the other side."
                 )
-            side.append(_argument(piece, facts))
+            argument = _argument(piece, at_hand)
+            if at_hand.may_strike and argument in side:
+                raise Refusal(f"{quoted(piece)} is argued on that side already.")
+            side.append(argument)
         return Case(tuple(pros), tuple(cons), against or len(pros) == MOST_ARGUMENTS)
 
 
-def _argument(piece: str, facts: Sequence[Fact]) -> Argument:
+def _argument(piece: str, at_hand: AtHand) -> Argument:
     if number := re.fullmatch(r"# ?(\d{1,100})", piece):
-        if not 1 <= int(number[1]) <= len(facts):
-            known = f"they run to #{len(facts)}" if facts else "/fact records one"
+        numbered = at_hand.numbered
+        if not 1 <= int(number[1]) <= len(numbered):
+            known = f"they run to #{len(numbered)}" if numbered else "/fact records one"
             raise Refusal(f"There is no fact {quoted(piece)} for this action; {known}.")
-        fact = facts[int(number[1]) - 1]
-        return Argument(fact.text, fact.id)
-    return Argument(piece, next((fact.id for fact in facts if fact.text == piece), None))
+        return numbered[int(number[1]) - 1]
+    return at_hand.by_text.get(piece) or Argument(piece)
+
+
+def _given(typed: str, given: Sequence[Argument], at_hand: AtHand) -> Argument:
+    if re.fullmatch(r"#? ?\d+", typed):
+        argument = _argument("#" + typed.lstrip("#"), at_hand)
+        if argument not in given:
+            raise Refusal(f"{quoted(argument.text)} is not being argued, so it cannot be struck.")
+        return argument
+    named = ((argument.text, argument) for argument in given)
+    return pick(typed, named, "argument", "none has been given")

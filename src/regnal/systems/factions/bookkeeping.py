@@ -1,6 +1,8 @@
 from regnal.engine.asking import SKIP, SKIPS, ask_known
 from regnal.engine.play import Play
 from regnal.engine.question import Question, numbers
+from regnal.systems.board.model import Board
+from regnal.systems.board.steps import hand_over
 from regnal.systems.factions.events import ConflictSettled, FactionRetired, TokensGiven, TokensSet
 from regnal.systems.factions.model import Realm
 from regnal.systems.world.model import CONFLICT, FACTION
@@ -60,3 +62,5 @@ def retire(play: Play) -> None:
                 "/end that conflict or change its sides first."
             )
     play.record(FactionRetired(faction))
+    for place in play.state[Board].held_by(faction):
+        hand_over(play, place, None)

@@ -60,6 +60,9 @@ class FactionRetired(Event, frozen=True, tag="faction-retired"):
         for id, sides in realm.conflicts.items():
             realm.conflicts[id] = sides.without(self.faction)
 
+    def news(self, state: State) -> str:
+        return f"{state.roster[self.faction]} left the story"
+
     def concerns(self, state: State) -> tuple[int, ...]:
         return (self.faction,)
 
@@ -83,6 +86,7 @@ class ConflictSet(Event, frozen=True, tag="conflict-set"):
     def apply(self, state: State) -> None:
         state.roster.enter(self.conflict, CONFLICT, self.name)
         state[Realm].conflicts[self.conflict] = self.sides
+        state[Realm].opened.setdefault(self.conflict, state.turn)
 
     def concerns(self, state: State) -> tuple[int, ...]:
         return self.conflict, *self.sides.everyone
@@ -108,7 +112,10 @@ class ConflictSettled(Event, frozen=True, tag="conflict-settled"):
         if _in_aftermath(state):
             under_phase_heading(state)
         state.roster.close(self.conflict)
-        del state[Realm].conflicts[self.conflict]
+        del state[Realm].conflicts[self.conflict], state[Realm].opened[self.conflict]
+
+    def news(self, state: State) -> str:
+        return f"{state.roster[self.conflict]} was settled"
 
     def concerns(self, state: State) -> tuple[int, ...]:
         return self.conflict, *state[Realm].conflicts[self.conflict].everyone

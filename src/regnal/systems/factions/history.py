@@ -1,20 +1,19 @@
 """Actions, conflicts and the sources of facts, gathered from the timeline."""
 
-import re
-
 from msgspec import Struct
+from msgspec.structs import replace
 
 from regnal.engine.timeline import Timeline
-from regnal.systems.factions import events, turn_events
+from regnal.systems.factions import action_events, events, turn_events
 from regnal.systems.factions.model import Argument, Phase, Sides
-from regnal.systems.world.events import FactRecorded
-from regnal.text.words import comparable
+from regnal.systems.world.changes import FactRecorded, ProjectSet
+from regnal.text.matching import long_words
 
 
 class RolledAction(Struct):
     turn: int
     phase: Phase
-    declared: turn_events.ActionDeclared
+    declared: action_events.ActionDeclared
     involves: tuple[int, ...]  # the faction and its opponents
     pros: tuple[Argument, ...]
     cons: tuple[Argument, ...]
@@ -35,23 +34,30 @@ class FactionHistory:
         self.conflicts: dict[int, ConflictHistory] = {}
         self.sources: dict[int, RolledAction | None] = {}  # by fact
         self.argued: dict[int, list[tuple[RolledAction, str]]] = {}  # by fact, with the side
-        declared = {event.action: event for _, event in timeline.of(turn_events.ActionDeclared)}
+        declared = {event.action: event for _, event in timeline.of(action_events.ActionDeclared)}
+        seen = {event.project for _, event in timeline.of(ProjectSet) if not event.now.hidden}
+        for id, each in declared.items():
+            if (work := each.hidden) and work.move.target in seen:
+                declared[id] = replace(
+                    each, aim=work.words, move=work.move, reason=work.why, hidden=None
+                )
         phase: Phase = "scenes"
         this_turn: list[RolledAction] = []
+        caused: dict[int, RolledAction] = {}  # by fact
         for moment in timeline.moments:
             match event := moment.event:
                 case turn_events.TurnBegan():
                     this_turn = []
                 case turn_events.PhaseBegan():
                     phase = event.phase
-                case turn_events.ActionRolled():
+                case action_events.ActionRolled() | action_events.UnseenRolled():
                     this_turn.append(self._rolled(moment.turn, phase, declared, event))
-                case turn_events.ActionRerolled():
+                case action_events.ActionRerolled():
                     this_turn[-1].die, this_turn[-1].success = event.die, event.success
-                case turn_events.ActionNarrated():
+                case action_events.ActionNarrated():
                     this_turn[-1].narration = event.text
                 case FactRecorded():
-                    self.sources[event.fact] = _source(event, this_turn)
+                    self.sources[event.fact] = caused.get(event.fact) or _source(event, this_turn)
                 case events.ConflictSet():
                     self.conflicts[event.conflict] = ConflictHistory(event.sides)
                 case events.ConflictSettled():
@@ -61,20 +67,26 @@ class FactionHistory:
                     for conflict in self.conflicts.values():
                         if conflict.is_open:
                             conflict.sides = conflict.sides.without(event.faction)
+            caused |= {
+                it.fact: this_turn[-1] for it in event.effects if isinstance(it, FactRecorded)
+            }
 
     def _rolled(
         self,
         turn: int,
         phase: Phase,
-        declarations: dict[int, turn_events.ActionDeclared],
-        roll: turn_events.ActionRolled,
+        declarations: dict[int, action_events.ActionDeclared],
+        roll: action_events.ActionRolled | action_events.UnseenRolled,
     ) -> RolledAction:
         declared = declarations[roll.action]
         others = self.conflicts[declared.conflict].sides.everyone if declared.conflict else ()
         involves = declared.faction, *others
-        action = self.actions[roll.action] = RolledAction(
+        action = RolledAction(
             turn, phase, declared, involves, roll.pros, roll.cons, roll.die, roll.success
         )
+        if declared.hidden:
+            return action
+        self.actions[roll.action] = action
         for side, arguments in (("for", roll.pros), ("against", roll.cons)):
             for fact in filter(None, (argument.fact for argument in arguments)):
                 self.argued.setdefault(fact, []).append((action, side))
@@ -85,13 +97,9 @@ def _source(fact: FactRecorded, actions: list[RolledAction]) -> RolledAction | N
     """A fact is often typed a few actions late, so the latest action is only the last resort."""
 
     def likelihood(action: RolledAction) -> tuple[int, bool, bool, bool]:
-        shared = _long_words(fact.text) & _long_words(f"{action.declared.aim} {action.narration}")
+        shared = long_words(fact.text) & long_words(f"{action.declared.aim} {action.narration}")
         involved = fact.about in action.involves
         at_hand = action.narration is None
         return len(shared), at_hand and involved, fact.about == action.declared.faction, involved
 
-    return max(reversed(actions), key=likelihood, default=None)
-
-
-def _long_words(text: str) -> set[str]:
-    return set(re.findall(r"\w{5,}", comparable(text)))
+    return max((a for a in actions[::-1] if not a.declared.hidden), key=likelihood, default=None)

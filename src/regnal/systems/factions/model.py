@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from regnal.engine.roster import Roster
 from regnal.engine.state import Part, State, Text
+from regnal.systems.moves.model import Change, Kind, Move
 from regnal.systems.world.model import FACTION, Fact, World
 
 Phase = Literal["scenes", "attackers", "defenders", "neutrals", "aftermath"]
@@ -61,6 +62,13 @@ class Action(Struct):
     success: bool = False
     rerolls: int = 0
     narrated: bool = False
+    move: Move | None = None
+    opponent: int | None = None  # the other faction that the move touched when it was declared
+    reason: str = ""  # a rival's
+    unseen: Move | None = None  # in place of `move`, for work on a hidden project
+    argued: list[int] = []  # the facts on its side
+    inverses: list[Change] = []  # what a reroll applies to put the board back
+    is_void: bool = False  # its roll could change nothing
     consulted: list[str] = []  # what the oracle said while it was argued
 
 
@@ -91,6 +99,8 @@ class Realm(Part):
     turns: list[Turn] = []  # the latest few, for the recap
     in_turn: bool = False
     actions_ever: int = 0
+    moves_made: dict[Kind, int] = {}
+    opened: dict[int, int] = {}  # the turn in which each conflict began
 
     @property
     def turn(self) -> Turn:
@@ -101,6 +111,11 @@ class Realm(Part):
         for turn in self.turns:
             yield 0, turn, "date"
             yield from ((action.faction, action, "aim") for action in turn.actions)
+
+    def merge(self, old: int, new: int) -> None:
+        for action in self.turn.actions if self.turns else ():
+            if action.move and action.move.kind != "recover" and action.move.target == old:
+                action.move = Move(action.move.kind, new)
 
     def stands_outside(self, faction: int) -> list[int]:
         return [id for id, sides in self.conflicts.items() if faction not in sides]
@@ -137,4 +152,5 @@ def action_at_hand(state: State) -> Action | None:
 
 def facts_at_hand(state: State, faction: int, conflict: int | None) -> list[Fact]:
     """A faction's facts and its opponents', oldest first, so a new one renumbers none."""
-    return state[World].facts_about({faction, *state[Realm].opponents(faction, conflict)})
+    parties = faction, *state[Realm].opponents(faction, conflict)
+    return state[World].facts_about({id for it in parties for id in state[World].with_members(it)})

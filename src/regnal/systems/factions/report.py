@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from regnal.engine.roster import Roster
 from regnal.engine.rulebook import Report, Section
 from regnal.engine.timeline import Timeline
+from regnal.systems.factions.action_events import verdict
 from regnal.systems.factions.events import who_attacks
 from regnal.systems.factions.history import FactionHistory, RolledAction
 from regnal.systems.factions.model import Realm
-from regnal.systems.factions.turn_events import verdict
-from regnal.systems.world.model import World
-from regnal.systems.world.report import fact_histories
+from regnal.systems.world.model import SIGN_NAMES, World
+from regnal.systems.world.report import FactHistory, fact_histories
 from regnal.text.rows import Row, quiet, row
 from regnal.text.words import counted
 
@@ -45,7 +45,12 @@ def _facts(timeline: Timeline, history: FactionHistory, about: int) -> Iterator[
         if fact.about != about:
             continue
         struck = "" if fact.struck is None else f" (struck in turn {fact.struck})"
-        yield row(fact.text, quiet(struck), indent=2, hang=2)
+        yield row(
+            fact.text,
+            quiet(f" ({SIGN_NAMES[fact.sign]})" * bool(fact.sign) + struck),
+            indent=2,
+            hang=2,
+        )
         origin = f"From turn {fact.turn}" if fact.turn else "From before the first turn"
         source = history.sources.get(id)
         yield row(quiet(origin + (f", after {named(source)}" if source else "")), indent=4)
@@ -56,7 +61,7 @@ def _facts(timeline: Timeline, history: FactionHistory, about: int) -> Iterator[
 
 def report(timeline: Timeline) -> Report:
     state, history = timeline.state, FactionHistory(timeline)
-    roster, realm = state.roster, state[Realm]
+    roster, realm, facts = state.roster, state[Realm], fact_histories(timeline)
     return {
         "turn": state.turn,
         "phase": realm.turn.phase if realm.in_turn else None,
@@ -81,7 +86,7 @@ def report(timeline: Timeline) -> Report:
             }
             for id, conflict in history.conflicts.items()
         ],
-        "actions": [_action(roster, action) for action in history.actions.values()],
+        "actions": [_action(roster, facts, action) for action in history.actions.values()],
         "facts": {
             id: {
                 "after": source.declared.aim if (source := history.sources.get(id)) else None,
@@ -90,19 +95,26 @@ def report(timeline: Timeline) -> Report:
                     for action, side in history.argued.get(id, ())
                 ],
             }
-            for id in fact_histories(timeline)
+            for id in facts
         },
     }
 
 
-def _action(roster: Roster, action: RolledAction) -> Report:
-    declared = action.declared
+def _action(roster: Roster, facts: dict[int, FactHistory], action: RolledAction) -> Report:
+    declared, move, target = action.declared, action.declared.move, None
+    if move and move.kind != "recover":
+        target = roster[move.target]
+    elif move and move.target in facts:
+        target = facts[move.target].text
     return {
         "turn": action.turn,
         "phase": action.phase,
         "conflict": declared.conflict and roster[declared.conflict],
         "faction": roster[declared.faction],
         "aim": declared.aim,
+        "move": move.kind if move else None,
+        "target": target,
+        "reason": declared.reason,
         "cost": declared.cost,
         "for": [argument.text for argument in action.pros],
         "against": [argument.text for argument in action.cons],

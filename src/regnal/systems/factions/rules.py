@@ -25,6 +25,17 @@ RULES = (
     "Ruling: a neutral action may not concern a conflict in which that faction fights. "
     "Regnal reminds, and you judge.",
     "Ruling: an action that is paid for resolves, even if its conflict is settled meanwhile.",
+    "Ruling, with moves on: an aim that begins with a move's verb and names its target changes "
+    "the board on success. Seize a place; fortify your own; harm a faction or its place; recover "
+    "from a weakness; court a faction; build your project, by the action's cost; spy on a faction. "
+    "A \\ before the aim makes it plain words.",
+    "Ruling, with moves on: to seize or harm makes the relation a step worse, win or lose. Against "
+    "an ally it is a betrayal: the two become hostile, and the betrayer gains a weakness.",
+    "Ruling, with moves on: a place loses its fortifications when it changes hands. A secret that "
+    "a spy finds becomes a weakness. A move whose target has gone, or has passed to an ally, is "
+    "rolled and changes nothing.",
+    "Ruling, with moves on: the board's arguments count like any others, within the three a side. "
+    "They are offered for your own side, and never added unasked. ~2 strikes argument #2.",
 )
 
 

@@ -1,17 +1,27 @@
 """A faction declares an action, or passes."""
 
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from random import Random
+
 from regnal.engine.asking import choices_of
 from regnal.engine.play import Play
-from regnal.engine.question import Choice, Hints, Question, enter, numbers
+from regnal.engine.question import Choice, Hints, Question, Suggestion, enter, numbers
 from regnal.engine.state import State
+from regnal.systems.factions.action_events import ActionDeclared
 from regnal.systems.factions.model import Realm, Seat
 from regnal.systems.factions.suggesting import suggest_move
-from regnal.systems.factions.turn_events import ActionDeclared, Passed
+from regnal.systems.factions.turn_events import Passed
+from regnal.systems.moves.model import Move, Position
+from regnal.systems.moves.outcomes import stake
+from regnal.systems.moves.reading import read_move
+from regnal.systems.moves.wording import verbs
+from regnal.systems.story.settings import MOVES
 from regnal.systems.world.model import CONFLICT
 from regnal.text.matching import matches
 from regnal.text.private import split_outside_notes
 from regnal.text.refusal import Refusal
-from regnal.text.rows import BLANK, Row, pips, quiet, row, strong
+from regnal.text.rows import BLANK, Row, pips, quiet, row, strong, warning
 from regnal.text.words import counted, number_between, one_line, whole_number
 
 _LESSONS = {
@@ -19,9 +29,10 @@ _LESSONS = {
     "defenders": "Defenders spend knowing the results. Attackers cannot answer until next turn.",
     "neutrals": "Neutrals act last, on any conflict that they stand outside.",
 }
+Suggest = Callable[[Random], Sequence[Suggestion]]
 
 
-def spend(play: Play, seat: Seat) -> None:
+def spend(play: Play, seat: Seat, suggest: Suggest | None = None) -> None:
     realm = play.state[Realm]
     name, tokens = play.state.roster[seat.faction], realm.factions[seat.faction].tokens
     about = _about(play.state, seat)
@@ -40,6 +51,12 @@ def spend(play: Play, seat: Seat) -> None:
             raise Refusal("Say what is attempted before its cost, as in: Seize the ford; 2")
         return typed.rpartition(";")[0].strip(), read_cost(last)
 
+    def preview(typed: str) -> str:
+        with suppress(Refusal):
+            aim, cost = read_aim(typed)
+            return _read_move(play, seat, aim, cost or 1)[1]
+        return ""
+
     question = Question(
         f"What will {name} attempt?",
         'An aim, or aim and cost: "Seize the ford; 2". /suggest offers a move.',
@@ -47,10 +64,17 @@ def spend(play: Play, seat: Seat) -> None:
         about=about,
         kind="aim",
         actor=seat.faction,
-        choices=[Choice("/suggest", label="Suggest a move"), enter("Pass")],
+        choices=[
+            *_legal_moves(play, seat),
+            Choice("/suggest", label="Suggest a move"),
+            enter("Pass"),
+        ],
     )
-    hints = Hints(suggest=lambda luck: [suggest_move(play.state, seat, play.shelf, luck)])
-    aim, cost = play.ask("aim", question, read_aim, hints)
+    suggest = suggest or (lambda luck: [suggest_move(play.state, seat, play.shelf, luck)])
+    is_answered = bool(play.kept("aim", ""))
+    aim, cost = play.ask("aim", question, read_aim, Hints(preview=preview, suggest=suggest))
+    if play.literal and not is_answered and MOVES in play.state.settings:
+        play.keep("plain words", True)
     if not aim:
         play.record(Passed(seat))
         return
@@ -68,7 +92,38 @@ def spend(play: Play, seat: Seat) -> None:
         )
         cost = play.ask("cost", question, read_cost)
     conflict = seat.conflict or _ask_concern(play, seat, about, so_far)
-    play.record(ActionDeclared(realm.actions_ever + 1, seat.faction, conflict, aim, cost or 1))
+    move, remark = _read_move(play, seat, "\\" * play.kept("plain words", False) + aim, cost or 1)
+    play.record(
+        ActionDeclared(realm.actions_ever + 1, seat.faction, conflict, aim, cost or 1, move)
+    )
+    if remark and not move:
+        play.rows.append(warning(remark))
+    elif remark and realm.factions[seat.faction].tokens:  # else its arguments soon show the stake
+        play.rows.append(row(remark, indent=2))
+    if move:
+        play.teach("moves", "If you meant no such move: /undo, and put \\ before the aim.")
+
+
+def _read_move(play: Play, seat: Seat, aim: str, cost: int) -> tuple[Move | None, str]:
+    """The move and its stake; or no move, and why not if that is in doubt."""
+    if MOVES not in play.state.settings:
+        return None, ""
+    position = Position(play.state)
+    move, doubt = read_move(aim, seat.faction, position, verbs(play.shelf))
+    if move:
+        return move, stake(position, seat.faction, move, cost)
+    return None, doubt and f"Only words: this moves nothing on the board. {doubt}"
+
+
+def _legal_moves(play: Play, seat: Seat) -> Iterator[Choice]:
+    if MOVES not in play.state.settings:
+        return
+    position = Position(play.state)
+    for kind, words in verbs(play.shelf).items():
+        for target in position.targets(seat.faction, kind) if words else ():
+            name = position.name(Move(kind, target))
+            if kind != "build" or not position.world.projects[target].hidden:
+                yield Choice(f"{words[0].capitalize()} {name}", group=kind, target=name)
 
 
 def _ask_concern(play: Play, seat: Seat, about: list[Row], so_far: list[Row]) -> int | None:

@@ -4,13 +4,15 @@ from itertools import islice
 
 from regnal.engine.rulebook import Section
 from regnal.engine.state import State
+from regnal.systems.board.model import Board
+from regnal.systems.board.report import colours
+from regnal.systems.factions.action_events import result_mark
 from regnal.systems.factions.events import who_attacks
 from regnal.systems.factions.model import Realm, action_at_hand
-from regnal.systems.factions.turn_events import result_mark
 from regnal.systems.world.model import FACTION, World
 from regnal.text.passage import Block, Heading
-from regnal.text.rows import Row, pips, quiet, row, strong
-from regnal.text.words import shorten
+from regnal.text.rows import Row, Span, pips, quiet, row, strong
+from regnal.text.words import counted, shorten
 
 LATEST_ACTIONS = 4
 
@@ -47,7 +49,7 @@ def status(state: State) -> list[Section]:
         if action.die is None and action is not action_at_hand(state)
     ]
     return [
-        Section("Lately", last_actions(state), weight=2),
+        Section("Lately", last_actions(state), weight=1),
         Section("At war", conflicts, weight=4),
         Section("Factions", factions, weight=6),
         Section("To roll", waiting),
@@ -57,9 +59,10 @@ def status(state: State) -> list[Section]:
 def _faction(state: State, id: int) -> Row:
     faction = state[Realm].factions[id]
     return row(
-        strong(state.roster[id]),
+        Span(state.roster[id], "strong", colours(state)[id] if state[Board].places else None),
         " ",
         pips(faction.tokens),
+        f" {counted(len(state[Board].held_by(id)), 'place')};" if state[Board].places else "",
         *((quiet(" goal: "), faction.goal) if faction.goal else ()),
         *(quiet(f" · {fact.text}") for fact in reversed(state[World].facts_about([id]))),
     )
@@ -68,7 +71,12 @@ def _faction(state: State, id: int) -> Row:
 def last_actions(state: State) -> list[Row]:
     """The latest first."""
     turns = state[Realm].turns[::-1]
-    rolled = ((turn, action) for turn in turns for action in turn.actions[::-1] if action.die)
+    rolled = (
+        (turn, action)
+        for turn in turns
+        for action in turn.actions[::-1]
+        if action.die and not action.unseen
+    )
     return [
         row(
             result_mark(action.success),

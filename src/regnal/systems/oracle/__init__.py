@@ -24,7 +24,7 @@ SYSTEM = System(
         ),
         Command(
             "roll WHAT",
-            "Roll dice, a table, or factions, characters, threads",
+            "Roll dice, a table, or factions, characters, places, threads",
             {"what": steps.offer_tables},
             step=steps.roll_on,
         ),

@@ -3,12 +3,13 @@ from random import Random
 
 from msgspec.structs import replace
 
-from regnal.chance.dice import Dice, Throw, die
+from regnal.chance.dice import Dice, Throw
 from regnal.chance.rolling import Request, read_request, roll, roll_named
-from regnal.chance.table import Shelf, Table, TableRow
+from regnal.chance.table import Shelf, table_of
 from regnal.engine.asking import ask_known, needed
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Hints, Question, enter
+from regnal.engine.roster import LISTS
 from regnal.engine.state import State
 from regnal.systems.factions.model import action_at_hand
 from regnal.systems.oracle.events import Consulted, LastRoll, OracleAsked, Rolled, Talked
@@ -21,13 +22,12 @@ from regnal.systems.oracle.rules import (
     read_question,
 )
 from regnal.systems.story.settings import OWN_DICE
-from regnal.systems.world.model import CHARACTER, FACTION, THREAD
+from regnal.systems.world.model import CHARACTER, FACTION
 from regnal.text.refusal import Refusal
 from regnal.text.rows import warning
 from regnal.text.words import one_line
 
 REROLL = "reroll-oracle"
-_LISTS = {"factions": FACTION, "characters": CHARACTER, "threads": THREAD}
 _BEAT = ("stance", "topic", "offer", "demand", "stance")
 
 
@@ -72,7 +72,7 @@ def _asked(play: Play, typed: str) -> OracleAsked:
 
 
 def offer_tables(_state: State, shelf: Shelf) -> Iterator[Choice]:
-    for name, kind in _LISTS.items():
+    for name, kind in LISTS.items():
         yield Choice(name, f"picks a current {kind}")
     for table in shelf.tables():
         yield Choice(table.name, f"{table.dice}, {table.file}")
@@ -93,14 +93,13 @@ def roll_on(play: Play) -> None:
 
 
 def _request(play: Play, what: str) -> Request:
-    kind = _LISTS.get(what.lower())
+    kind = LISTS.get(what.lower())
     if kind is None:
         return read_request(what, play.shelf)
     names = [play.state.roster[id] for id in play.state.roster.current(kind)]
     if not names:
         raise Refusal(f"There are no {what.lower()} to pick from; /{kind} adds one.")
-    rows = tuple(TableRow(number, number, (name,)) for number, name in enumerate(names, 1))
-    table = Table(name=what.capitalize(), dice=die(len(rows)), rows=rows, literal=True)
+    table = table_of(what.capitalize(), names)
     return Request(table.dice, table)
 
 

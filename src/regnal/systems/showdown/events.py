@@ -4,7 +4,7 @@ from regnal.engine.state import State
 from regnal.systems.showdown.model import Draw, Hand, Showdown, Showdowns, Stake
 from regnal.systems.showdown.rules import band
 from regnal.text.passage import Block, Heading, mechanics, story
-from regnal.text.rows import Parts, Span, quiet, strong
+from regnal.text.rows import Parts, Span, plain, quiet, strong
 from regnal.text.words import sentence
 
 
@@ -99,6 +99,9 @@ class ShowdownWon(Event, frozen=True, tag="showdown-won"):
     def summary(self, state: State) -> Parts:
         stakes, winner = state[Showdowns].current.stakes, state.roster[self.winner]
         return f"Showdown: {sentence(stakes)} ", quiet(f"{winner} had the final word.")
+
+    def news(self, state: State) -> str:
+        return plain(self.summary(state)).removesuffix(".")
 
 
 class ShowdownAbandoned(Event, frozen=True, tag="showdown-abandoned"):

@@ -16,18 +16,19 @@ from regnal.systems.story.events import (
     SettingChanged,
     StoryTold,
 )
-from regnal.systems.story.settings import SETTINGS
+from regnal.systems.story.settings import MOVES, SETTINGS
 from regnal.text.matching import pick
 from regnal.text.refusal import Refusal
 from regnal.text.words import quoted
 
 _OPEN_PLAY = Question(
     "",
-    "Write your story, or: /turn, /showdown, ? a yes-or-no question, /help.",
+    "Write your story, or: /turn, /showdown, ? a question, /help. Tab: an event.",
     kind="story",
     choices=[
         Choice("/turn", label="Begin a faction turn"),
         Choice("/showdown", label="Call a showdown"),
+        Choice("/roll Event between turns", "something that happens", "Roll an event", "idea"),
     ],
 )
 
@@ -69,6 +70,12 @@ def change_setting(play: Play) -> None:
         question = Question(f"{setting}: on or off?", choices=[Choice("on"), Choice("off")])
         switch = play.ask("on|off", question, _read_switch)
     play.record(SettingChanged(setting, switch))
+
+
+def turn_on_moves(play: Play) -> None:
+    if MOVES not in play.state.settings:
+        play.record(SettingChanged(MOVES, on=True))
+        play.tell('An aim such as "Seize Greyford" now changes the board; /rules moves tells how.')
 
 
 def _read_setting(typed: str) -> tuple[str, bool | None]:

@@ -1,32 +1,36 @@
 from regnal.engine.event import Event
 from regnal.engine.state import State
-from regnal.systems.world.model import CHARACTER, CLOCK, THREAD, Character, Clock, Fact, World
+from regnal.systems.world.changes import fact_line
+from regnal.systems.world.model import CHARACTER, CLOCK, THREAD, Character, Clock, Sign, World
 from regnal.text.passage import Block, mechanics
 from regnal.text.rows import Parts, pips, strong
 
 
-class FactRecorded(Event, frozen=True, tag="fact-recorded"):
+class FactSigned(Event, frozen=True, tag="fact-signed"):
     fact: int
-    about: int
-    text: str
-
-    def passage(self, state: State) -> list[Block]:
-        return [mechanics("Fact about ", strong(state.roster[self.about]), f": {self.text}")]
-
-    def apply(self, state: State) -> None:
-        state[World].facts[self.fact] = Fact(self.fact, self.about, self.text)
-        state[World].facts_ever = self.fact
-
-
-class FactStruck(Event, frozen=True, tag="fact-struck"):
-    fact: int
+    sign: Sign
 
     def passage(self, state: State) -> list[Block]:
         fact = state[World].facts[self.fact]
-        return [mechanics("No longer true of ", strong(state.roster[fact.about]), f": {fact.text}")]
+        return fact_line(state, fact.about, fact.text, self.sign)
 
     def apply(self, state: State) -> None:
-        del state[World].facts[self.fact]
+        state[World].facts[self.fact].sign = self.sign
+
+
+class Joined(Event, frozen=True, tag="joined"):
+    character: int
+    faction: int | None
+
+    def passage(self, state: State) -> list[Block]:
+        faction = strong(state.roster[self.faction]) if self.faction else "no faction"
+        return [mechanics(strong(state.roster[self.character]), " belongs to ", faction, ".")]
+
+    def apply(self, state: State) -> None:
+        state[World].characters.setdefault(self.character, Character()).faction = self.faction
+
+    def concerns(self, state: State) -> tuple[int, ...]:
+        return tuple(filter(None, (self.character, self.faction)))
 
 
 class CharacterCast(Event, frozen=True, tag="character-cast"):
@@ -65,7 +69,7 @@ class ThreadOpened(Event, frozen=True, tag="thread-opened"):
 
 
 class Closed(Event, frozen=True, tag="closed"):
-    """A thread or a clock is done with."""
+    """A thread, a clock or a project is done with."""
 
     id: int
 
@@ -76,6 +80,7 @@ class Closed(Event, frozen=True, tag="closed"):
     def apply(self, state: State) -> None:
         state.roster.close(self.id)
         state[World].clocks.pop(self.id, None)
+        state[World].projects.pop(self.id, None)
 
 
 class ClockSet(Event, frozen=True, tag="clock-set"):
@@ -92,6 +97,9 @@ class ClockSet(Event, frozen=True, tag="clock-set"):
     def apply(self, state: State) -> None:
         state.roster.enter(self.clock, CLOCK, self.name)
         state[World].clocks[self.clock] = Clock(self.size, self.filled)
+
+    def news(self, state: State) -> str:
+        return f"The time has come: {self.name}" if self.filled == self.size else ""
 
 
 class Renamed(Event, frozen=True, tag="renamed"):

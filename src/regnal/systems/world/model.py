@@ -1,4 +1,5 @@
 from collections.abc import Collection, Iterator
+from typing import Literal
 
 from msgspec import Struct
 
@@ -8,19 +9,39 @@ from regnal.engine.state import Part, Text
 FACTION = "faction"
 CONFLICT = "conflict"
 CHARACTER = "character"
+PLACE = "place"
 THREAD = "thread"
 CLOCK = "clock"
+PROJECT = "project"
+HIDDEN_PROJECT = "hidden project"  # a kind that nothing looks for, so no name leads to it
+SUBJECTS = (FACTION, CHARACTER, PLACE)  # what a fact can be about
+
+Sign = Literal["+", "-"]
+SIGN_NAMES: dict[Sign | None, str] = {"+": "strength", "-": "weakness", None: "fact"}
 
 
 class Fact(Struct):
     id: int
     about: int
     text: str
+    sign: Sign | None = None
+    fortifies: bool = False  # and so is lost when its place changes hands
+
+
+class Secret(Fact):
+    told: bool = True  # whether the player knows it
 
 
 class Clock(Struct):
     size: int
     filled: int = 0
+
+
+class Project(Struct, frozen=True, omit_defaults=True):
+    faction: int
+    size: int
+    filled: int = 0
+    hidden: bool = False
 
 
 class Character(Struct):
@@ -31,23 +52,33 @@ class Character(Struct):
 class World(Part):
     characters: dict[int, Character] = {}
     facts: dict[int, Fact] = {}  # those that still hold, oldest first
-    facts_ever: int = 0
+    secrets: dict[int, Secret] = {}  # apart, so that no query meets one by accident
+    facts_ever: int = 0  # secrets count too
     clocks: dict[int, Clock] = {}
+    projects: dict[int, Project] = {}  # those under way
 
     def facts_about(self, ids: Collection[int]) -> list[Fact]:
         return [fact for fact in self.facts.values() if fact.about in ids]
 
+    def told_secrets(self, ids: Collection[int] | None = None) -> list[Secret]:
+        told = (secret for secret in self.secrets.values() if secret.told)
+        return [secret for secret in told if ids is None or secret.about in ids]
+
     def character(self, id: int) -> Character:
         return self.characters.get(id) or Character()
+
+    def with_members(self, faction: int) -> list[int]:
+        return [faction, *(id for id, each in self.characters.items() if each.faction == faction)]
 
     def texts(self, roster: Roster) -> Iterator[Text]:
         yield from ((id, roster.entries[id], "name") for id in roster.current(THREAD))
         yield from ((id, character, "note") for id, character in self.characters.items())
-        yield from ((fact.about, fact, "text") for fact in self.facts.values())
+        facts = (*self.told_secrets(), *self.facts.values())
+        yield from ((fact.about, fact, "text") for fact in facts)
 
     def merge(self, old: int, new: int) -> None:
-        for fact in self.facts_about([old]):
-            fact.about = new
+        for fact in (*self.facts.values(), *self.secrets.values()):
+            fact.about = new if fact.about == old else fact.about
         if gone := self.characters.pop(old, None):
             kept = self.characters.setdefault(new, gone)
             kept.note = "; ".join(dict.fromkeys(filter(None, (kept.note, gone.note))))

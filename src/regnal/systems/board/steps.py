@@ -1,0 +1,120 @@
+from collections.abc import Iterable
+from random import Random
+
+from regnal.chance.table import Shelf
+from regnal.engine.asking import ask_known, ask_new_or_old, warn_if_alike
+from regnal.engine.play import Play
+from regnal.engine.question import Choice, Question
+from regnal.engine.roster import read_name
+from regnal.engine.state import State
+from regnal.systems.board.events import MapLaidOut, PlaceSet, RelationSet, handing_over
+from regnal.systems.board.layout import lay_out
+from regnal.systems.board.model import RELATIONS, Board
+from regnal.systems.board.report import hexmap
+from regnal.systems.story.steps import turn_on_moves
+from regnal.systems.world.facts import ask_faction_or_nobody, faction_or_nobody
+from regnal.systems.world.model import FACTION, PLACE
+from regnal.text.matching import name_key, pick
+from regnal.text.private import split_outside_notes
+from regnal.text.refusal import Refusal
+from regnal.text.rows import Row
+
+MOST_PLACES = 500
+MOST_NEIGHBOURS = 24
+
+
+def set_place(play: Play) -> None:
+    state, places = play.state, play.state[Board].places
+    id, name = ask_new_or_old(play, "What is the place called?", PLACE)
+    holder = faction_or_nobody(state, play.given("holder")) if play.given("holder") else None
+    typed = play.given("neighbours")
+    # A whole name may have a comma of its own.
+    pieces = [typed] if state.roster.whole(typed, PLACE) else split_outside_notes(typed, ",")
+    if len(pieces) > MOST_NEIGHBOURS:
+        raise Refusal(f"A place may have up to {MOST_NEIGHBOURS} neighbours; name fewer.")
+    turn_on_moves(play)
+    is_new, linked, cut = id not in places, [], []
+    for piece in filter(None, pieces):
+        if piece[0] in "-−–" and not state.roster.whole(piece, PLACE):
+            neighbours = state.roster.named(() if is_new else places[id].neighbours)
+            cut.append(pick(piece[1:], neighbours, f"neighbour of {name}", "nothing is to be cut"))
+        else:
+            linked.append(_place_named(play, read_name(piece), beside=name))
+    if is_new:
+        id = state.roster.next_id
+        _make(play, PlaceSet(id, name, holder, tuple(dict.fromkeys(linked))))
+    elif linked or cut:
+        play.record(PlaceSet(id, name, None, tuple(dict.fromkeys(linked)), tuple(cut)))
+    if any(len(places[each].neighbours) > MOST_NEIGHBOURS for each in (id, *linked)):
+        raise Refusal(f"A place may have up to {MOST_NEIGHBOURS} neighbours; -NAME cuts a link.")
+    if is_new or linked or cut:
+        lay_out_map(play)
+    if play.given("holder") and holder != places[id].holder:
+        hand_over(play, id, holder)
+    if not play.events:
+        play.tell(f"That changes nothing; /dossier {name} shows how it stands.")
+
+
+def _place_named(play: Play, name: str, beside: str) -> int:
+    roster = play.state.roster
+    id, name = roster.new_or_old(name, PLACE)
+    if name_key(name) == name_key(beside):
+        raise Refusal(f"{name} cannot be its own neighbour.")
+    if id == roster.next_id:
+        _make(play, PlaceSet(id, name))
+    return id
+
+
+def _make(play: Play, place: PlaceSet) -> None:
+    places = play.state[Board].places
+    if len(places) == MOST_PLACES:
+        raise Refusal(f"A map may have up to {MOST_PLACES} places; /merge makes two one.")
+    warn_if_alike(play, place.name, PLACE, places)
+    play.record(place)
+
+
+def lay_out_map(play: Play) -> None:
+    places = play.state[Board].places
+    links = {id: place.neighbours for id, place in places.items()}
+    placed = {id: place.at for id, place in places.items() if place.at}
+    hexes = lay_out(links, placed, Random(len(places)))  # no die: the same lines draw the same map
+    if moved := tuple((id, at) for id, at in hexes.items() if at != placed.get(id)):
+        play.record(MapLaidOut(moved))
+
+
+def hand_over(play: Play, place: int, holder: int | None) -> None:
+    for event in handing_over(play.state, place, holder):
+        play.record(event)
+
+
+def take(play: Play) -> None:
+    holder = ask_faction_or_nobody(play, "Who takes a place?")
+    place = ask_known(play, "place", "Which place?", PLACE)
+    if holder == play.state[Board].places[place].holder:
+        raise Refusal(f"{play.state.roster[place]} is held so already; /map shows who holds what.")
+    hand_over(play, place, holder)
+
+
+def offer_relations(_state: State, _shelf: Shelf) -> Iterable[Choice]:
+    return map(Choice, reversed(RELATIONS))
+
+
+def set_relation(play: Play) -> None:
+    a = ask_known(play, "a", "Which faction?", FACTION)
+    b = ask_known(play, "b", "And which other?", FACTION)
+    if a == b:
+        raise Refusal("A relation takes two; name another faction.")
+    now = play.state[Board].relation(a, b)
+    choices = list(offer_relations(play.state, play.shelf))
+    question = Question("How do they stand?", aside=f"now {now}", choices=choices)
+    named = [(relation, relation) for relation in RELATIONS]
+    play.record(
+        RelationSet(a, b, play.ask("how", question, lambda it: pick(it, named, "relation")))
+    )
+
+
+def show_map(play: Play) -> None:
+    picture = hexmap(play.state)
+    if picture is None:
+        raise Refusal("There is no map yet; /place NAME begins one, and /realm rolls a world.")
+    play.rows.append(Row(map=picture))

@@ -1,0 +1,212 @@
+"""Asking why an action might work or fail, with the facts that are at hand."""
+
+from collections.abc import Iterator, Sequence
+
+from regnal.engine.play import Play
+from regnal.engine.question import Choice, Hints, Question, enter
+from regnal.engine.state import State
+from regnal.systems.factions.action_events import action_title, both_sides
+from regnal.systems.factions.arguments import STRIKE, AtHand, Case
+from regnal.systems.factions.model import Action, Argument, Realm, action_at_hand, facts_at_hand
+from regnal.systems.factions.rules import MOST_ARGUMENTS, odds
+from regnal.systems.moves.model import Position
+from regnal.systems.moves.offers import Offer, offers, side_of
+from regnal.systems.moves.outcomes import gone, stake
+from regnal.systems.moves.wording import wording
+from regnal.systems.story.settings import MOVES
+from regnal.systems.world.model import PLACE, Fact, Secret, World
+from regnal.text.matching import long_words, name_key
+from regnal.text.private import MARK
+from regnal.text.refusal import Refusal
+from regnal.text.rows import BLANK, Row, Span, quiet, row, warning
+from regnal.text.words import quoted
+
+MOST_FACTS_SHOWN = 10
+LONGEST_LIKELY_ARGUMENT = 140
+_SIDES = ("for", "against", "")
+
+
+def argue(play: Play, action: Action, filled: Case) -> Case:
+    """`filled` holds what a rival has already argued."""
+    case = play.kept("case", filled)
+    if not case.closed:
+        play.teach("arguments", "Up to 3 arguments a side, each ±1 on a d6. A total of 4 succeeds.")
+    while not case.closed:
+        offered = _offered(play, action)
+        at_hand = _at_hand(play.state, offered)
+        question = _question(play.state, action, case, filled, offered)
+        line = play.listen(question, _hints(play.state, case, offered, at_hand))
+        case = case.after(line, at_hand)
+        play.keep("case", case)
+        if at_hand.may_strike and STRIKE in line:
+            play.rows += given(case)
+        elif line.lower() in ("help", "undo", "quit", "exit"):
+            meant = "/undo twice" if line.lower() == "undo" else f"/undo, then /{line.lower()}"
+            play.rows.append(warning(f"{quoted(line)} is now an argument. Otherwise: {meant}."))
+        elif max(map(len, line.split(";"))) > LONGEST_LIKELY_ARGUMENT:
+            advice = "If it was story: /undo, and put /say before it."
+            play.rows.append(warning(f"That paragraph is now an argument. {advice}"))
+    return case
+
+
+def as_argument(offer: Offer) -> Argument:
+    if isinstance(offer.fact, Secret):  # its weight is public, and its words are a private note
+        return Argument(f"something unseen {MARK} {offer.text} {MARK}", offer.fact.id)
+    return Argument(offer.text, offer.fact.id if offer.fact else None)
+
+
+def _offered(play: Play, action: Action) -> list[Offer]:
+    """With `moves` off: the facts, oldest first, so that a new one renumbers none."""
+    state, world = play.state, play.state[World]
+    parties = action.faction, *state[Realm].opponents(action.faction, action.conflict)
+    subjects = {id: party for party in parties for id in world.with_members(party)}
+    if MOVES not in state.settings:
+        facts = [
+            *facts_at_hand(state, action.faction, action.conflict),
+            *world.told_secrets(subjects),
+        ]
+        return [Offer(fact.text, fact=fact) for fact in facts]
+    position, found = Position(state), []
+    if action.move and not gone(position, action.faction, action.move, action.opponent):
+        found = offers(position, action.faction, action.move, wording(play.shelf))
+        subjects |= dict.fromkeys(world.with_members(position.opponent(action.move) or 0), 0)
+    for id, place in position.places.items():
+        if name_key(state.roster[id]) in name_key(action.aim):
+            subjects[id] = place.holder or 0
+    listed, aim = {offer.fact.id for offer in found if offer.fact}, long_words(action.aim)
+    for fact in reversed([*world.facts_about(subjects), *world.told_secrets(subjects)]):
+        if fact.id not in listed:
+            side = side_of(fact, ours=subjects[fact.about] == action.faction)
+            found.append(Offer(fact.text, side, fact, state.roster.kind_of(fact.about) == PLACE))
+    found.sort(key=lambda offer: (not offer.bears, not aim & long_words(offer.text)))
+    # The first few of each side are numbered first, since only they are shown.
+    by_side = [[offer for offer in found if offer.side == side] for side in _SIDES]
+    turns = sorted((rank, side) for side, own in enumerate(by_side) for rank in range(len(own)))
+    shown = MOST_FACTS_SHOWN
+    order = [
+        *sorted(turns[:shown], key=lambda at: at[1]),
+        *sorted(turns[shown:], key=lambda at: at[1]),
+    ]
+    return [by_side[side][rank] for rank, side in order]
+
+
+def _at_hand(state: State, offered: Sequence[Offer]) -> AtHand:
+    secrets = [Offer(secret.text, fact=secret) for secret in state[World].told_secrets()]
+    by_text = {offer.text: as_argument(offer) for offer in (*secrets, *reversed(offered))}
+    return AtHand([*map(as_argument, offered)], by_text, MOVES in state.settings)
+
+
+def _question(
+    state: State, action: Action, case: Case, filled: Case, offered: Sequence[Offer]
+) -> Question:
+    ending = (
+        "+ switches sides. Enter alone rolls."
+        if case.against
+        else "- switches sides. Enter moves on."
+    )
+    how = f"; separates arguments. {'# lists facts. ' if offered else ''}{ending}"
+    if filled.pros or filled.cons:
+        how = f"#2 or your words add one, and {STRIKE}2 strikes one. {ending}"
+    goal = state[Realm].factions[action.faction].goal
+    details = [row(quiet(f"Goal: {goal}"), indent=2, most_lines=1)] if goal else []
+    return Question(
+        "Why might it fail?" if case.against else "Why might it work?",
+        how,
+        aside=str(case),
+        kind="argument",
+        actor=action.faction,
+        choices=[*_choices(state, case, offered), enter("Roll" if case.against else "Next")],
+        about=about(state, action),
+        details=details + _numbered(state, offered, MOST_FACTS_SHOWN, filled.pros + filled.cons),
+        so_far=given(case),
+    )
+
+
+def _choices(state: State, case: Case, offered: Sequence[Offer]) -> Iterator[Choice]:
+    sides = {"for": ("+", 1, case.pros), "against": ("-", -1, case.cons)}
+    for number, offer in enumerate(offered, 1):
+        for side in ("against", "for") if offer.side == "against" else sides:
+            sign, step, argued = sides[side]
+            if len(argued) < MOST_ARGUMENTS and as_argument(offer) not in case.pros + case.cons:
+                line, why = f"{sign} #{number}", odds(case.modifier + step)
+                yield Choice(line, why, offer.text, side, f"#{number}")
+    for side, (_, step, argued) in sides.items() if MOVES in state.settings else ():
+        for each in argued:
+            line = STRIKE + each.text.partition(";")[0]
+            yield Choice(line, odds(case.modifier - step), each.text, f"given {side}")
+
+
+def _hints(state: State, case: Case, offered: Sequence[Offer], at_hand: AtHand) -> Hints:
+    def preview(line: str) -> str:
+        try:
+            return str(case.after(line.strip(), at_hand))
+        except Refusal as refusal:
+            return str(refusal)
+
+    def completions() -> Iterator[Choice]:
+        yield from (Choice(f"#{number}", each.text) for number, each in enumerate(offered, 1))
+        for fact in state[World].facts.values():
+            if fact.text not in at_hand.by_text:
+                yield Choice(fact.text, state.roster[fact.about])
+
+    return Hints(completions, preview)
+
+
+def about(state: State, action: Action) -> list[Row]:
+    rows = [BLANK, row(*action_title(state, action), hang=2)]
+    rows += [row(quiet(action.reason), indent=2)] if action.reason else []
+    if move := action.move:
+        position = Position(state)
+        lost = gone(position, action.faction, move, action.opponent)
+        rows.append(row(lost or stake(position, action.faction, move, action.cost), indent=2))
+    return rows
+
+
+def given(case: Case) -> list[Row]:
+    return [row(side, indent=2, hang=2) for side in both_sides(case.pros, case.cons)]
+
+
+def _subject(state: State, fact: Fact | None) -> Span:
+    secretly = " (secret)" if isinstance(fact, Secret) else ""
+    return quiet(f"{state.roster[fact.about]}{secretly}: " if fact else "")
+
+
+def _numbered(
+    state: State, offered: Sequence[Offer], most: int | None = None, argued: Sequence[Argument] = ()
+) -> list[Row]:
+    """With too many to show, the rest are pointed to: the oldest, or those that bear least."""
+    by_side, rows = MOVES in state.settings and any(offer.side for offer in offered), []
+    for number, offer in enumerate(offered, 1):
+        is_first = number == 1 or offered[number - 2].side != offer.side
+        label = f"{(offer.side or 'either').capitalize() * is_first:<8}" * by_side
+        mark = Span(f"#{number} " + "✓ " * (as_argument(offer) in argued), "mark")
+        parts = quiet(label), mark, _subject(state, offer.fact), offer.text
+        rows.append(row(*parts, indent=2, hang=len(label) + 3, most_lines=most and 1))
+    if most is None or len(rows) <= most:
+        return rows
+    if MOVES in state.settings:
+        rest = f"#{most + 1} to #{len(rows)} bear less on this: /facts or # shows them."
+        return [*rows[:most], row(quiet(rest), indent=2)]
+    hidden = len(rows) - most + 1
+    return [
+        row(quiet(f"#1 to #{hidden} are older: /facts or # shows them."), indent=2),
+        *rows[hidden:],
+    ]
+
+
+def list_facts(play: Play) -> None:
+    state, world, action = play.state, play.state[World], action_at_hand(play.state)
+    if action and action.die is None:
+        rows = _numbered(state, _offered(play, action))
+    else:
+        rows = [
+            row(
+                _subject(state, fact),
+                fact.text,
+                quiet(f" ({fact.sign})" * bool(fact.sign)),
+                indent=2,
+                hang=2,
+            )
+            for fact in (*world.facts.values(), *world.told_secrets())
+        ]
+    play.rows += rows or [row("There are no facts at hand; /fact NAME; TEXT records one.")]
