@@ -1,8 +1,16 @@
 """The rules systems. Each brings its own state, events, steps and commands."""
 
 from regnal.engine.rulebook import Rulebook
-from regnal.systems import board, factions, oracle, showdown, story, world
+from regnal.systems import board, factions, oracle, rivals, showdown, story, world
 
 RULEBOOK = Rulebook(
-    [factions.SYSTEM, board.SYSTEM, showdown.SYSTEM, oracle.SYSTEM, world.SYSTEM, story.SYSTEM]
+    [
+        factions.SYSTEM,
+        board.SYSTEM,
+        rivals.SYSTEM,
+        showdown.SYSTEM,
+        oracle.SYSTEM,
+        world.SYSTEM,
+        story.SYSTEM,
+    ]
 )

@@ -40,8 +40,8 @@ def mechanics(*line: str | Span, items: Sequence[Parts] = ()) -> Mechanics:
     return Mechanics(line, items)
 
 
-def story(text: str) -> list[Block]:
-    return [Story(text)] if text else []
+def story(text: str, *, plain: bool = False) -> list[Block]:
+    return [Story(text, plain)] if text else []
 
 
 def on_page(blocks: Iterable[Block]) -> list[Block]:

@@ -17,7 +17,6 @@ class PlaceSet(Event, frozen=True, tag="place-set"):
     holder: int | None = None  # of a new place
     linked: tuple[int, ...] = ()
     cut: tuple[int, ...] = ()
-    quiet: bool = False  # another passage names it
 
     def passage(self, state: State) -> list[Block]:
         roster, is_new = state.roster, self.place not in state[Board].places
@@ -28,7 +27,7 @@ class PlaceSet(Event, frozen=True, tag="place-set"):
         ]
         about = "".join(f", {clause}" for clause in clauses if clause)
         line = "New place: " if is_new else "Place: ", strong(self.name), f"{about}."
-        return [] if self.quiet else [mechanics(*line)]
+        return [mechanics(*line)]
 
     def apply(self, state: State) -> None:
         state.roster.enter(self.place, PLACE, self.name)

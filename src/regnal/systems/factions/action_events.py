@@ -8,10 +8,10 @@ from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.systems.factions.model import Action, Argument, Realm
 from regnal.systems.factions.turn_events import phase_heading, under_phase_heading
-from regnal.systems.moves.model import Change, Move, opponent_in
+from regnal.systems.moves.model import Change, Move, opponent_in, target_name
 from regnal.systems.world.changes import FactStruck, SecretKept
 from regnal.systems.world.model import World
-from regnal.text.passage import Block, Story, mechanics
+from regnal.text.passage import Block, mechanics, story
 from regnal.text.rows import Parts, Span, quiet, strong
 from regnal.text.words import counted, signed
 
@@ -88,6 +88,7 @@ class ActionDeclared(Event, frozen=True, tag="action-declared"):
         action.unseen = self.hidden.move if self.hidden else None
         if move := action.move or action.unseen:
             action.opponent = opponent_in(state, move)
+            action.target_name = target_name(state, move) if action.move else ""
             realm.moves_made[move.kind] = realm.moves_made.get(move.kind, 0) + 1
         realm.turn.actions.append(action)
 
@@ -121,7 +122,7 @@ class SeenResult(ActionResult, frozen=True, kw_only=True):
         action.inverses = [
             it.inverse(state) for it in self.changes if not isinstance(it, SecretKept)
         ]
-        action.is_void = self.success and not self.changes
+        action.is_void = not self.changes and bool(self.remark)
         if action.move and self.changes:
             action.opponent = opponent_in(state, action.move)
 
@@ -167,7 +168,9 @@ class ActionRerolled(SeenResult, frozen=True, tag="action-rerolled"):
     def passage(self, state: State) -> list[Block]:
         action = state[Realm].turn.action(self.action)
         title, items = action_title(state, action)[0], self._result(action.pros, action.cons)
-        return [mechanics("Reroll of ", title, f" (the {action.die} is set aside)", items=items)]
+        undone = ", with all that it changed" * bool(action.inverses)
+        aside = f" (the {action.die} is set aside{undone})"
+        return [mechanics("Reroll of ", title, aside, items=items)]
 
     def apply(self, state: State) -> None:
         super().apply(state)
@@ -212,7 +215,7 @@ class ActionNarrated(Event, frozen=True, tag="action-narrated"):
     plain: bool = False  # Regnal's sentence for a rival, left by Enter
 
     def passage(self, state: State) -> list[Block]:
-        return [Story(self.text, self.plain)] if self.text else []
+        return story(self.text, plain=self.plain)
 
     def apply(self, state: State) -> None:
         state[Realm].turn.action(self.action).narrated = True

@@ -102,11 +102,12 @@ def _in_aftermath(state: State) -> bool:
 class ConflictSettled(Event, frozen=True, tag="conflict-settled"):
     conflict: int
     outcome: str
+    plain: bool = False  # Regnal's sentence, not the player's
 
     def passage(self, state: State) -> list[Block]:
         heading = phase_heading(state) if _in_aftermath(state) else []
         settled = mechanics(strong(state.roster[self.conflict]), " is settled.")
-        return [*heading, settled, *story(self.outcome)]
+        return [*heading, settled, *story(self.outcome, plain=self.plain)]
 
     def apply(self, state: State) -> None:
         if _in_aftermath(state):

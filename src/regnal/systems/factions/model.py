@@ -17,6 +17,7 @@ class Faction(Struct):
     income: int
     goal: str
     tokens: int = 0
+    temper: str | None = None  # if Regnal plays it
 
 
 class Sides(Struct, frozen=True):
@@ -64,6 +65,7 @@ class Action(Struct):
     narrated: bool = False
     move: Move | None = None
     opponent: int | None = None  # the other faction that the move touched when it was declared
+    target_name: str = ""  # as it was then, since a weakness may since have been struck
     reason: str = ""  # a rival's
     unseen: Move | None = None  # in place of `move`, for work on a hidden project
     argued: list[int] = []  # the facts on its side

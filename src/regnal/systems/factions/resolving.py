@@ -117,8 +117,7 @@ def reroll(play: Play) -> None:
     modifier, name = action.pros - action.cons, f"action {action.id}, reroll {action.rerolls + 1}"
     face = _own_die(play, action, modifier) or D6.throw(play.luck(name)).total
     success = succeeds(face, modifier)
-    if put_back := bool(action.inverses):
+    if action.inverses:
         play.record(ActionRetracted(action.id))
     made, remark = _outcome(play, action, action.move, success)
-    remark = remark or "What the first roll changed is put back." * put_back
     play.record(ActionRerolled(action.id, face, success, changes=made, remark=remark))

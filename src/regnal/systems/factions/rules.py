@@ -44,8 +44,12 @@ def succeeds(die: int, modifier: int) -> bool:
     return die == 6 or (die != 1 and die + modifier >= TARGET)
 
 
+def chance(modifier: int) -> float:
+    return sum(succeeds(die, modifier) for die in range(1, 7)) / 6
+
+
 def odds(modifier: int) -> str:
     """As shown beside the arguments: `needs 3+, 67%`."""
     winning = [die for die in range(1, 7) if succeeds(die, modifier)]
     needs = f"{winning[0]}+" if len(winning) > 1 else "6"
-    return f"needs {needs}, {len(winning) / 6:.0%}"
+    return f"needs {needs}, {chance(modifier):.0%}"

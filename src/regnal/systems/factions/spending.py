@@ -93,12 +93,13 @@ def spend(play: Play, seat: Seat, suggest: Suggest | None = None) -> None:
         cost = play.ask("cost", question, read_cost)
     conflict = seat.conflict or _ask_concern(play, seat, about, so_far)
     move, remark = _read_move(play, seat, "\\" * play.kept("plain words", False) + aim, cost or 1)
+    is_queued = realm.turn.unfinished is not None
     play.record(
         ActionDeclared(realm.actions_ever + 1, seat.faction, conflict, aim, cost or 1, move)
     )
     if remark and not move:
         play.rows.append(warning(remark))
-    elif remark and realm.factions[seat.faction].tokens:  # else its arguments soon show the stake
+    elif remark and (realm.factions[seat.faction].tokens or is_queued):  # else it is argued now
         play.rows.append(row(remark, indent=2))
     if move:
         play.teach("moves", "If you meant no such move: /undo, and put \\ before the aim.")

@@ -58,10 +58,12 @@ def status(state: State) -> list[Section]:
 
 def _faction(state: State, id: int) -> Row:
     faction = state[Realm].factions[id]
+    has_rivals = any(each.temper for each in state[Realm].factions.values())
     return row(
         Span(state.roster[id], "strong", colours(state)[id] if state[Board].places else None),
         " ",
         pips(faction.tokens),
+        " yours;" * (has_rivals and not faction.temper),
         f" {counted(len(state[Board].held_by(id)), 'place')};" if state[Board].places else "",
         *((quiet(" goal: "), faction.goal) if faction.goal else ()),
         *(quiet(f" · {fact.text}") for fact in reversed(state[World].facts_about([id]))),

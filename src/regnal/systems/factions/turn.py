@@ -1,11 +1,13 @@
 """The order of a turn."""
 
+from collections.abc import Callable
+
 from regnal.engine.asking import current
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question, enter
-from regnal.engine.state import Frame
+from regnal.engine.state import Frame, State
 from regnal.systems.factions import bookkeeping, founding, resolving, spending
-from regnal.systems.factions.model import PHASES, TURN, Realm, seats
+from regnal.systems.factions.model import PHASES, TURN, Action, Realm, Seat, seats
 from regnal.systems.factions.turn_events import (
     PhaseBegan,
     SpenderCalled,
@@ -17,8 +19,8 @@ from regnal.systems.story.settings import CARRY_OVER
 from regnal.systems.story.steps import tell_story
 from regnal.systems.world.model import CONFLICT, FACTION
 from regnal.text.refusal import Refusal
-from regnal.text.rows import BLANK, heading, warning
-from regnal.text.words import one_line, quoted
+from regnal.text.rows import BLANK, heading, row, strong, warning
+from regnal.text.words import mid_sentence, one_line, quoted
 
 _SCENES = Question(
     "Scenes",
@@ -29,17 +31,30 @@ _SCENES = Question(
 )
 
 
-def begin_turn(play: Play) -> str:
-    realm = play.state[Realm]
-    if realm.in_turn:
-        raise Refusal(f"Turn {realm.turn.number} is still under way; /status shows what is left.")
+Spend = Callable[[Play, Seat], None]
+Resolve = Callable[[Play, Action], None]
+Endings = Callable[[State], dict[int, str]]  # conflicts that seem to be over, and why
+
+
+def refuse_unless_between_turns(play: Play) -> None:
+    if play.state[Realm].in_turn:
+        raise Refusal(f"Turn {play.state.turn} is still under way; /status shows what is left.")
     if play.interrupted:
         raise Refusal("A turn cannot begin with a question waiting; answer it, or /cancel.")
-    if not realm.conflicts:
+
+
+def grant_tokens(play: Play, date: str) -> None:
+    factions = play.state[Realm].factions
+    incomes = tuple((id, factions[id].income) for id in play.state.roster.current(FACTION))
+    play.record(TurnBegan(play.state.turn + 1, date, incomes))
+
+
+def begin_turn(play: Play, *, needs_conflict: bool = True) -> str:
+    refuse_unless_between_turns(play)
+    if needs_conflict and not play.state[Realm].conflicts:
         founding.set_up(play)
         return "turn"
-    incomes = tuple((id, realm.factions[id].income) for id in play.state.roster.current(FACTION))
-    play.record(TurnBegan(play.state.turn + 1, one_line(play.given("date")), incomes))
+    grant_tokens(play, one_line(play.given("date")))
     play.teach("scenes", "A turn is weeks or months. It opens with scenes, which cost nothing.")
     return TURN
 
@@ -55,18 +70,23 @@ def end_scenes(play: Play) -> None:
     play.record(PhaseBegan("attackers"))
 
 
-def take_turn(play: Play) -> str | None:
+def take_turn(
+    play: Play,
+    spend: Spend = spending.spend,
+    resolve: Resolve = resolving.resolve,
+    endings: Endings = lambda _state: {},
+) -> str | None:
     turn = play.state[Realm].turn
     if turn.phase == "aftermath":
-        return _close_turn(play)
+        return _close_turn(play, endings(play.state))
     if turn.phase == "scenes":
         tell_story(play, _SCENES)
     else:
-        _play_phase(play)
+        play_phase(play, spend, resolve)
     return TURN
 
 
-def _play_phase(play: Play) -> None:
+def play_phase(play: Play, spend: Spend, resolve: Resolve) -> None:
     realm = play.state[Realm]
     turn, everyone = realm.turn, seats(play.state)
     due = [
@@ -77,9 +97,9 @@ def _play_phase(play: Play) -> None:
             warning(f"{quoted(aim)} is dropped: its faction can no longer spend here.")
         )
     if turn.resolving and turn.unfinished:
-        resolving.resolve(play, turn.unfinished)
+        resolve(play, turn.unfinished)
     elif turn.spending and turn.spending in due:
-        spending.spend(play, turn.spending)
+        spend(play, turn.spending)
     elif due:
         if not (turn.spending or turn.done):
             play.rows += [BLANK, heading(turn.phase.capitalize())]
@@ -90,18 +110,22 @@ def _play_phase(play: Play) -> None:
         play.record(PhaseBegan(PHASES[PHASES.index(turn.phase) + 1]))
 
 
-def _close_turn(play: Play) -> str | None:
-    realm = play.state[Realm]
-    if realm.conflicts and (conflict := _ask_which_is_settled(play)):
+def _close_turn(play: Play, endings: dict[int, str]) -> str | None:
+    if play.state[Realm].conflicts and (conflict := _ask_which_is_settled(play, endings)):
         bookkeeping.settle(play, conflict)
         return TURN
-    unspent = tuple((id, each.tokens) for id, each in realm.factions.items() if each.tokens)
-    play.record(TurnEnded(() if CARRY_OVER in play.state.settings else unspent))
+    end_turn(play)
     play.teach("between turns", "Write on, or: /turn, /showdown, or /export html for a post.")
     return None
 
 
-def _ask_which_is_settled(play: Play) -> int | None:
+def end_turn(play: Play) -> None:
+    factions = play.state[Realm].factions
+    unspent = tuple((id, each.tokens) for id, each in factions.items() if each.tokens)
+    play.record(TurnEnded(() if CARRY_OVER in play.state.settings else unspent))
+
+
+def _ask_which_is_settled(play: Play, endings: dict[int, str]) -> int | None:
     def read(typed: str) -> int | None:
         none = typed.lower() in ("", "n", "no", "none")
         return None if none else play.state.roster.find(typed, CONFLICT)
@@ -111,6 +135,10 @@ def _ask_which_is_settled(play: Play) -> int | None:
         "Which conflict is settled?",
         f"Open: {play.state.roster.listed(play.state[Realm].conflicts)}.",
         aside="Enter: none",
+        about=[
+            row(strong(play.state.roster[id]), f" may be over: {mid_sentence(how)}", hang=2)
+            for id, how in endings.items()
+        ],
         choices=[*current(play, CONFLICT), enter("None")],
     )
     return play.ask("settled", question, read)

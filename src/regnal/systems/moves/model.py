@@ -36,6 +36,11 @@ def opponent_in(state: State, move: Move) -> int | None:
     return place.holder if place else move.target
 
 
+def target_name(state: State, move: Move) -> str:
+    is_fact = move.kind == "recover"
+    return state[World].facts[move.target].text if is_fact else state.roster[move.target]
+
+
 class Position:
     """The state, indexed for weighing many moves. It is stale once the state changes."""
 
@@ -81,6 +86,4 @@ class Position:
         return opponent_in(self.state, move)
 
     def name(self, move: Move) -> str:
-        if move.kind == "recover":
-            return self.world.facts[move.target].text
-        return self.roster[move.target]
+        return target_name(self.state, move)

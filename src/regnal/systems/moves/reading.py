@@ -63,7 +63,7 @@ def _after_verbs(aim: str, verbs: Verbs) -> Iterator[tuple[Kind, str]]:
 
 
 def _bare(name: str) -> str:
-    return re.sub(r"^(the|an?|its|our) ", "", name_key(public(name)))
+    return re.sub(r"^(the|an?|its|our) ", "", name_key(public(name).replace('"', "")))
 
 
 def _named(rest: str, aim: str, named: list[tuple[str, int]], legal: Collection[int]) -> int | None:

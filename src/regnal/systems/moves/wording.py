@@ -22,6 +22,7 @@ class MoveWords(Struct):
 
 class Wording(Struct):
     moves: dict[Kind, MoveWords]
+    outcomes: dict[str, Lines]  # where a move's own would be untrue
     arguments: dict[str, str]
     gains: dict[str, Lines]  # the facts that moves leave behind
     reasons: dict[str, Lines]

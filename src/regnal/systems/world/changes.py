@@ -16,6 +16,7 @@ from regnal.systems.world.model import (
 )
 from regnal.text.passage import Block, Note, mechanics
 from regnal.text.rows import pips, strong
+from regnal.text.words import mid_sentence
 
 
 def fact_line(state: State, about: int, text: str, sign: Sign | None) -> list[Block]:
@@ -90,7 +91,7 @@ class SecretRevealed(FactRecorded, frozen=True, tag="secret-revealed"):
         return (self.about,)
 
     def news(self, state: State) -> str:
-        return f"A secret of {state.roster[self.about]} came out: {self.text}"
+        return f"A secret of {mid_sentence(state.roster[self.about])} came out: {self.text}"
 
 
 class ProjectSet(Event, frozen=True, tag="project-set"):

@@ -1,0 +1,139 @@
+"""A board in, and ranked moves with their reasons out. Nothing here changes anything."""
+
+from collections import Counter
+from collections.abc import Callable, Collection
+from math import prod
+from zlib import crc32
+
+from msgspec import Struct
+
+from regnal.systems.factions.arguing import as_argument
+from regnal.systems.factions.arguments import Case
+from regnal.systems.factions.model import Argument, Realm
+from regnal.systems.factions.rules import MOST_ARGUMENTS, chance
+from regnal.systems.moves.model import STRIKES, Move, Position
+from regnal.systems.moves.offers import offers
+from regnal.systems.moves.wording import Wording
+from regnal.systems.rivals.motives import MOTIVES, NEW_PROJECT, Motive, restraints
+from regnal.systems.rivals.outlook import Outlook
+from regnal.systems.rivals.tempers import Temper, Tempers
+
+MOST_WEIGHED = 12  # the odds are worked out only for the moves most worth having
+CHANCE_MOTIVE = Motive("whim")
+
+
+class Option(Struct, frozen=True):
+    move: Move
+    cost: int
+    chance: float
+    score: float  # chance × worth ÷ cost
+    motive: Motive
+
+
+def case_for(position: Position, faction: int, move: Move, words: Wording) -> Case:
+    """Both sides, as Regnal argues them.
+
+    All that is true of the land and the place counts. Of each faction's own facts only the
+    newest that suits the move does, and no strength of the actor's counts twice in a turn.
+    """
+    realm = position.state[Realm]
+    used = {id for each in realm.turn.actions for id in each.argued} if realm.in_turn else set()
+    sides: dict[str, list[Argument]] = {"for": [], "against": []}
+    heard = set()
+    for offer in offers(position, faction, move, words):
+        fact = offer.fact
+        if offer.bears and fact and fact.about not in position.places:
+            if (offer.side, fact.sign) in heard or (
+                fact.id in used and fact.sign == "+" and offer.side == "for"
+            ):
+                continue
+            heard.add((offer.side, fact.sign))
+        if offer.bears and len(sides[offer.side]) < MOST_ARGUMENTS:
+            sides[offer.side].append(as_argument(offer))
+    return Case(tuple(sides["for"]), tuple(sides["against"]), against=True)
+
+
+def rank(
+    seen: Outlook, weights: Tempers, temper: Temper, seed: int, may_strike: Collection[int]
+) -> list[Option]:
+    """The best first. A move's share of `seed` never changes, so neither does a mind."""
+    tokens = seen.realm.factions[seen.me].tokens
+    waiting = {
+        action.move or action.unseen
+        for _, action in seen.recent
+        if action.faction == seen.me and action.die is None
+    }
+    moves = seen.legal_moves(seen.me)
+    if not seen.targets(seen.me, "build") and unused_project_names(seen):
+        moves.append(Move("build", NEW_PROJECT))
+    worths = []
+    for move in moves:
+        other, cost = seen.opponent(move), _cost(seen, move, tokens)
+        is_barred = other and move.kind in STRIKES and other not in may_strike
+        if not is_barred and cost <= tokens and move not in waiting:
+            luck = crc32(f"{seed} {move.kind} {move.target}".encode()) * 0.618_033_988_75 % 1
+            worth, motive = _worth(seen, move, weights, temper, luck)
+            worths += [(worth, move, cost, motive)] if worth else []
+    worths.sort(key=lambda each: -each[0])
+    options = []
+    for worth, move, cost, motive in worths[:MOST_WEIGHED]:
+        odds = chance(case_for(seen, seen.me, move, seen.words).modifier)
+        price = 1 if move.kind == "build" else cost  # a project gains as much as is paid
+        score = worth if temper.picks_evenly else odds * worth / price
+        options.append(Option(move, cost, odds, score, motive))
+    return sorted(options, key=lambda option: -option.score)
+
+
+def _worth(
+    seen: Outlook, move: Move, weights: Tempers, temper: Temper, luck: float
+) -> tuple[float, Motive]:
+    """And the reason to give: the weightiest, leaving the first, which always holds, till last."""
+    if temper.picks_evenly:
+        return luck, next(MOTIVES[move.kind](seen, move.target), CHANCE_MOTIVE)
+    own = temper.weights.get
+    motives = {
+        motive: weights.motives.get(motive.name, 0) * own(motive.name, 1)
+        for motive in MOTIVES[move.kind](seen, move.target)
+    }
+    if not motives:
+        return 0, CHANCE_MOTIVE
+    held_back = (weights.restraints.get(name, 1) * own(name, 1) for name in restraints(seen, move))
+    liking = weights.moves.get(move.kind, 1) * own(move.kind, 1)
+    worth = sum(motives.values()) * prod(held_back) * liking * (1 + temper.noise * (2 * luck - 1))
+    first, *others = motives
+    return worth, max(others, key=motives.__getitem__, default=first)
+
+
+def _cost(seen: Outlook, move: Move, tokens: int) -> int:
+    if move.kind == "seize" and seen.opponent(move):
+        return seen.price_of_land
+    project = seen.world.projects.get(move.target) if move.kind == "build" else None
+    return max(1, min(tokens, project.size - project.filled, 2)) if project else 1
+
+
+def plan(
+    options: list[Option], tokens: int, opponent: Callable[[Move], int | None]
+) -> list[Option]:
+    """The best that the tokens will buy, in the order in which to do it."""
+    chosen: list[Option] = []
+    kinds: Counter[str] = Counter()
+    for option in options:
+        kind, other = option.move.kind, opponent(option.move)
+        # It does not court a faction and strike at it in the same breath.
+        at_odds = any(
+            other
+            and opponent(each.move) == other
+            and (each.move.kind == "court") != (kind == "court")
+            for each in chosen
+        )
+        if option.cost <= tokens and not at_odds and (kind == "seize" or not kinds[kind]):
+            chosen.append(option)
+            kinds[kind] += 1
+            tokens -= option.cost
+    return sorted(chosen, key=lambda option: option.move.kind == "seize")  # a raid may help it
+
+
+def unused_project_names(seen: Outlook) -> list[str]:
+    """Hidden ones count as used, but no choice depends on which those are."""
+    taken = {named.name for named in seen.roster.entries.values()}
+    return [name for name in seen.words.names["projects"] if name not in taken]

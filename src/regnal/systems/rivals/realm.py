@@ -1,0 +1,185 @@
+"""/realm: a whole world, rolled at once."""
+
+from itertools import chain, combinations, cycle
+from math import hypot
+from random import Random
+
+from regnal.chance.rolling import roll_named
+from regnal.engine.play import Play
+from regnal.systems.board.events import MapLaidOut, PlaceSet, RelationSet
+from regnal.systems.board.model import Board
+from regnal.systems.board.report import colours, hexmap
+from regnal.systems.factions.events import FactionSet
+from regnal.systems.factions.founding import NAME_TABLE
+from regnal.systems.factions.model import Realm
+from regnal.systems.moves.wording import filled, wording
+from regnal.systems.rivals.conflicts import open_conflict
+from regnal.systems.rivals.events import TemperSet
+from regnal.systems.rivals.tempers import tempers
+from regnal.systems.story.steps import turn_on_moves
+from regnal.systems.world.changes import FactRecorded, SecretKept
+from regnal.systems.world.events import CharacterNoted, Joined
+from regnal.systems.world.model import FACTION, World
+from regnal.text.hexmap import Hex, around, distance, southing
+from regnal.text.matching import alike, long_words
+from regnal.text.refusal import Refusal
+from regnal.text.rows import BLANK, Row, Span, quiet, row
+from regnal.text.words import number_between
+
+FEWEST, USUAL, MOST = 2, 5, 12
+PLACES_EACH = 3
+_LONGEST_FACTION_NAME = 24
+_TRIES = 200
+_CLOSED_BORDERS = 0.2  # the share that are rivers or mountains, so that some places are passes
+
+
+def roll_realm(play: Play) -> None:
+    state, factions = play.state, play.state.roster.current(FACTION)
+    wanted = play.given("factions") or str(max(USUAL, len(factions)))
+    count = number_between(wanted, max(FEWEST, min(MOST, len(factions))), MOST, "The factions")
+    if state[Board].places or state[Realm].in_turn:
+        raise Refusal("/realm draws a whole map, so it needs no places and no turn under way.")
+    luck, names = play.luck("realm"), wording(play.shelf).names
+    lands = _lands(count, luck)
+    places = dict(
+        zip([*chain(*lands)], _place_names(names, count * PLACES_EACH, luck), strict=True)
+    )
+    newcomers = _faction_names(play, count - len(factions), luck)
+    everyone = [*(state.roster[id] for id in factions), *newcomers]
+    lists = {key: cycle(luck.sample(each, len(each))) for key, each in names.items()}
+    moods = [
+        name for name, temper in tempers(play.shelf).tempers.items() if not temper.picks_evenly
+    ]
+    turn_on_moves(play)
+    for name, temper in zip(newcomers, cycle(luck.sample(moods, len(moods))), strict=False):
+        own = lands[len(factions)]
+        abroad = [at for at in places if at not in own]
+        # Near enough to hope for, and seldom next door.
+        far = min(
+            abroad, key=lambda at: abs(min(distance(at, h) for h in own) - 2) + luck.random() * 1.5
+        )
+        holder = next(everyone[n] for n, land in enumerate(lands) if far in land)
+        goal = filled(next(lists["goals"]), place=places[far], home=places[own[0]], other=holder)
+        factions.append(state.roster.next_id)
+        play.record(FactionSet(factions[-1], name, 2 if count > 3 else 3, goal))
+        play.record(TemperSet(factions[-1], temper))
+        _describe(play, factions[-1], {key: next(each) for key, each in lists.items()}, luck)
+    _draw_map(
+        play,
+        places,
+        {at: id for id, land in zip(factions, lands, strict=True) for at in land},
+        luck,
+    )
+    _first_quarrel(play, luck)
+    play.rows = _introduction(play)
+
+
+def _lands(count: int, luck: Random) -> list[list[Hex]]:
+    """For each faction, hexes that touch. Together they make one country, wider than tall."""
+    lands: list[list[Hex]] = []
+    rough: dict[Hex, float] = {}
+
+    def remoteness(at: Hex) -> float:
+        return hypot(at[0], southing(at) * 0.95) + rough.setdefault(at, luck.random() * 1.6)
+
+    while len(lands) < count:
+        taken = [*chain(*lands)]
+        own: list[Hex] = []
+        while len(own) < PLACES_EACH:
+            free = [at for near in own or taken for at in around(near) if at not in taken + own]
+            if own and not free:  # walled in, so begin again
+                return _lands(count, luck)
+            own.append(min(free, key=remoteness, default=(0, 0)))
+        lands.append(own)
+    luck.shuffle(lands)
+    return lands
+
+
+def _place_names(names: dict[str, list[str]], count: int, luck: Random) -> list[str]:
+    starts, ends = names["place_starts"], names["place_ends"]
+    halves = zip(luck.sample(starts, len(starts)), cycle(luck.sample(ends, len(ends))))
+    made = [start + end for start, end in halves if start.lower() != end.strip().lower()]
+    whole = luck.sample(names["places"], min(len(names["places"]), count // 3))
+    found = list(dict.fromkeys([*whole, *made]))[:count]
+    if len(found) < count:
+        raise Refusal(f"wording.toml has too few place_starts to name {count} places; add more.")
+    return luck.sample(found, count)
+
+
+def _faction_names(play: Play, count: int, luck: Random) -> list[str]:
+    """No two share a word, so that any part of one names it."""
+    known = [play.state.roster[id] for id in play.state.roster.ever(FACTION)]
+    names: list[str] = []
+    for attempt in range(2 * _TRIES):
+        name, others = roll_named(NAME_TABLE, play.shelf, luck), known + names
+        is_distinct = not long_words(name) & long_words(" ".join(others)) and not alike(
+            name, others
+        )
+        is_good = is_distinct and len(name) <= _LONGEST_FACTION_NAME
+        if len(names) == count:
+            return names
+        if is_good or (attempt > _TRIES and name not in others):
+            names.append(name)
+    raise Refusal(f"The table {NAME_TABLE} has too few rows to name {count} factions; add more.")
+
+
+def _describe(play: Play, faction: int, drawn: dict[str, str], luck: Random) -> None:
+    roster, world = play.state.roster, play.state[World]
+    play.record(FactRecorded(world.facts_ever + 1, faction, drawn["strengths"], "+"))
+    play.record(FactRecorded(world.facts_ever + 1, faction, drawn["weaknesses"], "-"))
+    play.record(SecretKept(world.facts_ever + 1, faction, drawn["secrets"], told=False))
+    given, family, trait = (
+        roll_named(table, play.shelf, luck)
+        for table in ("Given name", "Family name", "Person's trait")
+    )
+    if roster[faction].startswith("House "):
+        family = roster[faction].removeprefix("House ")
+    leader, note = roster.next_id, filled(drawn["leaders"], faction=roster[faction], trait=trait)
+    play.record(CharacterNoted(leader, f"{given} {family}", note))
+    play.record(Joined(leader, faction))
+
+
+def _draw_map(play: Play, places: dict[Hex, str], holders: dict[Hex, int], luck: Random) -> None:
+    links = [(a, b) for a, b in combinations(places, 2) if distance(a, b) == 1]
+    for a, b in luck.sample(links, len(links)):
+        # A border closes only where a third place keeps both within reach.
+        detour = any({a, c} in map(set, links) and {b, c} in map(set, links) for c in around(a))
+        if holders[a] != holders[b] and detour and luck.random() < _CLOSED_BORDERS:
+            links.remove((a, b))
+    ids: dict[Hex, int] = {}
+    for at, name in places.items():
+        ids[at] = play.state.roster.next_id
+        play.record(
+            PlaceSet(ids[at], name, holders[at], tuple(ids[a] for a, b in links if b == at))
+        )
+    play.record(MapLaidOut(tuple((id, at) for at, id in ids.items())))
+
+
+def _first_quarrel(play: Play, luck: Random) -> None:
+    places = play.state[Board].places
+    borders = [
+        (place.holder, holder, other)
+        for place in places.values()
+        for other in place.neighbours
+        if place.holder and (holder := places[other].holder) and holder != place.holder
+    ]
+    if not play.state[Realm].conflicts:
+        attacker, defender, over = luck.choice(borders)
+        open_conflict(play, attacker, defender, over)
+        play.record(RelationSet(attacker, defender, "wary"))
+
+
+def _introduction(play: Play) -> list[Row]:
+    state, colour = play.state, colours(play.state)
+    factions = [
+        row(
+            Span(state.roster[id], "strong", colour[id]),
+            quiet(f" ({each.temper or 'yours'}) "),
+            each.goal,
+            hang=2,
+        )
+        for id, each in state[Realm].factions.items()
+        if state.roster.is_current(id)
+    ]
+    how = "/mine NAME takes a side, then /turn. Or watch: /meanwhile 5."
+    return [Row(map=hexmap(state)), BLANK, *factions, row(quiet(how))]

@@ -1,0 +1,60 @@
+"""Handing a faction to Regnal, and taking it back."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from regnal.chance.table import Shelf
+from regnal.engine.asking import ask_known
+from regnal.engine.play import Play
+from regnal.engine.question import Choice
+from regnal.engine.rulebook import Report, Section
+from regnal.engine.state import State
+from regnal.engine.timeline import Timeline
+from regnal.systems.factions.model import Realm
+from regnal.systems.rivals.conflicts import is_rival
+from regnal.systems.rivals.events import TemperSet
+from regnal.systems.rivals.tempers import DEFAULT_TEMPER, tempers
+from regnal.systems.story.steps import turn_on_moves
+from regnal.systems.world.changes import ProjectSet, SecretKept
+from regnal.systems.world.model import FACTION, World
+from regnal.text.matching import pick
+from regnal.text.refusal import Refusal
+from regnal.text.rows import quiet, row
+
+
+def offer_tempers(_state: State, shelf: Shelf) -> Iterable[Choice]:
+    return [Choice(name, temper.about) for name, temper in tempers(shelf).tempers.items()]
+
+
+def make_rival(play: Play) -> None:
+    faction = ask_known(play, "faction", "Which faction shall Regnal play?", FACTION)
+    known = ((name, name) for name in tempers(play.shelf).tempers)
+    temper = pick(play.given("temper") or DEFAULT_TEMPER, known, "temper")
+    turn_on_moves(play)
+    play.record(TemperSet(faction, temper))
+
+
+def make_mine(play: Play) -> None:
+    roster, world = play.state.roster, play.state[World]
+    faction = ask_known(play, "faction", "Which faction is yours?", FACTION)
+    if not is_rival(play.state, faction):
+        raise Refusal(f"{roster[faction]} is yours already; /rival hands it to Regnal.")
+    play.record(TemperSet(faction, None))
+    for secret in [each for each in world.secrets.values() if each.about == faction]:
+        if not secret.told:
+            play.record(SecretKept(secret.id, faction, secret.text))
+            play.rows[-1] = row(quiet("Its secret: "), secret.text)
+    for id, project in list(world.projects.items()):
+        if project.faction == faction and project.hidden:
+            play.record(ProjectSet(id, roster[id], replace(project, hidden=False)))
+
+
+def dossier(timeline: Timeline, id: int) -> list[Section]:
+    faction = timeline.state[Realm].factions.get(id)
+    return [Section("", [row(f"A {faction.temper} rival.")] if faction and faction.temper else [])]
+
+
+def report(timeline: Timeline) -> Report:
+    factions = timeline.state[Realm].factions
+    return {"factions": {id: {"temper": faction.temper} for id, faction in factions.items()}}
