@@ -51,5 +51,5 @@ def enter(label: str) -> Choice:
     return Choice("", label=label)
 
 
-def numbers(low: int, high: int) -> list[Choice]:
-    return [Choice(str(number)) for number in range(low, high + 1)]
+def numbers(low: int, high: int, group: str = "") -> list[Choice]:
+    return [Choice(str(number), group=group) for number in range(low, high + 1)]

@@ -3,14 +3,7 @@
 from regnal.engine.rulebook import Rulebook
 from regnal.systems import board, factions, oracle, rivals, showdown, story, world
 
+# A later system's procedure takes the place of an earlier one's of the same name.
 RULEBOOK = Rulebook(
-    [
-        factions.SYSTEM,
-        board.SYSTEM,
-        rivals.SYSTEM,
-        showdown.SYSTEM,
-        oracle.SYSTEM,
-        world.SYSTEM,
-        story.SYSTEM,
-    ]
+    [each.SYSTEM for each in (factions, board, showdown, oracle, world, story, rivals)]
 )

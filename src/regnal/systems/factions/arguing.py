@@ -126,10 +126,10 @@ def _choices(state: State, case: Case, offered: Sequence[Offer]) -> Iterator[Cho
     sides = {"for": ("+", 1, case.pros), "against": ("-", -1, case.cons)}
     for number, offer in enumerate(offered, 1):
         for side in ("against", "for") if offer.side == "against" else sides:
-            sign, step, argued = sides[side]
+            sign, _, argued = sides[side]
             if len(argued) < MOST_ARGUMENTS and as_argument(offer) not in case.pros + case.cons:
-                line, why = f"{sign} #{number}", odds(case.modifier + step)
-                yield Choice(line, why, offer.text, side, f"#{number}")
+                whose = _subject(state, offer.fact).text.removesuffix(": ")
+                yield Choice(f"{sign} #{number}", whose, offer.text, side, f"#{number}")
     for side, (_, step, argued) in sides.items() if MOVES in state.settings else ():
         for each in argued:
             line = STRIKE + each.text.partition(";")[0]

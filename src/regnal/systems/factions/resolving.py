@@ -74,7 +74,7 @@ def _own_die(play: Play, action: Action, modifier: int, so_far: Sequence[Row] = 
         "Enter lets Regnal roll.",
         aside=odds(modifier),
         actor=action.faction,
-        choices=[*numbers(1, 6), enter("Roll")],
+        choices=[*numbers(1, 6, "die"), enter("Roll")],
         about=about(play.state, action),
         so_far=so_far,
     )

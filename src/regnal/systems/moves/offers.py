@@ -1,7 +1,7 @@
 """The arguments that the board offers about an action, each on the side that it suits."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
 
@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from regnal.systems.moves.model import STRIKES, Kind, Move, Position
 from regnal.systems.moves.wording import Wording, filled
-from regnal.systems.world.model import Fact
+from regnal.systems.world.model import Fact, Sign
 from regnal.text.matching import name_key
 
 Side = Literal["for", "against", ""]
@@ -39,7 +39,7 @@ def offers(position: Position, faction: int, move: Move, words: Wording) -> list
         for fact in position.facts[party][::-1]:
             side = side_of(fact, ours=party == faction)
             is_target = kind == "recover" and fact.id == move.target
-            bears = bool(side) and not is_target and _suits(fact, kind, words)
+            bears = bool(side) and not is_target and suits(fact.text, fact.sign, kind, words)
             # Nobody is harder to befriend for being strong.
             found.append(
                 Offer(fact.text, side, fact, bears and (party == faction or kind != "court"))
@@ -79,12 +79,14 @@ def _lie_of_the_land(
                 return
 
 
-def _suits(fact: Fact, kind: Kind, words: Wording) -> bool:
-    """A fact whose words point to no move at all is taken to matter in a fight for land."""
-    suited = [each for each, it in words.moves.items() if _mentions(fact.text, tuple(it.suits))]
-    return kind in suited or (kind == "seize" and (not suited or fact.sign == "-"))
+def suits(text: str, sign: Sign | None, kind: Kind, words: Wording) -> bool:
+    """In a fight for land every weakness tells, and so does a strength that points nowhere."""
+    if kind != "seize":
+        return _mentions(text, words.moves[kind].suits)
+    suited = [each for each, own in words.moves.items() if _mentions(text, own.suits)]
+    return sign == "-" or kind in suited or not suited
 
 
 @lru_cache(maxsize=8192)
-def _mentions(text: str, beginnings: Collection[str]) -> bool:
-    return any(word.startswith(tuple(beginnings)) for word in re.findall(r"\w+", name_key(text)))
+def _mentions(text: str, beginnings: tuple[str, ...]) -> bool:
+    return any(word.startswith(beginnings) for word in re.findall(r"\w+", name_key(text)))

@@ -14,7 +14,7 @@ Verbs = dict[Kind, list[str]]
 
 
 class MoveWords(Struct):
-    suits: list[str]  # a strength with a word that begins so is argued for such a move
+    suits: tuple[str, ...]  # a strength with a word that begins so is argued for such a move
     aims: Lines
     success: Lines
     failure: Lines

@@ -1,7 +1,7 @@
 """Rivals: factions that Regnal plays, by the player's own rules."""
 
 from regnal.engine.asking import names
-from regnal.engine.rulebook import Command, Procedure, System, events_in
+from regnal.engine.rulebook import OPEN_PLAY, Command, Procedure, System, events_in
 from regnal.systems.factions.model import TURN
 from regnal.systems.factions.turn import cancel_answers
 from regnal.systems.rivals import events, meanwhile, playing, realm, steps
@@ -29,8 +29,9 @@ SYSTEM = System(
     rules=RULES,
     dossier=steps.dossier,
     report=steps.report,
-    # These take the place of the faction turn's own, and call them.
+    # These take the place of other systems' own, and call them.
     procedures={
+        OPEN_PLAY: Procedure(steps.open_play),
         "turn": Procedure(playing.begin_turn),
         TURN: Procedure(playing.take_turn, cancel_answers),
     },

@@ -1,7 +1,6 @@
 """A board in, and ranked moves with their reasons out. Nothing here changes anything."""
 
-from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from math import prod
 from zlib import crc32
 
@@ -12,13 +11,13 @@ from regnal.systems.factions.arguments import Case
 from regnal.systems.factions.model import Argument, Realm
 from regnal.systems.factions.rules import MOST_ARGUMENTS, chance
 from regnal.systems.moves.model import STRIKES, Move, Position
-from regnal.systems.moves.offers import offers
+from regnal.systems.moves.offers import offers, suits
 from regnal.systems.moves.wording import Wording
 from regnal.systems.rivals.motives import MOTIVES, NEW_PROJECT, Motive, restraints
 from regnal.systems.rivals.outlook import Outlook
 from regnal.systems.rivals.tempers import Temper, Tempers
 
-MOST_WEIGHED = 12  # the odds are worked out only for the moves most worth having
+MOST_WEIGHED = 9  # the odds are worked out only for the moves most worth having
 CHANCE_MOTIVE = Motive("whim")
 
 
@@ -58,11 +57,7 @@ def rank(
 ) -> list[Option]:
     """The best first. A move's share of `seed` never changes, so neither does a mind."""
     tokens = seen.realm.factions[seen.me].tokens
-    waiting = {
-        action.move or action.unseen
-        for _, action in seen.recent
-        if action.faction == seen.me and action.die is None
-    }
+    waiting = {move for move, tries in seen.tries.items() if tries[-1].die is None}
     moves = seen.legal_moves(seen.me)
     if not seen.targets(seen.me, "build") and unused_project_names(seen):
         moves.append(Move("build", NEW_PROJECT))
@@ -79,7 +74,8 @@ def rank(
     for worth, move, cost, motive in worths[:MOST_WEIGHED]:
         odds = chance(case_for(seen, seen.me, move, seen.words).modifier)
         price = 1 if move.kind == "build" else cost  # a project gains as much as is paid
-        score = worth if temper.picks_evenly else odds * worth / price
+        # Picking evenly, each move outweighs all after it, whatever they cost.
+        score = 0.1 ** len(options) if temper.picks_evenly else odds * worth / price
         options.append(Option(move, cost, odds, score, motive))
     return sorted(options, key=lambda option: -option.score)
 
@@ -111,29 +107,38 @@ def _cost(seen: Outlook, move: Move, tokens: int) -> int:
     return max(1, min(tokens, project.size - project.filled, 2)) if project else 1
 
 
-def plan(
-    options: list[Option], tokens: int, opponent: Callable[[Move], int | None]
-) -> list[Option]:
-    """The best that the tokens will buy, in the order in which to do it."""
+def plan(seen: Outlook, options: list[Option]) -> list[Option]:
+    """The best that its tokens will buy, in the order in which to do it."""
+    # A cheap move and a poor one to fill up may together be worth less than one dear move.
+    dearest_first = sorted(options, key=lambda option: -option.score * option.cost)
+    plans = _bought(seen, options), _bought(seen, dearest_first)
+    best = max(plans, key=lambda each: sum(option.score * option.cost for option in each))
+    return sorted(best, key=lambda option: option.move.kind == "seize")  # a raid may help it
+
+
+def _bought(seen: Outlook, options: list[Option]) -> list[Option]:
+    tokens = seen.realm.factions[seen.me].tokens
     chosen: list[Option] = []
-    kinds: Counter[str] = Counter()
     for option in options:
-        kind, other = option.move.kind, opponent(option.move)
-        # It does not court a faction and strike at it in the same breath.
-        at_odds = any(
-            other
-            and opponent(each.move) == other
-            and (each.move.kind == "court") != (kind == "court")
-            for each in chosen
-        )
-        if option.cost <= tokens and not at_odds and (kind == "seize" or not kinds[kind]):
+        clashes = any(_clash(seen, option.move, each.move) for each in chosen)
+        if option.cost <= tokens and not clashes:
             chosen.append(option)
-            kinds[kind] += 1
             tokens -= option.cost
-    return sorted(chosen, key=lambda option: option.move.kind == "seize")  # a raid may help it
+    return chosen
+
+
+def _clash(seen: Outlook, a: Move, b: Move) -> bool:
+    """It varies its lesser moves, and does not court a faction while acting against it."""
+    if a.kind == b.kind:
+        return a.kind != "seize"
+    return "court" in (a.kind, b.kind) and seen.opponent(a) == seen.opponent(b)
 
 
 def unused_project_names(seen: Outlook) -> list[str]:
-    """Hidden ones count as used, but no choice depends on which those are."""
+    """With no strength for a fight, it builds one."""
     taken = {named.name for named in seen.roster.entries.values()}
-    return [name for name in seen.words.names["projects"] if name not in taken]
+    names = [name for name in seen.words.names["projects"] if name not in taken]
+    martial = [
+        name for name in names if not seen.is_armed and suits(name, "+", "seize", seen.words)
+    ]
+    return martial or names

@@ -37,7 +37,7 @@ def open_conflicts(play: Play) -> None:
     likeliest = 0.0, rivals[0], next(id for id in factions if id != rivals[0]), 0
     for rival in rivals:
         seen, options = ranked(play, rival, factions)
-        planned = plan(options, realm.factions[rival].tokens, seen.opponent)
+        planned = plan(seen, options)
         for option in options:
             other = seen.opponent(option.move)
             if other and option.move.kind in STRIKES and other not in seen.enemies:

@@ -36,7 +36,7 @@ def _towards(seen: Outlook, other: int | None) -> Iterator[Motive]:
         yield Motive("feud")
     if other in seen.enemies:
         yield Motive("war")
-    elif theirs := seen.enemies_of(other):
+    elif theirs := seen.enemies_of[other]:
         ally = next((id for id in theirs if seen.board.relation(seen.me, id) == "allied"), None)
         yield Motive("for_ally", ally) if ally else Motive("distracted", next(iter(theirs)))
 
@@ -76,6 +76,8 @@ def _seize(seen: Outlook, id: int) -> Iterator[Motive]:
 def _harm(seen: Outlook, id: int) -> Iterator[Motive]:
     if id not in seen.places:
         yield Motive("rivalry")
+        if id in seen.enemies and not any(fact.sign == "-" for fact in seen.facts[id]):
+            yield Motive("unscathed")
         yield from _towards(seen, id)
     elif id in seen.border:
         yield Motive("soften")
@@ -135,7 +137,7 @@ def _court(seen: Outlook, other: int) -> Iterator[Motive]:
         yield Motive("nearly_allied")
     if seen.is_weak:
         yield Motive("weak")
-    if shared := next((id for id in seen.enemies_of(other) if id in seen.enemies), None):
+    if shared := next((id for id in seen.enemies_of[other] if id in seen.enemies), None):
         yield Motive("common_enemy", shared)
     elif seen.leader not in (None, seen.me, other):
         yield Motive("against_leader", seen.leader)
@@ -154,7 +156,7 @@ def _build(seen: Outlook, id: int) -> Iterator[Motive]:
 
 def _spy(seen: Outlook, other: int) -> Iterator[Motive]:
     yield Motive("curiosity")
-    if any(action.unseen and action.faction == other for _, action in seen.recent):
+    if other in seen.suspects:
         yield Motive("suspicion")
     yield from _towards(seen, other)
 
@@ -175,11 +177,12 @@ def restraints(seen: Outlook, move: Move) -> Iterator[str]:
     other = seen.opponent(move)
     relation = seen.board.relation(seen.me, other) if other else None
     if other and move.kind in (*STRIKES, "spy"):
+        has_choice = len(seen.factions) > 2  # else all that it can ever win is theirs
         if relation in ("allied", "friendly"):
-            yield f"{relation}_to_them"
+            yield f"{relation}_to_them" if has_choice else "only_friend"
         if other in seen.goals and seen.means_well:
             yield "allied_to_them"
-        if other in seen.truces:
+        if other in seen.truces and has_choice:
             yield "truce"
     if other and move.kind in STRIKES and other not in seen.enemies:
         yield from ("new_war", *["another_war"] * len(seen.enemies))
@@ -189,8 +192,9 @@ def restraints(seen: Outlook, move: Move) -> Iterator[str]:
         yield from (f"{move.kind}_again" for fact in facts if fact.sign == sign)
     if move.kind == "court" and move.target in seen.goals and not seen.means_well:
         yield "their_foe"
+    if move.kind == "court" and seen.places and len(seen.factions) == 2:
+        yield "only_rival"
     if move.kind == "harm" and seen.places and other and not seen.land[other]:
         yield "already_beaten"
-    for _, action in seen.recent:
-        if action.faction == seen.me and (action.move or action.unseen) == move and action.die:
-            yield "found_nothing" if action.is_void else "tried_lately"
+    for action in seen.tries.get(move, ()):
+        yield "found_nothing" if action.is_void else "tried_lately"

@@ -1,12 +1,14 @@
 """What one faction can see of the board. It holds no secret of anyone else's."""
 
 import re
-from collections import deque
+from collections import defaultdict, deque
 from functools import cached_property, lru_cache
+from itertools import product
 
 from regnal.engine.state import State
 from regnal.systems.factions.model import Action, Realm
-from regnal.systems.moves.model import STRIKES, Position
+from regnal.systems.moves.model import STRIKES, Move, Position
+from regnal.systems.moves.offers import suits
 from regnal.systems.moves.wording import Wording
 from regnal.text.matching import name_key
 from regnal.text.private import public
@@ -26,20 +28,20 @@ class Outlook(Position):
             if self.places[other].holder != faction
         }
         self.neighbours = {self.places[place].holder for place in self.border}
-        self.enemies = self.enemies_of(faction)
+        # For each faction, its enemies, each with the conflict in which they are opposed.
+        self.enemies_of: dict[int, dict[int, int]] = defaultdict(dict)
+        for conflict, sides in self.realm.conflicts.items():
+            for attacker, defender in product(sides.attackers, sides.defenders):
+                self.enemies_of[attacker][defender] = self.enemies_of[defender][attacker] = conflict
+        self.enemies = self.enemies_of[faction]
         self.recent: list[tuple[int, Action]] = [
             (turn.number, action) for turn in self.realm.turns for action in turn.actions
         ]
-
-    def enemies_of(self, faction: int) -> dict[int, int]:
-        """Each with the conflict in which they are opposed."""
-        realm = self.state[Realm]
-        return {
-            other: conflict
-            for conflict, sides in realm.conflicts.items()
-            if faction in sides
-            for other in realm.opponents(faction, conflict)
-        }
+        self.tries: dict[Move | None, list[Action]] = defaultdict(list)  # its own, lately
+        for _, action in self.recent:
+            if action.faction == faction:
+                self.tries[action.move or action.unseen].append(action)
+        self.suspects = {action.faction for _, action in self.recent if action.unseen}
 
     @cached_property
     def leader(self) -> int | None:
@@ -51,6 +53,11 @@ class Outlook(Position):
     def is_weak(self) -> bool:
         held = sum(len(self.land[id]) for id in self.factions)
         return len(self.own) * len(self.factions) < held
+
+    @cached_property
+    def is_armed(self) -> bool:
+        strengths = (fact for fact in self.facts[self.me] if fact.sign == "+")
+        return any(suits(fact.text, "+", "seize", self.words) for fact in strengths)
 
     @cached_property
     def struck_by(self) -> dict[int, tuple[int, int]]:

@@ -69,7 +69,7 @@ def spend_for_rival(play: Play, seat: Seat) -> None:
     waits = realm.turn.phase == "attackers" and any(
         me in realm.conflicts[c].defenders for c in later
     )
-    for option in plan(options, realm.factions[me].tokens, seen.opponent):
+    for option in plan(seen, options):
         other = seen.opponent(option.move)
         # What is no attack can wait until it has seen what its own attackers do.
         if other in here if other and option.move.kind in STRIKES else not waits:

@@ -15,7 +15,7 @@ from regnal.systems.factions.model import Realm
 from regnal.systems.rivals.conflicts import is_rival
 from regnal.systems.rivals.events import TemperSet
 from regnal.systems.rivals.tempers import DEFAULT_TEMPER, tempers
-from regnal.systems.story.steps import turn_on_moves
+from regnal.systems.story.steps import OPEN_QUESTION, tell_story, turn_on_moves
 from regnal.systems.world.changes import ProjectSet, SecretKept
 from regnal.systems.world.model import FACTION, World
 from regnal.text.matching import pick
@@ -48,6 +48,25 @@ def make_mine(play: Play) -> None:
     for id, project in list(world.projects.items()):
         if project.faction == faction and project.hidden:
             play.record(ProjectSet(id, roster[id], replace(project, hidden=False)))
+
+
+def open_play(play: Play) -> None:
+    roster, factions = play.state.roster, play.state[Realm].factions
+    rivals = [id for id in roster.current(FACTION) if is_rival(play.state, id)]
+    question, choices = OPEN_QUESTION, list(OPEN_QUESTION.choices)
+    if rivals:
+        choices.append(
+            Choice("/meanwhile 3", "The rivals play by themselves", "Let three turns pass")
+        )
+        how = "Write your story, or: /turn, /meanwhile 3, /map, ? a question, /help."
+        if rivals == roster.current(FACTION):
+            how = "/mine NAME takes a side. /meanwhile 5 lets the world run. /map, /help."
+            choices += (
+                Choice(f"/mine {roster[id]}", factions[id].goal, f"Play as {roster[id]}", "side")
+                for id in rivals
+            )
+        question = replace(question, how=how, choices=choices)
+    tell_story(play, question)
 
 
 def dossier(timeline: Timeline, id: int) -> list[Section]:

@@ -21,7 +21,7 @@ from regnal.text.matching import pick
 from regnal.text.refusal import Refusal
 from regnal.text.words import quoted
 
-_OPEN_PLAY = Question(
+OPEN_QUESTION = Question(
     "",
     "Write your story, or: /turn, /showdown, ? a question, /help. Tab: an event.",
     kind="story",
@@ -33,7 +33,7 @@ _OPEN_PLAY = Question(
 )
 
 
-def tell_story(play: Play, question: Question = _OPEN_PLAY) -> None:
+def tell_story(play: Play, question: Question = OPEN_QUESTION) -> None:
     if text := play.listen(question):
         play.record(StoryTold(text))
 
