@@ -10,7 +10,19 @@ from regnal.export.formats import FORMATS
 from regnal.text.refusal import Refusal
 from tests.helpers import WAR, Game
 
-NAMES = ["Varn", "Reedfolk", "Abbey", "Élan", "Korr", "Sable", "Fen War", "The Siege", "Doom"]
+NAMES = [
+    "Varn",
+    "Reedfolk",
+    "Abbey",
+    "Élan",
+    "Korr",
+    "Sable",
+    "Fen War",
+    "The Siege",
+    "Doom",
+    "Tor",
+    "Mire",
+]
 TEXTS = [
     "the ford",
     "a; b; - c",
@@ -22,6 +34,8 @@ TEXTS = [
     "+ more",
 ]
 ANSWERS = ["", "", "", "", "", "1", "2", "6", "33", "QH", "as", "red", "Raid; 1", "no", "/next"]
+ANSWERS += ["Seize Tor; 1", "Fortify Mire", "Raid Reedfolk; 1", "Court Abbey", "Spy on Varn", "~1"]
+ANSWERS += ["Build Doom; 1", "Mend the ford", "\\Seize Mire"]
 PARTS = {
     "income": ["1", "2", "3"],
     "n": ["0", "1", "2"],
@@ -29,6 +43,12 @@ PARTS = {
     "cast": ["Korr, Sable green", "Korr red, Élan, Sable"],
     "what": ["2d6", "twist", "factions", "threads", "characters"],
     "question": ["likely Rain?", "30% Snow?"],
+    "neighbours": ["Tor, Mire", "-Tor", "Korr"],
+    "holder": ["Varn", "Reedfolk", "nobody", ""],
+    "how": ["allied", "wary"],
+    "temper": ["scheming", "erratic", "warlike"],
+    "turns": ["1", "2"],
+    "factions": ["4"],
     "format": ["markdown; summary"],
     **dict.fromkeys(["text", "goal", "outcome", "note", "title", "stakes", "date"], TEXTS),
 }
@@ -38,9 +58,11 @@ NOT_ONE_ENTRY = ("/undo", "/session")
 def random_line(luck):
     if luck.random() < 0.5:
         return luck.choice(luck.choice([ANSWERS, ANSWERS, ANSWERS, TEXTS, NAMES]))
-    command = COMMANDS[luck.choice([*COMMANDS, "turn", "next", "cancel", "reroll", "fact"])]
+    command = COMMANDS[
+        luck.choice([*COMMANDS, "turn", "next", "cancel", "reroll", "fact", "place"])
+    ]
     if command.name == "set":
-        setting = luck.choice(["own-dice", "carry-over", "free-tokens"])
+        setting = luck.choice(["own-dice", "carry-over", "free-tokens", "moves"])
         return f"/set {setting} {luck.choice(['on', 'off'])}"
     parts = [luck.choice(PARTS.get(part, NAMES)) for part in command.parts]
     return f"/{command.name} {'; '.join(parts[: luck.choice([0, 1, *[9] * 12])])}"

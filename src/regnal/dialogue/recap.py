@@ -74,5 +74,12 @@ def _quotation(history: History) -> Section:
         words = last_words(history.folder, history.session.number)
     except (Refusal, OSError) as error:
         return Section("You wrote", [row(Span(explained(error), "warn"))], ESSENTIAL)
+    entries = history.session.live.values()
+    if any(
+        words in each.passage
+        for each in entries
+        if not each.line.strip() or each.line.startswith("/meanwhile")
+    ):
+        words = ""  # a rival's plain outcome, which the player did not write
     quoted = Span(last_sentences(words, _LONGEST_QUOTATION), "story")
     return Section("You wrote", [row(quoted)] if words else [], weight=3)

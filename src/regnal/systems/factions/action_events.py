@@ -26,7 +26,7 @@ def action_title(state: State, action: Action) -> Parts:
 
 def both_sides(pros: Sequence[Argument], cons: Sequence[Argument]) -> list[str]:
     return [
-        f"{side}: {'; '.join(argument.text for argument in arguments)}"
+        f"{side}: {'; '.join(each.text + ' (theirs)' * each.theirs for each in arguments)}"
         for side, arguments in (("For", pros), ("Against", cons))
         if arguments
     ]

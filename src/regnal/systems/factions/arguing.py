@@ -9,7 +9,7 @@ from regnal.systems.factions.action_events import action_title, both_sides
 from regnal.systems.factions.arguments import STRIKE, AtHand, Case
 from regnal.systems.factions.model import Action, Argument, Realm, action_at_hand, facts_at_hand
 from regnal.systems.factions.rules import MOST_ARGUMENTS, odds
-from regnal.systems.moves.model import Position
+from regnal.systems.moves.model import Move, Position
 from regnal.systems.moves.offers import Offer, offers, side_of
 from regnal.systems.moves.outcomes import gone, stake
 from regnal.systems.moves.wording import wording
@@ -52,14 +52,16 @@ def argue(play: Play, action: Action, filled: Case) -> Case:
 def as_argument(offer: Offer) -> Argument:
     if isinstance(offer.fact, Secret):  # its weight is public, and its words are a private note
         return Argument(f"something unseen {MARK} {offer.text} {MARK}", offer.fact.id)
-    return Argument(offer.text, offer.fact.id if offer.fact else None)
+    return Argument(offer.text, offer.fact.id if offer.fact else None, offer.theirs)
 
 
 def _offered(play: Play, action: Action) -> list[Offer]:
     """With `moves` off: the facts, oldest first, so that a new one renumbers none."""
     state, world = play.state, play.state[World]
     parties = action.faction, *state[Realm].opponents(action.faction, action.conflict)
-    subjects = {id: party for party in parties for id in world.with_members(party)}
+    subjects: dict[int, int | None] = {
+        id: party for party in parties for id in world.with_members(party)
+    }
     if MOVES not in state.settings:
         facts = [
             *facts_at_hand(state, action.faction, action.conflict),
@@ -69,14 +71,20 @@ def _offered(play: Play, action: Action) -> list[Offer]:
     position, found = Position(state), []
     if action.move and not gone(position, action.faction, action.move, action.opponent):
         found = offers(position, action.faction, action.move, wording(play.shelf))
-        subjects |= dict.fromkeys(world.with_members(position.opponent(action.move) or 0), 0)
+        # Of the conflict's other factions, only the one that the move touches has a side in it.
+        subjects = {
+            id: party if party == action.faction else None for id, party in subjects.items()
+        }
+        if other := position.opponent(action.move):
+            subjects |= dict.fromkeys(world.with_members(other), other)
     for id, place in position.places.items():
         if name_key(state.roster[id]) in name_key(action.aim):
             subjects[id] = place.holder or 0
     listed, aim = {offer.fact.id for offer in found if offer.fact}, long_words(action.aim)
     for fact in reversed([*world.facts_about(subjects), *world.told_secrets(subjects)]):
-        if fact.id not in listed:
-            side = side_of(fact, ours=subjects[fact.about] == action.faction)
+        if fact.id not in listed and action.move != Move("recover", fact.id):
+            party = subjects[fact.about]
+            side = "" if party is None else side_of(fact, ours=party == action.faction)
             found.append(Offer(fact.text, side, fact, state.roster.kind_of(fact.about) == PLACE))
     found.sort(key=lambda offer: (not offer.bears, not aim & long_words(offer.text)))
     # The first few of each side are numbered first, since only they are shown.
@@ -105,7 +113,7 @@ def _question(
         else "- switches sides. Enter moves on."
     )
     how = f"; separates arguments. {'# lists facts. ' if offered else ''}{ending}"
-    if filled.pros or filled.cons:
+    if filled != Case():
         how = f"#2 or your words add one, and {STRIKE}2 strikes one. {ending}"
     goal = state[Realm].factions[action.faction].goal
     details = [row(quiet(f"Goal: {goal}"), indent=2, most_lines=1)] if goal else []

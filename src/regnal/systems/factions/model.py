@@ -48,6 +48,7 @@ class Seat(Struct, frozen=True, omit_defaults=True):
 class Argument(Struct, frozen=True, omit_defaults=True):
     text: str
     fact: int | None = None
+    theirs: bool = False  # it is about the other faction, which the journal then says
 
 
 class Action(Struct):

@@ -57,17 +57,22 @@ def status(state: State) -> list[Section]:
 
 
 def _faction(state: State, id: int) -> Row:
-    faction = state[Realm].factions[id]
-    has_rivals = any(each.temper for each in state[Realm].factions.values())
-    return row(
-        Span(state.roster[id], "strong", colours(state)[id] if state[Board].places else None),
-        " ",
-        pips(faction.tokens),
-        " yours;" * (has_rivals and not faction.temper),
-        f" {counted(len(state[Board].held_by(id)), 'place')};" if state[Board].places else "",
-        *((quiet(" goal: "), faction.goal) if faction.goal else ()),
-        *(quiet(f" · {fact.text}") for fact in reversed(state[World].facts_about([id]))),
-    )
+    """The quiet parts are those that a crowded recap may shed, from the last."""
+    realm, board = state[Realm], state[Board]
+    faction, facts = realm.factions[id], reversed(state[World].facts_about([id]))
+    parts: list[str | Span] = [
+        Span(state.roster[id], "strong", colours(state)[id] if board.places else None)
+    ]
+    parts += [" ", pips(faction.tokens)] if realm.in_turn or faction.tokens else []
+    if any(each.temper for each in realm.factions.values()):
+        parts.append(f" ({faction.temper or 'yours'})")
+    if board.places:
+        parts.append(f" {counted(len(board.held_by(id)), 'place')}")
+    if faction.goal and board.places and faction.temper:
+        parts.append(quiet(f" · {faction.goal}"))
+    elif faction.goal:
+        parts += [quiet(" · " if board.places else " goal: "), faction.goal]
+    return row(*parts, *(quiet(f" · {fact.text}") for fact in facts))
 
 
 def last_actions(state: State) -> list[Row]:

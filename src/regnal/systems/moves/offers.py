@@ -20,6 +20,7 @@ class Offer(Struct, frozen=True):
     side: Side = ""
     fact: Fact | None = None
     bears: bool = True  # on this very move; only these does Regnal argue for a rival
+    theirs: bool = False
 
 
 def offers(position: Position, faction: int, move: Move, words: Wording) -> list[Offer]:
@@ -38,12 +39,10 @@ def offers(position: Position, faction: int, move: Move, words: Wording) -> list
     for party in filter(None, (faction, other)):
         for fact in position.facts[party][::-1]:
             side = side_of(fact, ours=party == faction)
-            is_target = kind == "recover" and fact.id == move.target
-            bears = bool(side) and not is_target and suits(fact.text, fact.sign, kind, words)
-            # Nobody is harder to befriend for being strong.
-            found.append(
-                Offer(fact.text, side, fact, bears and (party == faction or kind != "court"))
-            )
+            bears = bool(side) and suits(fact.text, fact.sign, kind, words)
+            bears &= party == faction or kind != "court"  # the strong are no harder to befriend
+            if Move("recover", fact.id) != move:
+                found.append(Offer(fact.text, side, fact, bears, theirs=party != faction))
     return found
 
 
@@ -80,11 +79,11 @@ def _lie_of_the_land(
 
 
 def suits(text: str, sign: Sign | None, kind: Kind, words: Wording) -> bool:
-    """In a fight for land every weakness tells, and so does a strength that points nowhere."""
-    if kind != "seize":
+    """In a strike every weakness tells, and so does a strength that points to no other move."""
+    if kind not in STRIKES:
         return _mentions(text, words.moves[kind].suits)
-    suited = [each for each, own in words.moves.items() if _mentions(text, own.suits)]
-    return sign == "-" or kind in suited or not suited
+    suited = {each for each, own in words.moves.items() if _mentions(text, own.suits)}
+    return sign == "-" or not suited or bool(suited & {kind, "seize"})
 
 
 @lru_cache(maxsize=8192)

@@ -70,7 +70,7 @@ def rank(
             worth, motive = _worth(seen, move, weights, temper, luck)
             worths += [(worth, move, cost, motive)] if worth else []
     worths.sort(key=lambda each: -each[0])
-    options = []
+    options: list[Option] = []
     for worth, move, cost, motive in worths[:MOST_WEIGHED]:
         odds = chance(case_for(seen, seen.me, move, seen.words).modifier)
         price = 1 if move.kind == "build" else cost  # a project gains as much as is paid

@@ -192,6 +192,9 @@ def restraints(seen: Outlook, move: Move) -> Iterator[str]:
         yield from (f"{move.kind}_again" for fact in facts if fact.sign == sign)
     if move.kind == "court" and move.target in seen.goals and not seen.means_well:
         yield "their_foe"
+    if move.kind == "court" and move.target in seen.enemies:
+        is_young = seen.realm.opened[seen.enemies[move.target]] >= seen.state.turn - 1
+        yield from ["fresh_war"] * is_young
     if move.kind == "court" and seen.places and len(seen.factions) == 2:
         yield "only_rival"
     if move.kind == "harm" and seen.places and other and not seen.land[other]:

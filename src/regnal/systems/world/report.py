@@ -55,7 +55,8 @@ def status(state: State) -> list[Section]:
     for id in reversed(roster.current(CHARACTER)):
         about = [world.character(id).note, *(fact.text for fact in world.facts_about([id]))]
         if any(about):
-            characters.append(row(roster[id], *(quiet(f" · {it}") for it in about if it)))
+            first, *rest = filter(None, about)
+            characters.append(row(roster[id], f" · {first}", *(quiet(f" · {it}") for it in rest)))
     return [
         Section("Threads", threads),
         Section("Clocks", clocks),
