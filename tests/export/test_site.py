@@ -6,8 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from regnal.export.record.model import Arrangement, Front, Subject
 from regnal.export.site import war_map
-from regnal.export.subjects import Arrangement, Front, Subject
 from tests.export.helpers import ACTION, everything_exported, hide, site_of, words
 from tests.helpers import ARGUING, WAR
 

@@ -35,11 +35,11 @@ class Telling(Struct):
 
     moment: Moment
     blocks: list[tuple[passage.Block, Block]] = []  # as played, and as it is now
-    wrote: bool = False  # anything public
 
     @property
-    def cut(self) -> bool:
-        return self.wrote and not self.blocks
+    def is_edited(self) -> bool:
+        mechanics = (pair for pair in self.blocks if pair[1].is_mechanics)
+        return any(_played_text(played) != _page_text(block) for played, block in mechanics)
 
     @property
     def mechanics(self) -> Block | None:
@@ -75,7 +75,6 @@ def align(blocks: Sequence[Block], moments: Sequence[Moment]) -> list[Telling]:
     ]
     pairs = _paired([key for *_, key in played], [_page_key(block) for block in blocks])
     for index, (telling, block, _) in enumerate(played):
-        telling.wrote = True
         if index in pairs:
             telling.blocks.append((block, blocks[pairs[index]]))
     return tellings

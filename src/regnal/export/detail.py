@@ -2,9 +2,13 @@
 
 import re
 
+from markdown_it.token import Token
+
 from regnal.export.parsing import Block, parse, plain_block
+from regnal.export.post import Post
+from regnal.export.record.model import MapView
 from regnal.journal.markdown import at_line_start, escaped
-from regnal.text.words import shorten
+from regnal.text.words import listed, shorten
 
 PREVIOUSLY_LINES = 4
 
@@ -37,6 +41,23 @@ def told_in(blocks: list[Block], detail: str) -> list[bool]:
             kept.append(detail == "report" if reported else not block.is_mechanics)
             told_under = 7 if kept[-1] and block.tokens else told_under
     return kept[::-1]
+
+
+def with_map_of(view: MapView, post: Post) -> list[Block]:
+    """The post's blocks, and for a report the map, in words too since some hosts take no SVG."""
+    picture = plain_block("")
+    image = Token("image", "img", 0, {"src": f"map-session-{post.number:03}.svg", "alt": ""})
+    image.children, image.meta["hexmap"] = plain_block("The map").inlines[0].children, view.hexmap
+    picture.inlines[0].children = [image]
+    holdings = (
+        f"{holder.name if holder else 'Unheld'}: {listed(place.name for place in places)}."
+        for holder, places in view.holdings
+    )
+    added = [plain_block("The map", 2), picture, *map(plain_block, holdings)]
+    for block in added:
+        block.report_only = True
+    end = len(post.blocks) - any(block.is_footnotes for block in post.blocks[-1:])
+    return [*post.blocks[:end], *added, *post.blocks[end:]]
 
 
 def previously(blocks: list[Block]) -> list[Block]:

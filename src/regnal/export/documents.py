@@ -14,11 +14,11 @@ from regnal.export.to_markdown import MarkdownWriter
 from regnal.export.writing import Files
 
 
-def joined(job: Job, posts: list[Post], pictures: Pictures, *, switch: bool = False) -> list[Block]:
+def joined(job: Job, posts: list[Post], pictures: Pictures) -> list[Block]:
     """Several sessions go under a heading each, with their own headings a level down."""
     blocks = list(posts[0].previously)
     for post in posts:
-        body = job.body(post, pictures, switch=switch)
+        body = job.body(post, pictures)
         if len(posts) > 1:
             blocks += [plain_block(post.label, 2)]
             for block in body:
@@ -41,8 +41,8 @@ def markdown(job: Job, pictures_folder: str) -> tuple[str, Files]:
 
 
 def html(job: Job, _pictures_folder: str) -> tuple[str, Files]:
-    posts, switch = list(job.posts()), job.order.detail == "full"
-    blocks = joined(job, posts, job.pictures(None, remote=False), switch=switch)
+    posts, switch = list(job.posts()), job.has_switch
+    blocks = joined(job, posts, job.pictures(None, remote=False))
     page = templates().get_template("post.html")
     heads = {"campaign": job.campaign, "title": job.title(posts), "posts": posts}
     return page.render(heads, body=to_html(blocks, switch=switch), switch=switch), {}

@@ -17,17 +17,20 @@ class Format(Struct, frozen=True):
     suffix: str = ".md"
     folder: str = ""  # writes it as many files, which is the usual way if it has both
     sessions: str = "last"  # unless told
+    switch: bool = False  # its reader can hide the mechanics
 
 
 FORMATS = {
     "markdown": Format("for WordPress, Reddit or Bear Blog", "documents:markdown"),
-    "html": Format("one page, to read, print or paste", "documents:html", ".html"),
+    "html": Format("one page, to read, print or paste", "documents:html", ".html", switch=True),
     "blogger": Format("a fragment for Blogger's HTML view", "documents:blogger", "-blogger.html"),
     "hugo": Format("posts for a Hugo site", "blogs:document", folder="blogs:files"),
     "jekyll": Format("posts for a Jekyll site", "blogs:document", folder="blogs:files"),
     "lonelog": Format("a log in the notation of solo players", "lonelog:document", "-lonelog.md"),
     "obsidian": Format("linked notes for a vault", folder="vault:files", sessions="all"),
-    "site": Format("the whole campaign, with its maps", folder="site.pages:files", sessions="all"),
+    "site": Format(
+        "the whole campaign, with its maps", folder="site.pages:files", sessions="all", switch=True
+    ),
     "json": Format("for other tools", "documents:json", ".json", sessions=""),
 }
 DETAILS = ("full", "report", "story", "summary")

@@ -7,18 +7,20 @@ from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from msgspec.structs import replace
 
 from regnal.campaign.history import History
 from regnal.campaign.timeline import read_timeline
 from regnal.engine.state import State
 from regnal.engine.timeline import Moment
 from regnal.export.align import Telling, align
-from regnal.export.detail import at_detail, previously
+from regnal.export.detail import at_detail, previously, with_map_of
 from regnal.export.formats import FORMATS, Order, Progress
 from regnal.export.meaning import Meanings
 from regnal.export.parsing import Block
 from regnal.export.pictures import Pictures
 from regnal.export.post import Post, read_post
+from regnal.export.record.record import Record
 from regnal.text.private import public
 from regnal.text.refusal import Refusal
 from regnal.text.words import counted, listed, quoted, shorten
@@ -51,6 +53,8 @@ class Job:
         self.campaign = public(history.name)
         self.warnings: list[str] = []
         self.sessions = self._chosen(order.sessions or FORMATS[order.format].sessions)
+        self.has_switch = FORMATS[order.format].switch and order.detail == "full"
+        self.record = Record(history.state, self.sessions)
         self._progress = progress
 
     def _chosen(self, which: str) -> range:
@@ -76,7 +80,11 @@ class Job:
         """One at a time, since a long campaign's pages are large once parsed.
 
         The readers see every event of each page, and `with_past` of all the pages before.
+        Only then is the record kept.
         """
+        with_map = self.record.has_places and (self.order.detail == "report" or self.has_switch)
+        if with_past := with_past or with_map:
+            readers = (self.record.read, *readers)
         first = 1 if with_past else max(1, self.sessions[0] - self.order.previously)
         moments: dict[int, list[Moment]] = defaultdict(list)
         for moment in read_timeline(self.history, with_blocks=True, since=first).moments:
@@ -97,8 +105,10 @@ class Job:
             if number in self.sessions:
                 post.previously = previously(before) if before and self.order.previously else []
                 given = True
-                yield post
+                view = self.record.land.after_session(number, state) if with_map else None
+                yield replace(post, blocks=with_map_of(view, post)) if view else post
             before = post.blocks
+        self.record.finish(state)
 
     def _read(self, number: int) -> Post | None:
         page, chosen = self.history.folder.page(number), number in self.sessions
@@ -108,10 +118,10 @@ class Job:
             self.warnings.append(f"{page} is missing, so that session is left out.")
         return None
 
-    def body(self, post: Post, pictures: Pictures, *, switch: bool = False) -> list[Block]:
-        """For a page with a switch, full detail holds the report's blocks too."""
-        both = switch and self.order.detail == "full"
-        return pictures.relink(post.blocks if both else at_detail(post.blocks, self.order.detail))
+    def body(self, post: Post, pictures: Pictures) -> list[Block]:
+        """A page with a switch has the report's blocks as well as the full ones."""
+        detail = self.order.detail
+        return pictures.relink(post.blocks if self.has_switch else at_detail(post.blocks, detail))
 
     def pictures(self, address: Callable[[str], str] | None, *, remote: bool = True) -> Pictures:
         return Pictures(self.history.folder, self.warnings, address, remote=remote)

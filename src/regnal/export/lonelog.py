@@ -10,6 +10,7 @@ from regnal.export.parsing import Block
 from regnal.export.to_markdown import MarkdownWriter, fenced
 from regnal.export.writing import Files
 from regnal.journal.markdown import yaml_text
+from regnal.systems.board import events as board
 from regnal.systems.factions import action_events as actions
 from regnal.systems.factions import events as factions
 from regnal.systems.factions.model import Realm
@@ -18,12 +19,12 @@ from regnal.systems.oracle import events as oracle
 from regnal.systems.showdown import events as showdowns
 from regnal.systems.world import changes
 from regnal.systems.world import events as world
-from regnal.systems.world.model import CLOCK, CONFLICT
+from regnal.systems.world.model import CONFLICT, PLACE, THREAD
 
 # These would end a tag, or a name in it, and `>` would replace one value with another.
 _IN_TAG = str.maketrans("[]|>→", "()/››")
 _IN_PARENTHESES = str.maketrans("()", "‹›")
-_TAGS = {CONFLICT: "Thread", "place": "L"}
+_TAGS = {CONFLICT: "Thread", PLACE: "L"}
 
 
 def document(job: Job, pictures_folder: str) -> tuple[str, Files]:
@@ -81,7 +82,7 @@ def _notation(telling: Telling, block: Block, state: State, strikes: dict[int, s
     details = "".join(f"\n  {_plain(item)}" for item in block.lines[1:])
     again = "(retcon: rolled again)\n"
     match event:
-        case actions.ActionResult() if roll := block.roll:
+        case actions.SeenResult() if roll := block.roll:
             action = state[Realm].turn.action(event.action)
             modifier = action.pros - action.cons
             dice = f"d6{f'{modifier:+}' if modifier else ''}={event.die + modifier}"
@@ -110,7 +111,9 @@ def _notation(telling: Telling, block: Block, state: State, strikes: dict[int, s
         case showdowns.CardRedrawn():
             card, _, band = _plain(block.says).rpartition(": ")
             return f"{again}d: {card} -> {band}"
-        case showdowns.ShowdownWon() | factions.TokensGiven() | world.Renamed():
+        case (
+            showdowns.ShowdownWon() | factions.TokensGiven() | world.Renamed() | board.RelationSet()
+        ):
             return follows
         case factions.FactionSet():
             return tag(event.faction, "faction", said(event.goal) and f"goal:{said(event.goal)}")
@@ -120,16 +123,24 @@ def _notation(telling: Telling, block: Block, state: State, strikes: dict[int, s
             return f"{follows} {tag(event.conflict, 'Open')}"
         case factions.ConflictSettled():
             return f"{follows} {tag(event.conflict, 'Closed')}"
+        case board.PlaceSet():
+            holder = f"holder:{name(event.holder)}" if event.holder else ""
+            return f"{follows} {tag(event.place, holder)}"
+        case board.PlaceTaken():
+            holder = name(event.holder) if event.holder else "nobody"
+            return f"{follows} {tag(event.place, f'holder:{holder}')}"
+        case changes.ProjectSet():
+            return _tag("Track", f"{said(event.name)} {event.now.filled}/{event.now.size}")
         case world.CharacterNoted():
             return tag(event.character, said(event.note))
-        case changes.FactRecorded() if state.roster.kind_of(event.about) != CONFLICT:
+        case changes.FactRecorded():
             strikes[event.fact] = tag(event.about, f"-{said(event.text)}")
             return f"=> {tag(event.about, said(event.text))}"
         case changes.FactStruck():
             return f"=> {strikes[event.fact]}" if event.fact in strikes else follows
         case world.ThreadOpened():
             return _tag("Thread", name(event.thread), "Open")
-        case world.Closed() if state.roster.kind_of(event.id) != CLOCK:
+        case world.Closed() if state.roster.kind_of(event.id) == THREAD:
             return _tag("Thread", name(event.id), "Closed")
         case world.ClockSet():
             return _tag("Clock", f"{name(event.clock)} {event.filled}/{event.size}")

@@ -5,11 +5,12 @@ import re
 from regnal.engine.state import State
 from regnal.export.align import Telling
 from regnal.export.parsing import Block, Roll, plain_block
-from regnal.journal.markdown import escaped
+from regnal.journal.markdown import as_published, escaped
 from regnal.systems.factions import action_events as actions
 from regnal.systems.factions import events as factions
 from regnal.systems.factions import turn_events as turns
 from regnal.systems.factions.model import Realm
+from regnal.systems.oracle.events import Consulted
 from regnal.systems.showdown import events as showdowns
 from regnal.text.passage import Heading, Mechanics
 from regnal.text.rows import Parts, plain, spans
@@ -19,6 +20,8 @@ from regnal.text.words import sentence, shorten
 _NO_VERB = re.compile(
     r"(an?|the|no|all|its|his|her|their|our|we|they|it)\b|\w*[aeiouy]\w*ing\b|\w+['’]s\b", re.I
 )
+# A die or card that was thrown again is still shown. What it had brought about is not.
+_THROWS = (actions.SeenResult, showdowns.CardDrawn, showdowns.CardRedrawn, Consulted)
 _TO = re.compile(r"((try|tries|attempt|attempts) )?to ", re.IGNORECASE)
 
 
@@ -39,7 +42,11 @@ class Meanings:
             self._turn_begins(next((b for b in blocks[:1] if b.level == 2), None), state)
 
     def read(self, telling: Telling, state: State) -> None:
-        event, block = telling.moment.event, telling.mechanics
+        event = telling.moment.event
+        if telling.moment.superseded and not isinstance(event, _THROWS):
+            self._dropped.update(id(block) for _, block in telling.blocks)
+            telling.blocks.clear()
+        block = telling.mechanics
         for played, each in telling.blocks:
             if isinstance(played, Heading) and not played.on_screen:
                 self._phase_headings.add(id(each))
@@ -50,30 +57,28 @@ class Meanings:
                 self._turn_begins(telling.heading, state)
             case turns.TurnEnded():
                 self._turn_ends.add(id(self._last_in_turn))
-            case actions.ActionResult():
+            case actions.SeenResult():
                 self._action(telling, event, state)
             case showdowns.ShowdownCalled():
                 self._stakes = sentence(telling.words(event.stakes))
             case showdowns.ShowdownWon() if block:
-                block.report = f"{telling.words(state.roster[event.winner])} had the final word."
-                won = block.report.removesuffix("had the final word.") + "has the final word."
-                block.bullet = _bullet(self._stakes, won, telling.story)
+                winner = telling.words(state.roster[event.winner]) or "Someone"
+                block.report = f"{winner} had the final word."
+                block.bullet = _bullet(self._stakes, f"{winner} has the final word.", telling.story)
                 self._stakes = ""
             case factions.ConflictSet() | factions.ConflictSettled() | factions.FactionRetired():
                 if block:
                     block.report, block.bullet = block.says, _bullet(block.says, telling.story)
+            case _ if block and (news := event.news(state)):
+                block.report = sentence(block.says if telling.is_edited else as_published(news))
+                block.bullet = _bullet(block.report)
 
     def arranged(self) -> list[Block]:
         """Without a phase that is left empty, or story that only seems to belong to one."""
         blocks = [block for block in self._blocks if id(block) not in self._dropped]
         arranged, turn_is_over = [], False
         for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-            if (
-                turn_is_over
-                and not block.level
-                and not block.is_mechanics
-                and not block.is_footnotes
-            ):
+            if turn_is_over and not (block.level or block.is_mechanics or block.is_footnotes):
                 arranged.append(plain_block("Between turns", 3))
             turn_is_over = id(block) in self._turn_ends or (turn_is_over and block.is_mechanics)
             if id(block) not in self._phase_headings or (following and not following.level):
@@ -84,7 +89,7 @@ class Meanings:
         if heading:
             heading.anchor, heading.starts_turn = f"turn-{state.turn}", True
 
-    def _action(self, telling: Telling, event: actions.ActionResult, state: State) -> None:
+    def _action(self, telling: Telling, event: actions.SeenResult, state: State) -> None:
         """Its link, sentence and bullet go with the last roll, and give the result that stands."""
         anchor = self._anchors.setdefault(event.action, f"action-{len(self._anchors) + 1}")
         earlier, block = self._actions.get(event.action), telling.mechanics
@@ -102,17 +107,14 @@ class Meanings:
             block.roll = Roll(": ".join(who) or name, aim, event.die, event.success, parts)
             self._actions[event.action] = block
         if (block := block or earlier) and block.roll:
-            who_did, aim = block.roll.who, block.roll.aim
+            roll, verdict = block.roll, actions.verdict(event.success).text
             ending = "succeeded" if event.success else "failed"
-            block.anchor, block.report = (
-                anchor,
-                f"{who_did} {_tried(aim, self._names)}, and {ending}.",
-            )
-            verdict = actions.verdict(event.success).text
-            block.bullet = f"{escaped(f'{who_did}: {aim}')} (**{verdict}**)"
+            block.anchor = anchor
+            block.report = f"{roll.who} {_tried(roll.aim, self._names)}, and {ending}."
+            block.bullet = f"{escaped(f'{roll.who}: {roll.aim}')} (**{verdict}**)"
 
 
-def _part(item: Parts, event: actions.ActionResult) -> str:
+def _part(item: Parts, event: actions.SeenResult) -> str:
     if any(span.style == "die" for span in spans(item)):
         return "roll"
     if isinstance(event, actions.ActionRolled):

@@ -12,6 +12,7 @@ from zlib import crc32
 
 from markdown_it.token import Token
 
+from regnal.export.map_svg import map_svg
 from regnal.export.parsing import Block, words_of
 from regnal.storage.folder import Folder
 from regnal.storage.home import slug
@@ -61,6 +62,9 @@ class Pictures:
         source = str(image.attrs["src"])
         image.content = re.sub(r"\|[\dx]+$", "", words_of(image.children or []))  # Obsidian's size
         image.children = [Token("text", "", 0, content=image.content)]
+        if "hexmap" in image.meta:
+            image.attrs["src"] = self._carry(Path(source), map_svg(image.meta["hexmap"]).encode())
+            return [image]
         if source.startswith("data:") or (_REMOTE.match(source) and self._may_load_remote):
             return [image]
         if _REMOTE.match(source):
@@ -73,7 +77,7 @@ class Pictures:
                 f"The picture {unquote(source)} is not in the campaign's folder, so it is left out."
             )
             return [Token("text", "", 0, content=image.content)]
-        image.attrs["src"] = self._carry(path)
+        image.attrs["src"] = self._carry(path, path.read_bytes())
         return [image]
 
     def _find(self, source: str) -> Path | None:
@@ -91,8 +95,7 @@ class Pictures:
         paths = sorted(self._root.rglob("*"), reverse=True)
         return {path.name.lower(): path for path in paths if self._exports not in path.parents}
 
-    def _carry(self, path: Path) -> str:
-        data = path.read_bytes()
+    def _carry(self, path: Path, data: bytes) -> str:
         if self._address is None:
             kind = mimetypes.guess_type(path)[0] or f"image/{path.suffix[1:]}"
             return f"data:{kind};base64,{base64.b64encode(data).decode()}"

@@ -6,8 +6,10 @@ from itertools import groupby
 from pathlib import Path
 
 from regnal.export.job import Job
-from regnal.export.record import KINDS, Record
-from regnal.export.subjects import Happening, Subject
+from regnal.export.map_svg import map_svg
+from regnal.export.record.model import Happening, Subject
+from regnal.export.record.record import Record
+from regnal.export.record.subjects import KINDS
 from regnal.export.vault_update import Note, updated
 from regnal.export.writing import Output
 from regnal.journal.markdown import at_line_start, escaped, yaml_text
@@ -22,7 +24,7 @@ class Vault:
         self.record = record
         self.notes: dict[Subject, str] = {}  # paths, without .md
         taken = {_note_name(campaign).lower()}
-        for subject in (each for kind in KINDS for each in record.of_kind(kind)):
+        for subject in (each for kind in KINDS for each in record.subjects.of_kind(kind)):
             name = _note_name(subject.name)
             for suffix in (f" ({subject.kind})", f" {subject.id}"):
                 name += suffix * (name.lower() in taken)  # a link goes by the name alone
@@ -70,16 +72,19 @@ class Vault:
 
 
 def files(job: Job, root: Path) -> Output:
-    record = Record(job.history.state.roster, job.sessions)
-    for _ in job.posts(record.read, with_past=True):
+    for _ in job.posts(with_past=True):
         pass
-    record.finish()
-    vault, campaign = Vault(job.campaign, record), yaml_text(job.campaign)
-    notes = {0: Note(_note_name(job.campaign), {"type": "campaign"}, "\n".join(vault.index()))}
+    vault, campaign = Vault(job.campaign, job.record), yaml_text(job.campaign)
+    name, latest = _note_name(job.campaign), job.record.land.views[-1:]
+    maps = {f"{name} map.svg": map_svg(view.hexmap).encode() for view in latest}
+    index = "\n".join([*(f"![[{picture}]]" for picture in maps), *vault.index()])
+    notes = {0: Note(name, {"type": "campaign"}, index)}
     for subject, path in vault.notes.items():
         fields = {"type": subject.kind, "campaign": campaign, **vault.fields(subject)}
         notes[subject.id] = Note(path, fields, "\n".join(vault.body(subject)))
-    return updated(job.history.folder, slug(job.campaign), root, notes)
+    output = updated(job.history.folder, slug(job.campaign), root, notes)
+    output.files |= maps
+    return output
 
 
 def _note_name(name: str) -> str:

@@ -4,7 +4,7 @@ import math
 
 from msgspec import Struct
 
-from regnal.export.subjects import Happening, Subject, Turn
+from regnal.export.record.model import Happening, Subject, Turn
 
 TURNS_A_BAND = 10
 LABELS, TOP, ROW = 150, 30, 34

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from markdown_it.common.utils import escapeHtml
 from markupsafe import Markup
 
-from regnal.export.subjects import Happening, Subject
+from regnal.export.record.model import Happening, MapView, Subject
 from regnal.storage.home import slug
 
 _UNLINKED = re.compile(r"(<(?:a|h\d|code)\b.*?</(?:a|h\d|code)>|<[^>]*>)", re.DOTALL)
@@ -16,6 +16,10 @@ _NEW_PARAGRAPH = ("<p", "<blockquote")
 
 def session_page(number: int) -> str:
     return f"sessions/{number:03}.html"
+
+
+def map_page(view: MapView) -> str:
+    return f"maps/turn-{view.turn}.html"
 
 
 class Links:
@@ -36,11 +40,11 @@ class Links:
         names = "|".join(map(re.escape, sorted(self._named, key=len, reverse=True))) or "(?!)"
         self._names = re.compile(rf"(?<![\w&])(?:{names})(?!\w)")
 
-    def to(self, target: Subject | Happening) -> str:
+    def to(self, target: Subject | Happening | MapView) -> str:
         """From the site's root."""
         if isinstance(target, Happening):
             return f"{session_page(target.session)}#{target.anchor}"
-        return quote(self.pages[target])
+        return map_page(target) if isinstance(target, MapView) else quote(self.pages[target])
 
     def in_text(self, html: str, root: str) -> Markup:
         """Each name is a link where it first stands in a paragraph."""

@@ -8,8 +8,8 @@ from itertools import groupby, product
 
 from msgspec import Struct
 
-from regnal.export.record import Record
-from regnal.export.subjects import Arrangement, Front, Subject
+from regnal.export.record.model import Arrangement, Front, Subject
+from regnal.export.record.war import War
 from regnal.text.words import shorten
 
 NODE = 23  # radius
@@ -47,11 +47,11 @@ class WarMap(Struct, frozen=True):
     fronts: list[Front]
 
 
-def war_maps(record: Record) -> list[WarMap]:
+def war_maps(war: War) -> list[WarMap]:
     """One for each run of turns, or part of a turn, in which the sides stood the same."""
     runs = [
         ([turn for turn, _ in run], arrangement)
-        for arrangement, run in groupby(record.arrangements, key=lambda each: each[1])
+        for arrangement, run in groupby(war.arrangements, key=lambda each: each[1])
     ]
     maps = []
     for place, (turns, arrangement) in enumerate(runs):
@@ -61,7 +61,7 @@ def war_maps(record: Record) -> list[WarMap]:
         elif place + 1 < len(runs) and runs[place + 1][0][0] == turns[-1]:
             title += ", until the sides changed"
         maps.append(draw(title, turns[0], arrangement))
-    now = record.arrangement()
+    now = war.now()
     if now.factions and not (runs and runs[-1][1] == now):
         maps.append(draw("As things stand", 0, now))
     return [each for each in maps if each.nodes]

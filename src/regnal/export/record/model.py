@@ -2,16 +2,20 @@
 
 from msgspec import Struct
 
+from regnal.text.hexmap import HexMap
 
-class Fact(Struct):
+
+class Fact(Struct, eq=False):
     text: str
     turn: int
+    kind: str  # a strength or a weakness, if either
+    fortifies: bool
     struck: int | None = None  # the turn
 
     @property
     def span(self) -> str:
         until = "" if self.struck is None else f" until {turn_name(self.struck)}"
-        return f"from {turn_name(self.turn)}{until}"
+        return f"{self.kind and f'a {self.kind}, '}from {turn_name(self.turn)}{until}"
 
 
 class Happening(Struct):
@@ -40,6 +44,15 @@ class Subject(Struct, eq=False):
     facts: list[Fact] = []
     history: list[Happening] = []
     ties: dict[str, list["Subject"]] = {}  # by label
+
+    def tie(self, label: str, other: "Subject") -> None:
+        if not other.is_forgotten:
+            self.ties.setdefault(label, []).append(other)
+
+    @property
+    def is_forgotten(self) -> bool:
+        """It had gone before the chosen sessions."""
+        return self.closed is not None and not self.history
 
     @property
     def about_label(self) -> str:
@@ -70,6 +83,14 @@ class Arrangement(Struct):
 
     factions: list[Subject]
     fronts: list[Front]
+
+
+class MapView(Struct):
+    turn: int
+    hexmap: HexMap
+    places: dict[str, Subject]  # by its name on this map
+    news: list[str]
+    holdings: list[tuple[Subject | None, list[Subject]]]
 
 
 def turn_name(number: int) -> str:

@@ -1,0 +1,141 @@
+"""The map, places and secrets, as they are published."""
+
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.export.helpers import everything_exported, hide, site_of, words
+from tests.helpers import WAR
+
+MAP = (
+    "/place Varnhold; Varn; Greyford",
+    "/place Greyford; Reed; Salt Pans",
+    "/set own-dice on",
+)
+SEIZING = ("/turn Thaw", "/next", "Seize Greyford; 3", "", "")
+TO_THE_END = ("", "", "")
+
+
+@pytest.fixture
+def war(game):
+    game.type(*WAR, *MAP)
+    return game
+
+
+def regions(page):
+    return [place.title.text.partition(".")[0] for place in page.select(".hexmap a")]
+
+
+def test_a_report_has_the_land_that_changed_hands_and_the_map(war, tmp_path):
+    war.type(*SEIZING, "6", "They cross.")
+    post = war.export("markdown", tmp_path / "post.md", detail="report").place
+    assert post.read_text(encoding="utf-8").partition("### Attackers\n\n")[2].split("\n\n") == [
+        "House Varn tried to seize Greyford, and succeeded.",
+        "House Varn took Greyford from Reedfolk.",
+        "They cross.",
+        "## The map",
+        "![The map](post-pictures/map-session-001.svg)",
+        "House Varn: Greyford and Varnhold.",
+        "Unheld: Salt Pans.\n",
+    ]
+    picture = ElementTree.parse(tmp_path / "post-pictures/map-session-001.svg")
+    assert picture.findtext(".//{*}title").startswith("Greyford, held by House Varn, just taken")
+    assert "- House Varn took Greyford" in war.export("markdown", detail="summary").document
+    for detail in ("full", "story"):
+        assert "The map" not in war.export("markdown", detail=detail).document
+
+
+def test_the_map_of_an_old_session_is_as_it_was_then(war):
+    war.type("/session", *SEIZING, "6", "")
+    report = war.export("markdown", sessions="1", detail="report").document
+    assert "Reedfolk: Greyford." in report
+
+
+def test_the_site_has_the_map_for_each_turn_that_changed_it(war):
+    war.type(*SEIZING, "6", "", *TO_THE_END, "/turn", "/next", "", *TO_THE_END)
+    war.type("/turn", "/take Reed; Salt Pans")
+    site = site_of(war)
+    assert {name: regions(page) for name, page in site.items() if name.startswith("maps/")} == {
+        f"maps/turn-{turn}": [
+            f"Greyford, held by {greyford}",
+            "Varnhold, held by House Varn",
+            f"Salt Pans, held by {pans}",
+        ]
+        for turn, greyford, pans in [
+            (0, "Reedfolk", "nobody"),
+            (1, "House Varn, just taken", "nobody"),
+            (3, "House Varn", "Reedfolk, just taken"),
+        ]
+    }
+    assert regions(site["index"]) == regions(site["map"]) == regions(site["maps/turn-3"])
+    assert site["maps/turn-1"].select_one(".hexmap a")["href"] == "../places/greyford.html"
+
+
+def test_a_page_for_each_place(war, tmp_path):
+    war.type("/weakness Greyford; a rotten gate", "/character Korr;", "/join Korr; Varn")
+    war.type(*SEIZING, "6", "They cross.")
+    site = site_of(war)
+    assert words(site["places/greyford"]).startswith(
+        "Place Greyford Held by: House Varn Next to: Varnhold, Salt Pans "
+        "Facts a rotten gate (a weakness, from the start) History"
+    )
+    for told in ("Seize Greyford success", "passes from Reedfolk to House Varn"):
+        assert told in words(site["places/greyford"]) and told in words(site["factions/reedfolk"])
+    for tie in ("Holds: Greyford, Varnhold", "Members: Korr", "Wary of: Reedfolk"):
+        assert tie in words(site["factions/house-varn"])
+    vault = war.export("obsidian", tmp_path / "vault").place
+    assert 'held-by: ["[[House Varn]]"]' in (vault / "Places/Greyford.md").read_text("utf-8")
+    assert "![[Test map.svg]]" in (vault / "Test.md").read_text("utf-8")
+    assert "Greyford, held by House Varn" in (vault / "Test map.svg").read_text("utf-8")
+    assert "[L:Greyford|holder:House Varn]" in war.export("lonelog").document
+
+
+def test_a_place_or_a_conquest_that_is_cut_is_not_on_the_map(war, tmp_path):
+    war.type("/place LAIR; Abbey; Greyford", "/take Abbey; Salt Pans")
+    hide(war, "New place: **LAIR")
+    hide(war, "**Salt Pans** passes")
+    exported = everything_exported(war, tmp_path / "out")
+    leaks = [name for name, text in exported.items() if "LAIR" in text]
+    assert [name for name in leaks if not name.startswith("json")] == []
+    assert regions(site_of(war)["map"])[-1] == "Salt Pans, held by nobody"
+
+
+def test_merged_places_are_one_on_every_map(war):
+    war.type("/place Grey Ford;; Varnhold", "/turn", "/merge Grey Ford; Greyford")
+    site = site_of(war)
+    assert [len(regions(site[page])) for page in ("maps/turn-0", "map")] == [3, 3]
+
+
+@pytest.mark.parametrize(
+    ("aim", "taken_back"),
+    [("Seize Greyford", ("passes", "took Greyford")), ("Spy on Reedfolk", ("PIRATES", "secret"))],
+)
+@pytest.mark.parametrize("between", [(), ("/session",)])
+def test_what_a_reroll_took_back_is_not_published(war, tmp_path, aim, taken_back, between):
+    war.type("/secret Reed; pays the PIRATES", *SEIZING[:2], f"{aim}; 3", "", "", "6")
+    assert taken_back[0] in war.journal.rpartition("Rolled")[2]
+    war.type(*between, "/reroll", "1", "")
+    everything = "".join(everything_exported(war, tmp_path / "out").values())
+    assert [word for word in taken_back if word in everything] == []
+    assert regions(site_of(war)["map"])[0] == "Greyford, held by Reedfolk"
+
+
+def test_a_conquest_made_twice_by_rerolls_is_published_once(war):
+    war.type(*SEIZING, "6", "/reroll", "1", "/reroll", "6", "")
+    assert war.export("markdown").document.count("passes") == 1
+    stale = "> ◆ **Greyford** passes from Reedfolk to **House Varn**.\n\n"
+    war.page.write_text(war.journal.replace(stale, "", 1), encoding="utf-8")
+    assert war.export("markdown").document.count("passes") == 1
+
+
+def test_a_secret_leaves_no_trace_until_it_is_revealed(war, tmp_path):
+    def published(name):
+        exported = everything_exported(war, tmp_path / name)
+        return {name: text for name, text in exported.items() if not name.endswith("feed.xml")}
+
+    war.type("/turn")
+    before = published("before")
+    war.type("/secret Reed; pays the PIRATES", "/secret Greyford; a tunnel")
+    assert published("after") == before
+    war.type("/reveal Reed; pirates")
+    assert "pays the PIRATES (from turn 1)" in words(site_of(war)["factions/reedfolk"])
