@@ -43,4 +43,4 @@ def words(page):
 def hide(game, opening):
     """Puts the block that opens with these words inside a private note."""
     (block,) = [each for each in game.journal.split("\n\n") if each.startswith(f"> ◆ {opening}")]
-    game.edit(block, f"%%\n{block.strip()}\n%%\n")
+    game.edit(block, f"%%\n{block.strip()}\n%%" + "\n" * block.endswith("\n"))

@@ -108,7 +108,7 @@ def test_merged_places_are_one_on_every_map(war):
 
 @pytest.mark.parametrize(
     ("aim", "taken_back"),
-    [("Seize Greyford", ("passes", "took Greyford")), ("Spy on Reedfolk", ("PIRATES", "secret"))],
+    [("Seize Greyford", ("passes from", "took Greyford")), ("Spy on Reedfolk", ("PIRATES", "secret"))],
 )
 @pytest.mark.parametrize("between", [(), ("/session",)])
 def test_what_a_reroll_took_back_is_not_published(war, tmp_path, aim, taken_back, between):
@@ -122,10 +122,10 @@ def test_what_a_reroll_took_back_is_not_published(war, tmp_path, aim, taken_back
 
 def test_a_conquest_made_twice_by_rerolls_is_published_once(war):
     war.type(*SEIZING, "6", "/reroll", "1", "/reroll", "6", "")
-    assert war.export("markdown").document.count("passes") == 1
+    assert war.export("markdown").document.count("passes from") == 1
     stale = "> ◆ **Greyford** passes from Reedfolk to **House Varn**.\n\n"
     war.page.write_text(war.journal.replace(stale, "", 1), encoding="utf-8")
-    assert war.export("markdown").document.count("passes") == 1
+    assert war.export("markdown").document.count("passes from") == 1
 
 
 def test_a_secret_leaves_no_trace_until_it_is_revealed(war, tmp_path):

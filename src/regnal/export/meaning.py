@@ -6,6 +6,7 @@ from regnal.engine.state import State
 from regnal.export.align import Telling
 from regnal.export.parsing import Block, Roll, plain_block
 from regnal.journal.markdown import as_published, escaped
+from regnal.systems.board.events import PlaceTaken
 from regnal.systems.factions import action_events as actions
 from regnal.systems.factions import events as factions
 from regnal.systems.factions import turn_events as turns
@@ -69,6 +70,8 @@ class Meanings:
             case factions.ConflictSet() | factions.ConflictSettled() | factions.FactionRetired():
                 if block:
                     block.report, block.bullet = block.says, _bullet(block.says, telling.story)
+            case PlaceTaken(former=None) if not state.turn:
+                pass  # the map is still being drawn up
             case _ if block and (news := event.news(state)):
                 block.report = sentence(block.says if telling.is_edited else as_published(news))
                 block.bullet = _bullet(block.report)

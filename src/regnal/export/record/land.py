@@ -30,15 +30,16 @@ class Land:
                 for other in self._subjects.among(played.neighbours):
                     self._link(place, other)
 
-    def read(self, telling: Telling, state: State, *, is_news: bool) -> None:
+    def read(self, telling: Telling, state: State, *, is_chosen: bool) -> None:
         def named(id: int | None) -> Subject | None:
             return self._subjects.get(id) if id and telling.words(state.roster[id]) else None
 
         match event := telling.moment.event:
             case PlaceTaken() if (place := self._subjects.get(event.place)) and telling.mechanics:
                 self._holders[place] = named(event.holder)
-                self._taken_in[place] = telling.moment.session
-                self._news += [(place, telling.mechanics.report)] * is_news
+                if is_chosen and telling.mechanics.report:
+                    self._taken_in[place] = telling.moment.session
+                    self._news.append((place, telling.mechanics.report))
             case PlaceSet() if place := self._subjects.get(event.place):
                 if event.holder:
                     self._holders[place] = named(event.holder)

@@ -58,7 +58,7 @@ class Record:
                 self.land.note_view(state.turn - 1, state)
         if telling.mechanics:
             self.war.read(telling, state)
-            self.land.read(telling, state, is_news=chosen)
+            self.land.read(telling, state, is_chosen=chosen)
             self._note_state(telling, state)
         if chosen:
             self.war.note_turn(state)
