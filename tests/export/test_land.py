@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from regnal.systems.world.model import HIDDEN_PROJECT
 from tests.export.helpers import everything_exported, hide, site_of, words
 from tests.helpers import WAR
 
@@ -108,7 +109,10 @@ def test_merged_places_are_one_on_every_map(war):
 
 @pytest.mark.parametrize(
     ("aim", "taken_back"),
-    [("Seize Greyford", ("passes from", "took Greyford")), ("Spy on Reedfolk", ("PIRATES", "secret"))],
+    [
+        ("Seize Greyford", ("passes from", "took Greyford")),
+        ("Spy on Reedfolk", ("PIRATES", "secret")),
+    ],
 )
 @pytest.mark.parametrize("between", [(), ("/session",)])
 def test_what_a_reroll_took_back_is_not_published(war, tmp_path, aim, taken_back, between):
@@ -139,3 +143,28 @@ def test_a_secret_leaves_no_trace_until_it_is_revealed(war, tmp_path):
     assert published("after") == before
     war.type("/reveal Reed; pirates")
     assert "pays the PIRATES (from turn 1)" in words(site_of(war)["factions/reedfolk"])
+
+
+def test_a_rivals_plain_outcome_is_told_once(game):
+    game.type("/realm", "/meanwhile 2")
+    outcomes = [action["narration"] for action in game.json["actions"]]
+    story, report = (game.export("markdown", detail=d).document for d in ("story", "report"))
+    assert len(outcomes) > 8 and all(each in story and each in report for each in outcomes)
+    assert ", and succeeded." not in report and ", and failed." not in report
+    game.edit(f"\n{outcomes[0]}\n", "\nIn my own words.\n")
+    before = game.export("markdown", detail="report").document.partition("In my own")[0]
+    assert f"{game.json['actions'][0]['faction']} tried to " in before
+
+
+def test_a_hidden_project_is_in_no_export(game, tmp_path):
+    game.type(*WAR, *(f"/rival {name}; scheming" for name in ("Varn", "Reed", "Abbey")))
+    roster, hidden = game.history.state.roster, []
+    for _ in range(20):
+        game.type("/meanwhile 1")
+        if hidden := [roster[id] for id in roster.current(HIDDEN_PROJECT)]:
+            break
+    exported = everything_exported(game, tmp_path / "out")
+    assert "Something unseen" in exported["markdown-full"]
+    assert [name for name, text in exported.items() if hidden[0].lower() in text.lower()] == []
+    unseen = [b for b in site_of(game)["sessions/001"]("blockquote") if "unseen" in b.p.text]
+    assert {tuple(block["class"]) for block in unseen} == {("mechanics",)}

@@ -31,7 +31,7 @@ SURVEY = """() => {
     ids: all("[id]").map(node => node.id),
     width: document.documentElement.scrollWidth,
     cutOff: named(shown("body *:not(.scrolls *)").filter(sticksOut)),
-    tiny: named(shown("body *").filter(node => hasText(node) && size(node) < 11)),
+    tiny: named(shown("body *:not(.hexmap *)").filter(node => hasText(node) && size(node) < 11)),
     small: named(shown("a, summary, label").filter(n => Math.round(box(n).height) < finger(n))),
   };
 }"""
@@ -51,6 +51,13 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
+def realm(tmp_path_factory):
+    game = Game(tmp_path_factory.mktemp("home"))
+    game.type("/realm", "/meanwhile 3", "/session", "/meanwhile 3")
+    return game.export("site").place.parent
+
+
+@pytest.fixture(scope="module")
 def browser():
     needs("chromium")
     is_root = hasattr(os, "geteuid") and os.geteuid() == 0
@@ -66,13 +73,15 @@ def page(browser):
 
 
 @pytest.mark.parametrize("width", [PHONE, LAPTOP])
-def test_every_page_fits_and_every_link_resolves(site, page, width):
+@pytest.mark.parametrize(("campaign", "pages"), [("site", 120), ("realm", 40)])
+def test_every_page_fits_and_every_link_resolves(request, campaign, pages, page, width):
+    site = request.getfixturevalue(campaign)
     page.set_viewport_size({"width": width, "height": 800})
     surveys = {}
     for path in site.rglob("*.html"):
         page.goto(path.as_uri())
         surveys[path] = page.evaluate(SURVEY)
-    assert len(surveys) > 120
+    assert len(surveys) > pages
     for path, survey in surveys.items():
         assert (survey["width"], survey["cutOff"], survey["tiny"]) == (width, [], []), path
         assert width == LAPTOP or survey["small"] == [], path
@@ -83,6 +92,15 @@ def test_every_page_fits_and_every_link_resolves(site, page, width):
                 target = Path(unquote(address.path))
                 assert target.is_file() and target.is_relative_to(site), (path, address)
                 assert not address.fragment or address.fragment in surveys[target]["ids"]
+
+
+def test_a_place_on_the_map_leads_to_its_page(realm, page):
+    page.goto((realm / "map.html").as_uri())
+    place = page.locator(".hexmap a").first
+    name = place.get_attribute("data-place")
+    place.click()
+    page.wait_for_url("**/places/*")
+    assert page.inner_text("h1") == name
 
 
 def test_the_chronicle_shows_its_words_on_a_phone(site, page):
@@ -111,7 +129,10 @@ def test_hiding_the_mechanics_gives_the_report(game, page, tmp_path, format, nam
         return page.inner_text("article")
 
     game.type(*ACTION, "Flood; 2", "", "", "2", "", "", "", "/scene Empty", "/scene Told", "Said.")
+    game.type("/place Mill; Varn", "/take Reed; Mill")
     report = read("report")
     assert "House Varn tried to seize Greyford" in report and "tried" not in read("full")
+    assert not page.is_visible("img")
     page.click(".switch")
-    assert page.inner_text("article") == report
+    assert page.inner_text("article") == report and "took Mill" in report
+    assert page.is_visible("img") and page.evaluate("document.images[0].naturalWidth")

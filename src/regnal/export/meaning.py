@@ -60,6 +60,9 @@ class Meanings:
                 self._turn_ends.add(id(self._last_in_turn))
             case actions.SeenResult():
                 self._action(telling, event, state)
+            case actions.ActionNarrated(plain=True) if telling.story == as_published(event.text):
+                if action := self._actions.get(event.action):
+                    action.report = ""  # Regnal's own outcome already says who did what
             case showdowns.ShowdownCalled():
                 self._stakes = sentence(telling.words(event.stakes))
             case showdowns.ShowdownWon() if block:
