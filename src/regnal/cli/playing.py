@@ -1,19 +1,16 @@
 """Commands that open a campaign for play."""
 
 import sys
+from contextlib import AbstractContextManager
 from typing import Annotated
 
 import typer
 
 from regnal.campaign import finding
-from regnal.campaign.saving import Campaign, finish_interrupted
 from regnal.cli.options import HomeOption, Name, Seed
-from regnal.dialogue.dialogue import Dialogue, checked
-from regnal.dialogue.game import Game, local_time
-from regnal.engine.roster import read_name
-from regnal.storage.folder import Folder
+from regnal.dialogue.dialogue import Dialogue
+from regnal.dialogue.opening import begun, resumed
 from regnal.storage.home import Home
-from regnal.tables.shelf import TableShelf
 from regnal.terminal import pipe
 from regnal.terminal.display import show
 from regnal.text.refusal import Refusal
@@ -26,27 +23,14 @@ def new(
     home: HomeOption = None,
 ) -> None:
     """Start a campaign."""
-    if not checked(name):
-        raise Refusal('A campaign needs a name, as in: regnal new "The Salt March".')
-    place, name = Home(home), read_name(checked(name))
-    folder = place.folder_for(name)
-    if folder.is_example:
-        raise Refusal(f"{name} is the example campaign; choose another name, or `regnal demo`.")
-    with folder.locked():
-        finish_interrupted(folder)
-        if folder.last_session():
-            raise Refusal(
-                f"There is already a campaign in {folder.path}; "
-                f"`regnal play {folder.path.name}` resumes it."
-            )
-        _converse(place, Campaign.create(folder, name, local_time()), seed)
+    _converse(begun(Home(home), name, seed))
 
 
 def play(name: Name, seed: Seed = None, home: HomeOption = None) -> None:
     """Resume a campaign."""
     place = Home(home)
     folder = finding.find(place, name)
-    _resume(place, finding.demo(place) if folder.is_example else folder, seed)
+    _converse(resumed(place, finding.demo(place) if folder.is_example else folder, seed))
 
 
 def demo(
@@ -56,13 +40,13 @@ def demo(
 ) -> None:
     """Play your own copy of the example campaign, from mid-turn."""
     place = Home(home)
-    _resume(place, finding.demo(place, fresh=fresh), seed)
+    _converse(resumed(place, finding.demo(place, fresh=fresh), seed))
 
 
 def resume_last(place: Home, seed: int | None) -> None:
     show([row(quiet(f"Home: {place.path}"))])
     if folder := finding.last_played(place):
-        _resume(place, folder, seed)
+        _converse(resumed(place, folder, seed))
         return
     show([heading("Welcome to Regnal."), row("Name a new campaign, or press Enter for the demo.")])
     name = _first_answer()
@@ -91,20 +75,11 @@ def _on_a_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def _resume(home: Home, folder: Folder, seed: int | None) -> None:
-    with folder.locked():
-        _converse(home, Campaign.open(folder), seed)
-
-
-def _converse(home: Home, campaign: Campaign, seed: int | None) -> None:
-    shelf = TableShelf([campaign.folder.tables, home.tables])
-    dialogue = Dialogue(Game(campaign, shelf, seed, local_time))
-    try:
+def _converse(playing: AbstractContextManager[Dialogue]) -> None:
+    with playing as dialogue:
         if _on_a_terminal():
             from regnal.terminal.prompt import Prompt
 
             Prompt(dialogue).converse()
         else:
             pipe.converse(dialogue)
-    finally:
-        campaign.close()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from regnal.chance.cards import draw, read_card
+from regnal.chance.cards import DECK, draw, pictured, read_card
 from regnal.engine.asking import SKIP, SKIPS
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question, enter
@@ -15,7 +15,7 @@ from regnal.systems.showdown.events import (
     ShowdownWon,
     shown,
 )
-from regnal.systems.showdown.model import DEALING, Draw, Showdowns
+from regnal.systems.showdown.model import DEALING, Draw, Showdown, Showdowns
 from regnal.systems.showdown.rules import band, chances
 from regnal.systems.story.settings import OWN_DICE
 from regnal.text.rows import Row, quiet, row
@@ -61,11 +61,12 @@ def _card(play: Play, who: int, earlier: Sequence[Draw], rerolls: int) -> str:
     dealt = {each.card for each in earlier}
     typed = ""
     if OWN_DICE in play.state.settings:
+        left = [Choice(c, label=pictured(c), group="card") for c in DECK if c not in dealt]
         question = Question(
             f"Which card does {play.state.roster[who]} draw?",
             "Like QH, 10s or queen of hearts. Enter lets Regnal draw.",
             actor=who,
-            choices=[enter("Draw")],
+            choices=[*left, enter("Draw")],
             so_far=cards_so_far(play.state),
         )
         typed = play.ask("card", question, lambda text: text and read_card(text, dealt))
@@ -73,16 +74,18 @@ def _card(play: Play, who: int, earlier: Sequence[Draw], rerolls: int) -> str:
     return typed or draw(play.luck(name), dealt)
 
 
+def shares(showdown: Showdown) -> dict[int, str]:
+    """Each one's chance of the final word."""
+    drawn = [(each.who, each.card) for each in showdown.draws]
+    exact = chances(drawn, [who for _, who in showdown.order[len(drawn) :]])
+    return {stake.who: f"{float(exact.get(stake.who, 0)):.1%}" for stake in showdown.cast}
+
+
 def _chances(state: State) -> Row:
     showdown = state[Showdowns].current
-    drawn = [(each.who, each.card) for each in showdown.draws]
-    shares = chances(drawn, [who for _, who in showdown.order[len(drawn) :]])
-    everyone = ", ".join(
-        f"{state.roster[stake.who]} {float(shares.get(stake.who, 0)):.1%}"
-        for stake in showdown.cast
-    )
+    everyone = ", ".join(f"{state.roster[who]} {share}" for who, share in shares(showdown).items())
     lead = ""
-    if drawn:
+    if showdown.draws:
         lead = (
             f"{state.roster[showdown.leader.who]} leads with {shown(showdown.leader.card).text}. "
         )

@@ -7,6 +7,7 @@ from regnal.engine.state import State
 from regnal.engine.timeline import Timeline
 from regnal.systems.showdown import events
 from regnal.systems.showdown.calling import describe
+from regnal.systems.showdown.dealing import shares
 from regnal.systems.showdown.model import Showdowns
 from regnal.systems.world.model import CHARACTER
 from regnal.text.passage import Block, Heading
@@ -65,10 +66,12 @@ def status(state: State) -> list[Section]:
     ]
     table = []
     if showdown := showdowns.under_way:
+        chances = shares(showdown)
         for stake in showdown.cast:
             cards = [events.shown(draw.card) for draw in showdown.draws if draw.who == stake.who]
             spaced = (part for card in cards for part in (" ", card))
-            table.append(row(state.roster[stake.who], quiet(f" ({stake.colour})"), *spaced))
+            standing = quiet(f" {chances[stake.who]}")
+            table.append(row(state.roster[stake.who], standing, *spaced))
     return [Section("Cards", table, weight=0), Section("Hands", hands, weight=0)]
 
 

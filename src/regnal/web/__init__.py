@@ -1,0 +1,1 @@
+"""The dialogue in a browser. Only `regnal serve` imports this."""

@@ -1,0 +1,122 @@
+"""The dialogue's view as pieces of HTML, so that the page's scripts need know nothing of the game."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+from flask import get_template_attribute
+from markupsafe import Markup
+
+from regnal.dialogue.commands import COMMANDS, GROUPS
+from regnal.dialogue.reply import Reply
+from regnal.engine.question import Choice
+from regnal.export.formats import DETAILS
+from regnal.export.map_svg import map_svg
+from regnal.text.hexmap import HexMap
+from regnal.text.rows import Row, Span, plain, spans
+from regnal.web.open_games import OpenGame
+
+PASSAGES = 50  # of the journal, until earlier ones are asked for
+_CARDS = "Cards"  # the section of the status that is dealt onto the table
+_OFFERS = {"oracle": "ask", "tables": "roll", "export": "export"}  # whose choices a sheet shows
+
+
+def part(name: str, *details: object) -> str:
+    return str(get_template_attribute("parts.html", name)(*details))
+
+
+def stamp(game: OpenGame) -> dict[str, str]:
+    """`stamp` changes with the version, and when an editor saves the page."""
+    page, version = game.history.folder.page(game.history.session.number), game.dialogue.version
+    return {"version": version, "stamp": f"{version} {page.exists() and page.stat().st_mtime_ns}"}
+
+
+def view(game: OpenGame, known_map: str = "", passages: int = PASSAGES) -> dict[str, Any]:
+    now = game.dialogue.view()
+    question = now.question
+    cards = [row for section in now.sections if section.title == _CARDS for row in section.rows]
+    hexmap = getattr(now, "map", None)
+    digest = sha256(msgspec.json.encode(hexmap)).hexdigest() if hexmap else ""
+    return {
+        **stamp(game),
+        "title": now.campaign,
+        "parts": {
+            "headline": part("headline", now.headline),
+            "question": str(get_template_attribute("question.html", "question")(question, cards)),
+            "status": part("sections", [each for each in now.sections if each.title != _CARDS]),
+        },
+        "question": {
+            "enter": next((each.label for each in question.choices if not each.line), ""),
+            "how": question.how,
+            "placeholder": _PLACEHOLDERS.get(question.kind, "Your answer…"),
+        },
+        "journal": game.book.ending(now.session, passages),
+        "map": {
+            "digest": digest,
+            "targets": [each.target for each in question.choices if each.target],
+            **({} if digest and digest == known_map else {"svg": _svg(hexmap)}),
+        },
+    }
+
+
+_PLACEHOLDERS = {"story": "Write the story…", "aim": "Or your own aim…", "argument": "Or your own…"}
+
+
+def remarks(game: OpenGame, reply: Reply, *, in_full: bool = True) -> str:
+    """What the reply says that neither the journal nor the question does."""
+    beside = game.dialogue.question.so_far
+    rows = [row for row in reply.rows if not row.on_page and row not in beside]
+    return part("remarks", reply, rows, in_full).strip()
+
+
+def sheet(game: OpenGame, name: str, asked: Mapping[str, str]) -> str:
+    state, shelf = game.dialogue.game.state, game.dialogue.game.shelf
+    shelf.look_again()
+    offers = list(COMMANDS[_OFFERS[name]].offers.values()) if name in _OFFERS else []
+    choices = list(offers[0](state, shelf)) if offers else game.dialogue.question.choices
+    details = {**asked, "choices": choices, "groups": GROUPS, "details": DETAILS}
+    return str(get_template_attribute("sheets.html", name)(details))
+
+
+def _svg(hexmap: HexMap | None) -> Markup:
+    return Markup(map_svg(hexmap) if hexmap else "")
+
+
+@lru_cache(4000)
+def _span(span: Span) -> Markup:
+    if span.style in ("red", "black"):
+        card = Markup('<span class="card {}">{}<span>{}</span></span>')
+        return card.format(span.style, span.text[:-1], span.text[-1])
+    classes = f"die die-{span.text}" if span.style == "die" else f"as-{span.style or 'plain'}"
+    colour = "" if span.colour is None else f" colour-{span.colour % 12}"
+    return Markup('<span class="{}{}">{}</span>').format(classes, colour, span.text)
+
+
+def _rows(rows: Iterable[Row]) -> Markup:
+    """In Python, since a template's macros are slow for a status of hundreds of rows."""
+    html = []
+    for row in rows:
+        if hexmap := getattr(row, "map", None):
+            html.append(_svg(hexmap))
+        elif plain(row.parts):
+            words = "".join(map(_span, spans(row.parts)))
+            html.append(f'<p class="row{" indented" * bool(row.indent)}">{words}</p>')
+    return Markup("".join(html))
+
+
+def _grouped(choices: Iterable[Choice], by: str = "group") -> dict[str, list[Choice]]:
+    """In the order in which they were offered."""
+    groups: dict[str, list[Choice]] = {}
+    for choice in choices:
+        groups.setdefault(getattr(choice, by), []).append(choice)
+    return groups
+
+
+def _percent(odds: str) -> str:
+    return next(iter(re.findall(r"(\d+)%", odds)), "")
+
+
+FILTERS = {"rows": _rows, "grouped": _grouped, "percent": _percent}

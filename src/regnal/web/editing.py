@@ -1,0 +1,31 @@
+"""`/edit` in the browser."""
+
+import codecs
+from hashlib import sha256
+from pathlib import Path
+
+from regnal.journal import page
+from regnal.storage.disk import replace_whole, writing
+from regnal.text.refusal import Refusal
+
+
+def opened(path: Path) -> dict[str, str]:
+    """The text, and a digest of the file that it came from."""
+    digest = sha256(
+        path.read_bytes()
+    ).hexdigest()  # first, so that it is never the newer of the two
+    return {"text": page.read_page(path), "digest": digest}
+
+
+def save(path: Path, text: str, digest: str) -> None:
+    """Keeps the file's own line ends and byte order mark."""
+    before = path.read_bytes()
+    if sha256(before).hexdigest() != digest:
+        raise Refusal(
+            f"{path.name} has changed since you began this edit, so it is not overwritten. "
+            "Copy what you want to keep, discard the edit, and begin again."
+        )
+    text = text.replace("\n", "\r\n") if b"\r\n" in before else text
+    mark = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
+    with writing(path.parent):
+        replace_whole(path, mark + text.replace("\0", "").encode())

@@ -1,0 +1,171 @@
+// Sends lines and shows what comes back. Every button only types a line; the server draws the rest.
+
+import { box, setQuestion, write } from "./answer.js";
+import { ask } from "./connection.js";
+import { openEditor, openSheet, sheet } from "./sheets.js";
+
+const $ = (selector) => document.querySelector(selector);
+const [main, book, passages] = [$("main"), $("#book"), $("#passages")];
+const hasMouse = matchMedia("(pointer: fine)");
+const drawn = new WeakMap();
+let shown = {};
+let lastTap = { timeStamp: -Infinity };
+
+function fill(element, html) {
+  if (drawn.get(element) === html) return;
+  drawn.set(element, html);
+  element.innerHTML = html;
+  element.scrollTop = 0;
+}
+
+function drawJournal(journal) {
+  const old = new Map([...passages.children].map((element) => [element.dataset.key, element]));
+  const keys = new Set(journal.map(([key]) => key));
+  for (const [key, element] of old) if (!keys.has(key)) element.remove();
+  let previous = null;
+  for (const [key, html] of journal) {
+    const element = old.get(key) ?? document.createElement("div");
+    if (!old.has(key)) {
+      element.dataset.key = key;
+      element.className = old.size ? "new" : "";
+      if (previous) previous.after(element);
+      else passages.prepend(element);
+    }
+    fill(element, html);
+    previous = element;
+  }
+  $("#earlier").hidden = keys.has("1");
+}
+
+function drawMap(map) {
+  if (map.svg !== undefined) fill($("#map"), map.svg);
+  document.body.classList.toggle("has-map", Boolean(map.digest));
+  for (const place of document.querySelectorAll("#map [data-place]")) {
+    place.setAttribute("role", "button");
+    place.setAttribute("tabindex", "0");
+    place.classList.toggle("target", map.targets.includes(place.dataset.place));
+  }
+}
+
+function draw(view) {
+  shown = view;
+  $("h1").textContent = view.title;
+  document.title = `${view.title} · Regnal`;
+  for (const [id, html] of Object.entries(view.parts)) fill(document.getElementById(id), html);
+  drawJournal(view.journal);
+  drawMap(view.map);
+  setQuestion(view.question);
+}
+
+function toEnd() {
+  book.scrollTop = 0; // the book is laid out from its end
+  const hidden = book.getBoundingClientRect().top - $("#remarks").getBoundingClientRect().top;
+  if (hidden > 0) book.scrollTop = -hidden;
+}
+
+function showTab(name) {
+  document.body.dataset.tab = name;
+  for (const tab of document.querySelectorAll("button[data-tab]")) {
+    tab.ariaPressed = String(tab.dataset.tab === name);
+  }
+}
+
+async function send(line, isTyped) {
+  if (main.ariaBusy === "true") return;
+  main.ariaBusy = "true";
+  const reply = await ask("line", { line, version: shown.version, map: shown.map?.digest });
+  main.ariaBusy = "false";
+  if (!reply) return;
+  $("#refusal").textContent = reply.refusal ?? "";
+  if (reply.view) draw(reply.view);
+  if (reply.refusal) return;
+  if (isTyped && box.value.startsWith(line)) write(box.value.slice(line.length));
+  if (reply.quit) return location.assign("/campaigns");
+  const buttons = [...document.querySelectorAll("#question [data-send]")];
+  const isButton = line === "/undo" && buttons.some((each) => each.dataset.send === reply.prefill);
+  if (!box.value && (isTyped || !isButton)) write(reply.prefill);
+  $("#remarks").innerHTML = reply.remarks;
+  showTab("journal");
+  toEnd();
+  if (reply.edit) openEditor(reply.edit);
+  else if (hasMouse.matches && !sheet.open) box.focus();
+}
+
+async function refresh(length = "") {
+  const before = shown;
+  const reply = await ask(`view?length=${length}`);
+  if (reply?.view && shown === before) draw(reply.view);
+}
+
+async function watch() {
+  if (document.hidden || main.ariaBusy === "true") return;
+  const now = await ask("stamp", null, 8);
+  // Text written for one question must not be quietly pointed at the next.
+  const isSafe = !box.value || now?.version === shown.version;
+  if (now && now.stamp !== shown.stamp && isSafe && !sheet.open) refresh();
+}
+
+async function sitDown() {
+  const reply = await ask("open", {});
+  $("#refusal").textContent = reply?.refusal ?? "";
+  if (reply?.view) {
+    draw(reply.view);
+    $("#remarks").innerHTML = reply.remarks;
+    openEditor(null);
+  }
+  main.ariaBusy = "false";
+}
+
+/** The first tap is answered so fast that a second would land on the next question's button. */
+function isSecondTap(event) {
+  const isNear = Math.hypot(event.x - lastTap.x, event.y - lastTap.y) < 24;
+  const isQuick = event.pointerType === "touch" && event.timeStamp - lastTap.timeStamp < 300;
+  lastTap = event;
+  return event.detail > 1 || (isNear && isQuick);
+}
+
+function act(element) {
+  const data = element.dataset;
+  if ("send" in data) {
+    const words = data.with ? ` ${document.getElementById(data.with).value}` : "";
+    sheet.close();
+    send(data.send + words, false);
+  } else if (data.add) {
+    const items = box.value.split(/, */).filter(Boolean);
+    const others = items.filter((item) => item !== data.add);
+    write((others.length < items.length ? others : [...items, data.add]).join(", "));
+  } else if (data.place) openSheet("place", data.place, element.querySelector("title").textContent);
+  else if (data.sheet) openSheet(data.sheet);
+  else if (data.tab) showTab(data.tab);
+}
+
+document.addEventListener("click", (event) => {
+  const target = event.target.closest("button, [data-place]");
+  if (target && isSecondTap(event)) event.preventDefault();
+  else if (target) act(target);
+});
+$("#map").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" && event.key !== " ") return;
+  event.preventDefault();
+  act(event.target);
+});
+box.form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  send(box.value, true);
+});
+$("#earlier").addEventListener("click", () => refresh(shown.journal.length + 150));
+$("#resume").addEventListener("click", sitDown);
+$("#editor").addEventListener("close", () => refresh());
+document.addEventListener("visibilitychange", watch);
+setInterval(watch, 2000);
+
+// Safari lays its keyboard over the page instead of making the page shorter.
+visualViewport.addEventListener("resize", () => {
+  if (visualViewport.scale > 1.01) return;
+  document.body.style.setProperty("--height", `${visualViewport.height}px`);
+  document.body.classList.toggle("short", visualViewport.height < 520);
+  scrollTo(0, 0);
+});
+
+await sitDown();
+if (hasMouse.matches && !$("#editor").open) box.focus();
