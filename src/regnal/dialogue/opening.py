@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from regnal.campaign.saving import Campaign, finish_interrupted
+from regnal.campaign.recovery import finish_interrupted
+from regnal.campaign.saving import Campaign
 from regnal.dialogue.dialogue import Dialogue, checked
 from regnal.dialogue.game import Game, local_time
 from regnal.engine.roster import read_name

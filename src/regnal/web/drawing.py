@@ -1,4 +1,4 @@
-"""The dialogue's view as pieces of HTML, so that the page's scripts need know nothing of the game."""
+"""The dialogue's view as pieces of HTML, so that the scripts know nothing of the game."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -15,6 +15,7 @@ from regnal.dialogue.reply import Reply
 from regnal.engine.question import Choice
 from regnal.export.formats import DETAILS
 from regnal.export.map_svg import map_svg
+from regnal.storage import disk
 from regnal.text.hexmap import HexMap
 from regnal.text.rows import Row, Span, plain, spans
 from regnal.web.open_games import OpenGame
@@ -31,7 +32,7 @@ def part(name: str, *details: object) -> str:
 def stamp(game: OpenGame) -> dict[str, str]:
     """`stamp` changes with the version, and when an editor saves the page."""
     page, version = game.history.folder.page(game.history.session.number), game.dialogue.version
-    return {"version": version, "stamp": f"{version} {page.exists() and page.stat().st_mtime_ns}"}
+    return {"version": version, "stamp": f"{version} {disk.stamp(page)}"}
 
 
 def view(game: OpenGame, known_map: str = "", passages: int = PASSAGES) -> dict[str, Any]:
@@ -97,7 +98,7 @@ def _span(span: Span) -> Markup:
 
 def _rows(rows: Iterable[Row]) -> Markup:
     """In Python, since a template's macros are slow for a status of hundreds of rows."""
-    html = []
+    html: list[str] = []
     for row in rows:
         if hexmap := getattr(row, "map", None):
             html.append(_svg(hexmap))

@@ -13,7 +13,7 @@ def opened(path: Path) -> dict[str, str]:
     """The text, and a digest of the file that it came from."""
     digest = sha256(
         path.read_bytes()
-    ).hexdigest()  # first, so that it is never the newer of the two
+    ).hexdigest()  # first, so that it is never the newer
     return {"text": page.read_page(path), "digest": digest}
 
 

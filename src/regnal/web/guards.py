@@ -1,4 +1,4 @@
-"""Who may talk to the server, and what its pages may do. It holds private notes and writes files."""
+"""Who may talk to the server, and what its pages may do."""
 
 import base64
 import hashlib

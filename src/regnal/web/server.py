@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_address
 
 import ifaddr
-import waitress
+from waitress.server import create_server
 
 from regnal.storage.folder import Folder
 from regnal.text.refusal import Refusal
@@ -47,7 +47,7 @@ class Server:
     def run(self) -> None:
         """Until Ctrl-C."""
         logging.getLogger("waitress").setLevel(logging.ERROR)
-        waitress.create_server(
+        create_server(
             lambda *request: self._worker.submit(self._app, *request).result(),
             sockets=[self._socket],
             max_request_body_size=LARGEST_REQUEST,
@@ -67,5 +67,5 @@ def _listen(host: str, port: int | None) -> socket.socket:
         if port is None:
             return _listen(host, 0)
         raise Refusal(
-            f"Port {port} is in use or not allowed; --port 0 takes a free one."
+            f"Port {port} is taken or not allowed; --port 0 takes a free one."
         ) from error
