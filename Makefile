@@ -3,7 +3,7 @@ BIN = $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PLAY = .venv-play/$(BIN)
 DEV = .venv/$(BIN)
 
-.PHONY: play test check generated benchmark faults
+.PHONY: play test check check-scripts generated benchmark faults
 
 play: .venv-play/ready
 	@$(PLAY)/regnal
@@ -17,11 +17,15 @@ check: .venv/ready
 	$(DEV)/mypy
 	$(DEV)/lint-imports
 
+check-scripts:
+	npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings src/regnal/web/static
+
 generated: .venv/ready
 	$(DEV)/python -m tools.generate
 
 benchmark: .venv/ready
 	$(DEV)/python -m tools.benchmark
+	$(DEV)/python -m tools.benchmark_browser
 
 faults: .venv/ready
 	$(DEV)/python -m tools.faults

@@ -13,6 +13,7 @@ from markupsafe import Markup
 from regnal.dialogue.commands import COMMANDS, GROUPS
 from regnal.dialogue.reply import Reply
 from regnal.engine.question import Choice
+from regnal.engine.rulebook import ESSENTIAL
 from regnal.export.formats import DETAILS
 from regnal.export.map_svg import map_svg
 from regnal.storage import disk
@@ -68,9 +69,12 @@ _PLACEHOLDERS = {"story": "Write the story…", "aim": "Or your own aim…", "ar
 
 def remarks(game: OpenGame, reply: Reply, *, in_full: bool = True) -> str:
     """What the reply says that neither the journal nor the question does."""
-    beside = game.dialogue.question.so_far
+    beside = [*game.dialogue.question.about, *game.dialogue.question.so_far]
     rows = [row for row in reply.rows if not row.on_page and row not in beside]
-    return part("remarks", reply, rows, in_full).strip()
+    recap = reply.recap.sections[:-1] if reply.recap else []  # the last is the question
+    essential = [each for each in recap if each.weight >= ESSENTIAL]
+    recalled = [each for each in recap if each not in essential and each.rows[0] not in beside]
+    return part("remarks", reply, rows, essential, recalled, in_full).strip()
 
 
 def sheet(game: OpenGame, name: str, asked: Mapping[str, str]) -> str:

@@ -85,8 +85,7 @@ def page(folder: str) -> str:
 @routes.post("/open")
 def open_game(folder: str) -> dict[str, Any]:
     game = _games().open(_folder(folder))
-    is_back = game.dialogue.game.campaign.session_is_over(game.dialogue.game.now())
-    remarks = drawing.remarks(game, game.dialogue.opening(), in_full=is_back)
+    remarks = drawing.remarks(game, game.dialogue.opening(), in_full=False)
     return {"view": drawing.view(game), "remarks": remarks}
 
 

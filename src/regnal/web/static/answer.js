@@ -10,9 +10,14 @@ const button = document.querySelector("#enter");
 let question = { enter: "", how: "" };
 let timer;
 
+const items = () => box.value.split(/, */).filter(Boolean);
+
 function fit() {
   button.textContent = (!box.value && question.enter) || "Send";
   button.classList.toggle("idle", !box.value && !question.enter);
+  for (const each of document.querySelectorAll("[data-add]")) {
+    each.ariaPressed = String(items().includes(each.dataset.add));
+  }
   box.style.height = "auto";
   box.style.height = `${box.scrollHeight + 2}px`;
 }
@@ -44,6 +49,12 @@ export function setQuestion(next) {
   advice.textContent = next.how;
   box.placeholder = next.placeholder;
   fit();
+}
+
+/** For an answer that is a list: puts a name on it, or takes it off. */
+export function toggle(name) {
+  const others = items().filter((item) => item !== name);
+  write((items().includes(name) ? others : [...others, name]).join(", "));
 }
 
 function complete(option) {

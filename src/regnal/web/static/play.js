@@ -1,6 +1,6 @@
 // Sends lines and shows what comes back. Every button only types a line; the server draws the rest.
 
-import { box, setQuestion, write } from "./answer.js";
+import { box, setQuestion, toggle, write } from "./answer.js";
 import { ask } from "./connection.js";
 import { openEditor, openSheet, sheet } from "./sheets.js";
 
@@ -130,11 +130,8 @@ function act(element) {
     const words = data.with ? ` ${document.getElementById(data.with).value}` : "";
     sheet.close();
     send(data.send + words, false);
-  } else if (data.add) {
-    const items = box.value.split(/, */).filter(Boolean);
-    const others = items.filter((item) => item !== data.add);
-    write((others.length < items.length ? others : [...items, data.add]).join(", "));
-  } else if (data.place) openSheet("place", data.place, element.querySelector("title").textContent);
+  } else if (data.add) toggle(data.add);
+  else if (data.place) openSheet("place", data.place, element.querySelector("title").textContent);
   else if (data.sheet) openSheet(data.sheet);
   else if (data.tab) showTab(data.tab);
 }
