@@ -84,14 +84,6 @@ class History:
                         entries[place] = with_text(entries[place], fix.old, fix.new)
         return ((*place, event) for place, events in entries.items() for event in events)
 
-    def replay(self) -> Iterator[tuple[int, Event, State]]:
-        """Every live event, with its session and the state after it."""
-        state = RULEBOOK.new_state()
-        for session, _, event in self.events():
-            for each in event.with_effects():
-                each.apply(state)
-                yield session, each, state
-
 
 def opened_after(fingerprint: str, folder: Folder, number: int) -> SessionFile:
     session = SessionFile.open(folder, number)

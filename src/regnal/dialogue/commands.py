@@ -61,7 +61,7 @@ def offer_commands(_state: State, _shelf: Shelf) -> Iterable[Choice]:
 
 
 def _offer_formats(_state: State, _shelf: Shelf) -> Iterable[Choice]:
-    return [Choice(name, purpose) for name, purpose in FORMATS.items()]
+    return [Choice(name, format.purpose) for name, format in FORMATS.items()]
 
 
 _LOOKING = [

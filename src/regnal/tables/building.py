@@ -12,6 +12,8 @@ from regnal.tables.ranges import Range
 from regnal.text.refusal import Refusal
 from regnal.text.words import signed
 
+_INFERRED = "inferred from the rows"
+_LIKELY_TOPS = (6, 8, 10, 12, 18, 20, 66, 100)
 _KNOWN_SPANS = {(11, 66): "d66", (111, 666): "d666", (2, 12): "2d6", (3, 18): "3d6", (-4, 4): "4dF"}
 
 
@@ -44,8 +46,8 @@ def infer_dice(spans: Sequence[Range]) -> Dice | None:
 def with_zero_as_top(rows: Sequence[RawRow]) -> list[RawRow]:
     """A last row of `0` or `00` is the top face of a d10 or a d100."""
     *others, last = rows
-    if others and last.span == Range(0, 0) and others[-1].span.last in (9, 99, 999):
-        top = others[-1].span.last + 1
+    top = max(row.span.last for row in rows) + 1
+    if last.span == Range(0, 0) and top in (10, 100, 1000) and rows[0].span.first < top - 1:
         last = replace(last, span=Range(top, top))
     return [*others, last]
 
@@ -62,7 +64,7 @@ def build(rows: Sequence[RawRow], dice: Dice | None, source: str) -> Table:
                 f"rolls from {signed(low)} to {signed(high)} fit no one die; "
                 "name the die in the header or the heading, as in 2d6.",
             )
-        dice, source = inferred, "inferred from the rows"
+        dice, source = inferred, _INFERRED
     elif inferred == Dice(dice.terms, -1):  # 00 to 99
         dice = inferred
     closed = [
@@ -74,7 +76,12 @@ def build(rows: Sequence[RawRow], dice: Dice | None, source: str) -> Table:
         )
         for row in rows
     ]
-    return assemble(closed, dice, source)
+    table = assemble(closed, dice, source)
+    open_end = next((row for row in rows if row.span.high is None), None)
+    if open_end and source == _INFERRED and dice.highest not in _LIKELY_TOPS:
+        doubt = f"{open_end.span.first}+ has no end, so {dice} is a guess; name the die above it."
+        return warned(table, f"line {open_end.line}: {doubt}")
+    return table
 
 
 def assemble(rows: Sequence[TableRow], dice: Dice, source: str, *, overlaps: bool = False) -> Table:
