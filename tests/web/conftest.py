@@ -5,8 +5,20 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.helpers import needs
+from regnal.dialogue.game import local_time
+from regnal.dialogue.opening import begun
+from regnal.storage.home import Home
+from tests.helpers import Game, needs
 from tests.web.driving import LAPTOP, Served, Tab
+
+
+@pytest.fixture
+def game(tmp_path):
+    """Last played just now, so that the server goes on with the same session."""
+    with begun(Home(tmp_path), "Test", None):
+        game = Game(tmp_path)
+    game.now = local_time()
+    return game
 
 
 @pytest.fixture

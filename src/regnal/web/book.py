@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from markupsafe import Markup
 
-from regnal.export.parsing import parse
+from regnal.export.parsing import Block, Roll, parse
 from regnal.export.pictures import Pictures
 from regnal.export.to_html import to_html
 from regnal.journal.page import read_page
@@ -20,6 +20,8 @@ from regnal.text.words import clean
 
 _BREAK = re.compile(r"(?<=\n\n)(?![\s*+-]|\d+[.)] )")  # not within a list
 _FENCE = re.compile(r"^(?:```|~~~)", re.MULTILINE)
+_ROLLED = re.compile(r"Rolled ([1-6])\b.*?\b(success|failure)\b")
+_PARTS = {"For:": "for", "Against:": "against", "Rolled": "roll"}
 _TITLE = Markup('<header class="session"><p>Session {}</p><h2>{}</h2></header>')
 # Closed, since a note may be a rival's secret.
 _NOTE = Markup('<details class="private"><summary>Private note</summary><p>{}</p></details>')
@@ -49,9 +51,19 @@ class Book:
 
     def _render(self, passage: str) -> str:
         blocks = self.pictures.relink(parse(public_page(passage)[0]))
+        for block in blocks:
+            block.roll = _roll(block)
         unclosed = NOTE.sub("", passage).partition(MARK)[2]
         notes = [note.strip("% \n") for note in (*NOTE.findall(passage), unclosed) if note]
         return to_html(blocks) + (_NOTE.format("\n".join(notes)) if notes else "")
+
+
+def _roll(block: Block) -> Roll | None:
+    """By its words, since reading the events would slow every line. A miss only looks plainer."""
+    items = block.lines[1:] if block.is_mechanics else []
+    parts = [_PARTS.get(item.partition(" ")[0], "") for item in items]
+    rolled = next(filter(None, map(_ROLLED.match, items)), None)
+    return rolled and Roll("", "", int(rolled[1]), rolled[2] == "success", parts)
 
 
 @lru_cache(100)

@@ -11,9 +11,7 @@ from regnal.text.refusal import Refusal
 
 def opened(path: Path) -> dict[str, str]:
     """The text, and a digest of the file that it came from."""
-    digest = sha256(
-        path.read_bytes()
-    ).hexdigest()  # first, so that it is never the newer
+    digest = sha256(path.read_bytes()).hexdigest()  # first, so that it is never the newer
     return {"text": page.read_page(path), "digest": digest}
 
 

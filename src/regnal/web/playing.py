@@ -155,14 +155,14 @@ def picture(folder: str, name: str) -> Response:
 @routes.post("/download")
 def download(folder: str) -> Response:
     """The export is written as `/export` writes it. One of several files comes as a zip."""
-    history = _game(folder).history
-    exported = export_to_folder(history, _body(Order), iter)
-    files = getattr(exported, "files", [exported.place])
+    history, order = _game(folder).history, _body(Order)
+    exported = export_to_folder(history, order)
+    files = exported.files
     name, data = files[0].name, io.BytesIO()
     if len(files) == 1:
         data.write(files[0].read_bytes())
     else:
-        name = f"{folder}-{_body(Order).format}.zip"
+        name = f"{folder}-{order.format}.zip"
         with ZipFile(data, "w", ZIP_DEFLATED) as archive:
             for path in files:
                 archive.write(path, path.relative_to(history.folder.exports))

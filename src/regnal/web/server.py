@@ -66,6 +66,4 @@ def _listen(host: str, port: int | None) -> socket.socket:
     except OSError as error:
         if port is None:
             return _listen(host, 0)
-        raise Refusal(
-            f"Port {port} is taken or not allowed; --port 0 takes a free one."
-        ) from error
+        raise Refusal(f"Port {port} is taken or not allowed; --port 0 takes a free one.") from error
