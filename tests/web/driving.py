@@ -77,7 +77,7 @@ class Tab:
             sheet = self.page.locator("dialog[open]")
             within = sheet if sheet.count() else self.page
             button = within.get_by_role("button", name=name).first
-            opens_sheet = button.get_attribute("data-sheet") or button.get_attribute("data-place")
+            opens_sheet = button.evaluate("it => it.matches(`[data-sheet],[data-moves],g`)")
             button.click()
             if opens_sheet:
                 self.page.locator("#sheet[open]").wait_for()

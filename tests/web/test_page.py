@@ -80,6 +80,9 @@ def test_undo_gives_a_paragraph_back(tab, game):
     tab.tap("Undo")
     assert tab.box.input_value() == "A rider comes."
     assert "A rider" not in game.journal + tab.text("#passages")
+    tab.tap("Oracle", "Likely", "Undo")
+    assert "oracle" not in game.journal
+    assert tab.box.input_value() == "A rider comes."
 
 
 def test_the_players_text_stays_text(tab):
@@ -117,14 +120,18 @@ def test_a_double_tap_answers_one_question(game, serve, visit, by_touch):
 def test_a_stale_tab_gets_the_current_question_and_keeps_its_text(game, serve, visit):
     game.type(*WAR, "/turn", "/next")
     server = serve("test")
-    first, second = visit(server), visit(server)
+    first = visit(server)
+    second = Tab(first.page.context.new_page(), server)
+    first.box.fill("Seize Greyford; 3")
     second.box.fill("Burn the mill")
-    first.tap("Pass")
+    first.type("")
     second.box.press("Enter")
     second.settle()
     assert second.question == first.question == "What will Reedfolk attempt?"
     assert second.box.input_value() == "Burn the mill"
     assert "moved on" in second.text("#refusal")
+    second.page.reload()
+    expect(second.box).to_have_value("Burn the mill")
 
 
 def test_an_idle_tab_follows_the_page_in_an_editor(tab, game):

@@ -14,6 +14,7 @@ from regnal.export.job import templates
 from regnal.storage.folder import Folder
 from regnal.storage.home import Home
 from regnal.systems import RULEBOOK
+from regnal.text.hexmap import HUES
 from regnal.text.refusal import Refusal, explained
 from regnal.web import drawing
 from regnal.web.open_games import OpenGames
@@ -49,7 +50,8 @@ def application(games: OpenGames, first: Folder | None) -> Flask:
 
     @app.get("/post.css")
     def styles_of_a_post() -> Response:
-        return Response(templates().get_template("post.css").render(), mimetype="text/css")
+        hues = "".join(f".colour-{i} {{ --hue: {hue}; }}\n" for i, hue in enumerate(HUES))
+        return Response(templates().get_template("post.css").render() + hues, mimetype="text/css")
 
     return app
 

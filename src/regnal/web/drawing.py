@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 from flask import get_template_attribute
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from regnal.dialogue.commands import COMMANDS, GROUPS
 from regnal.dialogue.reply import Reply
@@ -18,16 +19,18 @@ from regnal.export.formats import DETAILS
 from regnal.export.map_svg import map_svg
 from regnal.storage import disk
 from regnal.text.hexmap import HexMap
+from regnal.text.private import public
 from regnal.text.rows import Row, Span, plain, spans
 from regnal.web.open_games import OpenGame
 
 PASSAGES = 50  # of the journal, until earlier ones are asked for
 _CARDS = "Cards"  # the section of the status that is dealt onto the table
+_PLACEHOLDERS = {"story": "Write the story…", "aim": "Your own aim…", "argument": "An argument…"}
 _OFFERS = {"oracle": "ask", "tables": "roll", "export": "export"}  # whose choices a sheet shows
 
 
-def part(name: str, *details: object) -> str:
-    return str(get_template_attribute("parts.html", name)(*details))
+def part(name: str, *details: object, template: str = "parts.html") -> str:
+    return str(get_template_attribute(template, name)(*details)).strip()
 
 
 def stamp(game: OpenGame) -> dict[str, str]:
@@ -40,31 +43,24 @@ def view(game: OpenGame, known_map: str = "", passages: int = PASSAGES) -> dict[
     now = game.dialogue.view()
     question = now.question
     cards = [row for section in now.sections if section.title == _CARDS for row in section.rows]
-    hexmap = getattr(now, "map", None)
-    digest = sha256(msgspec.json.encode(hexmap)).hexdigest() if hexmap else ""
+    digest = sha256(msgspec.json.encode(now.map)).hexdigest() if now.map else ""
     return {
         **stamp(game),
         "title": now.campaign,
         "parts": {
             "headline": part("headline", now.headline),
-            "question": str(get_template_attribute("question.html", "question")(question, cards)),
+            "question": part("question", question, cards, template="question.html"),
             "status": part("sections", [each for each in now.sections if each.title != _CARDS]),
         },
         "question": {
             "enter": next((each.label for each in question.choices if not each.line), ""),
+            "kind": question.kind,
             "how": question.how,
             "placeholder": _PLACEHOLDERS.get(question.kind, "Your answer…"),
         },
         "journal": game.book.ending(now.session, passages),
-        "map": {
-            "digest": digest,
-            "targets": [each.target for each in question.choices if each.target],
-            **({} if digest and digest == known_map else {"svg": _svg(hexmap)}),
-        },
+        "map": {"digest": digest, "svg": None if digest == known_map != "" else _svg(now.map)},
     }
-
-
-_PLACEHOLDERS = {"story": "Write the story…", "aim": "Or your own aim…", "argument": "Or your own…"}
 
 
 def remarks(game: OpenGame, reply: Reply, *, in_full: bool = True) -> str:
@@ -74,16 +70,25 @@ def remarks(game: OpenGame, reply: Reply, *, in_full: bool = True) -> str:
     recap = reply.recap.sections[:-1] if reply.recap else []  # the last is the question
     essential = [each for each in recap if each.weight >= ESSENTIAL]
     recalled = [each for each in recap if each not in essential and each.rows[0] not in beside]
-    return part("remarks", reply, rows, essential, recalled, in_full).strip()
+    return part("remarks", reply, rows, essential, recalled, in_full)
 
 
 def sheet(game: OpenGame, name: str, asked: Mapping[str, str]) -> str:
     state, shelf = game.dialogue.game.state, game.dialogue.game.shelf
     shelf.look_again()
     offers = list(COMMANDS[_OFFERS[name]].offers.values()) if name in _OFFERS else []
-    choices = list(offers[0](state, shelf)) if offers else game.dialogue.question.choices
-    details = {**asked, "choices": choices, "groups": GROUPS, "details": DETAILS}
-    return str(get_template_attribute("sheets.html", name)(details))
+    choices = list(offers[0](state, shelf)) if offers else _moves(game, asked.get("about", ""))
+    details = {**asked, "choices": choices, "groups": GROUPS, "details": DETAILS, "shelf": shelf}
+    return part(name, details, template="sheets.html")
+
+
+def _moves(game: OpenGame, about: str) -> list[Choice]:
+    """Those of one kind, or on one place, each with its stake."""
+    question, stake = game.dialogue.question, game.dialogue.hints.preview
+    if question.kind != "aim" or not stake:
+        return []
+    moves = (each for each in question.choices if about in (each.group, public(each.target)))
+    return [replace(each, why=stake(each.line)) for each in moves]
 
 
 def _svg(hexmap: HexMap | None) -> Markup:
@@ -96,7 +101,7 @@ def _span(span: Span) -> Markup:
         card = Markup('<span class="card {}">{}<span>{}</span></span>')
         return card.format(span.style, span.text[:-1], span.text[-1])
     classes = f"die die-{span.text}" if span.style == "die" else f"as-{span.style or 'plain'}"
-    colour = "" if span.colour is None else f" colour-{span.colour % 12}"
+    colour = "" if span.colour is None else f" colour-{span.colour}"
     return Markup('<span class="{}{}">{}</span>').format(classes, colour, span.text)
 
 
@@ -104,8 +109,8 @@ def _rows(rows: Iterable[Row]) -> Markup:
     """In Python, since a template's macros are slow for a status of hundreds of rows."""
     html: list[str] = []
     for row in rows:
-        if hexmap := getattr(row, "map", None):
-            html.append(_svg(hexmap))
+        if row.map:
+            html.append(_svg(row.map))
         elif plain(row.parts):
             words = "".join(map(_span, spans(row.parts)))
             html.append(f'<p class="row{" indented" * bool(row.indent)}">{words}</p>')

@@ -132,7 +132,7 @@ def hints(folder: str) -> dict[str, str]:
     }
 
 
-@routes.get("/sheet/<any(oracle, tables, more, export, place):name>")
+@routes.get("/sheet/<any(oracle, tables, more, export, place, moves):name>")
 def sheet(folder: str, name: str) -> dict[str, str]:
     return {"html": drawing.sheet(_game(folder), name, request.args)}
 

@@ -21,6 +21,7 @@ from regnal.systems.story.settings import OWN_DICE
 from regnal.text.rows import Row, quiet, row
 
 REROLL = "reroll-card"
+_BY_SUIT = sorted(DECK, key=lambda card: card[-1])
 
 
 def deal(play: Play) -> str | None:
@@ -61,7 +62,7 @@ def _card(play: Play, who: int, earlier: Sequence[Draw], rerolls: int) -> str:
     dealt = {each.card for each in earlier}
     typed = ""
     if OWN_DICE in play.state.settings:
-        left = [Choice(c, label=pictured(c), group="card") for c in DECK if c not in dealt]
+        left = [Choice(c, label=pictured(c), group="card") for c in _BY_SUIT if c not in dealt]
         question = Question(
             f"Which card does {play.state.roster[who]} draw?",
             "Like QH, 10s or queen of hearts. Enter lets Regnal draw.",

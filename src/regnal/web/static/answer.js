@@ -14,7 +14,7 @@ const items = () => box.value.split(/, */).filter(Boolean);
 
 function fit() {
   button.textContent = (!box.value && question.enter) || "Send";
-  button.classList.toggle("idle", !box.value && !question.enter);
+  button.classList.toggle("idle", !box.value && (!question.enter || question.kind === "aim"));
   for (const each of document.querySelectorAll("[data-add]")) {
     each.ariaPressed = String(items().includes(each.dataset.add));
   }
@@ -98,4 +98,4 @@ list.addEventListener("click", (event) => {
   if (option) complete(option);
 });
 
-box.value ||= kept("answer") ?? "";
+write(kept("answer") ?? "");

@@ -1,11 +1,14 @@
-// Text that is not yet in the journal, kept by the browser under the campaign's address.
+// Text that is not yet in the journal. A tab keeps its own, and the latest outlives the tab.
 
 const key = (name) => `${location.pathname} ${name}`;
 
 export function keep(name, value) {
   try {
-    if (value) localStorage.setItem(key(name), JSON.stringify(value));
-    else localStorage.removeItem(key(name));
+    const own = sessionStorage.getItem(key(name));
+    for (const storage of [sessionStorage, localStorage]) {
+      if (value) storage.setItem(key(name), JSON.stringify(value));
+      else if (storage.getItem(key(name)) === own) storage.removeItem(key(name));
+    }
   } catch {
     // With storage full or turned off, the text is still in its box.
   }
@@ -13,7 +16,9 @@ export function keep(name, value) {
 
 export function kept(name) {
   try {
-    return JSON.parse(localStorage.getItem(key(name)));
+    const value = JSON.parse(sessionStorage.getItem(key(name)) ?? localStorage.getItem(key(name)));
+    keep(name, value);
+    return value;
   } catch {
     return null;
   }

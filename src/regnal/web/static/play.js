@@ -8,6 +8,8 @@ const $ = (selector) => document.querySelector(selector);
 const [main, book, passages] = [$("main"), $("#book"), $("#passages")];
 const hasMouse = matchMedia("(pointer: fine)");
 const drawn = new WeakMap();
+const tapped = new Set(); // lines that an undo need not give back, since nobody wrote them
+let offered = "";
 let shown = {};
 let lastTap = { timeStamp: -Infinity };
 
@@ -38,12 +40,11 @@ function drawJournal(journal) {
 }
 
 function drawMap(map) {
-  if (map.svg !== undefined) fill($("#map"), map.svg);
+  if (map.svg !== null) fill($("#map"), map.svg);
   document.body.classList.toggle("has-map", Boolean(map.digest));
   for (const place of document.querySelectorAll("#map [data-place]")) {
     place.setAttribute("role", "button");
     place.setAttribute("tabindex", "0");
-    place.classList.toggle("target", map.targets.includes(place.dataset.place));
   }
 }
 
@@ -70,20 +71,28 @@ function showTab(name) {
   }
 }
 
+/** Takes out what was sent, and puts in what is offered back. The player's other words stay. */
+function refill(line, isTyped, prefill) {
+  let rest = isTyped && box.value.startsWith(line) ? box.value.slice(line.length) : box.value;
+  if (!isTyped) tapped.add(line);
+  const fresh = line === "/undo" && tapped.has(prefill) ? "" : prefill;
+  if (rest === offered && (fresh || shown.question.kind !== "story")) rest = "";
+  offered = fresh || offered;
+  const text = [fresh, rest].filter(Boolean).join("\n\n");
+  if (text !== box.value) write(text);
+}
+
 async function send(line, isTyped) {
-  if (main.ariaBusy === "true") return;
+  if (main.ariaBusy === "true" || !shown.version) return;
   main.ariaBusy = "true";
   const reply = await ask("line", { line, version: shown.version, map: shown.map?.digest });
   main.ariaBusy = "false";
   if (!reply) return;
   $("#refusal").textContent = reply.refusal ?? "";
+  if (!reply.refusal) refill(line, isTyped, reply.prefill ?? "");
   if (reply.view) draw(reply.view);
-  if (reply.refusal) return;
-  if (isTyped && box.value.startsWith(line)) write(box.value.slice(line.length));
-  if (reply.quit) return location.assign("/campaigns");
-  const buttons = [...document.querySelectorAll("#question [data-send]")];
-  const isButton = line === "/undo" && buttons.some((each) => each.dataset.send === reply.prefill);
-  if (!box.value && (isTyped || !isButton)) write(reply.prefill);
+  if (reply.quit) location.assign("/campaigns");
+  if (reply.refusal || reply.quit) return;
   $("#remarks").innerHTML = reply.remarks;
   showTab("journal");
   toEnd();
@@ -102,7 +111,8 @@ async function watch() {
   const now = await ask("stamp", null, 8);
   // Text written for one question must not be quietly pointed at the next.
   const isSafe = !box.value || now?.version === shown.version;
-  if (now && now.stamp !== shown.stamp && isSafe && !sheet.open) refresh();
+  if (now && !shown.version) sitDown();
+  else if (now && now.stamp !== shown.stamp && isSafe && !sheet.open) refresh();
 }
 
 async function sitDown() {
@@ -111,6 +121,7 @@ async function sitDown() {
   if (reply?.view) {
     draw(reply.view);
     $("#remarks").innerHTML = reply.remarks;
+    toEnd();
     openEditor(null);
   }
   main.ariaBusy = "false";
@@ -132,6 +143,7 @@ function act(element) {
     send(data.send + words, false);
   } else if (data.add) toggle(data.add);
   else if (data.place) openSheet("place", data.place, element.querySelector("title").textContent);
+  else if (data.moves) openSheet("moves", data.moves);
   else if (data.sheet) openSheet(data.sheet);
   else if (data.tab) showTab(data.tab);
 }
@@ -150,6 +162,7 @@ box.form.addEventListener("submit", (event) => {
   event.preventDefault();
   send(box.value, true);
 });
+box.addEventListener("input", () => $("#refusal").replaceChildren());
 $("#earlier").addEventListener("click", () => refresh(shown.journal.length + 150));
 $("#resume").addEventListener("click", sitDown);
 $("#editor").addEventListener("close", () => refresh());
