@@ -140,7 +140,7 @@ function act(element) {
   if ("send" in data) {
     const words = data.with ? ` ${document.getElementById(data.with).value}` : "";
     sheet.close();
-    send(data.send + words, false);
+    send((data.send + words).trim(), false);
   } else if (data.add) toggle(data.add);
   else if (data.place) openSheet("place", data.place, element.querySelector("title").textContent);
   else if (data.moves) openSheet("moves", data.moves);
