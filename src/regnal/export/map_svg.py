@@ -156,8 +156,9 @@ def _label(place: Element, region: Region, holding: Holding | None) -> None:
     top = (7 if holding or signs else 0) + size * (0.85 - len(lines) / 2)
     for i, line in enumerate(lines):
         text = _add(place, "text", line, y=top + i * size, font_size=size, fill="ink")
-        if columns(line) * size > 145:  # near the hex's width, which a wide font would pass
-            _set(text, textLength=86 - 8 * i, lengthAdjust="spacingAndGlyphs")
+        if columns(line) * size > 130:  # near the hex's width, which a wide font would pass
+            length = min(84 - 8 * i, columns(line) * size * 0.55)
+            _set(text, textLength=length, lengthAdjust="spacingAndGlyphs")
     at = complex(-8 * len(signs) + (0 if holding else 8), -15 - 6 * len(lines))
     if holding:
         _shield(place, holding, at)

@@ -63,14 +63,23 @@ def view(game: OpenGame, known_map: str = "", passages: int = PASSAGES) -> dict[
     }
 
 
-def remarks(game: OpenGame, reply: Reply, *, in_full: bool = True) -> str:
-    """What the reply says that neither the journal nor the question does."""
+def remarks(game: OpenGame, reply: Reply, written: str = "", *, in_full: bool = True) -> str:
+    """What the reply says that neither the question nor the passage just `written` does."""
     beside = [*game.dialogue.question.about, *game.dialogue.question.so_far]
-    rows = [row for row in reply.rows if not row.on_page and row not in beside]
+    lines = {_bare(line) for line in written.splitlines()}
+    rows = [
+        row
+        for row in reply.rows
+        if row.map or not (row.on_page or row in beside or _bare(plain(row.parts)) in lines)
+    ]
     recap = reply.recap.sections[:-1] if reply.recap else []  # the last is the question
     essential = [each for each in recap if each.weight >= ESSENTIAL]
     recalled = [each for each in recap if each not in essential and each.rows[0] not in beside]
     return part("remarks", reply, rows, essential, recalled, in_full)
+
+
+def _bare(line: str) -> str:
+    return re.sub(r"\W", "", line)
 
 
 def sheet(game: OpenGame, name: str, asked: Mapping[str, str]) -> str:

@@ -103,6 +103,7 @@ def stamp(folder: str) -> dict[str, str]:
 @routes.post("/line")
 def play_line(folder: str) -> ResponseReturnValue:
     game, sent = _game(folder), _body(Line)
+    last = game.history.session.entries[-1]
     try:
         reply = game.dialogue.send(sent.line, sent.version)
     except Stale as stale:
@@ -110,12 +111,13 @@ def play_line(folder: str) -> ResponseReturnValue:
     if reply.quit:
         _games().close(folder)
         return {"quit": True}
-    number = game.history.session.number
+    session = game.history.session
+    written = session.entries[-1].passage if session.entries[-1] is not last else ""
     return {
         "view": drawing.view(game, known_map=sent.map),
-        "remarks": drawing.remarks(game, reply),
+        "remarks": drawing.remarks(game, reply, written),
         "prefill": reply.prefill,
-        "edit": reply.edit and {"session": number, **editing.opened(reply.edit)},
+        "edit": reply.edit and {"session": session.number, **editing.opened(reply.edit)},
     }
 
 
