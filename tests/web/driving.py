@@ -20,7 +20,6 @@ class Served:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             encoding="utf-8",
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         first = self.process.stdout.readline()
         found = re.search(r"(http://127\.0\.0\.1:(\d+))/\?key=(\S+)", first)

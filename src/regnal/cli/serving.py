@@ -37,7 +37,8 @@ def serve(
     first = finding.find(place, name) if name else None
     if first and first.is_example:
         first = finding.demo(place)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for stop in (signal.SIGINT, signal.SIGTERM):  # a shell's background job ignores the first
+        signal.signal(stop, signal.default_int_handler)
     with (
         closing(Server(OpenGames(place, seed), first, port, lan)) as server,
         suppress(KeyboardInterrupt),
