@@ -145,3 +145,17 @@ def test_the_demo_is_one_tap_from_the_first_page(serve, visit):
     tab = visit(serve())
     tab.tap("The demo")
     expect(tab.page.get_by_role("heading", level=1)).to_have_text("The Lamp Tax")
+
+
+def test_a_side_in_a_rolled_realm_is_taken_by_pointing(serve, visit):
+    tab = visit(serve())
+    tab.tap("A rolled realm", "Take a side", "Play as", "Begin a faction turn", "End the scenes")
+    assert tab.page.locator("#map [data-place]").count() >= 10
+    for _ in range(40):
+        if "attempt" not in tab.question:
+            tab.page.locator("#enter").click()
+            tab.settle()
+    tab.tap("Suggest a move")
+    assert tab.box.input_value()
+    tab.tap("Seize…", "Seize")
+    assert tab.box.input_value() == ""

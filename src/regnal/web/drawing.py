@@ -33,6 +33,11 @@ def part(name: str, *details: object, template: str = "parts.html") -> str:
     return str(get_template_attribute(template, name)(*details)).strip()
 
 
+def without_tab(advice: str) -> str:
+    """In an empty box Tab moves the focus, and what it offers in a terminal is on buttons."""
+    return re.sub(r"[;.] Tab\b[^.]*", "", advice)
+
+
 def stamp(game: OpenGame) -> dict[str, str]:
     """`stamp` changes with the version, and when an editor saves the page."""
     page, version = game.history.folder.page(game.history.session.number), game.dialogue.version
@@ -43,6 +48,7 @@ def view(game: OpenGame, known_map: str = "", passages: int = PASSAGES) -> dict[
     now = game.dialogue.view()
     question = now.question
     cards = [row for section in now.sections if section.title == _CARDS for row in section.rows]
+    panels = [section for section in now.sections if section.title != _CARDS]
     digest = sha256(msgspec.json.encode(now.map)).hexdigest() if now.map else ""
     return {
         **stamp(game),
@@ -50,12 +56,12 @@ def view(game: OpenGame, known_map: str = "", passages: int = PASSAGES) -> dict[
         "parts": {
             "headline": part("headline", now.headline),
             "question": part("question", question, cards, template="question.html"),
-            "status": part("sections", [each for each in now.sections if each.title != _CARDS]),
+            "status": part("sections", sorted(panels, key=lambda each: -each.weight)),
         },
         "question": {
             "enter": next((each.label for each in question.choices if not each.line), ""),
             "kind": question.kind,
-            "how": question.how,
+            "how": without_tab(question.how),
             "placeholder": _PLACEHOLDERS.get(question.kind, "Your answer…"),
         },
         "journal": game.book.ending(now.session, passages),
@@ -92,12 +98,10 @@ def sheet(game: OpenGame, name: str, asked: Mapping[str, str]) -> str:
 
 
 def _moves(game: OpenGame, about: str) -> list[Choice]:
-    """Those of one kind, or on one place, each with its stake."""
+    """The choices of one group, or on one place. An aim is given its stake."""
     question, stake = game.dialogue.question, game.dialogue.hints.preview
-    if question.kind != "aim" or not stake:
-        return []
     moves = (each for each in question.choices if about in (each.group, public(each.target)))
-    return [replace(each, why=stake(each.line)) for each in moves]
+    return [replace(each, why=stake(each.line)) if stake else each for each in moves]
 
 
 def _svg(hexmap: HexMap | None) -> Markup:

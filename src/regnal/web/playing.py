@@ -129,7 +129,7 @@ def hints(folder: str) -> dict[str, str]:
     replaced, choices = completions(dialogue, typed)
     start = typed[: len(typed) - replaced]
     return {
-        "advice": status_bar.advice(dialogue, typed),
+        "advice": drawing.without_tab(status_bar.advice(dialogue, typed)),
         "options": drawing.part("options", start, choices[:MOST_COMPLETIONS]),
     }
 
