@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from regnal import __version__
-from regnal.cli import playing, reading, rolling
+from regnal.cli import importing, playing, reading, rolling
 from regnal.cli.options import HOME_VARIABLE, HomeOption, Seed
 from regnal.storage.home import Home
 from regnal.terminal.display import complain
@@ -17,6 +17,7 @@ COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
     "new": (playing.new, 'regnal new "The Salt March"'),
     "play": (playing.play, "regnal play salt"),
     "demo": (playing.demo, "regnal demo"),
+    "import": (importing.import_folder, 'regnal import "The Salt March" my-vault --dry-run'),
     "list": (reading.list_campaigns, "regnal list"),
     "recap": (reading.recap, "regnal recap salt"),
     "search": (reading.search, "regnal search salt greyford knights"),

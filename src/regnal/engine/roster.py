@@ -22,6 +22,7 @@ class Named(Struct):
 class Roster(Struct):
     entries: dict[int, Named] = {}
     merged: dict[int, int] = {}  # ids stay, since old events hold them; old names are aliases
+    aliases: dict[int, list[str]] = {}  # those that came with an import
 
     def __getitem__(self, id: int) -> str:
         return self.entries[self.final(id)].name
@@ -67,9 +68,11 @@ class Roster(Struct):
         return {name: [self[id] for id in self.current(kind)] for name, kind in LISTS.items()}
 
     def named(self, ids: Iterable[int]) -> list[tuple[str, int]]:
-        """Each thing by its name, and then by those of all that were merged into it."""
+        """Each thing by its name, then by those of all that were merged into it, and its others."""
         own = {id: self[id] for id in ids}
         aliases = [(self.entries[old].name, id) for old, id in self.merged.items() if id in own]
+        for id, names in self.aliases.items():
+            aliases += ((name, self.final(id)) for name in names if self.final(id) in own)
         return [(name, id) for id, name in own.items()] + aliases
 
     def listed(self, ids: Iterable[int]) -> str:

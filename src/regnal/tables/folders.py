@@ -1,7 +1,7 @@
 """Finding the files that may hold tables."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from regnal.tables.shipped import shipped
@@ -35,22 +35,21 @@ def ranked_files(folders: Sequence[Path]) -> list[list[Path]]:
     return [*theirs, built_in]
 
 
-def _files(place: Path) -> list[Path]:
-    if place.is_file():
-        return [place]
-    paths: list[Path] = []
+def visible_files(place: Path, on_error: Callable[[OSError], None] | None = None) -> Iterator[Path]:
     seen = set()
-    for folder, inner, names in os.walk(place, followlinks=True):
+    for folder, inner, names in os.walk(place, onerror=on_error, followlinks=True):
         real = Path(folder).resolve()
         is_new = real not in seen  # links may lead in a circle, or twice to one folder
         seen.add(real)
         inner[:] = sorted(name for name in inner if is_new and not name.startswith("."))
-        paths += (Path(folder, name) for name in names if is_new)
+        yield from (Path(folder, n) for n in names if is_new and not n.startswith((".", "~$")))
+
+
+def _files(place: Path) -> list[Path]:
+    if place.is_file():
+        return [place]
     return [
         path
-        for path in sorted(paths)
-        if not path.name.startswith((".", "~$"))
-        and path.suffix.lower() in _SUFFIXES
-        and path.stem.lower() != "readme"
-        and path.is_file()
+        for path in sorted(visible_files(place))
+        if path.suffix.lower() in _SUFFIXES and path.stem.lower() != "readme" and path.is_file()
     ]

@@ -15,7 +15,7 @@ from regnal.text.words import clean
 LARGEST_FILE = 20_000_000
 # Tried in this order, after any byte order mark. Guessing by statistics misreads short files.
 ENCODINGS = ["utf-8", "windows-1252", "latin-1"]
-_NOTES = (".md", ".markdown")
+NOTES = (".md", ".markdown")
 _NO_TABLE = "no table was found; try one entry a line."
 _NO_TABLE_IN_NOTE = "no table was found; for a list among prose, name its die, as in ## Loot (d6)."
 
@@ -28,7 +28,7 @@ def _read_note(text: str, stem: str) -> Iterator[Table | Refusal]:
 
 # A reader is given the text and the file's name. It yields a Refusal for a table it cannot read.
 READERS: dict[str, Callable[[str, str], Iterator[Table | Refusal]]] = {
-    **dict.fromkeys(_NOTES, _read_note),
+    **dict.fromkeys(NOTES, _read_note),
     ".txt": text_file.read,
     ".csv": spreadsheet.read,
     ".tsv": spreadsheet.read,
@@ -40,14 +40,14 @@ def read_file(path: Path) -> Reading:
     file, stem = clean(path.name), clean(path.stem)
     found: list[Table | Refusal] = []
     try:
-        found += _reader(path)(_text(path), stem)
+        found += _reader(path)(read_text(path), stem)
     except Refusal as refusal:
         found.append(refusal)
     except OSError as error:
         found.append(Refusal(f"it cannot be read ({error.strerror})."))
     except RecursionError:
         found.append(Refusal("it is nested too deeply to be a table."))
-    if not found and path.suffix.lower() in _NOTES:
+    if not found and path.suffix.lower() in NOTES:
         return Reading([], [], _about(file, _NO_TABLE_IN_NOTE))
     found = found or [Refusal(_NO_TABLE)]
     tables = [
@@ -75,7 +75,7 @@ def _reader(path: Path) -> Callable[[str, str], Iterator[Table | Refusal]]:
     return READERS[path.suffix.lower()]
 
 
-def _text(path: Path) -> str:
+def read_text(path: Path) -> str:
     if path.stat().st_size > LARGEST_FILE:
         raise Refusal(f"it is over the limit of {LARGEST_FILE // 1_000_000} MB; split it.")
     data = path.read_bytes()

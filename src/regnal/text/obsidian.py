@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from urllib.parse import unquote
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".avif", ".bmp")
 
@@ -17,17 +18,55 @@ WIKI_LINK = re.compile(
 CALLOUT = re.compile(r"^(?P<marks>[ >]*)\[!(?P<kind>[\w-]+)\][-+]? *(?P<title>.*?) *$")
 # At the end of a line, or alone on one. A few digits are a weight or a power instead.
 BLOCK_ID = re.compile(r"(?:^| )\^(?!\d{1,5}$)(?P<id>[\w-]+)$")
+# One that is never closed hides the rest of its note.
+COMMENT = re.compile(r"(?:(%%)|<!--)(?P<text>.*?)(?:(?P<closed>(?(1)%%|-->))|\Z)", re.DOTALL)
+TAG = re.compile(r"(?<![^\s,])#([^\W\d][\w/-]*)")
+EMBED = re.compile(r"!\[\[[^\[\]]*\]\]|!\[[^\[\]]*\]\([^()]*\)")
+# Dataview's `key:: value`, or `**Key:** value` with the colon on either side of the stars.
+LINE_FIELD = re.compile(
+    r"(?:[*_]*(?P<key>[\w -]{1,40}?)[*_]* ?::[*_]*"
+    r"|(?:\*\*|__)(?P<bold>[^*:]{1,40}?)(?::(?:\*\*|__)|(?:\*\*|__) ?:)) *(?P<value>.*)"
+)
+INLINE_FIELD = re.compile(
+    r"[\[(](?P<key>[\w -]{1,40}):: *(?P<value>(?:\[\[[^\[\]]*\]\]|[^\[\]()])*+)[\])]"
+)
+_MARKDOWN_LINK = re.compile(r"\[[^\[\]]*\]\(<?([^()<>]+)>?\)")
+_QUOTED_OR_LINK = re.compile(
+    rf"""(?<=[\s\[,])(?:"(?:\\.|[^"\\\n])*+"|'(?:''|[^'\n])*+')|{WIKI_LINK.pattern}"""
+)
+# Stand-ins, from Unicode's private use area, for the marks of a link that YAML would act on.
+_YAML_MARKS, _STAND_INS = "[],:#", "\ue000\ue001\ue002\ue003\ue004"
 
 
 def front_matter_fields(source: str) -> dict[str, object]:
-    """The fields of front matter's YAML, with every value as text; none if it is not valid."""
+    """The fields of front matter's YAML, with every value as text; none if it is not valid.
+
+    An unquoted `[[link]]` is text too, where YAML would see lists or an error.
+    """
     import yaml
 
-    with suppress(yaml.YAMLError, RecursionError):
-        fields = yaml.load(source, yaml.BaseLoader)
+    def disguised(found: re.Match[str]) -> str:
+        return found[0].translate(str.maketrans(_YAML_MARKS, _STAND_INS) if found["target"] else {})
+
+    class Loader(yaml.BaseLoader):
+        def construct_scalar(self, node: yaml.ScalarNode | yaml.MappingNode) -> str:
+            return str(node.value).translate(str.maketrans(_STAND_INS, _YAML_MARKS))
+
+    with suppress(yaml.YAMLError, RecursionError, ValueError, OverflowError):
+        fields = yaml.load(_QUOTED_OR_LINK.sub(disguised, source), Loader)
         if isinstance(fields, dict):
             return fields
     return {}
+
+
+def comments_as_notes(text: str) -> str:
+    """Every comment, even one left open, as a private note that is closed."""
+    return COMMENT.sub(lambda found: f"%% {found['text'].replace('%%', '').strip()} %%", text)
+
+
+def link_targets(text: str) -> list[str]:
+    wiki = [link["target"].strip() for link in WIKI_LINK.finditer(text)]
+    return wiki + [unquote(address) for address in _MARKDOWN_LINK.findall(text)]
 
 
 def note_name(target: str) -> str:

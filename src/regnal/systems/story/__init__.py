@@ -1,12 +1,12 @@
 """Open play: story, scenes, notes and settings."""
 
 from regnal.engine.rulebook import OPEN_PLAY, Command, Procedure, System, events_in
-from regnal.systems.story import events, steps
+from regnal.systems.story import events, imported, steps
 
 SYSTEM = System(
     title="Story",
     part=events.Bookmark,
-    events=events_in(events),
+    events=events_in(events, imported),
     procedures={OPEN_PLAY: Procedure(steps.tell_story)},
     commands=[
         Command("say TEXT", "Write story, at any question", step=steps.say),
