@@ -1,6 +1,7 @@
 """Rolling what the player asks for: dice, or a table and all that its row calls for."""
 
 import re
+from collections.abc import Callable
 from copy import copy
 from functools import cached_property
 from random import Random
@@ -106,6 +107,11 @@ def roll_named(name: str, shelf: Shelf, luck: Random) -> str:
     return roll(Request(table.dice, table), shelf, luck).text
 
 
+def roll_text(text: str, shelf: Shelf, luck: Random) -> str:
+    """Rolls what is in braces, as if the text were a table's row."""
+    return _Roller(shelf, luck).filled(text, lambda what: read_request(what, shelf), ())
+
+
 class _Roller:
     """Makes one result, and counts its rolls."""
 
@@ -113,6 +119,7 @@ class _Roller:
         self.shelf = shelf
         self.luck = luck
         self.rolls = 0
+        self.named: dict[str, list[TableRow]] = {}  # so that no faction quarrels with itself
 
     def roll(
         self,
@@ -163,16 +170,21 @@ class _Roller:
                 break
         return one_line(text)
 
-    def _tell(self, row: TableRow, table: Table, text: str, within: tuple[str, ...]) -> str:
+    def filled(self, text: str, find: Callable[[str], Request], within: tuple[str, ...]) -> str:
         def inner(placeholder: re.Match[str]) -> str:
             what = placeholder[1] or placeholder[2]
             if (product := _MULTIPLIED.fullmatch(what)) and is_dice(product[1]):
-                throw = self._throw(self._inner_request(product[1], table, row), within)
-                return str(throw.total * int(product[2]))
-            return self.roll(self._inner_request(what, table, row), within).text
+                return str(self._throw(find(product[1]), within).total * int(product[2]))
+            request = find(what)
+            is_names = request.table and request.table.literal
+            taken = self.named.setdefault(request.title, []) if is_names else None
+            return self.roll(request, within, taken=taken).text
 
+        return _PLACEHOLDER.sub(inner, self._chosen(text))
+
+    def _tell(self, row: TableRow, table: Table, text: str, within: tuple[str, ...]) -> str:
         if "{" in text and not table.literal:
-            text = _PLACEHOLDER.sub(inner, self._chosen(text))
+            text = self.filled(text, lambda what: self._inner_request(what, table, row), within)
         further = [self._follow(follow_up, table, row, within) for follow_up in row.follow_ups]
         return f"{text}: {CELL_SEPARATOR.join(further)}" if further else text
 

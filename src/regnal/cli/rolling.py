@@ -18,8 +18,9 @@ from regnal.dialogue.listings import table_summaries
 from regnal.engine.event import Event
 from regnal.storage.home import Home
 from regnal.systems import RULEBOOK
-from regnal.systems.oracle.rules import read_question
-from regnal.systems.oracle.steps import consult, rolled
+from regnal.systems.oracle.answering import Oracle
+from regnal.systems.oracle.events import OracleAsked
+from regnal.systems.oracle.steps import rolled
 from regnal.tables.shelf import TableShelf
 from regnal.terminal.display import complain, show, show_unwrapped
 from regnal.text.matching import candidates
@@ -82,20 +83,24 @@ def ask(
     question: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[ODDS] [QUESTION]", help="certain, likely, even, unlikely, remote or 30%."
+            metavar="[ODDS] [QUESTION]", help="Odds such as likely, very unlikely, 50/50 or 30%."
         ),
     ] = None,
     times: Times = 1,
     seed: Seed = None,
+    oracle: Annotated[str, typer.Option(metavar="NAME", help="Answer from your own tables.")] = "",
     home: HomeOption = None,
 ) -> None:
     """Ask the oracle a yes-or-no question."""
-    odds, words = read_question(clean(" ".join(question or ())))
     shelf, luck = TableShelf([Home(home).tables]), Random(seed)
-    events = (consult(odds, words, shelf, luck, None) for _ in _repeats(times))
-    _print(
-        (each, each.answer + (f" (twist: {each.twist})" if each.twist else "")) for each in events
-    )
+    query = Oracle(shelf, clean(oracle)).read(clean(" ".join(question or ())))
+    events = (query.answered(shelf, luck, None) for _ in _repeats(times))
+    _print((event, _bare_answer(event)) for event in events)
+
+
+def _bare_answer(asked: OracleAsked) -> str:
+    odds = f" ({asked.odds_used})" if asked.used else ""
+    return asked.answer + odds + (f" (twist: {asked.twist})" if asked.twist else "")
 
 
 def tables(

@@ -107,4 +107,4 @@ GROUPS: dict[str, list[Command | Handler]] = {
     "The journal": list(_MANAGING),
 }
 COMMANDS = {command.name: command for commands in GROUPS.values() for command in commands}
-_SYNONYMS = {"exit": "quit", "save": "quit", "back": "undo", "pass": "next", "oracle": "ask"}
+_SYNONYMS = {"exit": "quit", "save": "quit", "back": "undo", "pass": "next"}

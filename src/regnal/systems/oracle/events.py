@@ -1,5 +1,6 @@
 from typing import Literal
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.engine.event import Event
@@ -10,7 +11,7 @@ from regnal.text.rows import Parts, plain, strong
 from regnal.text.words import sentence, signed
 
 
-class LastRoll(Part):
+class LastRoll(Struct, frozen=True):
     """What /reroll would do again, while no other line has been played."""
 
     kind: Literal["ask", "roll", "talk"] = "ask"
@@ -18,6 +19,13 @@ class LastRoll(Part):
     speakers: tuple[int, ...] = ()
     line: int = -1
     number: int = 0  # rerolls apart
+    odds: str = ""
+
+
+class Fortune(Part):
+    last: LastRoll = LastRoll()
+    oracle: str = ""  # the name of the player's own
+    tension: int | None = None
 
 
 class Consulted(Event, frozen=True, kw_only=True):
@@ -40,17 +48,15 @@ class Consulted(Event, frozen=True, kw_only=True):
         return [self._block(state)]
 
     def decided_by(self, state: State) -> str:
-        return f"oracle {state[LastRoll].number + (not self.again)}"
+        return f"oracle {state[Fortune].last.number + (not self.again)}"
 
     def apply(self, state: State) -> None:
         if self.action:
             block = self._block(state)
             lines = (sentence(plain(parts)) for parts in (block.line, *block.items))
             state[Realm].turn.action(self.action).consulted.append(" ".join(lines))
-        number = state[LastRoll].number + (not self.again)
-        state.parts[LastRoll.__name__] = replace(
-            self.request(), line=state.lines + 1, number=number
-        )
+        number = state[Fortune].last.number + (not self.again)
+        state[Fortune].last = replace(self.request(), line=state.lines + 1, number=number)
 
 
 class OracleAsked(Consulted, frozen=True, tag="oracle-asked"):
@@ -59,14 +65,21 @@ class OracleAsked(Consulted, frozen=True, tag="oracle-asked"):
     roll: int
     answer: str
     twist: str = ""
+    used: str = ""  # the chance or the player's column, unless the odds say it all
+    dice: str = "d100"
+
+    @property
+    def odds_used(self) -> str:
+        return f"{self.odds} → {self.used}" if self.used else self.odds
 
     def words(self, state: State) -> Mechanics:
-        asked = f"{self.question or 'The oracle'} ({self.odds}, {self.roll}) "
+        dice = "" if self.dice == "d100" else f"{self.dice}, "
+        asked = f"{self.question or 'The oracle'} ({self.odds_used}, {dice}{signed(self.roll)}) "
         twist: list[Parts] = [(f"Twist: {self.twist}",)] if self.twist else []
         return mechanics(asked, strong(self.answer), items=twist)
 
     def request(self) -> LastRoll:
-        return LastRoll("ask", f"{self.odds} {self.question}")
+        return LastRoll("ask", self.question, odds=self.odds)
 
 
 class Rolled(Consulted, frozen=True, tag="rolled"):
@@ -112,3 +125,39 @@ class Talked(Consulted, frozen=True, tag="talked"):
 
     def request(self) -> LastRoll:
         return LastRoll("talk", speakers=(self.speaker, self.listener))
+
+
+class OracleChosen(Event, frozen=True, tag="oracle-chosen"):
+    name: str  # none for Regnal's own
+
+    def passage(self, state: State) -> list[Block]:
+        return [mechanics("The oracle is now ", strong(self.name or "Regnal's own"), ".")]
+
+    def apply(self, state: State) -> None:
+        state[Fortune].oracle = self.name
+
+
+class TensionSet(Event, frozen=True, tag="tension-set"):
+    tension: int | None
+    by_turn: bool = False
+
+    def passage(self, state: State) -> list[Block]:
+        opening = "Tension is "
+        if self.by_turn:
+            rises = (self.tension or 0) > (state[Fortune].tension or 0)
+            opening = "After a bad turn, tension rises to " if rises else "Tension eases to "
+        return [mechanics(opening, strong(str(self.tension or "off")), ".")]
+
+    def apply(self, state: State) -> None:
+        state[Fortune].tension = self.tension
+
+
+class SceneTested(Event, frozen=True, tag="scene-tested"):
+    tension: int
+    roll: int
+    outcome: str
+    text: str
+
+    def passage(self, state: State) -> list[Block]:
+        opening = f"The scene (tension {self.tension}, {self.roll}) is "
+        return [mechanics(opening, strong(self.outcome), f": {self.text}" if self.text else ".")]

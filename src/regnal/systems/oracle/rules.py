@@ -1,43 +1,43 @@
 """The yes-or-no oracle."""
 
-import re
-
 from regnal.chance.dice import die
-from regnal.text.matching import closest
-from regnal.text.refusal import Refusal
-from regnal.text.words import number_between, one_line, quoted
 
 D100 = die(100)
 ODDS = {"certain": 90, "likely": 75, "even": 50, "unlikely": 25, "remote": 10}
 TWIST_TABLE = "Twist"
-_QUESTION_WORD = re.compile(r"(is|are|was|were|do|does|did|has|have|will|would|can|could)\b")
+LOWEST_TENSION, USUAL_TENSION, HIGHEST_TENSION = 1, 5, 9
+SHIFT = 5  # points of chance for each step of tension
+SCENE_RISK = 4  # in a hundred, for each point of tension: of an interruption, and of a change
 
 RULES = (
     "Ask with: ? likely Is the gate open? A d100 at or under the chance is yes: certain 90, "
     "likely 75, even 50 (the default), unlikely 25, remote 10, or any percentage, such as 30%.",
     'On each side, the fifth nearest the boundary adds "but" and the farthest fifth adds "and". '
     "Doubles (11, 22 … 99, 100) also bring a twist.",
+    "Ruling: other oracles' phrases work too, such as very likely (85), very unlikely (15) and "
+    "50/50; the chance used is shown. /oracle NAME answers from your own tables instead, on the "
+    "column nearest to the odds, and adds no twist.",
+    "Ruling: tension, from 1 to 9, is off until /tension sets it. Each step from 5 moves the "
+    "chance of yes by 5, but never past 5 or 95. A percentage is never moved.",
+    "Ruling: with tension, each /scene rolls a d100. Up to 4 times the tension it is interrupted "
+    "by an /event, and up to 8 times it is altered.",
+    "Ruling: at a turn's end, weigh your factions' successes against their failures and the blows "
+    "that rivals landed on them. Tension falls by 1 if it went well, and rises by 1 if badly.",
 )
 
 
-def read_question(typed: str) -> tuple[str, str]:
-    """The odds and the question."""
-    typed = one_line(typed)
-    if percent := re.match(r"([-+−]?[\d.,]+) ?%(?: |$)", typed):
-        return f"{number_between(percent[1], 0, 100, 'A percentage')}%", typed[percent.end() :]
-    first, _, rest = typed.partition(" ")
-    odds = first.lower().rstrip(",:;")
-    question_follows = not rest or rest[0].isupper() or _QUESTION_WORD.match(rest)
-    # `Certain lords flee?` is all question.
-    if odds in ODDS and (question_follows or first != odds.capitalize() or "likely" in odds):
-        return odds, rest
-    if first.islower() and rest[:1].isupper() and (meant := closest(odds, ODDS, 0.8)):
-        raise Refusal(f"{quoted(first)} is not one of the odds; did you mean {meant}?")
-    return "even", typed
+def shifted(chance: int, tension: int | None) -> int:
+    shift = SHIFT * ((tension or USUAL_TENSION) - USUAL_TENSION)
+    return max(min(chance, SHIFT), min(max(chance, 100 - SHIFT), chance + shift))
 
 
-def answer(odds: str, roll: int) -> str:
-    chance = ODDS.get(odds) or int(odds.removesuffix("%"))
+def scene_outcome(tension: int, roll: int) -> str:
+    if roll <= SCENE_RISK * tension:
+        return "interrupted"
+    return "altered" if roll <= 2 * SCENE_RISK * tension else "as expected"
+
+
+def answer(chance: int, roll: int) -> str:
     word, first, last = ("Yes", 1, chance) if roll <= chance else ("No", chance + 1, 100)
     fifth = (last - first + 1) // 5
     from_boundary = chance - roll if word == "Yes" else roll - first

@@ -1,9 +1,11 @@
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import starmap
 from random import Random
 
 from msgspec.structs import replace
 
-from regnal.chance.dice import Dice, Throw
+from regnal.chance.dice import Throw
 from regnal.chance.rolling import Request, read_request, roll, roll_named
 from regnal.chance.table import Shelf, table_of
 from regnal.engine.asking import ask_known, needed
@@ -12,22 +14,27 @@ from regnal.engine.question import Choice, Hints, Question, enter
 from regnal.engine.roster import LISTS
 from regnal.engine.state import State
 from regnal.systems.factions.model import action_at_hand
-from regnal.systems.oracle.events import Consulted, LastRoll, OracleAsked, Rolled, Talked
-from regnal.systems.oracle.rules import (
-    D100,
-    ODDS,
-    TWIST_TABLE,
-    answer,
-    brings_twist,
-    read_question,
+from regnal.systems.oracle.answering import Oracle, Query
+from regnal.systems.oracle.events import (
+    Consulted,
+    Fortune,
+    OracleAsked,
+    OracleChosen,
+    Rolled,
+    Talked,
 )
+from regnal.systems.oracle.odds import chance_in, known_odds
+from regnal.systems.oracle.tension import incidents
 from regnal.systems.story.settings import OWN_DICE
 from regnal.systems.world.model import CHARACTER, FACTION
+from regnal.text.matching import name_key
 from regnal.text.refusal import Refusal
 from regnal.text.rows import warning
-from regnal.text.words import one_line
+from regnal.text.words import listed, one_line
 
 REROLL = "reroll-oracle"
+_EVENT = "/event"  # in place of a table's name, for /reroll
+_USUAL = ("off", "regnal", "built-in", "builtin", "default", "none")
 _BEAT = ("stance", "topic", "offer", "demand", "stance")
 
 
@@ -41,34 +48,83 @@ def _record(play: Play, event: Consulted) -> None:
     play.record(replace(event, action=action.id) if action and action.die is None else event)
 
 
-def _own_throw(play: Play, dice: Dice, purpose: str, read: Callable[[str], Throw]) -> Throw | None:
+def _own_throw(play: Play, request: Request, purpose: str) -> Throw | None:
     if OWN_DICE not in play.state.settings:
         return None
+    dice = request.dice
     is_one_die = str(dice)[1:].isdigit()
     text = f"What does your {dice} show?" if is_one_die else f"What is your total for {dice}?"
     question = Question(text, "Enter lets Regnal roll.", aside=purpose, choices=[enter("Roll")])
-    return play.ask("die", question, lambda typed: read(typed) if typed else None)
+    return play.ask("die", question, lambda typed: request.read_total(typed) if typed else None)
 
 
-def consult(odds: str, question: str, shelf: Shelf, luck: Random, roll: int | None) -> OracleAsked:
-    roll = roll or D100.throw(luck).total
-    twist = roll_named(TWIST_TABLE, shelf, luck) if brings_twist(roll) else ""
-    return OracleAsked(question, odds, roll, answer(odds, roll), twist)
+def _oracle(state: State, shelf: Shelf) -> Oracle:
+    name = state[Fortune].oracle
+    try:
+        return Oracle(shelf, name, state[Fortune].tension)
+    except Refusal as refusal:
+        raise Refusal(
+            f"{refusal}{' /oracle off goes back to the usual one.' * bool(name)}"
+        ) from None
 
 
-def offer_odds(_state: State, _shelf: Shelf) -> list[Choice]:
-    return [Choice(odds, f"{chance}% yes") for odds, chance in ODDS.items()]
+def offer_odds(state: State, shelf: Shelf) -> Iterator[Choice]:
+    with suppress(Refusal):  # the question itself will be told why
+        yield from starmap(Choice, _oracle(state, shelf).odds.items())
 
 
 def ask(play: Play) -> None:
-    _record(play, _asked(play, play.given("question")))
+    _record(play, _asked(play, _oracle(play.state, play.shelf).read(play.given("question"))))
 
 
-def _asked(play: Play, typed: str) -> OracleAsked:
-    odds, question = read_question(typed)
-    own = _own_throw(play, D100, question or "the oracle", D100.read_total)
-    luck = _luck(play, f"{odds} {question}")
-    return consult(odds, question, play.shelf, luck, own.total if own else None)
+def _asked(play: Play, query: Query) -> OracleAsked:
+    own = _own_throw(play, query.request, query.question or "the oracle")
+    return query.answered(play.shelf, _luck(play, f"{query.odds} {query.question}"), own)
+
+
+def offer_oracles(_state: State, shelf: Shelf) -> Iterator[Choice]:
+    yield Choice(_USUAL[0], "Regnal's own")
+    known = known_odds(shelf)
+    for table in shelf.tables():
+        if any(chance_in(column, known) is not None for column in table.columns):
+            yield Choice(table.name, table.file)
+    parents = (
+        t.headings[-2]
+        for t in shelf.tables()
+        if t.headings[1:] and name_key(t.headings[-1]) in known
+    )
+    yield from map(Choice, dict.fromkeys(parents))
+
+
+def choose_oracle(play: Play) -> None:
+    def read(typed: str) -> tuple[str, list[str]]:
+        name = needed(one_line(typed))
+        if name.lower() in _USUAL:
+            return "", []
+        if name.endswith("?"):
+            raise Refusal("/oracle chooses whose tables answer; to ask, begin the line with ?.")
+        return name, list(Oracle(play.shelf, name).odds)
+
+    question = Question(
+        "Which oracle answers?",
+        "A table of yours with a column for each odds, or the heading above a table for each.",
+        aside=f"now {play.state[Fortune].oracle or 'the usual one'}; off is Regnal's own",
+        choices=list(offer_oracles(play.state, play.shelf)),
+    )
+    name, odds = play.ask("name", question, read)
+    play.record(OracleChosen(name))
+    if name:
+        its = f"Its odds: {listed(odds)}." if odds else "It is the same at any odds."
+        play.tell(f"{its} /oracle off goes back to Regnal's own.")
+
+
+def draw_event(play: Play) -> None:
+    _record(play, _event(play))
+
+
+def _event(play: Play) -> Rolled:
+    """Never on the player's own die, since many of its rows may be passed over."""
+    return rolled(_EVENT, incidents(play), play.shelf, _luck(play, _EVENT), None)
 
 
 def offer_tables(_state: State, shelf: Shelf) -> Iterator[Choice]:
@@ -104,7 +160,7 @@ def _request(play: Play, what: str) -> Request:
 
 
 def _rolled(play: Play, what: str, request: Request) -> Rolled:
-    own = _own_throw(play, request.dice, request.title, request.read_total)
+    own = _own_throw(play, request, request.title)
     if request.table:
         play.rows += map(warning, request.table.warnings[:3])
     return rolled(what, request, play.shelf, _luck(play, what), own)
@@ -133,14 +189,16 @@ def _talked(play: Play, speaker: int, listener: int) -> Talked:
 
 
 def rerollable(state: State, _waiting: str) -> str | None:
-    return REROLL if state[LastRoll].line == state.lines else None
+    return REROLL if state[Fortune].last.line == state.lines else None
 
 
 def reroll(play: Play) -> None:
-    last = play.state[LastRoll]
+    last = play.state[Fortune].last
     event: Consulted
     if last.kind == "ask":
-        event = _asked(play, last.what)
+        event = _asked(play, _oracle(play.state, play.shelf).query(last.odds, last.what))
+    elif last.what == _EVENT:
+        event = _event(play)
     elif last.kind == "talk":
         event = _talked(play, *last.speakers)
     else:

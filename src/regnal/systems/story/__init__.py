@@ -17,7 +17,7 @@ SYSTEM = System(
         Command("cancel", "Drop a half-given answer, or the showdown", step=steps.cancel),
         Command(
             "set NAME on|off",
-            "Switch own-dice, carry-over, free-tokens or moves",
+            "Switch own-dice, carry-over, free-tokens, moves or story-rolls",
             {"name": steps.offer_settings},
             step=steps.change_setting,
         ),

@@ -28,7 +28,7 @@ _OPEN_PLAY = Question(
     choices=[
         Choice("/turn", label="Begin a faction turn"),
         Choice("/showdown", label="Call a showdown"),
-        Choice("/roll Event between turns", "something that happens", "Roll an event", "idea"),
+        Choice("/event", "something that happens", "Roll an event", "idea"),
     ],
 )
 
