@@ -81,7 +81,7 @@ def export(
     detail: Annotated[str, typer.Option(metavar="LEVEL", help=", ".join(DETAILS) + ".")] = "full",
     out: Annotated[
         Path | None,
-        typer.Option(metavar="PATH", help="A file; for hugo, jekyll or site, a folder."),
+        typer.Option(metavar="PATH", help="A file; for a blog, site or vault, a folder."),
     ] = None,
     previously: Annotated[
         bool, typer.Option("--previously", help="Open with a few lines on the session before.")
@@ -94,7 +94,7 @@ def export(
     ] = False,
     home: HomeOption = None,
 ) -> None:
-    """Write a blog post, a whole site, or JSON."""
+    """Write a blog post, a whole site, notes for Obsidian, or JSON."""
     from regnal.export.exporting import export as run_export
 
     order = Order(to.lower(), session.lower(), detail.lower(), previously, base_url, force)

@@ -94,7 +94,7 @@ def _notation(telling: Telling, block: Block, state: State, strikes: dict[int, s
             return _action(block, f"@({roll.who.translate(_IN_PARENTHESES)}) ", result)
         case oracle.OracleAsked():
             question = f"? {said(event.question) or 'The oracle'} ({said(event.odds).title()})"
-            answer = f"-> {said(event.answer)} (d100={event.roll})"
+            answer = f"-> {said(event.answer)} ({event.dice}={event.roll})"
             twists = "".join(f"\n=> {_plain(item)}" for item in block.lines[1:])
             return f"{again * event.again}{question}\n{answer}{twists}"
         case oracle.Rolled() if event.title:
