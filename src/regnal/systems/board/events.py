@@ -69,6 +69,8 @@ class PlaceTaken(Event, frozen=True, tag="place-taken"):
 
     def news(self, state: State) -> str:
         place, former = state.roster[self.place], self.former and state.roster[self.former]
+        if not state.turn:  # the map is still being drawn up
+            return ""
         if self.holder is None:
             return f"{former} gave up {mid_sentence(place)}"
         loser = f" from {mid_sentence(former)}" if former else ""

@@ -33,17 +33,20 @@ def case_for(position: Position, faction: int, move: Move, words: Wording) -> Ca
     """Both sides, as Regnal argues them.
 
     All that is true of the land and the place counts. Of each faction's own facts only the
-    newest that suits the move does, and no strength of the actor's counts twice in a turn.
+    newest that suits the move does. No strength of the actor's counts twice in a turn, so it
+    saves its strength from a raid for the seizure that follows.
     """
     realm = position.state[Realm]
-    used = {id for each in realm.turn.actions for id in each.argued} if realm.in_turn else set()
+    own = [each for each in realm.turn.actions if each.faction == faction] if realm.in_turn else []
+    used = {id for action in own for id in action.argued}
+    to_seize = any(it.move and it.move.kind == "seize" and it.die is None for it in own)
     sides: dict[str, list[Argument]] = {"for": [], "against": []}
     heard = set()
     for offer in offers(position, faction, move, words):
-        fact = offer.fact
-        if offer.bears and fact and fact.about not in position.places:
+        if offer.bears and (fact := offer.fact) and fact.about not in position.places:
+            is_spared = fact.id in used or (to_seize and move.kind == "harm")
             if (offer.side, fact.sign) in heard or (
-                fact.id in used and fact.sign == "+" and offer.side == "for"
+                is_spared and (offer.side, fact.sign) == ("for", "+")
             ):
                 continue
             heard.add((offer.side, fact.sign))

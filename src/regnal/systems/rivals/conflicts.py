@@ -59,7 +59,7 @@ def open_conflict(play: Play, attacker: int, defender: int, over: int) -> None:
     ]
     play.luck(f"conflict {roster.next_id}").shuffle(ideas)
     unused = (name for name in ideas if not roster.whole(name, CONFLICT))
-    name = next(unused, f"{ideas[0]}, {play.state.turn}.{roster.next_id}")
+    name = next(unused, f"{ideas[0]} of {roster[attacker]}, turn {play.state.turn}")
     play.record(ConflictSet(roster.next_id, name, Sides((attacker,), (defender,))))
 
 

@@ -34,11 +34,11 @@ def _towards(seen: Outlook, other: int | None) -> Iterator[Motive]:
         yield Motive("answer" if turn == seen.state.turn else "grudge", detail=turn)
     elif seen.board.relation(seen.me, other) == "hostile":
         yield Motive("feud")
-    if other in seen.enemies:
-        yield Motive("war")
-    elif theirs := seen.enemies_of[other]:
+    if other in seen.enemies and seen.realm.opened[seen.enemies[other]] < seen.state.turn:
+        yield Motive("war")  # a war that it has only just opened explains nothing
+    if theirs := [id for id in seen.enemies_of[other] if id != seen.me]:
         ally = next((id for id in theirs if seen.board.relation(seen.me, id) == "allied"), None)
-        yield Motive("for_ally", ally) if ally else Motive("distracted", next(iter(theirs)))
+        yield Motive("for_ally", ally) if ally else Motive("distracted", theirs[0])
 
 
 def _wanted(seen: Outlook, place: int) -> Iterator[Motive]:
