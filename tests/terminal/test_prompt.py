@@ -153,7 +153,7 @@ def test_edit_opens_the_page_and_play_goes_on(game, start, tmp_path):
 
 
 def test_a_long_export_shows_its_progress(game, start):
-    game.type(*["/session"] * 20)
+    game.type(*["/session", "Told."] * 20)
     terminal = start()
     terminal.type("/export site\r", "Wrote")
     assert "100%" in terminal.text
