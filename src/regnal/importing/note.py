@@ -45,7 +45,7 @@ def read_note(path: PurePath, text: str, by_folder: Kind | None, vocabulary: Voc
     tags: list[str] = []
     if front := obsidian.FRONT_MATTER.match(text):
         text = text[front.end() :]
-        properties = obsidian.front_matter_fields(front[1])
+        properties = obsidian.front_matter_fields(front[1].replace("\xa0", " "))
         if not properties and re.search(r"^ *[^#\s]", front[1], re.MULTILINE):
             warnings.append("its front matter is not valid YAML, so those fields were not read")
         for key, value in properties.items():

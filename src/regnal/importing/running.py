@@ -150,7 +150,7 @@ def _save(game: Game, sessions: list[Note], events: list[Event], progress: Progr
 
     now = game.now()
     for note in progress(sessions, "Sessions"):
-        text = obsidian.comments_as_notes(note.text).strip("\n")
+        text = obsidian.comments_as_notes(note.text).strip()
         save(_played_at(note, now), SessionTitled(note.name), SessionImported(text, _path(note)))
     save(now, *events)
 

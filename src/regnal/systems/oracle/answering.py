@@ -78,6 +78,15 @@ class Oracle:
         chance = self._chances.get(odds, chance_of(odds, self._known))
         return chance if chance is None or odds.endswith("%") else shifted(chance, self._tension)
 
+    def _nearest(self, odds: str, chance: int) -> str:
+        """Of two as near, the odds asked for, or the more even. Even odds are never leant."""
+        ranked = sorted(
+            (abs(own - chance), label != odds, abs(own - 50), own, label)
+            for label, own in self._chances.items()
+        )
+        ties = {each[3] for each in ranked if each[:3] == ranked[0][:3]}
+        return ranked[0][-1] if len(ties) == 1 else ""
+
     def read(self, typed: str) -> Query:
         return self.query(*read_question(typed, self._known | self.columns))
 
@@ -90,12 +99,7 @@ class Oracle:
             return Query(odds, question, _OURS, "" if is_plain else f"{chance}%{tension}", chance)
         if odds in self.columns and not is_shifted:
             request = self.columns[odds]
-        elif self._chances and chance is not None:
-            # Of two as near, the odds asked for, or else the more even.
-            *_, label = min(
-                (abs(own - chance), label != odds, abs(own - 50), label)
-                for label, own in self._chances.items()
-            )
+        elif chance is not None and (label := self._nearest(odds, chance)):
             request = self.columns[label]
         elif self._whole:
             request, tension = self._whole, ""

@@ -46,7 +46,7 @@ def follow_the_turn(play: Play) -> None:
     realm, tension = play.state[Realm], play.state[Fortune].tension
     if tension is None:
         return
-    own = {id for id, faction in realm.factions.items() if getattr(faction, "temper", None) is None}
+    own = {id for id, faction in realm.factions.items() if faction.temper is None}
     balance = 0
     for action in realm.turn.actions:
         if action.faction in own:
