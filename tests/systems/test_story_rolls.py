@@ -22,12 +22,10 @@ def test_braces_are_text_until_the_setting_is_on(game):
     [
         ["/say "],
         [*WAR, "/turn", ""],
-        [*ARGUING, "", "", ""],
-        [*WAR, "/end Fen; "],
-        [*WAR, "/end Fen", ""],
+        [*ARGUING, "", "", "/say "],
     ],
 )
-def test_every_question_that_takes_story(game, lines):
+def test_where_story_is_rolled(game, lines):
     game.type("/set story-rolls on", *lines[:-1], lines[-1] + "In {weather}.")
     assert game.journal.endswith("In sleet.\n")
 

@@ -18,7 +18,7 @@ def advice(dialogue: Dialogue, typed: str) -> str:
     if (name := re.match(r"/(\w+)", typed)) and (command := COMMANDS.get(name[1].lower())):
         return f"/{command.usage}: {command.help}"
     if typed.startswith("?"):
-        return "Odds first, if any: certain, likely, even, unlikely, remote or 30%; Tab lists more."
+        return "Odds first, if any: certain, likely, even, unlikely, remote, very likely, 30%."
     preview = dialogue.hints.preview
     effect = preview(typed) if preview and typed[:1] not in "/" else ""
     return effect or dialogue.question.how

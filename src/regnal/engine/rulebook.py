@@ -28,6 +28,7 @@ ESSENTIAL = 100  # the weight of a section that the recap always shows whole
 
 # A step returns the name of the procedure that goes on from it, or None when it is finished.
 Step = Callable[["Play"], str | None]
+Sequel = Callable[["Play", Sequence[Event]], None]
 Offer = Callable[[State, "Shelf"], Iterable[Choice]]
 # Keys of the JSON export. A list is given as a dict by id, so that systems can add to a record.
 Report = dict[str, Any]
@@ -92,6 +93,7 @@ class System(Struct, frozen=True, kw_only=True):
     report: Callable[[Timeline], Report] | None = None
     continuing: Callable[[State], list[Block]] | None = None  # opens a page begun in its midst
     reroll: Callable[[State, str], str | None] | None = None  # given the waiting procedure
+    after_step: Sequel | None = None  # how it answers what any system's step has recorded
 
 
 def events_in(*modules: ModuleType) -> list[type[Event]]:
@@ -105,6 +107,16 @@ def events_in(*modules: ModuleType) -> list[type[Event]]:
     ]
 
 
+def _followed_by(sequel: Sequel, step: Step) -> Step:
+    def both(play: "Play") -> str | None:
+        before = len(play.events)
+        following = step(play)
+        sequel(play, play.events[before:])
+        return following
+
+    return both
+
+
 class Rulebook:
     def __init__(self, systems: Sequence[System]) -> None:
         self.systems = systems
@@ -115,6 +127,9 @@ class Rulebook:
         for system in systems:
             self.procedures.update(system.procedures)
             self.events += system.events
+        for sequel in filter(None, (system.after_step for system in systems)):
+            for name, each in self.procedures.items():
+                self.procedures[name] = Procedure(_followed_by(sequel, each.step), each.cancel)
         any_event: Any = reduce(or_, self.events)
         self.entry_type: type[Entry[Event]] = Entry[any_event]
 

@@ -1,7 +1,7 @@
 """An import from start to finish, and its report."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from datetime import datetime
 from pathlib import Path
 
@@ -87,10 +87,8 @@ def import_notes(
         if not dry_run and (sessions or trial.events):
             start = _played_at(sessions[0], now()) if sessions else now()
             campaign = Campaign.open(folder) if history else Campaign.create(folder, name, start)
-            try:
+            with closing(campaign):
                 _save(Game(campaign, shelf, None, now), sessions, trial.events, progress)
-            finally:
-                campaign.close()
     title = history.name if history else f"{name}, a new campaign"
     rows = _report(title, vault, entering, sessions, dry_run=dry_run)
     if not dry_run and trial.events:

@@ -14,6 +14,7 @@ SYSTEM = System(
     events=events_in(events),
     rules=RULES,
     headline=tension.headline,
+    after_step=tension.after_step,
     reroll=steps.rerollable,
     procedures={steps.REROLL: Procedure(steps.reroll)},
     commands=[

@@ -72,7 +72,7 @@ class Oracle:
         """Those worth offering, with what each means."""
         if self._name:
             return {label: self.columns[label].title for label in self._chances or self.columns}
-        return {odds: f"{self._chance(odds)}% yes" for odds in self._known}
+        return {odds: f"{self._chance(odds)}% yes" for odds in ODDS}
 
     def _chance(self, odds: str) -> int | None:
         chance = self._chances.get(odds, chance_of(odds, self._known))

@@ -22,7 +22,8 @@ RULES = (
     "Ruling: with tension, each /scene rolls a d100. Up to 4 times the tension it is interrupted "
     "by an /event, and up to 8 times it is altered.",
     "Ruling: at a turn's end, weigh your factions' successes against their failures and the blows "
-    "that rivals landed on them. Tension falls by 1 if it went well, and rises by 1 if badly.",
+    "that rivals landed on them. Tension falls by 1 if it went well, and rises by 1 if badly. "
+    "A /meanwhile counts once, by its last three turns.",
 )
 
 

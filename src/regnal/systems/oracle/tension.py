@@ -1,17 +1,21 @@
 """Tension, and the incidents that it brings."""
 
+from collections.abc import Sequence
 from random import Random
 
 from msgspec.structs import replace
 
 from regnal.chance.rolling import Request, roll, roll_named
 from regnal.chance.table import Shelf
+from regnal.engine.event import Event
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question, numbers
 from regnal.engine.state import State
-from regnal.systems.factions.model import Realm
+from regnal.systems.factions.model import Realm, Turn
+from regnal.systems.factions.turn_events import TurnEnded
 from regnal.systems.oracle.events import Fortune, SceneTested, TensionSet
 from regnal.systems.oracle.rules import D100, HIGHEST_TENSION, LOWEST_TENSION, scene_outcome
+from regnal.systems.story.events import SceneOpened
 from regnal.text.words import number_between
 
 INCIDENT = "Incident"
@@ -42,13 +46,18 @@ def headline(state: State) -> list[str]:
     return [f"tension {state[Fortune].tension}"] if state[Fortune].tension else []
 
 
-def follow_the_turn(play: Play) -> None:
-    realm, tension = play.state[Realm], play.state[Fortune].tension
-    if tension is None:
-        return
-    own = {id for id, faction in realm.factions.items() if faction.temper is None}
+def after_step(play: Play, events: Sequence[Event]) -> None:
+    if tension := play.state[Fortune].tension:
+        if any(isinstance(event, SceneOpened) for event in events):
+            _try_the_scene(play, tension)
+        if ended := sum(isinstance(event, TurnEnded) for event in events):
+            _follow(play, tension, play.state[Realm].turns[-ended:])
+
+
+def _follow(play: Play, tension: int, turns: list[Turn]) -> None:
+    own = {id for id, faction in play.state[Realm].factions.items() if faction.temper is None}
     balance = 0
-    for action in realm.turn.actions:
+    for action in (action for turn in turns for action in turn.actions):
         if action.faction in own:
             balance += 1 if action.success else -1
         elif action.opponent in own and action.move and action.move.kind in _BLOWS:
@@ -58,12 +67,11 @@ def follow_the_turn(play: Play) -> None:
         play.record(TensionSet(now, by_turn=True))
 
 
-def try_the_scene(play: Play) -> None:
-    if tension := play.state[Fortune].tension:
-        luck = play.luck(f"line {play.state.lines + 1}: scene")  # a new title gets no new roll
-        total = D100.throw(luck).total
-        outcome = scene_outcome(tension, total)
-        play.record(SceneTested(tension, total, outcome, _what_happens(play, outcome, luck)))
+def _try_the_scene(play: Play, tension: int) -> None:
+    luck = play.luck(f"line {play.state.lines + 1}: scene")  # a new title gets no new roll
+    total = D100.throw(luck).total
+    outcome = scene_outcome(tension, total)
+    play.record(SceneTested(tension, total, outcome, _what_happens(play, outcome, luck)))
 
 
 def _what_happens(play: Play, outcome: str, luck: Random) -> str:

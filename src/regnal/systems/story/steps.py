@@ -16,6 +16,7 @@ from regnal.systems.story.events import (
     SettingChanged,
     StoryTold,
 )
+from regnal.systems.story.rolls import with_rolls
 from regnal.systems.story.settings import MOVES, SETTINGS
 from regnal.text.matching import pick
 from regnal.text.refusal import Refusal
@@ -35,11 +36,12 @@ OPEN_QUESTION = Question(
 
 def tell_story(play: Play, question: Question = OPEN_QUESTION) -> None:
     if text := play.listen(question):
-        play.record(StoryTold(text))
+        play.record(StoryTold(with_rolls(play, text)))
 
 
 def say(play: Play) -> None:
-    play.record(StoryTold(play.ask("text", Question("What happens?", kind="story"), needed)))
+    text = play.ask("text", Question("What happens?", kind="story"), needed)
+    play.record(StoryTold(with_rolls(play, text)))
 
 
 def note(play: Play) -> None:
