@@ -10,7 +10,7 @@ from regnal.storage.folder import Folder
 from regnal.tables.shelf import TableShelf
 
 EXAMPLE = Path(__file__).parent.parent / "journals" / "the-lamp-tax"
-SEED = 26585  # the story was written to these dice
+SEED = 613  # the story was written to these dice
 
 
 def play_example(into, seed=SEED):

@@ -94,3 +94,14 @@ def test_a_format_1_campaign_opens_whole_and_plays_on(tmp_path):
     assert (tmp_path / "out" / game.page.name).read_bytes() == game.page.read_bytes()
     game.type("Stopped here", "", "Goes on.")
     assert game.json["actions"][-1]["against"] == ["half given", "Stopped here"]
+
+
+def test_the_example_of_format_1_opens_whole_and_takes_rivals_in_mid_turn(tmp_path):
+    saved = FIXTURES / "format-1-example"
+    shutil.copytree(saved / "journals", tmp_path / "journals")
+    game = Game(tmp_path, "The Lamp Tax")
+    expected = json.loads((saved / "expected.json").read_text(encoding="utf-8"))
+    assert within(expected, game.json) == expected
+    game.type("/rival Keepers", "", "", "The lamp gutters.")
+    assert game.json["actions"][-1]["reason"]
+    assert regnal(tmp_path, "check", "lamp").stdout == "No damage in 3 sessions.\n"

@@ -101,3 +101,14 @@ def test_version_help_and_shell_completion(tmp_path, monkeypatch):
     }.items():
         monkeypatch.setenv(name, value)
     assert regnal(tmp_path).stdout.split() == ["salt"]
+
+
+def test_a_new_campaign_offers_three_ways_in(tmp_path):
+    shown = regnal(tmp_path, "new", "Test").stdout
+    assert all(way in shown for way in ("/realm", "/turn", "regnal import test FOLDER"))
+
+
+def test_the_demos_welcome_gives_way_to_the_recap_once_it_is_played(tmp_path):
+    assert "You are the Keepers" in regnal(tmp_path, "demo", typed=["/map"]).stdout
+    assert "On success" in regnal(tmp_path, "demo", typed=["Seize Oil Store; 2"]).stdout
+    assert "You are the Keepers" not in regnal(tmp_path, "demo").stdout

@@ -147,7 +147,7 @@ def test_what_bears_on_the_action_comes_first_and_fits_the_screen(war):
     shown = "\n".join(lines)
     order = ["For ", "two sides", "rotten gate", "Against ", "Either ", "bear less"]
     assert sorted(order, key=shown.index) == order
-    war.type("#1; #2; ~1; - mud; ~mud", "", "6")
+    war.type("#1 2, -3", "~1; ~3; mud; ~mud", "", "6")
     assert (war.json["actions"][0]["for"], war.json["actions"][0]["against"]) == (
         ["a rotten gate"],
         [],

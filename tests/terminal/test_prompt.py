@@ -90,7 +90,7 @@ def test_a_paste_is_one_answer(game, start):
     assert game.journal.endswith("Begun.\n\n/undo it all\n\n/quit, he said.\n\nOne\ntwo.\n")
 
 
-def test_ctrl_c_keeps_the_line_for_a_later_sitting(game, start):
+def test_ctrl_c_keeps_the_line_for_a_later_day(game, start):
     terminal = start()
     terminal.type("second thoughts", "› second thoughts")
     terminal.process.send("\x03")
@@ -163,6 +163,13 @@ def test_a_long_export_shows_its_progress(game, start):
 def test_the_demo_fits_the_screen(start, no_color):
     terminal = start("demo", **({"NO_COLOR": "1"} if no_color else {}))
     terminal.see("attackers · The Keepers")
-    assert terminal.text.startswith("The Lamp Tax · Session 3")
+    assert terminal.text.startswith("The Lamp Tax\nYou are the Keepers")
+    assert "Widow Light" in terminal.text and "type: Seize Oil Store; 2" in terminal.text
     colours = {cell.fg for line in terminal.screen.buffer.values() for cell in line.values()}
     assert (colours == {"default"}) == no_color
+
+
+def test_typing_wraps_between_words(start):
+    terminal = start()
+    terminal.type("x" * 70 + " unhesitatingly on", "\n  unhesitatingly on")
+    terminal.type("\x1b[D" * 6 + "!\r", "unhesitatin!gly on")

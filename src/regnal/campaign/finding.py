@@ -4,7 +4,7 @@ import shutil
 from itertools import count
 from pathlib import Path
 
-from regnal.storage.disk import writing
+from regnal.storage.disk import rename, writing
 from regnal.storage.folder import Folder
 from regnal.storage.home import Home, slug
 from regnal.storage.session_file import Damage, SessionFile
@@ -71,4 +71,5 @@ def _copy(example: Folder, destination: Path) -> None:
         for number in example.data_files():
             shutil.copyfile(example.page(number), draft.page(number))
             shutil.copyfile(example.data_file(number), draft.data_file(number))
-        draft.path.rename(destination)
+        shutil.copyfile(example.path / draft.welcome.name, draft.welcome)
+        rename(draft.path, destination)

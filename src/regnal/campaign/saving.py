@@ -14,7 +14,7 @@ from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.journal import markdown, page
 from regnal.storage import snapshot
-from regnal.storage.disk import Stamp, stamp, writing
+from regnal.storage.disk import Stamp, discard, stamp, writing
 from regnal.storage.folder import Folder
 from regnal.storage.session_file import SessionFile
 from regnal.systems import RULEBOOK
@@ -151,6 +151,8 @@ class Campaign:
         # A page that was edited is looked at again until a passage has been added to it.
         if (entry.passage and entry.events) or (self._page and self._page[1] is before):
             self._page = (stamp(path), after, changed) if stamp(path)[0] == len(after) else None
+        if not self._has_written:
+            discard(self.folder.welcome)
         self._has_written = True
         self.notices += notices
 

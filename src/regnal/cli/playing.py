@@ -38,7 +38,7 @@ def demo(
     seed: Seed = None,
     home: HomeOption = None,
 ) -> None:
-    """Play your own copy of the example campaign, from mid-turn."""
+    """Play your own copy of the example campaign: one faction against three rivals."""
     place = Home(home)
     _converse(resumed(place, finding.demo(place, fresh=fresh), seed))
 

@@ -16,10 +16,9 @@ from regnal.systems import RULEBOOK
 from regnal.systems.board.report import hexmap
 from regnal.text.private import MARK, public
 from regnal.text.refusal import Refusal
-from regnal.text.rows import quiet, row, warning
+from regnal.text.rows import Row, heading, row, strong, warning
 from regnal.text.words import INVALID_BYTES, LONGEST_LINE, TOO_LONG, clean
 
-_START = "/turn leads you through a faction turn, set-up included. /help lists the rest."
 _LONE_MARK = "A %% with no partner is kept as text, and will be published. /note is private."
 _COMMAND = re.compile(r"/([^\s;]*)\s*(.*)", re.DOTALL)
 
@@ -77,9 +76,20 @@ class Dialogue:
         game, folder = self.game, self.game.history.folder
         notices = [*map(stray_notice, folder.strays()), *game.campaign.page_notices()]
         rows = list(map(warning, notices))
+        if folder.welcome.is_file():
+            about, *advice = folder.welcome.read_text("utf-8", "replace").split("\n")
+            rows += [heading(game.history.name), row(about), Row(map=hexmap(game.state))]
+            return Reply([*rows, *self.question.about, *(row(line) for line in advice if line)])
         if game.state.lines > 1:
             return Reply(rows, recap(game.history, self.question, game.now()))
-        return Reply([*rows, row(f"Your journal is {folder.page(1)}"), row(quiet(_START))])
+        ways = {
+            "/realm": "rolls a world with a map and rivals, to play at once",
+            "/turn": "asks you for factions and a conflict, then leads you through a turn",
+            "Your notes": f"come in by: /quit, then regnal import {folder.path.name} FOLDER",
+        }
+        rows += [row(f"Your journal is {folder.page(1)}"), row("There are three ways in:")]
+        rows += (row(strong(f"{way:<12}"), does, indent=2, hang=12) for way, does in ways.items())
+        return Reply(rows)
 
     def send(self, line: str, version: str | None = None) -> Reply:
         """Raises a Refusal, having changed nothing, if the line will not do."""

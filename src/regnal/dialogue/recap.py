@@ -6,12 +6,12 @@ from regnal.campaign.history import History
 from regnal.dialogue.reply import Recap
 from regnal.engine.question import Question
 from regnal.engine.rulebook import ESSENTIAL, Section
-from regnal.engine.state import News
+from regnal.engine.state import State
 from regnal.journal.search import last_words
 from regnal.systems import RULEBOOK
 from regnal.systems.story.events import Bookmark
 from regnal.text.refusal import Refusal, explained
-from regnal.text.rows import BLANK, Row, Span, quiet, row, strong
+from regnal.text.rows import BLANK, Span, quiet, row, strong
 from regnal.text.words import counted, last_sentences
 
 _LONGEST_QUOTATION = 130
@@ -38,6 +38,7 @@ def title(history: History) -> str:
 
 def full_status(history: History) -> list[Section]:
     return [
+        _changed(history.state),
         *RULEBOOK.status(history.state),
         Section("Settings", [row(f"{name} is on") for name in sorted(history.state.settings)]),
         Section("Journal", [row(str(history.folder.page(history.session.number)))]),
@@ -52,7 +53,7 @@ def recap(history: History, question: Question, now: datetime) -> Recap:
     asked = row(strong(question.text), " " * bool(question.text), question.how)
     sections = [
         Section("Your note", [row(strong(note))] if note else [], ESSENTIAL),
-        Section("Changed", [_news(each) for each in reversed(state.news)], weight=7),
+        _changed(state),
         *RULEBOOK.status(state),
         _quotation(history),
         Section("Stopped at", stopped, ESSENTIAL - 1),
@@ -65,8 +66,9 @@ def recap(history: History, question: Question, now: datetime) -> Recap:
     )
 
 
-def _news(news: News) -> Row:
-    return row(news.text, quiet(f" (turn {news.turn})" if news.turn else ""))
+def _changed(state: State) -> Section:
+    dated = (row(it.text, quiet(f" (turn {it.turn})" * bool(it.turn))) for it in state.news[::-1])
+    return Section("Changed", list(dated), weight=7)
 
 
 def _quotation(history: History) -> Section:

@@ -19,6 +19,7 @@ class Folder:
         self.data = path / "data"
         self.tables = path / "tables"
         self.exports = path / "exports"
+        self.welcome = self.data / "welcome.txt"  # in place of the recap, until the demo is played
         self.reached = self.data / "reached"  # how long the last session was when it was left
 
     def page(self, number: int) -> Path:

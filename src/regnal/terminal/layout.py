@@ -22,6 +22,7 @@ from prompt_toolkit.styles import Style
 from prompt_toolkit.widgets import SearchToolbar
 
 from regnal.terminal.display import STYLES
+from regnal.terminal.wrapping import WordWrap
 
 MENU_LINES = 6
 STYLE = Style.from_dict(
@@ -45,7 +46,9 @@ def prompt_layout(
 
     search = SearchToolbar(forward_search_prompt="Later: ", backward_search_prompt="Earlier: ")
     answer = Window(
-        BufferControl(buffer, search_buffer_control=search.control, preview_search=True),
+        BufferControl(
+            buffer, [WordWrap(len("› "))], search_buffer_control=search.control, preview_search=True
+        ),
         height=height,
         wrap_lines=True,
         get_line_prefix=lambda line, wraps: [(STYLES["mark"], "  " if line or wraps else "› ")],

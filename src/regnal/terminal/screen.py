@@ -1,15 +1,16 @@
 """What a reply prints, given what the terminal already shows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import chain
 
 from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.reply import Reply
-from regnal.terminal.map_drawing import draw_map
 from regnal.terminal.sections import PROMPT_LINES, fitted, labelled
-from regnal.text.rows import BLANK, Row, quiet, row
+from regnal.text.rows import BLANK, Row, lay_out, quiet, row
 
 PIPE_SIZE = 80, 34
 _TALL_SCREEN = 32
+_SMALLEST_MAP = 11  # lines
 KEYS = {
     "Tab": "Completes commands, names, tables and facts",
     "Up, Down, Ctrl-R": "Earlier lines, from any day",
@@ -31,16 +32,14 @@ class Screen:
     def opening(self) -> list[Row]:
         reply, (width, height) = self._dialogue.opening(), self.size()
         if not reply.recap:
-            return list(reply.rows)
+            return self._with_maps(reply.rows)
         # On a small screen the numbered facts would push the recap off it; # lists them.
         details = self._dialogue.question.details if height >= _TALL_SCREEN else ()
         return [*fitted(reply.recap, width, height - len(details)), *details, *reply.rows]
 
     def after(self, reply: Reply) -> list[Row]:
-        width, height = self.size()
-        rows = fitted(reply.recap, width, height) if reply.recap else []
-        for each in reply.rows:
-            rows += draw_map(each.map, width, height - PROMPT_LINES) if each.map else [each]
+        rows = fitted(reply.recap, *self.size()) if reply.recap else []
+        rows += self._with_maps(reply.rows)
         rows += (each for section in reply.status for each in labelled(section.title, section.rows))
         if reply.keys:
             rows += [BLANK, *(row(f"{key:<25}", quiet(use), hang=25) for key, use in KEYS.items())]
@@ -49,6 +48,18 @@ class Screen:
             rows += context
         self._shown = context
         return [*rows, *self._dialogue.question.so_far] if reply.rewound else rows
+
+    def _with_maps(self, rows: Sequence[Row]) -> list[Row]:
+        """A map is drawn in the lines that the other rows leave it."""
+        if not any(each.map for each in rows):
+            return list(rows)
+        from regnal.terminal.map_drawing import draw_map
+
+        width, height = self.size()
+        text = len([*lay_out((each for each in rows if not each.map), width)])
+        room = max(_SMALLEST_MAP, height - PROMPT_LINES - text)
+        drawn = (draw_map(each.map, width, room) if each.map else [each] for each in rows)
+        return list(chain(*drawn))
 
     def _context(self) -> list[Row]:
         question = self._dialogue.game.question

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from regnal.dialogue.reply import Recap
 from regnal.engine.rulebook import ESSENTIAL, Section
 from regnal.text.rows import Row, heading, lay_out, quiet, row
+from regnal.text.words import counted
 
 LABEL_WIDTH = 11
 PROMPT_LINES = 4  # the question, the typed line and the status bar
@@ -33,16 +34,14 @@ def fitted(recap: Recap, width: int, height: int) -> list[Row]:
             for section, rows in zip(sections, shown, strict=True)
         ]
         shown[crowding.index(max(crowding))].pop()
-    left_out = ", ".join(
-        f"{section.title} ({len(section.rows) - len(rows)} more)"
-        for section, rows in zip(sections, shown, strict=True)
-        if len(rows) < len(section.rows)
+    left_out = sum(
+        len(section.rows) - len(rows) for section, rows in zip(sections, shown, strict=True)
     )
     return [
         replace(heading(recap.title), most_lines=1),
         row(quiet(recap.played)),
         *(each for rows in shown for each, _ in rows),
-        row(quiet(f"/status has the rest: {left_out}" if left_out else _FURTHER), most_lines=1),
+        row(quiet(f"{counted(left_out, 'more line')} left out. " * bool(left_out) + _FURTHER)),
     ]
 
 

@@ -13,6 +13,8 @@ from regnal.text.refusal import Refusal
 from regnal.text.words import one_line, quoted
 
 STRIKE = "~"
+_NUMBER = re.compile(r"([-+~]?) ?#?(\d+)\b")
+_NUMBERS = re.compile(rf"(?:{_NUMBER.pattern}[ ,;]*+)++")  # such as `1 2, -4`
 _SIGNS = {"+": False, "-": True, "−": True, "–": True}  # whether the sign means against
 
 
@@ -41,6 +43,8 @@ class Case(Struct, frozen=True, omit_defaults=True):
         if not line:
             return Case(self.pros, self.cons, against=True, closed=self.against)
         pros, cons, against = list(self.pros), list(self.cons), self.against
+        if at_hand.may_strike and _NUMBERS.fullmatch(line):
+            line = "; ".join(f"{sign}#{number}" for sign, number in _NUMBER.findall(line))
         for piece in split_outside_notes(one_line(line), ";"):
             if piece[:1] in _SIGNS:
                 against, piece = _SIGNS[piece[0]], piece[1:].strip()

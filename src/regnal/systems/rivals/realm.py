@@ -23,7 +23,7 @@ from regnal.systems.world.model import FACTION, World
 from regnal.text.hexmap import Hex, around, distance, southing
 from regnal.text.matching import alike, long_words
 from regnal.text.refusal import Refusal
-from regnal.text.rows import BLANK, Row, Span, quiet, row
+from regnal.text.rows import Row, Span, quiet, row
 from regnal.text.words import number_between
 
 FEWEST, USUAL, MOST = 2, 5, 12
@@ -182,4 +182,4 @@ def _introduction(play: Play) -> list[Row]:
         if state.roster.is_current(id)
     ]
     how = "/mine NAME takes a side, then /turn. Or watch: /meanwhile 5."
-    return [Row(map=hexmap(state)), BLANK, *factions, row(quiet(how))]
+    return [Row(map=hexmap(state)), *factions, row(quiet(how))]

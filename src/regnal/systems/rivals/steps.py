@@ -54,7 +54,11 @@ def open_play(play: Play) -> None:
     roster, factions = play.state.roster, play.state[Realm].factions
     rivals = [id for id in roster.current(FACTION) if is_rival(play.state, id)]
     question, choices = OPEN_QUESTION, list(OPEN_QUESTION.choices)
-    if rivals:
+    if not factions:
+        choices.insert(0, Choice("/realm", "A map and five rivals", "Roll a realm"))
+        how = "Write your story, or: /realm rolls a world, /turn asks for one, /help."
+        question = replace(question, how=how, choices=choices)
+    elif rivals:
         choices.append(
             Choice("/meanwhile 3", "The rivals play by themselves", "Let three turns pass")
         )
