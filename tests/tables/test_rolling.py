@@ -230,7 +230,8 @@ def test_every_move_has_a_place_for_the_rivals_name(side):
 
 
 def test_the_built_in_tables_are_whole():
-    shelf, luck = TableShelf([]), Random(1)
+    names = {kind: ["Ash", "Yew"] for kind in ("characters", "factions", "places", "threads")}
+    shelf, luck = TableShelf([], lambda: names), Random(1)
     sizes = {table.name: len({row.text for row in table.rows}) for table in shelf.tables()}
     assert (sizes.pop("Action"), sizes.pop("Theme"), sizes.pop("Spark"), sizes.pop("Person")) == (
         100,
