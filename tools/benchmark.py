@@ -18,7 +18,7 @@ import pexpect
 import yaml
 
 import regnal
-from regnal.storage.disk import sync_folder, write_synced
+from regnal.storage.disk import write_synced
 from regnal.storage.home import Home
 from tools.long_campaign import Player, play_long, resumed
 
@@ -101,12 +101,12 @@ def launch(command):
 
 
 def bare_save(folder):
-    """What the disk takes for a line: a data file of middling size, a passage and a rename."""
+    """What the disk takes for a line: a staged entry, a passage, and the entry in its file."""
     began = time.perf_counter()
-    write_synced(folder / "data.next", b"x" * 20_000)
+    write_synced(folder / "data.next", b"x" * 400)
     write_synced(folder / "page", b"x" * 100, "ab")
-    (folder / "data.next").replace(folder / "data")
-    sync_folder(folder)
+    write_synced(folder / "data", b"x" * 400, "ab")
+    (folder / "data.next").unlink()
     return time.perf_counter() - began
 
 

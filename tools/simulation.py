@@ -155,6 +155,7 @@ def life(worlds):
             any(turn > 10 for turn, _ in game.of(PlaceTaken)) for game in games
         ),
         "no move is over half of all": mean(max(k.values()) * 2 <= k.total() for k in kinds),
+        "the commonest move, over all worlds": max(total.values()) / total.total(),
         "all seven moves occur": mean(len(each) == len(KINDS) for each in kinds),
         "an alliance": mean(any(e.relation == "allied" for e in each) for each in relations),
         "a betrayal": mean(any(e.betrayal for e in each) for each in relations),

@@ -102,6 +102,6 @@ def test_the_example_of_format_1_opens_whole_and_takes_rivals_in_mid_turn(tmp_pa
     game = Game(tmp_path, "The Lamp Tax")
     expected = json.loads((saved / "expected.json").read_text(encoding="utf-8"))
     assert within(expected, game.json) == expected
-    game.type("/rival Keepers", "", "", "The lamp gutters.")
+    game.type("/rival Keepers", "", "", "The lamp gutters.", "")
     assert game.json["actions"][-1]["reason"]
     assert regnal(tmp_path, "check", "lamp").stdout == "No damage in 3 sessions.\n"

@@ -56,7 +56,7 @@ def test_the_example_is_never_played_in_place(tmp_path):
         ROOT / "journals" / "the-lamp-tax", tmp_path / "journals" / "the-lamp-tax"
     )
     assert (
-        "Why might it work?"
+        "What will The Keepers attempt?"
         in regnal(tmp_path, "play", "The Lamp Tax", typed=["/say Mine."]).stdout
     )
     assert not (example / "session-004.md").exists()

@@ -22,12 +22,15 @@ def test_braces_are_text_until_the_setting_is_on(game):
     [
         ["/say "],
         [*WAR, "/turn", ""],
-        [*ARGUING, "", "", "/say "],
+        [*ARGUING, "", "", ""],
+        [*WAR, "/end Fen; "],
+        [*WAR, "/end Fen", ""],
+        ["/showdown The duel; Ash red, Yew red", ""],
     ],
 )
 def test_where_story_is_rolled(game, lines):
     game.type("/set story-rolls on", *lines[:-1], lines[-1] + "In {weather}.")
-    assert game.journal.endswith("In sleet.\n")
+    assert "\nIn sleet.\n" in game.journal
 
 
 def test_what_cannot_be_rolled_is_kept(game):

@@ -162,7 +162,7 @@ def test_a_long_export_shows_its_progress(game, start):
 @pytest.mark.parametrize("no_color", [True, False])
 def test_the_demo_fits_the_screen(start, no_color):
     terminal = start("demo", **({"NO_COLOR": "1"} if no_color else {}))
-    terminal.see("attackers · The Keepers")
+    terminal.see("defenders · The Keepers")
     assert terminal.text.startswith("The Lamp Tax\nYou are the Keepers")
     assert "Widow Light" in terminal.text and "type: Seize Oil Store; 2" in terminal.text
     colours = {cell.fg for line in terminal.screen.buffer.values() for cell in line.values()}

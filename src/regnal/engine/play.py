@@ -79,7 +79,10 @@ class Play:
                 return read(self._frame.answers[name])
             except Refusal:
                 pass  # A command in between has made it wrong, so it is asked again.
-        typed = self._inline.pop(name) if name in self._inline else self.listen(question, hints)
+        if name in self._inline:
+            typed = self._retold(question, self._inline.pop(name))
+        else:
+            typed = self.listen(question, hints)
         value = read(typed)
         self.keep(name, typed)
         return value
@@ -91,6 +94,11 @@ class Play:
             self.question, self.hints = question, hints
             raise _Waiting
         typed, self._typed = self._typed, None
+        return self._retold(question, typed)
+
+    def _retold(self, question: Question, typed: str) -> str:
+        for system in self.rulebook.systems if question.kind == "story" else ():
+            typed = system.retell(self, typed) if system.retell else typed
         return typed
 
     def keep(self, name: str, value: object) -> None:

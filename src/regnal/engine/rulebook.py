@@ -93,6 +93,7 @@ class System(Struct, frozen=True, kw_only=True):
     report: Callable[[Timeline], Report] | None = None
     continuing: Callable[[State], list[Block]] | None = None  # opens a page begun in its midst
     reroll: Callable[[State, str], str | None] | None = None  # given the waiting procedure
+    retell: Callable[["Play", str], str] | None = None  # any story, before a step sees it
     after_step: Sequel | None = None  # how it answers what any system's step has recorded
 
 

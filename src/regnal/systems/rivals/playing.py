@@ -103,7 +103,8 @@ def _declare(play: Play, seat: Seat, seen: Outlook, option: Option, options: lis
             Move("build", play.state.roster.next_id),
         )
         project = Project(me, luck.choice(PROJECT_SIZES), hidden=hides)
-        play.record(ProjectSet(move.target, luck.choice(unused_project_names(seen)), project))
+        name = luck.choice(unused_project_names(seen))
+        play.record(ProjectSet(move.target, name, project, quiet=True))
     aim, why = phrasing.aim(seen, move), phrasing.reason(seen, replace(option, move=move))
     outside = realm.stands_outside(me)
     concerned = (id for id in outside if (seen.opponent(move) or 0) in realm.conflicts[id])

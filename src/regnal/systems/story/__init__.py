@@ -1,13 +1,14 @@
 """Open play: story, scenes, notes and settings."""
 
 from regnal.engine.rulebook import OPEN_PLAY, Command, Procedure, System, events_in
-from regnal.systems.story import events, imported, steps
+from regnal.systems.story import events, imported, rolls, steps
 
 SYSTEM = System(
     title="Story",
     part=events.Bookmark,
     events=events_in(events, imported),
     procedures={OPEN_PLAY: Procedure(steps.tell_story)},
+    retell=rolls.with_rolls,
     commands=[
         Command("say TEXT", "Write story, at any question", step=steps.say),
         Command("scene TITLE", "Start a scene under a heading", step=steps.scene),

@@ -16,7 +16,6 @@ from regnal.systems.story.events import (
     SettingChanged,
     StoryTold,
 )
-from regnal.systems.story.rolls import with_rolls
 from regnal.systems.story.settings import MOVES, SETTINGS
 from regnal.text.matching import pick
 from regnal.text.refusal import Refusal
@@ -36,12 +35,12 @@ OPEN_QUESTION = Question(
 
 def tell_story(play: Play, question: Question = OPEN_QUESTION) -> None:
     if text := play.listen(question):
-        play.record(StoryTold(with_rolls(play, text)))
+        play.record(StoryTold(text))
 
 
 def say(play: Play) -> None:
     text = play.ask("text", Question("What happens?", kind="story"), needed)
-    play.record(StoryTold(with_rolls(play, text)))
+    play.record(StoryTold(text))
 
 
 def note(play: Play) -> None:

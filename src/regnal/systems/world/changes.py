@@ -100,13 +100,14 @@ class ProjectSet(Event, frozen=True, tag="project-set"):
     project: int
     name: str
     now: Project
+    quiet: bool = False  # an action is about to name it
 
     @property
     def is_finished(self) -> bool:
         return self.now.filled == self.now.size
 
     def passage(self, state: State) -> list[Block]:
-        if self.now.hidden:
+        if self.now.hidden or self.quiet:
             return []
         before, now = state[World].projects.get(self.project), self.now
         opening = "Hidden work of " if before and before.hidden else "Project of "
