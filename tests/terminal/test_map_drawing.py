@@ -3,7 +3,8 @@ import pytest
 from regnal.terminal.display import fragments
 from regnal.terminal.map_drawing import draw_map
 from regnal.text.hexmap import HUES, HexMap, Region
-from regnal.text.rows import Span, columns, lay_out, plain
+from regnal.text.rows import Span, lay_out, plain
+from regnal.text.words import columns
 from tests.maps import HOLDERS, NAMES, country, mapped, tangle
 
 

@@ -1,7 +1,6 @@
 import pytest
 
-from regnal.text.rows import columns
-from regnal.text.words import comparable
+from regnal.text.words import columns, comparable
 
 
 @pytest.mark.parametrize(

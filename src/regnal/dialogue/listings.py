@@ -6,8 +6,8 @@ from itertools import groupby
 from regnal.campaign.history import History
 from regnal.chance.table import Table
 from regnal.journal.search import search
-from regnal.text.rows import Row, columns, quiet, row, strong, warning
-from regnal.text.words import comparable, counted, quoted
+from regnal.text.rows import Row, quiet, row, strong, warning
+from regnal.text.words import columns, comparable, counted, quoted
 
 _LONGEST_HIT = 300
 

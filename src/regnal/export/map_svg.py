@@ -15,8 +15,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from wcwidth import wrap
 
 from regnal.text.hexmap import HUES, Hex, HexMap, Holding, Region, around, southing
-from regnal.text.rows import columns
-from regnal.text.words import clean, counted, listed, one_line
+from regnal.text.words import clean, columns, counted, listed, one_line
 
 RADIUS = 52
 MARGIN = 16

@@ -1,7 +1,5 @@
 """One session's header and entries."""
 
-from hashlib import sha256
-
 import msgspec
 from msgspec import Struct
 from tinydb import TinyDB
@@ -90,6 +88,8 @@ class SessionFile:
     @property
     def fingerprint(self) -> str:
         """Tells apart two copies played apart, however either file has been laid out since."""
+        from hashlib import sha256  # slow to import, and wanted once a session
+
         played = [(entry.at, entry.line, entry.luck) for entry in self.entries]
         return sha256(msgspec.json.encode(played, order="sorted")).hexdigest()[:16]
 

@@ -7,8 +7,8 @@ from itertools import chain, groupby, repeat
 from wcwidth import wrap
 
 from regnal.text.hexmap import Hex, HexMap, Holding, Region, southing
-from regnal.text.rows import Row, Span, columns, lay_out, quiet, row
-from regnal.text.words import clean, counted, one_line
+from regnal.text.rows import Row, Span, lay_out, quiet, row
+from regnal.text.words import clean, columns, counted, one_line
 
 Cell = tuple[int, int]  # x, y
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
 from prompt_toolkit.layout.utils import explode_text_fragments
 
-from regnal.text.rows import columns
+from regnal.text.words import columns
 
 
 class WordWrap(Processor):

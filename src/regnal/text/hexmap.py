@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import count
 
 from msgspec import Struct
-from wcwidth import wcswidth
+
+from regnal.text.words import columns
 
 Hex = tuple[int, int]  # axial and flat-topped: a column, and a row that slants down to the east
 
@@ -74,7 +75,7 @@ class HexMap(Struct, frozen=True):
             initials[holder] = next(
                 each
                 for each in _initials(holder)
-                if 0 < wcswidth(each) <= 2 + each.isdigit() and each not in initials.values()
+                if 0 < columns(each) <= 2 + each.isdigit() and each not in initials.values()
             )
         sizes = Counter(region.holder for region in self.regions if region.holder)
         return {name: Holding(initials[name], colours[name], n) for name, n in sizes.most_common()}

@@ -7,10 +7,9 @@ from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
-from wcwidth import wcswidth
 
 from regnal.text.hexmap import HexMap
-from regnal.text.words import clean
+from regnal.text.words import clean, columns
 
 Style = Literal[
     "",
@@ -88,11 +87,6 @@ def spans(parts: Parts) -> list[Span]:
 
 def plain(parts: Iterable[str | Span]) -> str:
     return "".join(part if isinstance(part, str) else part.text for part in parts)
-
-
-def columns(text: str) -> int:
-    """How wide the text is on a terminal."""
-    return len(text) if text.isascii() else max(wcswidth(text), 0)
 
 
 def lay_out(rows: Iterable[Row], width: int) -> Iterator[list[Span]]:

@@ -17,6 +17,7 @@ _LINE_ENDS = re.compile(r"\r\n?|[\u2028\u2029]")
 INVALID_BYTES = re.compile(r"[\ud800-\udfff]")
 _ASCII = bytes(range(128))
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
+_MAYBE_WIDE = re.compile(r"[^\0-\u02ff–—‘’“”…→−◆●○✓✗♠♥♦♣›]")
 # Letters and marks that Unicode does not take apart.
 _LOOKALIKES = str.maketrans({**dict(zip("øłđı’‘", "oldi''", strict=True)), "æ": "ae", "œ": "oe"})
 
@@ -96,3 +97,12 @@ def last_sentences(text: str, length: int) -> str:
 
 def mid_sentence(name: str) -> str:
     return f"t{name[1:]}" if name.startswith("The ") else name
+
+
+def columns(text: str) -> int:
+    """How wide the text is on a terminal."""
+    if not _MAYBE_WIDE.search(text):
+        return len(text)
+    from wcwidth import wcswidth  # which would take a tenth of a launch
+
+    return max(wcswidth(text), 0)

@@ -77,9 +77,11 @@ def _offered(play: Play, action: Action) -> list[Offer]:
         }
         if other := position.opponent(action.move):
             subjects |= dict.fromkeys(world.with_members(other), other)
-    for id, place in position.places.items():
+    for id in position.places.keys() & {
+        it.about for it in (*world.facts.values(), *world.told_secrets())
+    }:
         if name_key(state.roster[id]) in name_key(action.aim):
-            subjects[id] = place.holder or 0
+            subjects[id] = position.places[id].holder or 0
     listed, aim = {offer.fact.id for offer in found if offer.fact}, long_words(action.aim)
     for fact in reversed([*world.facts_about(subjects), *world.told_secrets(subjects)]):
         if fact.id not in listed and action.move != Move("recover", fact.id):

@@ -121,10 +121,12 @@ def _legal_moves(play: Play, seat: Seat) -> Iterator[Choice]:
         return
     position = Position(play.state)
     for kind, words in verbs(play.shelf).items():
-        for target in position.targets(seat.faction, kind) if words else ():
-            name = position.name(Move(kind, target))
-            if kind != "build" or not position.world.projects[target].hidden:
-                yield Choice(f"{words[0].capitalize()} {name}", group=kind, target=name)
+        verb, targets = words[0].capitalize(), position.targets(seat.faction, kind)
+        if kind == "recover":
+            names = [position.world.facts[id].text for id in targets]
+        else:
+            names = [play.state.roster.entries[id].name for id in targets]
+        yield from [Choice(f"{verb} {name}", "", "", kind, name) for name in names]
 
 
 def _ask_concern(play: Play, seat: Seat, about: list[Row], so_far: list[Row]) -> int | None:

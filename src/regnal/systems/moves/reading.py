@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from itertools import takewhile
 
 from regnal.systems.moves.model import Kind, Move, Position
@@ -62,6 +63,7 @@ def _after_verbs(aim: str, verbs: Verbs) -> Iterator[tuple[Kind, str]]:
             yield kind, _bare(rest)
 
 
+@lru_cache(maxsize=8192)
 def _bare(name: str) -> str:
     return re.sub(r"^(the|an?|its|our) ", "", name_key(public(name).replace('"', "")))
 

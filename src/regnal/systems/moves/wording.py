@@ -10,7 +10,7 @@ from regnal.systems.moves.model import Kind
 from regnal.text.words import mid_sentence
 
 Lines = Annotated[list[str], Meta(min_length=1)]
-Verbs = dict[Kind, list[str]]
+Verbs = dict[Kind, Lines]
 
 
 class MoveWords(Struct):
