@@ -25,7 +25,11 @@ generated: .venv/ready
 
 benchmark: .venv/ready
 	$(DEV)/python -m tools.benchmark
+	$(DEV)/python -m tools.benchmark_world
 	$(DEV)/python -m tools.benchmark_browser
+	$(DEV)/python -m tools.benchmark_import
+	$(DEV)/python -m tools.simulation
+	$(DEV)/python -m tools.lawful
 
 faults: .venv/ready
 	$(DEV)/python -m tools.faults

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -46,6 +46,7 @@ class TableShelf:
     def __init__(self, folders: Sequence[Path], lists: Lists | None = None) -> None:
         self._folders = folders
         self.lists = lists
+        self._data: dict[str, object] = {}
         self._read: dict[Path, tuple[tuple[int, ...], Reading]] = {}
         self._ranked: list[list[Path]] = []
         self._loaded: list[_Layer] = []
@@ -53,7 +54,7 @@ class TableShelf:
 
     def look_again(self) -> None:
         """Files may have been added or changed since the last line."""
-        self._ranked, self._loaded, self._found = [], [], {}
+        self._ranked, self._loaded, self._found, self._data = [], [], {}, {}
 
     def tables(self) -> list[Table]:
         index: dict[str, Table] = {}
@@ -64,7 +65,9 @@ class TableShelf:
     def data(self, name: str, kind: type[T], *, adding: bool = False) -> T:
         from regnal.tables.data_files import read_data
 
-        return read_data(name, kind, self._folders, adding=adding)
+        if name not in self._data:  # rivals ask hundreds of times in one line
+            self._data[name] = read_data(name, kind, self._folders, adding=adding)
+        return cast(T, self._data[name])
 
     def problems(self) -> list[str]:
         return [problem for layer in self._layers() for problem in layer.problems]

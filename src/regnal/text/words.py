@@ -17,7 +17,7 @@ _LINE_ENDS = re.compile(r"\r\n?|[\u2028\u2029]")
 INVALID_BYTES = re.compile(r"[\ud800-\udfff]")
 _ASCII = bytes(range(128))
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
-_MAYBE_WIDE = re.compile(r"[^\0-\u02ff–—‘’“”…→−◆●○✓✗♠♥♦♣›]")
+_MAYBE_WIDE = re.compile(r"[^\0-\u02ff–—•‘’“”…→−◆●○✓✗♠♥♦♣›]")
 # Letters and marks that Unicode does not take apart.
 _LOOKALIKES = str.maketrans({**dict(zip("øłđı’‘", "oldi''", strict=True)), "æ": "ae", "œ": "oe"})
 

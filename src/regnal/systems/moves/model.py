@@ -1,4 +1,5 @@
 from collections import defaultdict
+from functools import cached_property
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -47,14 +48,27 @@ class Position:
     def __init__(self, state: State) -> None:
         self.state, self.roster = state, state.roster
         self.world, self.board, self.places = state[World], state[Board], state[Board].places
-        self.factions = state.roster.current(FACTION)
-        self.land: dict[int | None, list[int]] = defaultdict(list)  # by holder
+
+    @cached_property
+    def factions(self) -> list[int]:
+        return self.roster.current(FACTION)
+
+    @cached_property
+    def land(self) -> dict[int | None, list[int]]:
+        """By holder."""
+        land = defaultdict(list)
         for id, place in self.places.items():
-            self.land[place.holder].append(id)
-        self.facts: dict[int | None, list[Fact]] = defaultdict(list)  # a member's are its faction's
+            land[place.holder].append(id)
+        return land
+
+    @cached_property
+    def facts(self) -> dict[int | None, list[Fact]]:
+        """By whom they are about. A member's are its faction's."""
+        facts: dict[int | None, list[Fact]] = defaultdict(list)
         for fact in self.world.facts.values():
             member = self.world.characters.get(fact.about)
-            self.facts[(member and member.faction) or fact.about].append(fact)
+            facts[(member and member.faction) or fact.about].append(fact)
+        return facts
 
     def holders_around(self, place: int) -> list[int | None]:
         return [self.places[other].holder for other in self.places[place].neighbours]
@@ -65,19 +79,19 @@ class Position:
 
     def targets(self, faction: int, kind: Kind) -> list[int]:
         """All that the move may be made on."""
-        others = [id for id in self.factions if id != faction]
         match kind:
             case "seize":
                 return [id for id, place in self.places.items() if place.holder != faction]
             case "fortify":
                 return self.land[faction]
             case "harm":
+                others = self.targets(faction, "spy")
                 return [*others, *(place for other in others for place in self.land[other])]
             case "recover":
                 return [fact.id for fact in self.weaknesses(faction)]
             case "build":
                 return [id for id, each in self.world.projects.items() if each.faction == faction]
-        return others
+        return [id for id in self.factions if id != faction]
 
     def legal_moves(self, faction: int) -> list[Move]:
         return [Move(kind, target) for kind in KINDS for target in self.targets(faction, kind)]

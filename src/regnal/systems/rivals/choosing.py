@@ -62,6 +62,9 @@ def rank(
     tokens = seen.realm.factions[seen.me].tokens
     waiting = {move for move, tries in seen.tries.items() if tries[-1].die is None}
     moves = seen.legal_moves(seen.me)
+    if seen.border and not temper.picks_evenly:  # no motive reaches past its border
+        far = seen.places.keys() - seen.border.keys()
+        moves = [move for move in moves if move.kind not in STRIKES or move.target not in far]
     if not seen.targets(seen.me, "build") and unused_project_names(seen):
         moves.append(Move("build", NEW_PROJECT))
     worths = []
