@@ -11,25 +11,41 @@ from pathlib import Path
 import typer.main
 
 from regnal.campaign.saving import Campaign
+from regnal.campaign.timeline import read_timeline
 from regnal.cli.app import COMMANDS, app
 from regnal.dialogue.commands import GROUPS, LINES
 from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.game import Game
 from regnal.storage.folder import Folder
 from regnal.systems import RULEBOOK
+from regnal.systems.factions.action_events import ActionRolled
+from regnal.systems.rivals.tempers import tempers
 from regnal.tables.shelf import TableShelf
 from regnal.terminal.display import asking
 from regnal.terminal.screen import KEYS, Screen
+from regnal.text.passage import on_screen
 from regnal.text.rows import lay_out, plain, row
 from tools.example import EXAMPLE, play_example
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-PART = re.compile(r"(<!-- generated: ([\w -]+) -->\n).*?(<!-- end -->)", re.DOTALL)
+PART = re.compile(r"(<!-- generated: ([\w' -]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 SALT_MARCH = (ROOT / "tests/fixtures/plays/salt-march.txt").read_text(encoding="utf-8").splitlines()
 SEED = 10  # the stories below suit its dice
 EVENING = datetime(2026, 3, 2, 19, tzinfo=UTC)
 
+WORLD = [
+    "/faction House Varn; 3; Hold Greyford",
+    "/faction Reedfolk; 2; Keep the fens free",
+    "/place Greyford; Reed; Varnhold, Highmoor, Salt Pans",
+    "/place Varnhold; Varn; Highmoor",
+    "/place Highmoor; Varn",
+    "/place Salt Pans; Reed; Mire",
+    "/strength Varn; heavy cavalry",
+    "/strength Greyford; a deep ditch",
+    "/fact Reed; the harvest is hidden",
+    "/conflict The Fen War; Varn; Reed",
+]
 FIRST_TURN = {
     "set-up": ["/turn Thaw", "House Varn", "3", "Hold Greyford", "Reedfolk", "",
                "Keep the fens free", "", "The Fen War", "varn", "reed"],
@@ -51,9 +67,9 @@ class Stage:
     def __init__(self, scratch, seed=SEED):
         self.folder, self.seed = Folder(Path(tempfile.mkdtemp(dir=scratch))), seed
         self.folder.data.mkdir()
-        self.sit(Campaign.create(self.folder, "The Salt March", EVENING), EVENING)
+        self.open(Campaign.create(self.folder, "The Salt March", EVENING), EVENING)
 
-    def sit(self, campaign, now):
+    def open(self, campaign, now):
         self.dialogue = Dialogue(Game(campaign, TableShelf([]), self.seed, lambda: now))
         self.screen = Screen(self.dialogue, lambda: (80, 30))
 
@@ -89,11 +105,35 @@ def retaking_greyford(scratch):
         "/tick wi",
     ]
     stage.play([*SALT_MARCH[: stop - 1], *facts, "/set own-dice off"])
-    action = stage.play([SALT_MARCH[stop - 1], "#1; night attack by punt; - heavy armour", ""])
-    action = [*action[2:], *asking(stage.dialogue.question)]
-    stage.play(["/undo", "/quit Ode is playing both sides"])
-    stage.sit(Campaign.open(stage.folder), EVENING + timedelta(days=95))
-    return {"an action": screen(action), "recap": screen(stage.screen.opening())}
+    stage.play([SALT_MARCH[stop - 1], "#1; night attack by punt; - heavy armour"])
+    stage.play(["/quit Ode is playing both sides"])
+    stage.open(Campaign.open(stage.folder), EVENING + timedelta(days=95))
+    return {"recap": screen(stage.screen.opening())}
+
+
+def the_world(scratch):
+    stage = Stage(scratch)
+    stage.play(WORLD[:2])
+    stage.screen.size = lambda: (80, 18)
+    typed = [row(f"› {line}") for line in WORLD[2:6]]
+    stage.play(WORLD[2:])
+    made = {"a map": screen([*typed, *stage.play(["/map"])])}
+    stage.play(["/turn", "/next"])
+    move = stage.play(["Seize Greyford; 3", "1 2, -3", ""])
+    made["a move"] = screen([each for each in move if not plain(each.parts).startswith("»")])
+    realm = Stage(scratch)
+    realm.play(["/realm"])
+    return made | {"the news": screen(realm.play(["/meanwhile 5"]))}
+
+
+def rivals_move(example):
+    """The example's last action, as it was shown, beneath the map."""
+    dialogue = play_example(example)
+    shown = Screen(dialogue, lambda: (80, 15))
+    moments = read_timeline(dialogue.game.history, with_blocks=True).moments
+    last = max(n for n, moment in enumerate(moments) if isinstance(moment.event, ActionRolled))
+    action = on_screen(block for moment in moments[last : last + 2] for block in moment.blocks)
+    return screen([*action, *shown.after(dialogue.send("/map"))])
 
 
 def table(header, rows):
@@ -132,6 +172,11 @@ def parts(scratch):
     return {
         **first_turn(scratch),
         **retaking_greyford(scratch),
+        **the_world(scratch),
+        "tempers": table(
+            ["Temper", "It"],
+            [[f"`{name}`", each.about] for name, each in tempers(TableShelf([])).tempers.items()],
+        ),
         "lines": table(["A line", "Means"], [[f"`{line}`", use] for line, use in LINES.items()]),
         "keys": table(["Key", "Does"], KEYS.items()),
         "commands": commands_in_play(),
@@ -151,7 +196,7 @@ def generated():
     """What each generated file should hold."""
     with tempfile.TemporaryDirectory() as scratch:
         made, example = parts(scratch), Path(scratch, "example")
-        play_example(example)
+        made["a rival's move"] = rivals_move(example)
         files = {
             EXAMPLE / p.relative_to(example): p.read_bytes() for p in example.rglob("session-*")
         }

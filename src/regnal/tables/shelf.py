@@ -46,7 +46,7 @@ class TableShelf:
     def __init__(self, folders: Sequence[Path], lists: Lists | None = None) -> None:
         self._folders = folders
         self.lists = lists
-        self._data: dict[str, object] = {}
+        self._data: dict[tuple[str, bool], object] = {}
         self._read: dict[Path, tuple[tuple[int, ...], Reading]] = {}
         self._ranked: list[list[Path]] = []
         self._loaded: list[_Layer] = []
@@ -65,9 +65,9 @@ class TableShelf:
     def data(self, name: str, kind: type[T], *, adding: bool = False) -> T:
         from regnal.tables.data_files import read_data
 
-        if name not in self._data:  # rivals ask hundreds of times in one line
-            self._data[name] = read_data(name, kind, self._folders, adding=adding)
-        return cast(T, self._data[name])
+        if (key := (name, adding)) not in self._data:  # rivals ask hundreds of times in one line
+            self._data[key] = read_data(name, kind, self._folders, adding=adding)
+        return cast(T, self._data[key])
 
     def problems(self) -> list[str]:
         return [problem for layer in self._layers() for problem in layer.problems]
