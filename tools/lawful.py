@@ -189,6 +189,7 @@ def _is_true(motive, named, state, me, move, strikes):
         "troubles": lambda: len(weaknesses(me, *own)) == int(detail),
         "goodwill": lambda: board.relation(me, other) != "allied",
         "losing": lambda: land(me) < land(other) and wars(me, other),
+        "battered": lambda: len(weaknesses(me)) > len(weaknesses(other)) and wars(me, other),
         "two_fronts": lambda: wars(me, other) and wars(me, third) and other != third,
         "far_war": lambda: not any(other in around(place) for place in own),
         "weary": lambda: any(max(1, realm.opened[id]) == int(detail) for id in wars(me, other)),

@@ -172,3 +172,25 @@ def test_a_secret_is_in_no_export_until_it_is_revealed(war, tmp_path):
     war.type("/reveal Reed; pirates")
     assert b"pays the pirates" in published() and b"tunnel" not in published()
     assert [fact["turn"] for fact in war.json["facts"] if "pirates" in fact["text"]] == [1]
+
+
+@pytest.mark.parametrize("typed", ["Pays the pirates.", "Reedfolk (secret): pays  the pirates"])
+def test_a_secret_stays_private_however_it_is_typed_as_an_argument(war, typed):
+    war.type("Attack Greyford; 3", typed, "", "", "6")
+    assert war.json["actions"][0]["for"] == ["something unseen"]
+
+
+def test_a_fix_reaches_an_argued_secret_and_points_to_the_next_place(war):
+    war.type("Seize Greyford; 3", "pays the pirates", "", "", "6")
+    assert "again would mend" in war.type("/fix pirates; corsairs")
+    assert "pays the corsairs" in war.type("/facts")
+
+
+@pytest.mark.parametrize(("aim", "fix"), [("Greyfrod", "Greyford"), ("Greyford", "Salt Pans")])
+def test_a_fix_never_changes_the_words_of_a_move_without_the_move(war, aim, fix):
+    war.type(f"Seize {aim} at nihgt; 3", "/fix nihgt; night")
+    assert "another move" in war.refused(f"/fix {aim}; {fix}")
+
+
+def test_an_action_typed_among_the_scenes_is_kept_as_story_with_advice(game):
+    assert "/next" in game.type(*WAR, "/turn", "Seize Greyford; 1")

@@ -1,9 +1,11 @@
 import json
+import re
 from collections import Counter
 from random import Random
 
 import pytest
 
+from regnal.systems.board.events import PlaceTaken
 from regnal.systems.moves.model import KINDS, Move, Position
 from regnal.systems.moves.reading import read_move
 from regnal.systems.moves.wording import filled, verbs, wording
@@ -26,10 +28,6 @@ FRONT = (
     "/strength Greyford; a deep ditch",
     "/rival Varn; warlike",
 )
-
-
-def flat(text):
-    return " ".join(text.split())
 
 
 def test_a_move_against_the_player_stops_once_with_both_sides_filled_in(game):
@@ -114,7 +112,9 @@ def test_a_hidden_project_is_nowhere_until_it_is_found_or_finished(game, tmp_pat
     site = "".join(path.read_text(encoding="utf-8") for path in (tmp_path / "site").rglob("*.html"))
     assert "Something unseen" in shown and game.json["actions"] == []
     assert "zeppelin" not in shown + game.journal + site + json.dumps(game.json)
-    game.type("Spy on Varn; 2", "", "", "6")
+    assert "/project House Varn; the zeppelin" in " ".join(game.type("/mine Varn").split())
+    assert "zeppelin" not in game.journal + json.dumps(game.json)
+    game.type("/undo", "Spy on Varn; 2", "", "", "6")
     assert game.json["projects"][0]["name"] == "the zeppelin"
     assert "the zeppelin" in game.json["actions"][0]["aim"]
 
@@ -215,3 +215,15 @@ def test_a_goal_draws_a_rival_across_the_map():
 
 def test_a_turn_among_rivals_is_mostly_story():
     assert simulation.lightness(3)["story among the lines typed"] >= 0.4
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_news_names_whoever_a_place_was_really_taken_from(seed):
+    game = Simulation(seed, "/realm", "/meanwhile 8")
+    roster = game.state.roster
+    happened = {(roster[e.place], roster[e.former].lower()) for _, e in game.of(PlaceTaken)}
+    told = re.findall(
+        r"(?:took|;|and) ([A-Z][\w' ]+?) from (.+?)(?:;| \()", " ".join(game.events[-1].items)
+    )
+    named = [(places.split(" and ")[-1], loser.lower()) for places, loser in told]
+    assert named and set(named) <= happened

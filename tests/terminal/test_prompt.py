@@ -173,3 +173,9 @@ def test_typing_wraps_between_words(start):
     terminal = start()
     terminal.type("x" * 70 + " unhesitatingly on", "\n  unhesitatingly on")
     terminal.type("\x1b[D" * 6 + "!\r", "unhesitatin!gly on")
+
+
+def test_a_command_typed_after_an_offered_line_takes_its_place(start):
+    terminal = start("demo")
+    terminal.type("/suggest\r", "› Seize Oil Store; 2")
+    terminal.type("/why\r", "The Regency (warlike) weighed")

@@ -11,6 +11,7 @@ from regnal.engine.play import Play
 from regnal.engine.texts import TextMended, texts_in, with_text
 from regnal.journal.markdown import escaped, passage
 from regnal.journal.page import read_page
+from regnal.systems.factions.spending import refuse_if_the_move_changes
 from regnal.systems.story.events import SessionBegan, SessionTitled
 from regnal.text.obsidian import FRONT_MATTER
 from regnal.text.passage import MECHANICS_MARK, Story, mechanics
@@ -41,14 +42,26 @@ def fix(game: Game, words: str) -> Reply:
     if whole and not event.new:
         raise Refusal("That would leave nothing; /forget strikes a fact, and /undo a line.")
 
+    # An argued secret's words are a note inside the argument.
+    held = [text for text in _held(history) if f"{MARK} {text} {MARK}" in whole]
+    secrets = [
+        _mending(history, text, _replaced(re.compile(pattern), text, new[0]), 0) for text in held
+    ]
+
     def move(play: Play) -> None:
+        refuse_if_the_move_changes(play, event.old, event.new)
         if not entry:
             play.state.stack = with_text(play.state.stack, event.old, event.new)
-        play.record(event)
+        for each in (event, *secrets):
+            play.record(each)
         play.resume()
 
     game.play(f"/fix {words}", move, aside=True, mend=mend)
-    return Reply(_shown(history, event, mend, old))
+    return Reply(_shown(history, event, mend, re.compile(pattern)))
+
+
+def _held(history: History) -> list[str]:
+    return [getattr(holder, field) for _, holder, field in history.state.texts()]
 
 
 def _last_place(history: History, old: re.Pattern[str], new: str) -> tuple[str, Mend | None, int]:
@@ -59,8 +72,7 @@ def _last_place(history: History, old: re.Pattern[str], new: str) -> tuple[str, 
 
     if half_given := last(history.state.stack):
         return half_given, None, 0
-    held = [getattr(holder, field) for _, holder, field in history.state.texts()]
-    held = [text for text in held if old.search(text)]
+    held = [text for text in _held(history) if old.search(text)]
     mend, played = _on_page(history, old, new), as_played(history.session.live)
     events: dict[int, list[object]] = {}
     for _, number, event in history.events(since=history.session.number):
@@ -113,12 +125,19 @@ def _mending(history: History, old: str, new: str, entry: int) -> TextMended:
     return TextMended(old, new, owners[-1], tuple(sorted(entries | set(latest.values()))))
 
 
-def _shown(history: History, event: TextMended, mend: Mend | None, old: str) -> list[Row]:
+def _shown(
+    history: History, event: TextMended, mend: Mend | None, old: re.Pattern[str]
+) -> list[Row]:
     text = event.new or _ESCAPE.sub("", mend.after if mend else "").lstrip("> -#")
     rows = [row(quiet("Mended: "), shorten(text, 300), hang=2)]
     for session in sorted({session for session, _ in event.entries} - {history.session.number}):
         page = history.folder.page(session)
         rows.append(row(quiet(f"That holds from now on. The old words still stand in {page}")))
-    if not event.old and any(old in each.name for each in history.state.roster.entries.values()):
+    if not event.old and any(old.search(it.name) for it in history.state.roster.entries.values()):
         rows.append(row(quiet("Only this line has changed; /rename changes a name for good.")))
+    elif mend and not event.old and _MECHANICS.match(mend.before):
+        rows.append(row(quiet("Only the page has changed; what was rolled or recorded stands.")))
+    if (earlier := _on_page(history, old, "")) and (not mend or earlier.number < mend.number):
+        line = quoted(_ESCAPE.sub("", earlier.before).lstrip("> -#"))
+        rows.append(row(quiet(f"The same /fix again would mend: {line}"), hang=2))
     return rows

@@ -149,7 +149,9 @@ def _save(game: Game, sessions: list[Note], events: list[Event], progress: Progr
     now = game.now()
     for note in progress(sessions, "Sessions"):
         text = obsidian.comments_as_notes(note.text).strip()
-        save(_played_at(note, now), SessionTitled(note.name), SessionImported(text, _path(note)))
+        save(
+            _played_at(note, now), SessionTitled(note.name), SessionImported(text, path=_path(note))
+        )
     save(now, *events)
 
 

@@ -15,7 +15,9 @@ from regnal.text.refusal import Refusal
 from regnal.text.words import LONGEST_LINE, TOO_LONG, clean
 
 
-def bindings(enter: Callable[[], None], complain: Callable[[str], None]) -> KeyBindings:
+def bindings(
+    enter: Callable[[], None], complain: Callable[[str], None], is_prefilled: Callable[[], bool]
+) -> KeyBindings:
     keys = KeyBindings()
 
     @keys.add("enter", filter=~is_searching)
@@ -25,6 +27,12 @@ def bindings(enter: Callable[[], None], complain: Callable[[str], None]) -> KeyB
     @keys.add("tab", filter=~has_completions)
     def complete(event: KeyPressEvent) -> None:
         event.current_buffer.start_completion(select_first=True)
+
+    @keys.add("/", filter=Condition(is_prefilled) & ~is_searching)
+    def begin_command(event: KeyPressEvent) -> None:
+        """Typed after a line that Regnal put there, it is meant in place of that line."""
+        event.current_buffer.reset(append_to_history=True)
+        event.current_buffer.insert_text("/")
 
     @keys.add("escape", "enter")
     def new_line(event: KeyPressEvent) -> None:

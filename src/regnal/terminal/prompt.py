@@ -47,7 +47,7 @@ class Prompt:
             prompt_layout(self._buffer, self._is_asking, self._question, self._status_bar),
             STYLE,
             include_default_pygments_style=False,
-            key_bindings=bindings(self._enter, _complain),
+            key_bindings=bindings(self._enter, _complain, self._is_prefilled),
             erase_when_done=True,
             max_render_postpone_time=None,
         )
@@ -106,6 +106,9 @@ class Prompt:
         """The window has closed. A half-written paragraph waits in the history."""
         self._buffer.append_to_history()
         raise SystemExit(0)
+
+    def _is_prefilled(self) -> bool:
+        return bool(self._prefill) and self._buffer.document == Document(self._prefill)
 
     def _is_asking(self) -> bool:
         return bool(self._dialogue.question.text)

@@ -78,3 +78,9 @@ def alike(name: str, others: Iterable[str]) -> str | None:
 def long_words(text: str) -> set[str]:
     """Those that say what a text is about, in most languages."""
     return set(re.findall(r"\w{5,}", name_key(text)))
+
+
+@lru_cache(maxsize=8192)
+def bare_words(text: str) -> str:
+    """As compared, and without its punctuation."""
+    return " ".join(re.findall(r"\w+", name_key(text)))

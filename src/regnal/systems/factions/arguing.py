@@ -6,7 +6,7 @@ from regnal.engine.play import Play
 from regnal.engine.question import Choice, Hints, Question, enter
 from regnal.engine.state import State
 from regnal.systems.factions.action_events import action_title, both_sides
-from regnal.systems.factions.arguments import STRIKE, AtHand, Case
+from regnal.systems.factions.arguments import STRIKE, AtHand, Case, unseen
 from regnal.systems.factions.model import Action, Argument, Realm, action_at_hand, facts_at_hand
 from regnal.systems.factions.rules import MOST_ARGUMENTS, odds
 from regnal.systems.moves.model import Move, Position
@@ -16,7 +16,6 @@ from regnal.systems.moves.wording import wording
 from regnal.systems.story.settings import MOVES
 from regnal.systems.world.model import PLACE, Fact, Secret, World
 from regnal.text.matching import long_words, name_key
-from regnal.text.private import MARK
 from regnal.text.refusal import Refusal
 from regnal.text.rows import BLANK, Row, Span, quiet, row, warning
 from regnal.text.words import quoted
@@ -28,7 +27,7 @@ _SIDES = ("for", "against", "")
 
 def argue(play: Play, action: Action, filled: Case) -> Case:
     """`filled` holds what a rival has already argued."""
-    case = play.kept("case", filled)
+    case, filled = play.kept("case", filled), play.kept("filled", filled)
     if not case.closed:
         play.teach("arguments", "Up to 3 arguments a side, each ±1 on a d6. A total of 4 succeeds.")
     while not case.closed:
@@ -38,6 +37,8 @@ def argue(play: Play, action: Action, filled: Case) -> Case:
         line = play.listen(question, _hints(play.state, case, offered, at_hand))
         case = case.after(line, at_hand)
         play.keep("case", case)
+        if filled != Case():  # even if the faction changes hands before the roll
+            play.keep("filled", filled)
         if at_hand.may_strike and STRIKE in line:
             play.rows += given(case)
         elif line.lower() in ("help", "undo", "quit", "exit"):
@@ -50,8 +51,8 @@ def argue(play: Play, action: Action, filled: Case) -> Case:
 
 
 def as_argument(offer: Offer) -> Argument:
-    if isinstance(offer.fact, Secret):  # its weight is public, and its words are a private note
-        return Argument(f"something unseen {MARK} {offer.text} {MARK}", offer.fact.id)
+    if isinstance(offer.fact, Secret):
+        return unseen(offer.text, offer.fact.id)
     return Argument(offer.text, offer.fact.id if offer.fact else None, offer.theirs)
 
 
@@ -101,9 +102,9 @@ def _offered(play: Play, action: Action) -> list[Offer]:
 
 
 def _at_hand(state: State, offered: Sequence[Offer]) -> AtHand:
-    secrets = [Offer(secret.text, fact=secret) for secret in state[World].told_secrets()]
-    by_text = {offer.text: as_argument(offer) for offer in (*secrets, *reversed(offered))}
-    return AtHand([*map(as_argument, offered)], by_text, MOVES in state.settings)
+    numbered, secrets = [*map(as_argument, offered)], state[World].told_secrets()
+    by_text = {argument.text: argument for argument in reversed(numbered)}
+    return AtHand(numbered, by_text, secrets, MOVES in state.settings)
 
 
 def _question(
@@ -116,7 +117,7 @@ def _question(
     )
     how = f"; separates arguments. {'# lists facts. ' if offered else ''}{ending}"
     if filled != Case():
-        how = f"#2 or your words add one, and {STRIKE}2 strikes one. {ending}"
+        how = f"2, or words, add one; {STRIKE}2 strikes one. {ending}"
     goal = state[Realm].factions[action.faction].goal
     details = [row(quiet(f"Goal: {goal}"), indent=2, most_lines=1)] if goal else []
     return Question(

@@ -7,8 +7,9 @@ from msgspec import Struct
 
 from regnal.systems.factions.model import Argument
 from regnal.systems.factions.rules import MOST_ARGUMENTS, odds
-from regnal.text.matching import pick
-from regnal.text.private import split_outside_notes
+from regnal.systems.world.model import Secret
+from regnal.text.matching import bare_words, pick
+from regnal.text.private import MARK, public, split_outside_notes
 from regnal.text.refusal import Refusal
 from regnal.text.words import one_line, quoted
 
@@ -22,7 +23,8 @@ class AtHand(Struct, frozen=True):
     """What the player's words can stand for."""
 
     numbered: Sequence[Argument]
-    by_text: dict[str, Argument]  # a secret's text leads to its private form
+    by_text: dict[str, Argument]
+    secrets: Sequence[Secret]
     may_strike: bool  # 1.0 took ~ for a letter, so only with `moves` on
 
 
@@ -69,6 +71,11 @@ class Case(Struct, frozen=True, omit_defaults=True):
         return Case(tuple(pros), tuple(cons), against or len(pros) == MOST_ARGUMENTS)
 
 
+def unseen(words: str, secret: int) -> Argument:
+    """Its weight is public, and its words are a private note."""
+    return Argument(f"something unseen {MARK} {words} {MARK}", secret)
+
+
 def _argument(piece: str, at_hand: AtHand) -> Argument:
     if number := re.fullmatch(r"# ?(\d{1,100})", piece):
         numbered = at_hand.numbered
@@ -76,6 +83,10 @@ def _argument(piece: str, at_hand: AtHand) -> Argument:
             known = f"they run to #{len(numbered)}" if numbered else "/fact records one"
             raise Refusal(f"There is no fact {quoted(piece)} for this action; {known}.")
         return numbered[int(number[1]) - 1]
+    for secret in at_hand.secrets:  # however it is typed, or with its owner's name before it
+        if f" {bare_words(secret.text)} " in f" {bare_words(public(piece))} ":
+            is_exact = bare_words(secret.text) == bare_words(piece)
+            return unseen(secret.text if is_exact else piece.replace(MARK, ""), secret.id)
     return at_hand.by_text.get(piece) or Argument(piece)
 
 

@@ -113,7 +113,10 @@ def _read_move(play: Play, seat: Seat, aim: str, cost: int) -> tuple[Move | None
     move, doubt = read_move(aim, seat.faction, position, verbs(play.shelf))
     if move:
         return move, stake(position, seat.faction, move, cost)
-    return None, doubt and f"Only words: this moves nothing on the board. {doubt}"
+    return (
+        None,
+        doubt and f"Only words: this moves nothing on the board. {doubt} /undo takes it back.",
+    )
 
 
 def _legal_moves(play: Play, seat: Seat) -> Iterator[Choice]:
@@ -182,3 +185,17 @@ def _about(state: State, seat: Seat) -> list[Row]:
     if others:
         rows.append(row(quiet(reminder), indent=2))
     return rows
+
+
+def refuse_if_the_move_changes(play: Play, old: str, new: str) -> None:
+    """An aim was read as a move, or as none, when its tokens were spent."""
+    realm = play.state[Realm]
+    for action in realm.turn.actions if realm.in_turn else ():
+        if action.aim == old and action.die is None:
+            before, after = (
+                _read_move(play, Seat(action.faction), aim, 1)[0] for aim in (old, new)
+            )
+            if before != after:
+                raise Refusal(
+                    "That would make it another move; /undo back to the aim, and retype it."
+                )

@@ -1,5 +1,6 @@
 """The order of a turn."""
 
+import re
 from collections.abc import Callable
 
 from regnal.engine.asking import current
@@ -80,7 +81,8 @@ def take_turn(
     if turn.phase == "aftermath":
         return _close_turn(play, endings(play.state))
     if turn.phase == "scenes":
-        tell_story(play, _SCENES)
+        if re.search(r"; ?\d$", tell_story(play, _SCENES)):
+            play.rows.append(warning("That is now story. For an action: /undo, then /next."))
     else:
         play_phase(play, spend, resolve)
     return TURN

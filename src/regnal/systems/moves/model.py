@@ -45,6 +45,8 @@ def target_name(state: State, move: Move) -> str:
 class Position:
     """The state, indexed for weighing many moves. It is stale once the state changes."""
 
+    sees_hidden = False  # a faction's hidden projects are for its rival alone to work on
+
     def __init__(self, state: State) -> None:
         self.state, self.roster = state, state.roster
         self.world, self.board, self.places = state[World], state[Board], state[Board].places
@@ -90,7 +92,8 @@ class Position:
             case "recover":
                 return [fact.id for fact in self.weaknesses(faction)]
             case "build":
-                return [id for id, each in self.world.projects.items() if each.faction == faction]
+                own = (it for it in self.world.projects.items() if it[1].faction == faction)
+                return [id for id, project in own if self.sees_hidden or not project.hidden]
         return [id for id in self.factions if id != faction]
 
     def legal_moves(self, faction: int) -> list[Move]:

@@ -48,7 +48,10 @@ def stake(position: Position, faction: int, move: Move, cost: int) -> str:
 
 def gone(position: Position, faction: int, move: Move, opponent: int | None) -> str:
     """Why a move that was paid for can change nothing now. `opponent` is as it was then."""
-    if move.target not in position.targets(faction, move.kind):
+    targets = (
+        position.world.projects if move.kind == "build" else position.targets(faction, move.kind)
+    )
+    if move.target not in targets:
         if move.kind == "recover":
             return "That weakness is already gone, so nothing changes."
         name = position.name(move)

@@ -19,6 +19,7 @@ from regnal.systems.rivals.tempers import Temper, Tempers
 
 MOST_WEIGHED = 9  # the odds are worked out only for the moves most worth having
 CHANCE_MOTIVE = Motive("whim")
+_GENERAL = ("leader", "feud", "war", "distracted")  # these fit any move against the same faction
 
 
 class Option(Struct, frozen=True):
@@ -103,7 +104,7 @@ def _worth(
     liking = weights.moves.get(move.kind, 1) * own(move.kind, 1)
     worth = sum(motives.values()) * prod(held_back) * liking * (1 + temper.noise * (2 * luck - 1))
     first, *others = motives
-    return worth, max(others, key=motives.__getitem__, default=first)
+    return worth, max(others, key=lambda it: (it.name not in _GENERAL, motives[it]), default=first)
 
 
 def _cost(seen: Outlook, move: Move, tokens: int) -> int:

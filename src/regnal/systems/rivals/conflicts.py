@@ -16,6 +16,8 @@ from regnal.systems.world.model import CONFLICT, FACTION
 from regnal.text.private import public
 from regnal.text.words import mid_sentence
 
+BEATEN = "had no land left."
+
 
 def is_rival(state: State, faction: int) -> bool:
     return state[Realm].factions[faction].temper is not None
@@ -70,7 +72,7 @@ def endings(state: State) -> dict[int, str]:
     for id, sides in realm.conflicts.items():
         for side, other in ((sides.attackers, sides.defenders), (sides.defenders, sides.attackers)):
             if beaten & set(side) and not any(map(board.held_by, side)):
-                ended[id] = f"{roster.listed(side)} had no land left."
+                ended[id] = f"{roster.listed(side)} {BEATEN}"
             dealings = [
                 (action.move.kind, action.faction, action.opponent)
                 for action in realm.turn.actions

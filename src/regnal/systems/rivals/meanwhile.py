@@ -15,12 +15,12 @@ from regnal.systems.factions.model import Action, Realm, Seat
 from regnal.systems.factions.turn_events import Passed, PhaseBegan
 from regnal.systems.moves.wording import wording
 from regnal.systems.rivals import phrasing
-from regnal.systems.rivals.conflicts import endings, is_rival, open_conflicts
+from regnal.systems.rivals.conflicts import BEATEN, endings, is_rival, open_conflicts
 from regnal.systems.rivals.events import MovesWeighed, NewsTold
 from regnal.systems.rivals.playing import filled_case, spend_for_rival
 from regnal.systems.story.steps import turn_on_moves
-from regnal.systems.world.changes import ProjectSet, SecretRevealed
-from regnal.systems.world.model import FACTION
+from regnal.systems.world.changes import FactRecorded, ProjectSet, SecretRevealed
+from regnal.systems.world.model import FACTION, World
 from regnal.text.refusal import Refusal
 from regnal.text.rows import BLANK, heading, lay_out, quiet, row
 from regnal.text.words import counted, listed, mid_sentence, number_between, sentence
@@ -28,6 +28,7 @@ from regnal.text.words import counted, listed, mid_sentence, number_between, sen
 MOST_TURNS = 50
 NEWS_LINES = 17  # at 80 columns, which with its heading and the prompt fills 24
 _MOST_NAMED = 4
+_LAND = 61  # news of this weight or more counts as one kind
 
 
 def meanwhile(play: Play) -> None:
@@ -88,19 +89,19 @@ def _land(state: State, before: dict[int, int | None]) -> Iterator[tuple[int, st
         taken: dict[int | None, list[str]] = defaultdict(list)
         for place in held:
             if before[place] != faction:
-                taken[before[place]].append(roster[place])
+                taken[board.places[place].former].append(roster[place])
         gains = "; ".join(
             _few(places) + (f" from {mid_sentence(roster[loser])}" if loser else "")
             for loser, places in taken.items()
         )
         lost = _few([roster[place] for place in had if place not in held])
-        count = f"{len(had)} → {counted(len(held), 'place')}"
-        if had and not held:
-            yield 90, f"{roster[faction]} lost {lost}, and with that all its land."
-        elif lost and not is_rival(state, faction):
-            yield 95, f"{roster[faction]} lost {lost} ({count})."
+        name, count = roster[faction], f"{len(had)} → {counted(len(held), 'place')}"
+        if lost and not is_rival(state, faction):
+            yield 99, f"Your own side, {mid_sentence(name)}, lost {lost} ({count})."
+        elif had and not held:
+            yield 95, f"{name} lost {lost}, and had no land left."
         if gains:
-            yield 70 + min(15, len(held) - len(had)), f"{roster[faction]} took {gains} ({count})."
+            yield 75 + min(15, len(held) - len(had)), f"{name} took {gains} ({count})."
 
 
 def _other_news(state: State, recorded: Sequence[Event]) -> Iterator[tuple[int, str]]:
@@ -108,29 +109,31 @@ def _other_news(state: State, recorded: Sequence[Event]) -> Iterator[tuple[int, 
     for event in (each for holder in recorded for each in holder.with_effects()):
         match event:
             case RelationSet() if event.betrayal:
-                yield 80, sentence(event.news(state))
+                yield 91, sentence(event.news(state))
             case RelationSet() if (
                 event.relation == state[Board].relation(event.a, event.b) == "allied"
             ):
                 yield 60, sentence(event.news(state))
             case ProjectSet() if event.is_finished:
                 yield 50, sentence(event.news(state))
-            case ConflictSettled():
+            case ConflictSettled() if not event.outcome.endswith(BEATEN):  # that is told as land
                 yield 40, f"{roster[event.conflict]} ended: {mid_sentence(event.outcome)}"
             case SecretRevealed():
                 yield 30, sentence(event.news(state))
+            case FactRecorded() if event.sign == "-" and event.fact in state[World].facts:
+                yield 10, f"A new weakness of {mid_sentence(roster[event.about])}: {event.text}."
             case ConflictSet() if event.conflict in realm.conflicts:
                 sides = " against ".join(mid_sentence(roster[id]) for id in event.sides.everyone)
                 yield 20, f"{event.name} began: {sides}."
 
 
 def _fitting(news: list[tuple[int, str]]) -> list[str]:
-    """The weightiest that fit one screen. No one kind takes more than half of it."""
+    """The weightiest that fit one screen. Land leaves room for the rest, a few lines of each."""
     kept: list[str] = []
     used: dict[int, int] = defaultdict(int)
     for weight, item in sorted(dict.fromkeys(news), key=lambda each: -each[0]):
-        lines, kind = len(list(lay_out([row(f"• {item}", hang=2)], 80))), min(weight, 61)
-        if sum(used.values()) + lines <= NEWS_LINES and used[kind] < (9 if kind == 61 else 3):
+        lines, kind = len(list(lay_out([row(f"• {item}", hang=2)], 80))), min(weight, _LAND)
+        if sum(used.values()) + lines <= NEWS_LINES and used[kind] < (11 if kind == _LAND else 3):
             kept.append(item)
             used[kind] += lines
     return kept

@@ -126,6 +126,8 @@ def _court(seen: Outlook, other: int) -> Iterator[Motive]:
     if other in seen.enemies:
         if len(seen.own) < len(seen.land[other]):
             yield Motive("losing")
+        if not seen.places and len(seen.weaknesses(seen.me)) > len(seen.weaknesses(other)):
+            yield Motive("battered")
         if len(seen.enemies) > 1:
             yield Motive("two_fronts", next(id for id in seen.enemies if id != other))
         if seen.own and other not in seen.neighbours:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict, deque
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import product
 
 from regnal.engine.state import State
@@ -10,7 +10,7 @@ from regnal.systems.factions.model import Action, Realm
 from regnal.systems.moves.model import STRIKES, Move, Position
 from regnal.systems.moves.offers import suits
 from regnal.systems.moves.wording import Wording
-from regnal.text.matching import name_key
+from regnal.text.matching import bare_words, name_key
 from regnal.text.private import public
 
 HELD_LAND_COSTS = 2  # at 1, nearly every action is a seizure and the map only flickers
@@ -20,6 +20,7 @@ class Outlook(Position):
     def __init__(self, state: State, faction: int, words: Wording) -> None:
         super().__init__(state)
         self.me, self.words, self.realm = faction, words, state[Realm]
+        self.sees_hidden = self.realm.factions[faction].temper is not None
         self.own = self.land[faction]
         self.border = {
             other: None
@@ -94,9 +95,12 @@ class Outlook(Position):
     def goals(self) -> list[int]:
         """The places and other factions that its goal names, whole or by their last word."""
         goal = self.realm.factions[self.me].goal
-        text = " ".join(["", *re.findall(r"\w+", name_key(goal)), ""])
+        text = f" {bare_words(goal)} "
         capitals = {name_key(word) for word in re.findall(r"\w+", goal)[1:] if word[0].isupper()}
-        names = {id: _words(self.roster[id]) for id in (*self.places, *self.factions)}
+        names = {
+            id: bare_words(public(self.roster[id])).removeprefix("the ")
+            for id in (*self.places, *self.factions)
+        }
         whole = [id for id, name in names.items() if f" {name} " in text]
         capitals -= {word for id in whole for word in names[id].split()}
         by_word = [id for id in self.factions if names[id].rpartition(" ")[2] in capitals]
@@ -131,8 +135,3 @@ class Outlook(Position):
                     distances[other] = distances[place] + 1
                     queue.append(other)
         return distances
-
-
-@lru_cache(maxsize=2048)
-def _words(name: str) -> str:
-    return " ".join(re.findall(r"\w+", name_key(public(name)))).removeprefix("the ")

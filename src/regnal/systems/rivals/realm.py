@@ -16,6 +16,7 @@ from regnal.systems.moves.wording import filled, wording
 from regnal.systems.rivals.conflicts import open_conflict
 from regnal.systems.rivals.events import TemperSet
 from regnal.systems.rivals.tempers import tempers
+from regnal.systems.story.events import StoryTold
 from regnal.systems.story.steps import turn_on_moves
 from regnal.systems.world.changes import FactRecorded, SecretKept
 from regnal.systems.world.events import CharacterNoted, Joined
@@ -24,12 +25,25 @@ from regnal.text.hexmap import Hex, around, distance, southing
 from regnal.text.matching import alike, long_words
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, Span, quiet, row
-from regnal.text.words import number_between
+from regnal.text.words import listed, number_between
 
 FEWEST, USUAL, MOST = 2, 5, 12
 PLACES_EACH = 3
 _LONGEST_FACTION_NAME = 24
 _TRIES = 200
+_NUMBERS = (
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+)
 _CLOSED_BORDERS = 0.2  # the share that are rivers or mountains, so that some places are passes
 
 
@@ -50,18 +64,30 @@ def roll_realm(play: Play) -> None:
     moods = [
         name for name, temper in tempers(play.shelf).tempers.items() if not temper.picks_evenly
     ]
-    turn_on_moves(play)
-    for name, temper in zip(newcomers, cycle(luck.sample(moods, len(moods))), strict=False):
-        own = lands[len(factions)]
-        abroad = [at for at in places if at not in own]
+    goals = [state[Realm].factions[id].goal for id in factions]
+    for own in lands[len(factions) :]:
         # Near enough to hope for, and seldom next door.
         far = min(
-            abroad, key=lambda at: abs(min(distance(at, h) for h in own) - 2) + luck.random() * 1.5
+            (at for at in places if at not in own),
+            key=lambda at: abs(min(distance(at, home) for home in own) - 2) + luck.random() * 1.5,
         )
         holder = next(everyone[n] for n, land in enumerate(lands) if far in land)
-        goal = filled(next(lists["goals"]), place=places[far], home=places[own[0]], other=holder)
+        goals.append(
+            filled(next(lists["goals"]), place=places[far], home=places[own[0]], other=holder)
+        )
+    play.record(
+        StoryTold(filled(next(lists["openings"]), count=_NUMBERS[count - FEWEST]), plain=True)
+    )
+    for name, land, goal in zip(everyone, lands, goals, strict=True):
+        held = listed(places[at] for at in land)
+        words = filled(
+            next(lists["introductions"]), faction=name, places=held, goal=goal or "To last"
+        )
+        play.record(StoryTold(words, plain=True))
+    turn_on_moves(play)
+    for name, temper in zip(newcomers, cycle(luck.sample(moods, len(moods))), strict=False):
         factions.append(state.roster.next_id)
-        play.record(FactionSet(factions[-1], name, 2 if count > 3 else 3, goal))
+        play.record(FactionSet(factions[-1], name, 2 if count > 3 else 3, goals[len(factions) - 1]))
         play.record(TemperSet(factions[-1], temper))
         _describe(play, factions[-1], {key: next(each) for key, each in lists.items()}, luck)
     _draw_map(

@@ -16,7 +16,7 @@ from regnal.systems.rivals.conflicts import is_rival
 from regnal.systems.rivals.events import TemperSet
 from regnal.systems.rivals.tempers import DEFAULT_TEMPER, tempers
 from regnal.systems.story.steps import OPEN_QUESTION, tell_story, turn_on_moves
-from regnal.systems.world.changes import ProjectSet, SecretKept
+from regnal.systems.world.changes import SecretKept
 from regnal.systems.world.model import FACTION, World
 from regnal.text.matching import pick
 from regnal.text.refusal import Refusal
@@ -45,9 +45,10 @@ def make_mine(play: Play) -> None:
         if not secret.told:
             play.record(SecretKept(secret.id, faction, secret.text))
             play.rows[-1] = row(quiet("Its secret: "), secret.text)
-    for id, project in list(world.projects.items()):
+    for id, project in world.projects.items():
         if project.faction == faction and project.hidden:
-            play.record(ProjectSet(id, roster[id], replace(project, hidden=False)))
+            command = f"/project {roster[faction]}; {roster[id]}; {project.size}"
+            play.tell(f"Its hidden work rests, unpublished, until you take it up: {command}")
 
 
 def open_play(play: Play) -> None:

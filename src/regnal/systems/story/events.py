@@ -14,9 +14,10 @@ class Bookmark(Part):
 
 class StoryTold(Event, frozen=True, tag="story-told"):
     text: str
+    plain: bool = False  # Regnal's sentence, not the player's
 
     def passage(self, state: State) -> list[Block]:
-        return [Story(self.text)]
+        return [Story(self.text, self.plain)]
 
 
 class SceneOpened(Event, frozen=True, tag="scene-opened"):

@@ -29,7 +29,7 @@ class NoteImported(Event, frozen=True, tag="note-imported"):
         return (f"{MARK} {self.description} {MARK}",) if self.description else ()
 
 
-class SessionImported(StoryTold, frozen=True, tag="session-imported"):
+class SessionImported(StoryTold, frozen=True, kw_only=True, tag="session-imported"):
     path: str
 
     def passage(self, state: State) -> list[Block]:

@@ -33,9 +33,14 @@ OPEN_QUESTION = Question(
 )
 
 
-def tell_story(play: Play, question: Question = OPEN_QUESTION) -> None:
+def tell_story(play: Play, question: Question) -> str:
     if text := play.listen(question):
         play.record(StoryTold(text))
+    return text
+
+
+def open_play(play: Play) -> None:
+    tell_story(play, OPEN_QUESTION)
 
 
 def say(play: Play) -> None:

@@ -9,6 +9,7 @@ from regnal.systems.story.steps import turn_on_moves
 from regnal.systems.world.changes import project_changed
 from regnal.systems.world.events import ClockSet
 from regnal.systems.world.model import CLOCK, FACTION, PROJECT, Clock, Project, World
+from regnal.text.matching import name_key
 from regnal.text.refusal import Refusal
 from regnal.text.words import number_between
 
@@ -38,10 +39,11 @@ def set_project(play: Play) -> None:
     if id not in projects or projects[id].faction != faction:  # two factions may each have a fleet
         own = (each for each in projects if projects[each].faction == faction)
         id = next(
-            (each for each in own if play.state.roster[each] == name), play.state.roster.next_id
+            (each for each in own if name_key(play.state.roster[each]) == name_key(name)),
+            play.state.roster.next_id,
         )
     project = projects.get(id, Project(faction, size=4))
-    project = replace(project, size=_ask_size(play, project.size))
+    project = replace(project, size=_ask_size(play, project.size), hidden=False)
     turn_on_moves(play)
     for event in project_changed(play.state, id, name, project):
         play.record(event)
