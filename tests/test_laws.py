@@ -1,5 +1,6 @@
 """Random lines over every system must obey three laws: reopen, undo and retype."""
 
+import os
 from random import Random
 
 import pytest
@@ -49,6 +50,7 @@ PARTS = {
     "temper": ["scheming", "erratic", "warlike"],
     "turns": ["1", "2"],
     "factions": ["4"],
+    "old": [*NAMES, "ford", "x", "more"],
     "format": ["markdown; summary"],
     **dict.fromkeys(["text", "goal", "outcome", "note", "title", "stakes", "date"], TEXTS),
 }
@@ -68,10 +70,13 @@ def random_line(luck):
     return f"/{command.name} {'; '.join(parts[: luck.choice([0, 1, *[9] * 12])])}"
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("REGNAL_LAW_SEEDS", "12"))))
 def test_reopen_undo_and_retype(seed, tmp_path):
     luck, game = Random(seed), Game(tmp_path, seed=seed)
     game.type(*WAR, "/character Korr; a lieutenant")
+    if seed % 2:
+        game.type("/place Tor; Varn; Mire, Ford", "/take Reedfolk; Mire", "/project Varn; Doom; 3")
+        game.type(f"/rival {luck.choice(NAMES[:3])}; {luck.choice(PARTS['temper'])}")
 
     def position():
         return game.everything(), game.journal, game.dialogue.game.question.text

@@ -5,8 +5,9 @@ import shutil
 import pytest
 
 from regnal.campaign.history import History
+from regnal.storage import snapshot
 from regnal.text.refusal import Refusal
-from tests.helpers import FIXTURES, WAR, Game, regnal, within
+from tests.helpers import FIXTURES, ROOT, WAR, Game, regnal, within
 
 
 @pytest.fixture
@@ -105,3 +106,29 @@ def test_the_example_of_format_1_opens_whole_and_takes_rivals_in_mid_turn(tmp_pa
     game.type("/rival Keepers", "", "", "The lamp gutters.", "")
     assert game.json["actions"][-1]["reason"]
     assert regnal(tmp_path, "check", "lamp").stdout == "No damage in 3 sessions.\n"
+
+
+def test_a_format_2_campaign_opens_whole_and_plays_on(tmp_path):
+    saved = FIXTURES / "format-2"
+    shutil.copytree(saved / "journals", tmp_path / "journals")
+    game = Game(tmp_path, "Format Two")
+    expected = json.loads((saved / "expected.json").read_text(encoding="utf-8"))
+    assert within(expected, game.json) == expected
+    regnal(tmp_path, "rebuild", "Format Two", "--out", tmp_path / "out")
+    for number in game.folder.pages():
+        page = game.folder.page(number)
+        assert (tmp_path / "out" / page.name).read_bytes() == page.read_bytes()
+    game.type("Stopped here", "")
+    assert game.json["actions"][-1]["against"][-2:] == ["half given", "Stopped here"]
+
+
+def test_the_cache_is_dropped_when_any_module_changes(game, tmp_path, monkeypatch):
+    package = tmp_path / "package"
+    shutil.copytree(ROOT / "src" / "regnal", package)
+    monkeypatch.setattr("regnal.__file__", str(package / "__init__.py"))
+    monkeypatch.setattr(snapshot, "_code", snapshot._code.__wrapped__)
+    game.type("One.", "/session")
+    game.dialogue.game.campaign.close()
+    assert snapshot.load(game.folder, 2).stamps
+    (package / "engine" / "roster.py").write_text("# changed")
+    assert not snapshot.load(game.folder, 2).stamps

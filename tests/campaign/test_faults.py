@@ -6,11 +6,18 @@ import pytest
 
 from regnal.journal import page
 from regnal.storage import data_file, disk
-from tests.helpers import Game, regnal
+from tests.helpers import WAR, Game, regnal
 from tools import faults
 
 # Each line, and how many chances it has to fail.
-LINES = {"Ünïcode.": 9, "/undo": 10, "/title New": 10, "/fix First; Last": 10, "/session": 7}
+LINES = {
+    "Ünïcode.": 9,
+    "/undo": 10,
+    "/title New": 10,
+    "/fix First; Last": 10,
+    "/session": 7,
+    "/meanwhile 2": 9,
+}
 STEPS = [(line, nth) for line, chances in LINES.items() for nth in range(chances)]
 
 
@@ -42,7 +49,7 @@ def fail_nth_write(monkeypatch, nth, error):
 
 def played(home, *lines):
     game = Game(home)
-    game.type("First.", *lines)
+    game.type(*WAR, "/rival Varn", "First.", *lines)
     return game
 
 

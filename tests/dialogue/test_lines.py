@@ -130,3 +130,7 @@ def test_the_status_bar(game):
     game.type(*ARGUING)
     assert position(game.dialogue) == "Turn 1: Thaw, attackers · Reedfolk ●●  Lantern Abbey ●"
     assert advice(game.dialogue, "a; b; - c") == "2 for, 1 against: needs 3+, 67%"
+
+
+def test_the_rules_say_where_a_ruling_goes_beyond_the_article(game):
+    assert "change a conflict's sides. This goes beyond" in game.type("/rules article")

@@ -57,7 +57,7 @@ def application(games: OpenGames, first: Folder | None) -> Flask:
 
 
 def _listed(home: Home) -> list[tuple[str, str, str]]:
-    """Each one's folder, name and standing, the last played first."""
+    """Each one's folder, name and headline, the last played first."""
 
     def dated() -> Iterator[tuple[float, str, str, str]]:
         for folder in (each for each in home.folders() if not each.is_example):

@@ -76,7 +76,11 @@ def remarks(game: OpenGame, reply: Reply, written: str = "", *, in_full: bool = 
     rows = [
         row
         for row in reply.rows
-        if row.map or not (row.on_page or row in beside or _bare(plain(row.parts)) in lines)
+        if (
+            in_full
+            if row.map
+            else not (row.on_page or row in beside or _bare(plain(row.parts)) in lines)
+        )
     ]
     recap = reply.recap.sections[:-1] if reply.recap else []  # the last is the question
     essential = [each for each in recap if each.weight >= ESSENTIAL]

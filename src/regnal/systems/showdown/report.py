@@ -70,8 +70,8 @@ def status(state: State) -> list[Section]:
         for stake in showdown.cast:
             cards = [events.shown(draw.card) for draw in showdown.draws if draw.who == stake.who]
             spaced = (part for card in cards for part in (" ", card))
-            standing = quiet(f" {chances[stake.who]}")
-            table.append(row(state.roster[stake.who], standing, *spaced))
+            chance = quiet(f" {chances[stake.who]}")
+            table.append(row(state.roster[stake.who], chance, *spaced))
     return [Section("Cards", table, weight=0), Section("Hands", hands, weight=0)]
 
 

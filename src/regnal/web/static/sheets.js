@@ -9,8 +9,8 @@ const editor = document.querySelector("#editor");
 const page = editor.querySelector("textarea");
 let edit;
 
-export async function openSheet(name, about = "", standing = "") {
-  const data = await ask(`sheet/${name}?${new URLSearchParams({ about, standing })}`);
+export async function openSheet(name, about = "", summary = "") {
+  const data = await ask(`sheet/${name}?${new URLSearchParams({ about, summary })}`);
   if (!data) return;
   if (data.refusal) content.textContent = data.refusal;
   else content.innerHTML = data.html;
