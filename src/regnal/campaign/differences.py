@@ -1,6 +1,6 @@
 """How a page differs from what was played: passages dropped, and play that the data lacks."""
 
-from difflib import SequenceMatcher
+from collections.abc import Sequence
 from pathlib import Path
 
 from regnal.campaign.pages import as_played
@@ -21,11 +21,12 @@ class Differences:
         self._passages = [played[n] for n in played if session.live[n].events]
         ours = [(n, part) for n, each in enumerate(self._passages) for part in each.split("\n\n")]
         theirs = [part.strip("\n") for part in text.replace("\r\n", "\n").split("\n\n")]
-        matcher = SequenceMatcher(None, [part.strip("\n") for _, part in ours], theirs, False)
         missing: dict[int, str] = {}  # each passage's last paragraph, if that is not found
         self._added: list[str] = []
         self._tail: list[str] = []
-        for change, start, end, their_start, their_end in matcher.get_opcodes():
+        for change, start, end, their_start, their_end in _changes(
+            [part.strip("\n") for _, part in ours], theirs
+        ):
             self._tail = [] if change == "equal" else theirs[their_start:their_end]
             self._added += self._tail
             missing |= {n: "" if change == "equal" else part for n, part in ours[start:end]}
@@ -63,6 +64,14 @@ class Differences:
         undone = [e.passage for n, e in enumerate(entries, 1) if n not in self._session.live]
         known = [part[:_COMPARED] for each in undone for part in each.split("\n\n")]
         return any(not closest(each[:_COMPARED], known, 0.8) for each in rolls)
+
+
+def _changes(ours: list[str], theirs: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
+    if ours == theirs:  # as at most launches, which are spared the import
+        return []
+    from difflib import SequenceMatcher
+
+    return SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
 
 
 def dropped_notice(path: Path, differences: Differences) -> list[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from regnal.chance.table import Shelf
-from regnal.dialogue import fixing, handlers
+from regnal.dialogue import handlers
 from regnal.dialogue.game import Game
 from regnal.dialogue.reply import Reply
 from regnal.engine.asking import names
@@ -85,7 +85,7 @@ _MANAGING = [
     Handler(
         "fix OLD; NEW",
         "Mend the last place where some words stand",
-        run=fixing.fix,
+        run=handlers.fix,
         asks="Which words, and what should they be? As in: teh; the",
     ),
     Handler("edit", "Open the journal in your editor", run=handlers.edit),

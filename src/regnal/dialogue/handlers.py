@@ -86,6 +86,12 @@ def undo(game: Game, _: str) -> Reply:
     )
 
 
+def fix(game: Game, words: str) -> Reply:
+    from regnal.dialogue import fixing
+
+    return fixing.fix(game, words)
+
+
 def restore(game: Game, _: str) -> Reply:
     restored = counted(game.campaign.restore(game.now()), "passage")
     return Reply([row(f"Put back {restored}, at the end of the page.")])

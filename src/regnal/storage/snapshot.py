@@ -1,5 +1,6 @@
 """A cache of the state at the start of a session, so that opening need not read the past."""
 
+import os
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -27,8 +28,11 @@ class Snapshot(Struct, frozen=True):
 @cache
 def _code() -> bytes:
     """Any module may bear on the state, so all of them count."""
-    files = sorted(Path(regnal.__file__).parent.rglob("*.py"))
-    return f"{regnal.__version__}{[stamp(file) for file in files]}".encode()
+    folders = os.walk(Path(regnal.__file__).parent)
+    files = [
+        f"{folder}/{name}" for folder, _, names in folders for name in names if name[-3:] == ".py"
+    ]
+    return f"{regnal.__version__}{sorted(map(stamp, files))}".encode()
 
 
 def _seal(body: bytes) -> bytes:

@@ -1,13 +1,14 @@
 """The status and the recap on a terminal: labels in a column, and a recap cut to one screen."""
 
 from collections.abc import Sequence
+from itertools import accumulate, takewhile
 
 from msgspec.structs import replace
 
 from regnal.dialogue.reply import Recap
 from regnal.engine.rulebook import ESSENTIAL, Section
-from regnal.text.rows import Row, heading, lay_out, quiet, row
-from regnal.text.words import counted
+from regnal.text.rows import Row, Span, heading, lay_out, plain, quiet, row
+from regnal.text.words import columns, counted
 
 LABEL_WIDTH = 11
 PROMPT_LINES = 4  # the question, the typed line and the status bar
@@ -46,15 +47,20 @@ def fitted(recap: Recap, width: int, height: int) -> list[Row]:
 
 
 def _shortened(section: Section, width: int) -> list[tuple[Row, int]]:
-    """Each row with its height. One that wraps sheds its trailing details, a part at a time."""
+    """Each row with its height. Its trailing quiet parts stay only while they fit one line."""
     measured = []
     for each in labelled(section.title, section.rows[: 2 * FEWEST_LINES]):
-        parts = list(each.parts)
-        while (lines := len(list(lay_out([replace(each, parts=tuple(parts))], width)))) > 1:
-            last = parts[-1]
-            if section.weight == ESSENTIAL or isinstance(last, str) or last.style != "quiet":
-                break
-            parts.pop()
-        short = replace(each, parts=tuple(parts), most_lines=_MOST_LINES)
-        measured.append((short, min(lines, _MOST_LINES)))
+        parts = each.parts
+        if section.weight < ESSENTIAL:
+            details = sum(1 for _ in takewhile(_is_quiet, reversed(parts)))
+            widths = accumulate(columns(plain([part])) for part in parts)
+            fitting = sum(1 for _ in takewhile(width.__ge__, widths))
+            is_all_quiet = details == len(parts)  # then it is no detail, but the row itself
+            parts = parts if is_all_quiet else parts[: max(len(parts) - details, fitting)]
+        short = replace(each, parts=parts, most_lines=_MOST_LINES)
+        measured.append((short, len([*lay_out([short], width)])))
     return measured
+
+
+def _is_quiet(part: str | Span) -> bool:
+    return isinstance(part, Span) and part.style == "quiet"

@@ -115,7 +115,7 @@ def _wrap(paragraph: Row, width: int) -> Iterator[list[Span]]:
 
 def _line_end(text: str, start: int, room: int) -> int:
     line = text[start : start + room + 1].partition("\n")[0]
-    if columns(line) <= room:
+    if 2 * len(line) <= room or columns(line) <= room:
         return start + len(line)
     while len(line) > 2 and columns(line[:-1]) > room:
         line = line[:-1]
