@@ -53,8 +53,8 @@ class Folder:
     def pages(self) -> list[int]:
         """Without the player's own notes that are named like a session to come."""
         last = max(self.data_files(), default=0)
-        named = {*_numbers(self.path, ".md"), *_numbers(self.path, ".regnal.md")}
-        return sorted(number for number in named if number <= last or self._is_our_page(number))
+        named = _numbers(self.path, ".md", ".regnal.md")
+        return [number for number in named if number <= last or self._is_our_page(number)]
 
     def data_files(self) -> list[int]:
         return _numbers(self.data, ".json")
@@ -103,6 +103,6 @@ def _names(folder: Path) -> list[str]:
         return []
 
 
-def _numbers(folder: Path, suffix: str) -> list[int]:
+def _numbers(folder: Path, *suffixes: str) -> list[int]:
     found = (_SESSION.fullmatch(name) for name in _names(folder))
-    return sorted(int(match[1]) for match in found if match and match[2] == suffix)
+    return sorted({int(match[1]) for match in found if match and match[2] in suffixes})

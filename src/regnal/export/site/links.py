@@ -10,6 +10,7 @@ from markupsafe import Markup
 from regnal.export.record.model import Happening, MapView, Subject
 from regnal.storage.home import slug
 
+_WORD = re.compile(r"\w+")
 _UNLINKED = re.compile(r"(<(?:a|h\d|code)\b.*?</(?:a|h\d|code)>|<[^>]*>)", re.DOTALL)
 _NEW_PARAGRAPH = ("<p", "<blockquote")
 
@@ -37,8 +38,8 @@ class Links:
             for form in (name, re.sub("^The ", "the ", name))
             if len(name) > 1
         }
-        names = "|".join(map(re.escape, sorted(self._named, key=len, reverse=True))) or "(?!)"
-        self._names = re.compile(rf"(?<![\w&])(?:{names})(?!\w)")
+        longest_first = sorted(self._named, key=len, reverse=True)
+        self._words = {name: set(_WORD.findall(name)) for name in longest_first}
 
     def to(self, target: Subject | Happening | MapView) -> str:
         """From the site's root."""
@@ -56,10 +57,14 @@ class Links:
             linked.add(subject)
             return f'<a class="name" href="{root}{self.to(subject)}">{found[0]}</a>'
 
+        # Only the names that this page could hold: a long campaign has thousands.
+        words = set(_WORD.findall(html))
+        names = "|".join(re.escape(name) for name, own in self._words.items() if own <= words)
+        pattern = re.compile(rf"(?<![\w&])(?:{names or '(?!)'})(?!\w)")
         pieces = _UNLINKED.split(html)
         for index, piece in enumerate(pieces):
             if index % 2 == 0:
-                pieces[index] = self._names.sub(link, piece)
+                pieces[index] = pattern.sub(link, piece)
             elif piece.startswith(_NEW_PARAGRAPH):
                 linked.clear()
         return Markup("".join(pieces))

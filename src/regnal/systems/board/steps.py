@@ -8,7 +8,6 @@ from regnal.engine.question import Choice, Question
 from regnal.engine.roster import read_name
 from regnal.engine.state import State
 from regnal.systems.board.events import MapLaidOut, PlaceSet, RelationSet, handing_over
-from regnal.systems.board.layout import lay_out
 from regnal.systems.board.model import RELATIONS, Board
 from regnal.systems.board.report import hexmap
 from regnal.systems.story.steps import turn_on_moves
@@ -74,6 +73,8 @@ def _make(play: Play, place: PlaceSet) -> None:
 
 
 def lay_out_map(play: Play) -> None:
+    from regnal.systems.board.layout import lay_out
+
     places = play.state[Board].places
     links = {id: place.neighbours for id, place in places.items()}
     placed = {id: place.at for id, place in places.items() if place.at}

@@ -147,6 +147,10 @@ def seats(state: State) -> list[Seat]:
     ]
 
 
+def is_rival(state: State, faction: int) -> bool:
+    return state[Realm].factions[faction].temper is not None
+
+
 def action_at_hand(state: State) -> Action | None:
     """The one being argued, rolled or narrated."""
     realm = state[Realm]

@@ -4,7 +4,7 @@ from regnal.engine.asking import names
 from regnal.engine.rulebook import OPEN_PLAY, Command, Procedure, System, events_in
 from regnal.systems.factions.model import TURN
 from regnal.systems.factions.turn import cancel_answers
-from regnal.systems.rivals import events, meanwhile, playing, realm, steps
+from regnal.systems.rivals import events, steps
 from regnal.systems.world.model import FACTION
 
 RULES = (
@@ -32,11 +32,11 @@ SYSTEM = System(
     # These take the place of other systems' own, and call them.
     procedures={
         OPEN_PLAY: Procedure(steps.open_play),
-        "turn": Procedure(playing.begin_turn),
-        TURN: Procedure(playing.take_turn, cancel_answers),
+        "turn": Procedure(steps.begin_turn),
+        TURN: Procedure(steps.take_turn, cancel_answers),
     },
     commands=[
-        Command("realm [FACTIONS]", "Roll a world with a map and rivals", step=realm.roll_realm),
+        Command("realm [FACTIONS]", "Roll a world with a map and rivals", step=steps.new_realm),
         Command(
             "rival FACTION[; TEMPER]",
             "Let Regnal play a faction",
@@ -52,8 +52,8 @@ SYSTEM = System(
         Command(
             "meanwhile [TURNS]",
             "Let the rivals play whole turns, and hear the news",
-            step=meanwhile.meanwhile,
+            step=steps.let_turns_pass,
         ),
-        Command("why", "The moves that the last rival weighed", step=playing.why),
+        Command("why", "The moves that the last rival weighed", step=steps.why),
     ],
 )

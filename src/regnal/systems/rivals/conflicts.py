@@ -6,7 +6,7 @@ from regnal.engine.play import Play
 from regnal.engine.state import State
 from regnal.systems.board.model import Board
 from regnal.systems.factions.events import ConflictSet
-from regnal.systems.factions.model import Realm, Sides
+from regnal.systems.factions.model import Realm, Sides, is_rival
 from regnal.systems.moves.model import STRIKES
 from regnal.systems.moves.wording import filled, wording
 from regnal.systems.rivals.choosing import Option, plan, rank
@@ -17,10 +17,6 @@ from regnal.text.private import public
 from regnal.text.words import mid_sentence
 
 BEATEN = "had no land left."
-
-
-def is_rival(state: State, faction: int) -> bool:
-    return state[Realm].factions[faction].temper is not None
 
 
 def ranked(play: Play, faction: int, may_strike: Collection[int]) -> tuple[Outlook, list[Option]]:

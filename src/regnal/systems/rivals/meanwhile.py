@@ -11,11 +11,11 @@ from regnal.systems.board.model import Board
 from regnal.systems.factions import resolving, turn
 from regnal.systems.factions.action_events import ActionNarrated
 from regnal.systems.factions.events import ConflictSet, ConflictSettled
-from regnal.systems.factions.model import Action, Realm, Seat
+from regnal.systems.factions.model import Action, Realm, Seat, is_rival
 from regnal.systems.factions.turn_events import Passed, PhaseBegan
 from regnal.systems.moves.wording import wording
 from regnal.systems.rivals import phrasing
-from regnal.systems.rivals.conflicts import BEATEN, endings, is_rival, open_conflicts
+from regnal.systems.rivals.conflicts import BEATEN, endings, open_conflicts
 from regnal.systems.rivals.events import MovesWeighed, NewsTold
 from regnal.systems.rivals.playing import filled_case, spend_for_rival
 from regnal.systems.story.steps import turn_on_moves
@@ -31,7 +31,7 @@ _MOST_NAMED = 4
 _LAND = 61  # news of this weight or more counts as one kind
 
 
-def meanwhile(play: Play) -> None:
+def play_turns(play: Play) -> None:
     state, realm = play.state, play.state[Realm]
     turns = number_between(play.given("turns") or "1", 1, MOST_TURNS, "The turns")
     factions = state.roster.current(FACTION)

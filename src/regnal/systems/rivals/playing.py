@@ -13,23 +13,21 @@ from regnal.systems.factions import resolving, spending, turn
 from regnal.systems.factions.action_events import UNSEEN, ActionDeclared, HiddenWork
 from regnal.systems.factions.arguing import argue
 from regnal.systems.factions.arguments import Case
-from regnal.systems.factions.model import Action, Realm, Seat, seats
+from regnal.systems.factions.model import Action, Realm, Seat, is_rival, seats
 from regnal.systems.factions.turn_events import Passed
 from regnal.systems.moves.model import STRIKES, Move, Position
 from regnal.systems.moves.outcomes import gone
 from regnal.systems.moves.wording import wording
 from regnal.systems.rivals import phrasing
 from regnal.systems.rivals.choosing import Option, case_for, plan, rank, unused_project_names
-from regnal.systems.rivals.conflicts import endings, is_rival, open_conflicts, ranked
-from regnal.systems.rivals.events import LastChoice, MovesWeighed
+from regnal.systems.rivals.conflicts import endings, ranked
+from regnal.systems.rivals.events import MovesWeighed
 from regnal.systems.rivals.motives import NEW_PROJECT
 from regnal.systems.rivals.outlook import Outlook
 from regnal.systems.rivals.tempers import tempers
-from regnal.systems.story.settings import MOVES
 from regnal.systems.world.changes import ProjectSet
-from regnal.systems.world.model import FACTION, Project
-from regnal.text.refusal import Refusal
-from regnal.text.rows import heading, pips, quiet, row, strong
+from regnal.systems.world.model import Project
+from regnal.text.rows import pips, row, strong
 from regnal.text.words import counted
 
 MOST_SHOWN = 5  # by /why
@@ -37,18 +35,7 @@ SUGGESTIONS = 3
 PROJECT_SIZES = (3, 4)
 
 
-def begin_turn(play: Play) -> str:
-    factions = play.state.roster.current(FACTION)
-    if len(factions) < 2 or not any(is_rival(play.state, id) for id in factions):
-        return turn.begin_turn(play)
-    following = turn.begin_turn(play, needs_conflict=False)
-    open_conflicts(play)
-    return following
-
-
 def take_turn(play: Play) -> str | None:
-    if MOVES not in play.state.settings:
-        return turn.take_turn(play)
     return turn.take_turn(play, _spend, _resolve, endings)
 
 
@@ -126,19 +113,6 @@ def _weighed(seen: Outlook, option: Option, hides: bool) -> tuple[str, str]:
         return UNSEEN, "It keeps this to itself."
     terms = f"{option.chance:.0%}, {counted(option.cost, 'token')}"
     return f"{phrasing.brief_aim(seen, option.move)} ({terms})", phrasing.reason(seen, option)
-
-
-def why(play: Play) -> None:
-    last = play.state[LastChoice]
-    if last.faction is None:
-        raise Refusal("No rival has made a move yet; /rival FACTION makes one, and /turn lets it.")
-    temper = play.state[Realm].factions[last.faction].temper
-    play.rows.append(
-        heading(f"{play.state.roster[last.faction]}{f' ({temper})' * bool(temper)} weighed")
-    )
-    for number, (move, reason) in enumerate(last.weighed):
-        play.rows.append(row(quiet(f"{'Or' if number else 'Chose':<6}"), move, hang=6))
-        play.rows.append(row(quiet(reason), indent=8))
 
 
 def _suggest(play: Play, seat: Seat, luck: Random) -> list[Suggestion]:

@@ -1,4 +1,4 @@
-"""Handing a faction to Regnal, and taking it back."""
+"""The rivals' commands. How a rival chooses is imported only once one has to."""
 
 from collections.abc import Iterable
 
@@ -11,16 +11,17 @@ from regnal.engine.question import Choice
 from regnal.engine.rulebook import Report, Section
 from regnal.engine.state import State
 from regnal.engine.timeline import Timeline
-from regnal.systems.factions.model import Realm
-from regnal.systems.rivals.conflicts import is_rival
-from regnal.systems.rivals.events import TemperSet
+from regnal.systems.factions import turn
+from regnal.systems.factions.model import Realm, is_rival
+from regnal.systems.rivals.events import LastChoice, TemperSet
 from regnal.systems.rivals.tempers import DEFAULT_TEMPER, tempers
+from regnal.systems.story.settings import MOVES
 from regnal.systems.story.steps import OPEN_QUESTION, tell_story, turn_on_moves
 from regnal.systems.world.changes import SecretKept
 from regnal.systems.world.model import FACTION, World
 from regnal.text.matching import pick
 from regnal.text.refusal import Refusal
-from regnal.text.rows import quiet, row
+from regnal.text.rows import heading, quiet, row
 
 
 def offer_tempers(_state: State, shelf: Shelf) -> Iterable[Choice]:
@@ -49,6 +50,50 @@ def make_mine(play: Play) -> None:
         if project.faction == faction and project.hidden:
             command = f"/project {roster[faction]}; {roster[id]}; {project.size}"
             play.tell(f"Its hidden work rests, unpublished, until you take it up: {command}")
+
+
+def why(play: Play) -> None:
+    last = play.state[LastChoice]
+    if last.faction is None:
+        raise Refusal("No rival has made a move yet; /rival FACTION makes one, and /turn lets it.")
+    temper = play.state[Realm].factions[last.faction].temper
+    play.rows.append(
+        heading(f"{play.state.roster[last.faction]}{f' ({temper})' * bool(temper)} weighed")
+    )
+    for number, (move, reason) in enumerate(last.weighed):
+        play.rows.append(row(quiet(f"{'Or' if number else 'Chose':<6}"), move, hang=6))
+        play.rows.append(row(quiet(reason), indent=8))
+
+
+def begin_turn(play: Play) -> str:
+    factions = play.state.roster.current(FACTION)
+    if len(factions) < 2 or not any(is_rival(play.state, id) for id in factions):
+        return turn.begin_turn(play)
+    from regnal.systems.rivals.conflicts import open_conflicts
+
+    following = turn.begin_turn(play, needs_conflict=False)
+    open_conflicts(play)
+    return following
+
+
+def take_turn(play: Play) -> str | None:
+    if MOVES not in play.state.settings:
+        return turn.take_turn(play)
+    from regnal.systems.rivals import playing
+
+    return playing.take_turn(play)
+
+
+def let_turns_pass(play: Play) -> None:
+    from regnal.systems.rivals.meanwhile import play_turns
+
+    play_turns(play)
+
+
+def new_realm(play: Play) -> None:
+    from regnal.systems.rivals.realm import roll_realm
+
+    roll_realm(play)
 
 
 def open_play(play: Play) -> None:
