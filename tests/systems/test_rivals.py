@@ -227,3 +227,11 @@ def test_the_news_names_whoever_a_place_was_really_taken_from(seed):
     )
     named = [(places.split(" and ")[-1], loser.lower()) for places, loser in told]
     assert named and set(named) <= happened
+
+
+def test_a_name_stays_text_in_a_rivals_own_sentences(game):
+    game.type("/faction <b>*Ash*</b>; 2; Win", "/faction [Elm](x) %% hush %%; 2; Win")
+    game.type("/rival Ash", "/rival Elm; warlike", "/meanwhile 3")
+    post = game.export("html").document.partition("<body")[2]
+    assert "&lt;b&gt;*Ash*&lt;/b&gt;" in post and "[Elm](x)" in post
+    assert not any(markup in post for markup in ("<em>Ash", "<b>*", 'href="x"', "hush"))

@@ -58,6 +58,8 @@ def suggest(game: Game, _: str) -> Reply:
             "/suggest helps when a faction is asked what it attempts, or is being founded."
         )
     suggestions = game.hints.suggest(game.idea_luck)
+    if not suggestions:
+        raise Refusal("No move seems worth a token now; type an aim of your own, or pass.")
     rows: list[Row] = []
     for each in suggestions:
         rows.append(row(quiet("Or: " if rows else "Suggested: "), each.line))

@@ -57,9 +57,9 @@ def spend_for_rival(play: Play, seat: Seat) -> None:
         me in realm.conflicts[c].defenders for c in later
     )
     for option in plan(seen, options):
-        other = seen.opponent(option.move)
+        victim = seen.opponent(option.move) if option.move.kind in STRIKES else None
         # What is no attack can wait until it has seen what its own attackers do.
-        if other in here if other and option.move.kind in STRIKES else not waits:
+        if victim in here or not (victim or waits):
             _declare(play, seat, seen, option, options)
             return
     play.record(Passed(seat))
@@ -68,13 +68,8 @@ def spend_for_rival(play: Play, seat: Seat) -> None:
 def _later_conflicts(state: State, seat: Seat) -> Iterator[int]:
     """Those in which the faction has yet to spend this turn."""
     realm = state[Realm]
-    for other in seats(state):
-        if (
-            other.faction == seat.faction
-            and other.conflict
-            and other not in (seat, *realm.turn.done)
-        ):
-            yield other.conflict
+    due = (each for each in seats(state) if each not in (seat, *realm.turn.done))
+    yield from (each.conflict for each in due if each.faction == seat.faction and each.conflict)
     if realm.turn.phase == "attackers":
         yield from (id for id, sides in realm.conflicts.items() if seat.faction in sides.defenders)
 
@@ -85,10 +80,8 @@ def _declare(play: Play, seat: Seat, seen: Outlook, option: Option, options: lis
     weighed = [option, *(each for each in options if each is not option)][:MOST_SHOWN]
     play.record(MovesWeighed(me, tuple(_weighed(seen, each, hides) for each in weighed)))
     if move == Move("build", NEW_PROJECT):
-        luck, move = (
-            play.luck(f"project {play.state.roster.next_id}"),
-            Move("build", play.state.roster.next_id),
-        )
+        move = Move("build", play.state.roster.next_id)
+        luck = play.luck(f"project {move.target}")
         project = Project(me, luck.choice(PROJECT_SIZES), hidden=hides)
         name = luck.choice(unused_project_names(seen))
         play.record(ProjectSet(move.target, name, project, quiet=True))
