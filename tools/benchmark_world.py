@@ -100,8 +100,8 @@ def rivals(home, rounds=7):
             lines.append(timed(game, ""))
     slowest = quantiles(lines, n=100)[98]
     return {
-        "Launch and `/meanwhile 10` with 12 factions, against a launch": (
-            f"{whole / launch:.2f} ({whole:.2f} s against {launch:.2f} s)"
+        "`/meanwhile 10` with 12 factions and 36 places, against a launch": (
+            f"{whole / launch - 1:.2f} ({whole - launch:.2f} s against {launch:.2f} s)"
         ),
         "A line among 12 rivals: 99th percentile (median)": (
             f"{slowest * 1000:.0f} ms ({median(lines) * 1000:.1f} ms)"

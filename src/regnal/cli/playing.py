@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from regnal.campaign import finding
+from regnal.cli.garbage import collect_little_and_often
 from regnal.cli.options import HomeOption, Name, Seed
 from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.opening import begun, resumed
@@ -80,6 +81,8 @@ def _converse(playing: AbstractContextManager[Dialogue]) -> None:
         if _on_a_terminal():
             from regnal.terminal.prompt import Prompt
 
-            Prompt(dialogue).converse()
+            prompt = Prompt(dialogue)
+            collect_little_and_often()
+            prompt.converse()
         else:
             pipe.converse(dialogue)

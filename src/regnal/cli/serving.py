@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from regnal.campaign import finding
+from regnal.cli.garbage import collect_little_and_often
 from regnal.cli.options import HomeOption, Seed
 from regnal.storage.home import Home
 
@@ -49,6 +50,7 @@ def serve(
         print("Ctrl-C stops it.", flush=True)
         if not no_open:  # in a thread, since some browsers return only once they are closed
             threading.Thread(target=webbrowser.open, args=[server.address()], daemon=True).start()
+        collect_little_and_often()
         server.run()
     print("Stopped. Everything is saved.")
 

@@ -1,5 +1,7 @@
 """The arithmetic of an action."""
 
+from functools import cache
+
 TARGET = 4
 MOST_ARGUMENTS = 3
 LOWEST_INCOME, HIGHEST_INCOME = 1, 3
@@ -44,6 +46,7 @@ def succeeds(die: int, modifier: int) -> bool:
     return die == 6 or (die != 1 and die + modifier >= TARGET)
 
 
+@cache
 def chance(modifier: int) -> float:
     return sum(succeeds(die, modifier) for die in range(1, 7)) / 6
 

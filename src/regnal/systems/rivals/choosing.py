@@ -1,7 +1,6 @@
 """A board in, and ranked moves with their reasons out. Nothing here changes anything."""
 
 from collections.abc import Collection
-from math import prod
 from zlib import crc32
 
 from msgspec import Struct
@@ -68,43 +67,37 @@ def rank(
         moves = [move for move in moves if move.kind not in STRIKES or move.target not in far]
     if not seen.targets(seen.me, "build") and unused_project_names(seen):
         moves.append(Move("build", NEW_PROJECT))
+    worth_of = weights.as_seen_by(temper)
     worths = []
     for move in moves:
         other, cost = seen.opponent(move), _cost(seen, move, tokens)
         is_barred = other and move.kind in STRIKES and other not in may_strike
-        if not is_barred and cost <= tokens and move not in waiting:
-            luck = crc32(f"{seed} {move.kind} {move.target}".encode()) * 0.618_033_988_75 % 1
-            worth, motive = _worth(seen, move, weights, temper, luck)
-            worths += [(worth, move, cost, motive)] if worth else []
+        if is_barred or cost > tokens or move in waiting:
+            continue
+        luck = crc32(f"{seed} {move.kind} {move.target}".encode()) * 0.618_033_988_75 % 1
+        motives = list(MOTIVES[move.kind](seen, move.target))
+        worth = sum(worth_of.get(motive.name, 0) for motive in motives) * worth_of[move.kind]
+        for name in restraints(seen, move):
+            worth *= worth_of.get(name, 1)
+        worth = luck if temper.picks_evenly else worth * (1 + temper.noise * (2 * luck - 1))
+        worths += [(worth, move, cost, motives)] if worth else []
     worths.sort(key=lambda each: -each[0])
     options: list[Option] = []
-    for worth, move, cost, motive in worths[:MOST_WEIGHED]:
+    for worth, move, cost, motives in worths[:MOST_WEIGHED]:
         odds = chance(case_for(seen, seen.me, move, seen.words).modifier)
         price = 1 if move.kind == "build" else cost  # a project gains as much as is paid
         # Picking evenly, each move outweighs all after it, whatever they cost.
         score = 0.1 ** len(options) if temper.picks_evenly else odds * worth / price
-        options.append(Option(move, cost, odds, score, motive))
+        options.append(Option(move, cost, odds, score, _reason(motives, worth_of)))
     return sorted(options, key=lambda option: -option.score)
 
 
-def _worth(
-    seen: Outlook, move: Move, weights: Tempers, temper: Temper, luck: float
-) -> tuple[float, Motive]:
-    """And the reason to give: the weightiest, leaving the first, which always holds, till last."""
-    if temper.picks_evenly:
-        return luck, next(MOTIVES[move.kind](seen, move.target), CHANCE_MOTIVE)
-    own = temper.weights.get
-    motives = {
-        motive: weights.motives.get(motive.name, 0) * own(motive.name, 1)
-        for motive in MOTIVES[move.kind](seen, move.target)
-    }
-    if not motives:
-        return 0, CHANCE_MOTIVE
-    held_back = (weights.restraints.get(name, 1) * own(name, 1) for name in restraints(seen, move))
-    liking = weights.moves.get(move.kind, 1) * own(move.kind, 1)
-    worth = sum(motives.values()) * prod(held_back) * liking * (1 + temper.noise * (2 * luck - 1))
-    first, *others = motives
-    return worth, max(others, key=lambda it: (it.name not in _GENERAL, motives[it]), default=first)
+def _reason(motives: list[Motive], worth_of: dict[str, float]) -> Motive:
+    """The weightiest of those that say most. The first holds for any such move, so comes last."""
+    first, *others = motives or [CHANCE_MOTIVE]
+    return max(
+        others, key=lambda it: (it.name not in _GENERAL, worth_of.get(it.name, 0)), default=first
+    )
 
 
 def _cost(seen: Outlook, move: Move, tokens: int) -> int:

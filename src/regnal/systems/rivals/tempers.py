@@ -21,6 +21,11 @@ class Tempers(Struct):
     restraints: dict[str, float]
     tempers: dict[str, Temper]
 
+    def as_seen_by(self, temper: Temper) -> dict[str, float]:
+        """The weight of each move, motive and restraint."""
+        common = self.moves | self.motives | self.restraints
+        return {name: weight * temper.weights.get(name, 1) for name, weight in common.items()}
+
     def named(self, name: str | None) -> Temper:
         """The default also advises the player, and stands in for a temper whose file has gone."""
         return self.tempers.get(name or "") or self.tempers[DEFAULT_TEMPER]
