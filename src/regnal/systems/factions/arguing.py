@@ -21,6 +21,7 @@ from regnal.text.rows import BLANK, Row, Span, quiet, row, warning
 from regnal.text.words import quoted
 
 MOST_FACTS_SHOWN = 10
+MOST_CHOICES = 40  # facts; the rest can still be typed
 LONGEST_LIKELY_ARGUMENT = 140
 _SIDES = ("for", "against", "")
 
@@ -135,7 +136,8 @@ def _question(
 
 def _choices(state: State, case: Case, offered: Sequence[Offer]) -> Iterator[Choice]:
     sides = {"for": ("+", 1, case.pros), "against": ("-", -1, case.cons)}
-    for number, offer in enumerate(offered, 1):
+    for number in _most_at_hand(state, len(offered), MOST_CHOICES):
+        offer = offered[number - 1]
         for side in ("against", "for") if offer.side == "against" else sides:
             sign, _, argued = sides[side]
             if len(argued) < MOST_ARGUMENTS and as_argument(offer) not in case.pros + case.cons:
@@ -186,23 +188,29 @@ def _numbered(
     state: State, offered: Sequence[Offer], most: int | None = None, argued: Sequence[Argument] = ()
 ) -> list[Row]:
     """With too many to show, the rest are pointed to: the oldest, or those that bear least."""
-    by_side, rows = MOVES in state.settings and any(offer.side for offer in offered), []
-    for number, offer in enumerate(offered, 1):
+    numbers, rows = _most_at_hand(state, len(offered), most), []
+    by_side = MOVES in state.settings and any(offer.side for offer in offered)
+    for number in numbers:
+        offer = offered[number - 1]
         is_first = number == 1 or offered[number - 2].side != offer.side
         label = f"{(offer.side or 'either').capitalize() * is_first:<8}" * by_side
         mark = Span(f"#{number} " + "✓ " * (as_argument(offer) in argued), "mark")
         parts = quiet(label), mark, _subject(state, offer.fact), offer.text
         rows.append(row(*parts, indent=2, hang=len(label) + 3, most_lines=most and 1))
-    if most is None or len(rows) <= most:
-        return rows
-    if MOVES in state.settings:
-        rest = f"#{most + 1} to #{len(rows)} bear less on this: /facts or # shows them."
-        return [*rows[:most], row(quiet(rest), indent=2)]
-    hidden = len(rows) - most + 1
-    return [
-        row(quiet(f"#1 to #{hidden} are older: /facts or # shows them."), indent=2),
-        *rows[hidden:],
-    ]
+    if numbers.start > 1:
+        older = f"#1 to #{numbers.start - 1} are older: /facts or # shows them."
+        rows.insert(0, row(quiet(older), indent=2))
+    elif len(numbers) < len(offered):
+        rest = f"#{numbers.stop} to #{len(offered)} bear less on this: /facts or # shows them."
+        rows.append(row(quiet(rest), indent=2))
+    return rows
+
+
+def _most_at_hand(state: State, count: int, most: int | None) -> range:
+    """The numbers of the first few or, with `moves` off, of the newest."""
+    if most is None or count <= most:
+        return range(1, count + 1)
+    return range(1, most + 1) if MOVES in state.settings else range(count - most + 2, count + 1)
 
 
 def list_facts(play: Play) -> None:
