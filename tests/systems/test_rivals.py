@@ -196,7 +196,7 @@ def test_shrewd_is_strong():
 
 
 def test_realms_are_alive_and_their_tempers_can_be_told_apart():
-    figures = simulation.life(12)
+    figures = simulation.life(30)
     assert figures["land changes hands in the last ten turns"] >= 0.9
     assert figures["no move is over half of all"] >= 0.9 <= figures["all seven moves occur"]
     assert figures["an alliance"] > 0.5 > figures["down to one landholder"]

@@ -30,6 +30,7 @@ from regnal.text.words import listed, number_between
 FEWEST, USUAL, MOST = 2, 5, 12
 PLACES_EACH = 3
 _LONGEST_FACTION_NAME = 24
+_HEX_WIDTH = 10  # letters, on a map of five factions at 80 columns
 _TRIES = 200
 _NUMBERS = (
     "two",
@@ -126,7 +127,7 @@ def _place_names(names: dict[str, list[str]], count: int, luck: Random) -> list[
     halves = zip(luck.sample(starts, len(starts)), cycle(luck.sample(ends, len(ends))))
     made = [start + end for start, end in halves if start.lower() != end.strip().lower()]
     whole = luck.sample(names["places"], min(len(names["places"]), count // 3))
-    found = list(dict.fromkeys([*whole, *made]))[:count]
+    found = sorted(dict.fromkeys([*whole, *made]), key=lambda name: len(name) > _HEX_WIDTH)[:count]
     if len(found) < count:
         raise Refusal(f"wording.toml has too few place_starts to name {count} places; add more.")
     return luck.sample(found, count)
