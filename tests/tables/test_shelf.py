@@ -104,3 +104,9 @@ def test_data_files_are_laid_over_one_another(tmp_path):
 def test_a_broken_data_file_is_named(tmp_path, text):
     with pytest.raises(Refusal, match=r"words\.toml cannot be used"):
         TableShelf([write(tmp_path, {"words.toml": text})]).data("words", Words)
+
+
+def test_colour_codes_pasted_from_a_terminal_shift_no_column(tmp_path):
+    rows = "| d6 | 1-2 | 3-6 |\n| --- | --- | --- |\n\x1b[32m| Wind | still | gale |\x1b[0m\n"
+    table = TableShelf([write(tmp_path, {"wind.md": f"# Wind\n\n{rows}"})]).find("wind")
+    assert [table.rows_at(face)[0].cells for face in (1, 6)] == [("still",), ("gale",)]

@@ -10,7 +10,7 @@ from regnal.chance.table import Reading, Table
 from regnal.tables import json_file, spreadsheet, text_file
 from regnal.text.matching import name_key
 from regnal.text.refusal import Refusal
-from regnal.text.words import clean
+from regnal.text.words import clean, without_controls
 
 LARGEST_FILE = 20_000_000
 # Tried in this order, after any byte order mark. Guessing by statistics misreads short files.
@@ -40,7 +40,7 @@ def read_file(path: Path) -> Reading:
     file, stem = clean(path.name), clean(path.stem)
     found: list[Table | Refusal] = []
     try:
-        found += _reader(path)(read_text(path), stem)
+        found += _reader(path)(without_controls(read_text(path)), stem)
     except Refusal as refusal:
         found.append(refusal)
     except OSError as error:

@@ -28,6 +28,11 @@ def clean(text: str) -> str:
     return INVALID_BYTES.sub("\ufffd", _CONTROLS.sub("", text))
 
 
+def without_controls(text: str) -> str:
+    """For a whole file, whose tabs and line ends must stay."""
+    return "\r".join(_CONTROLS.sub("", piece) for piece in text.split("\r"))
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 
