@@ -110,6 +110,18 @@ def bare_save(folder):
     return time.perf_counter() - began
 
 
+def on_a_terminal(process, line):
+    process.send(f"\x15 {line}")
+    with suppress(pexpect.TIMEOUT):  # as for a person, the typing is drawn before Enter
+        process.read_nonblocking(65536, 0.3)
+        while process.read_nonblocking(65536, PAUSE):
+            pass
+    began = time.perf_counter()
+    process.send("\r")
+    wait_for_prompt(process)
+    return time.perf_counter() - began
+
+
 def play_on_a_terminal(home, work, lines):
     """The time from Enter to the next prompt for lines and for undos, and the peak memory."""
     understudy = work / "understudy"  # plays each line first, to learn the next question
@@ -123,15 +135,7 @@ def play_on_a_terminal(home, work, lines):
 
     def enter(kind, line):
         dialogue.send(line)
-        process.send(f"\x15 {line}")
-        with suppress(pexpect.TIMEOUT):  # as for a person, the typing is drawn before Enter
-            process.read_nonblocking(65536, 0.3)
-            while process.read_nonblocking(65536, PAUSE):
-                pass
-        began = time.perf_counter()
-        process.send("\r")
-        wait_for_prompt(process)
-        times[kind].append(time.perf_counter() - began)
+        times[kind].append(on_a_terminal(process, line))
         time.sleep(PAUSE)
         times["disk"].append(bare_save(understudy))
 

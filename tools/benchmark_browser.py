@@ -6,15 +6,13 @@ import shutil
 import subprocess
 import tempfile
 import time
-from contextlib import suppress
 from pathlib import Path
 from statistics import median
 
-import pexpect
 from playwright.sync_api import sync_playwright
 
 from regnal.storage.home import Home
-from tools.benchmark import PAUSE, REGNAL, spawn, spread, wait_for_prompt
+from tools.benchmark import PAUSE, REGNAL, on_a_terminal, spawn, spread
 from tools.long_campaign import Player, play_long, resumed
 
 NAME = "The Long War"
@@ -39,18 +37,6 @@ SEND = """async (line) => {
   return [trip.duration / 1000, drawn / 1000];
 }"""
 LOADED = "performance.getEntries().reduce((sum, it) => sum + (it.decodedBodySize ?? 0), 0)"
-
-
-def on_a_terminal(process, line):
-    process.send(f"\x15 {line}")
-    with suppress(pexpect.TIMEOUT):  # as for a person, the typing is drawn before Enter
-        process.read_nonblocking(65536, 0.3)
-        while process.read_nonblocking(65536, PAUSE):
-            pass
-    began = time.perf_counter()
-    process.send("\r")
-    wait_for_prompt(process)
-    return time.perf_counter() - began
 
 
 def measure(page, work, sessions, lines):

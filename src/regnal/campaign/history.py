@@ -95,7 +95,7 @@ class History:
 
 def opened_after(fingerprint: str, folder: Folder, number: int) -> SessionFile:
     session = SessionFile.open(folder, number)
-    if session.header.follows not in ("", fingerprint):
+    if not session.follows(fingerprint):
         raise Damage(
             session.path,
             f"was played after another copy of session {number - 1} than the one beside it",

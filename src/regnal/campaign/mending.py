@@ -38,7 +38,7 @@ def check(folder: Folder) -> Iterator[Finding]:
         session = None
         try:
             session = SessionFile.open(folder, number)
-            if fingerprint and session.header.follows not in ("", fingerprint):
+            if fingerprint and not session.follows(fingerprint):
                 yield Finding(_which_belong_together(folder, session))
                 follows = False
             if follows:

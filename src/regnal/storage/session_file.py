@@ -93,6 +93,10 @@ class SessionFile:
         played = [(entry.at, entry.line, entry.luck) for entry in self.entries]
         return sha256(msgspec.json.encode(played, order="sorted")).hexdigest()[:16]
 
+    def follows(self, fingerprint: str) -> bool:
+        """One begun in format 1 names no other, and so may follow any."""
+        return self.header.follows in ("", fingerprint)
+
     def add(self, entry: Entry[Event], alongside: Alongside) -> None:
         self._storage.alongside = alongside
         # The id is ours to give: TinyDB's own counter would skip one after a failed write.
