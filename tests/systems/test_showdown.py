@@ -1,5 +1,4 @@
 from collections import Counter
-from fractions import Fraction
 from itertools import permutations
 from random import Random
 
@@ -32,11 +31,11 @@ def test_odds_against_enumeration(seed):
         for cards in permutations(undealt, len(to_come))
     )
     shares = {who: share for who, share in chances(drawn, to_come).items() if share}
-    assert shares == {who: Fraction(count, wins.total()) for who, count in wins.items()}
+    assert shares == {who: count / wins.total() for who, count in wins.items()}
 
 
 def test_more_draws_than_cards():
-    assert sum(chances([(1, "2C")], [1, 2] * 40).values()) == 1
+    assert sum(chances([(1, "2C")], [1, 2] * 40).values()) == pytest.approx(1)
 
 
 def test_the_worked_example(game):

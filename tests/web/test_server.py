@@ -51,8 +51,12 @@ def test_a_port_in_use_is_refused(server, tmp_path):
 
 
 def test_no_other_command_imports_the_server():
-    code = "import sys, regnal.cli.app; print(*sys.modules)"
+    code = (
+        "import sys, typer, regnal.cli.app as cli;"
+        "list(typer.main.get_command(cli.app).commands.values()); print(*sys.modules)"
+    )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "regnal.cli.serving" in loaded
     assert not {"regnal.web", "flask", "waitress", "segno", "webbrowser"} & set(loaded)
 
 

@@ -24,13 +24,6 @@ class Finding(Struct, frozen=True):
     is_damage: bool = True
 
 
-def stray_notice(path: Path) -> str:
-    return (
-        f"{path} looks like a sync tool's conflict copy, and is not read; "
-        "keep the version you want under the session's own name, and move the other away."
-    )
-
-
 def check(folder: Folder) -> Iterator[Finding]:
     """Reads everything, and trusts no cache."""
     state, follows, fingerprint = RULEBOOK.new_state(), True, ""
@@ -48,8 +41,7 @@ def check(folder: Folder) -> Iterator[Finding]:
             follows = False
         fingerprint = session.fingerprint if session else ""
         yield from _check_page(folder, number, session)
-    for path in folder.strays():
-        yield Finding(stray_notice(path))
+    yield from map(Finding, folder.stray_notices())
     if folder.staged_files():
         yield Finding("A line is being saved, or was cut short; the next start finishes it.", False)
 

@@ -1,43 +1,60 @@
 import io
 import os
 import sys
-from collections.abc import Callable
-from typing import Annotated
+from collections import UserDict
+from pkgutil import resolve_name
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from regnal import __version__
-from regnal.cli import importing, playing, reading, rolling, serving
 from regnal.cli.options import HOME_VARIABLE, HomeOption, Seed
 from regnal.storage.home import Home
 from regnal.terminal.display import complain
 from regnal.text.refusal import Refusal, explained
 
-COMMANDS: dict[str, tuple[Callable[..., None], str]] = {
-    "new": (playing.new, 'regnal new "The Salt March"'),
-    "play": (playing.play, "regnal play salt"),
-    "demo": (playing.demo, "regnal demo"),
-    "serve": (serving.serve, "regnal serve salt --lan"),
-    "import": (importing.import_folder, 'regnal import "The Salt March" my-vault --dry-run'),
-    "list": (reading.list_campaigns, "regnal list"),
-    "recap": (reading.recap, "regnal recap salt"),
-    "search": (reading.search, "regnal search salt greyford knights"),
-    "export": (reading.export, "regnal export salt --to html --detail story --out post.html"),
-    "roll": (rolling.roll, "regnal roll 4d6kh3 --times 6"),
-    "ask": (rolling.ask, "regnal ask likely Is the ford guarded"),
-    "tables": (rolling.tables, "regnal tables weather.md --json"),
-    "check": (reading.check, "regnal check salt"),
-    "rebuild": (reading.rebuild, "regnal rebuild salt --out fresh-pages"),
+COMMANDS = {  # each one's function within this package, and an example
+    "new": ("playing:new", 'regnal new "The Salt March"'),
+    "play": ("playing:play", "regnal play salt"),
+    "demo": ("playing:demo", "regnal demo"),
+    "serve": ("serving:serve", "regnal serve salt --lan"),
+    "import": ("importing:import_folder", 'regnal import "The Salt March" my-vault --dry-run'),
+    "list": ("reading:list_campaigns", "regnal list"),
+    "recap": ("reading:recap", "regnal recap salt"),
+    "search": ("searching:search", "regnal search salt greyford knights"),
+    "export": ("reading:export", "regnal export salt --to html --detail story --out post.html"),
+    "roll": ("rolling:roll", "regnal roll 4d6kh3 --times 6"),
+    "ask": ("rolling:ask", "regnal ask likely Is the ford guarded"),
+    "tables": ("rolling:tables", "regnal tables weather.md --json"),
+    "check": ("reading:check", "regnal check salt"),
+    "rebuild": ("reading:rebuild", "regnal rebuild salt --out fresh-pages"),
 }
 
+
+class _Commands(UserDict[str, Any]):
+    """Builds a command when it is looked up, so that a launch pays for one and not for all."""
+
+    def __getitem__(self, name: str) -> Any:
+        function, example = self.data[name]
+        single = typer.Typer(rich_markup_mode=None, add_completion=False)
+        single.command(name, epilog=f"Example: {example}")(resolve_name(f"regnal.cli.{function}"))
+        return typer.main.get_command(single)
+
+
+class _Group(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.commands = _Commands(COMMANDS)
+
+
 app = typer.Typer(
+    cls=_Group,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
     epilog='Examples: regnal demo | regnal new "The Salt March" | regnal export salt --to html',
 )
-for _name, (_command, _example) in COMMANDS.items():
-    app.command(_name, epilog=f"Example: {_example}")(_command)
 
 
 @app.callback(invoke_without_command=True)
@@ -52,7 +69,9 @@ def regnal(
         print(f"regnal {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        playing.resume_last(Home(home), seed)
+        from regnal.cli.playing import resume_last
+
+        resume_last(Home(home), seed)
     else:  # so that both may stand before the command as well as after it
         context.default_map = {context.invoked_subcommand: {"seed": seed}}
         os.environ.update({HOME_VARIABLE: str(home)} if home else {})

@@ -1,23 +1,14 @@
 """The import of a folder of notes."""
 
-import sys
-from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from regnal.cli.options import HomeOption
 from regnal.storage.home import Home
 from regnal.terminal.display import complain, show
-
-MANY = 20
-
-
-def _progress(items: Sequence[Any], label: str) -> Iterator[Any]:
-    hidden = len(items) < MANY or not sys.stderr.isatty()
-    with typer.progressbar(items, label=label, file=sys.stderr, hidden=hidden) as bar:
-        yield from bar
+from regnal.terminal.progress import progress_bar
 
 
 def import_folder(
@@ -34,7 +25,7 @@ def import_folder(
     """Bring in an Obsidian vault, or any folder of Markdown notes."""
     from regnal.importing.running import import_notes
 
-    done = import_notes(Home(home), name, folder, dry_run=dry_run, turn=turn, progress=_progress)
+    done = import_notes(Home(home), name, folder, dry_run=dry_run, turn=turn, progress=progress_bar)
     for message in done.warnings:
         complain(message)
     show(done.rows)

@@ -10,7 +10,7 @@ from regnal.campaign import mending
 from regnal.campaign.finding import find
 from regnal.campaign.history import History
 from regnal.cli.options import HomeOption, Name
-from regnal.dialogue import listings
+from regnal.cli.searching import read_campaign
 from regnal.dialogue.game import local_time, waiting
 from regnal.dialogue.recap import ago
 from regnal.dialogue.recap import recap as recap_of
@@ -25,13 +25,6 @@ from regnal.terminal.sections import fitted
 from regnal.text.refusal import Refusal
 from regnal.text.rows import quiet, row, strong, warning
 from regnal.text.words import counted
-
-
-def _read(home: Path | None, name: str) -> History:
-    history = History.read(find(Home(home), name))
-    for path in history.folder.strays():
-        complain(mending.stray_notice(path))
-    return history
 
 
 def list_campaigns(home: HomeOption = None) -> None:
@@ -49,27 +42,16 @@ def list_campaigns(home: HomeOption = None) -> None:
         rows.append(row(strong(history.name), quiet(f" ({folder.path.name})")))
         where = RULEBOOK.headline(history.state)[0]
         rows.append(row(f"Session {history.session.number} · {where} · {note}", indent=2))
-        rows += (warning(mending.stray_notice(path)) for path in folder.strays())
+        rows += map(warning, folder.stray_notices())
     nothing = row("No campaigns yet: `regnal new NAME` starts one, and `regnal demo` shows one.")
     show_unwrapped([row(quiet(f"Home: {place.path}")), *(rows or [nothing])])
 
 
 def recap(name: Name, home: HomeOption = None) -> None:
     """Show the story so far, on one screen."""
-    history = _read(home, name)
+    history = read_campaign(home, name)
     question, _ = waiting(history, TableShelf([history.folder.tables, Home(home).tables]))
     show(fitted(recap_of(history, question, local_time()), width(), PIPE_SIZE[1]))
-
-
-def search(
-    name: Name,
-    words: Annotated[list[str], typer.Argument(metavar="WORDS", help="Blind to case and accents.")],
-    home: HomeOption = None,
-) -> None:
-    """Find the journal's lines that hold all the words, newest first."""
-    if not "".join(words).strip():
-        raise Refusal("Give a word to search for.")
-    show_unwrapped(listings.search_results(_read(home, name), " ".join(words)))
 
 
 def export(
@@ -98,7 +80,7 @@ def export(
     from regnal.export.exporting import export as run_export
 
     order = Order(to.lower(), session.lower(), detail.lower(), previously, base_url, force)
-    result = run_export(_read(home, name), order, out, progress_bar)
+    result = run_export(read_campaign(home, name), order, out, progress_bar)
     for message in result.warnings:
         complain(message)
     if result.place:

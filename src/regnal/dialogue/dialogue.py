@@ -4,7 +4,6 @@ import re
 
 from msgspec.structs import replace
 
-from regnal.campaign.mending import stray_notice
 from regnal.dialogue.commands import COMMANDS, Handler, find_command
 from regnal.dialogue.game import Game
 from regnal.dialogue.recap import recap
@@ -74,7 +73,7 @@ class Dialogue:
     def opening(self) -> Reply:
         """The first screen: the recap, once there is anything to recall. It changes nothing."""
         game, folder = self.game, self.game.history.folder
-        notices = [*map(stray_notice, folder.strays()), *game.campaign.page_notices()]
+        notices = [*folder.stray_notices(), *game.campaign.page_notices()]
         rows = list(map(warning, notices))
         if folder.welcome.is_file():
             about, *advice = folder.welcome.read_text("utf-8", "replace").split("\n")

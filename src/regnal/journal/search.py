@@ -46,13 +46,13 @@ def search(
         searchable = _searchable(page)
         if first not in searchable:
             continue
-        hits, turn, lines = [], turn_at_start(session), page.split("\n")
-        headings = _turn_headings(lines, range(turn, turn_at_start(session + 1) + 1))
-        for place, (line, text) in enumerate(zip(lines, searchable.split("\n"), strict=True)):
-            turn = headings.get(place, turn)
-            if first in text and all(word in text for word in others):
-                hits.append(Hit(session, turn, bare(_LINE_START.sub("", line))))
-        yield from reversed(hits)
+        lines, start = page.split("\n"), turn_at_start(session)
+        headings = _turn_headings(lines, range(start, turn_at_start(session + 1) + 1))
+        found = [place for place, text in enumerate(searchable.split("\n")) if first in text]
+        for place in reversed(found):
+            if all(word in _searchable(lines[place]) for word in others):
+                turn = next((headings[at] for at in reversed(headings) if at <= place), start)
+                yield Hit(session, turn, bare(_LINE_START.sub("", lines[place])))
 
 
 def _turn_headings(lines: list[str], turns: range) -> dict[int, int]:
@@ -60,7 +60,7 @@ def _turn_headings(lines: list[str], turns: range) -> dict[int, int]:
 
     A heading may be reworded at will. It is known by the turn's number, or else by its order.
     """
-    found = ((place, _NUMBER.search(x)) for place, x in enumerate(lines) if x.startswith("## "))
+    found = ((place, _NUMBER.search(x)) for place, x in enumerate(lines) if x[:3] == "## ")
     numbers = {place: int(number[0]) if number else -1 for place, number in found}
     headings, turn = {}, turns[0]
     for place, number in numbers.items():

@@ -10,6 +10,7 @@ from regnal.storage.disk import write_synced, writing
 from regnal.text.refusal import Refusal
 
 _SESSION = re.compile(r"session-(\d{3}|[1-9]\d{3,5})((?:\.regnal)?\.md|\.json|\.json\.next)")
+_ALMOST_A_SESSION = re.compile(r"session-\d+\D.*(md|json)$")
 _OUR_PAGE = re.compile(r"\A\W*title:.*\s+campaign:.*\s+date:.*\s+---|^> ◆", re.MULTILINE)
 
 
@@ -23,16 +24,16 @@ class Folder:
         self.reached = self.data / "reached"  # how long the last session was when it was left
 
     def page(self, number: int) -> Path:
-        moved = self._name_taken(number).exists()
+        moved = os.access(self._name_taken(number), os.F_OK)
         return self.path / f"session-{number:03}{'.regnal' * moved}.md"
 
     def claim_page(self, number: int) -> None:
         """Before a session begins. If a note of the player's has its page's name, takes another."""
         if self.page(number).exists():
-            write_synced(self._name_taken(number), b"")
+            write_synced(Path(self._name_taken(number)), b"")
 
-    def _name_taken(self, number: int) -> Path:
-        return self.data / f"session-{number:03}.name-taken"
+    def _name_taken(self, number: int) -> str:
+        return f"{self.data}/session-{number:03}.name-taken"  # a Path would slow a search
 
     def _is_our_page(self, number: int) -> bool:
         with suppress(OSError):
@@ -74,7 +75,14 @@ class Folder:
             folder / name
             for folder in (self.path, self.data)
             for name in sorted(_names(folder))
-            if not _SESSION.fullmatch(name) and re.match(r"session-\d+\D.*(md|json)$", name)
+            if not _SESSION.fullmatch(name) and _ALMOST_A_SESSION.match(name)
+        ]
+
+    def stray_notices(self) -> list[str]:
+        return [
+            f"{path} looks like a sync tool's conflict copy, and is not read; "
+            "keep the version you want under the session's own name, and move the other away."
+            for path in self.strays()
         ]
 
     @contextmanager

@@ -1,12 +1,14 @@
 import sys
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 import typer
 
-LONG_EXPORT = 20  # sessions
+MANY = 20
+T = TypeVar("T")
 
 
-def progress_bar(sessions: Sequence[int]) -> Iterator[int]:
-    hidden = len(sessions) < LONG_EXPORT or not sys.stderr.isatty()
-    with typer.progressbar(sessions, label="Sessions", file=sys.stderr, hidden=hidden) as bar:
+def progress_bar(items: Sequence[T], label: str = "Sessions") -> Iterator[T]:
+    hidden = len(items) < MANY or not sys.stderr.isatty()
+    with typer.progressbar(items, label=label, file=sys.stderr, hidden=hidden) as bar:
         yield from bar

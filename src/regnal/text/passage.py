@@ -49,12 +49,14 @@ def on_page(blocks: Iterable[Block]) -> list[Block]:
 
 
 def on_screen(blocks: Iterable[Block]) -> Iterator[Row]:
-    """Story is left out: the player has just typed it."""
+    """The player's story is left out: they have just typed it."""
     for block in blocks:
         rows: list[Row] = []
         match block:
             case Heading() if block.on_screen:
                 rows = [BLANK, heading(block.text)]
+            case Story(plain=True):
+                rows = [row(Span(block.text, "story"), indent=4)]
             case Note():
                 yield row(quiet("Noted, privately."))
             case Mechanics():

@@ -1,6 +1,7 @@
 """Where each page is, and names in the text as links to them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import quote
 
@@ -38,8 +39,9 @@ class Links:
             for form in (name, re.sub("^The ", "the ", name))
             if len(name) > 1
         }
-        longest_first = sorted(self._named, key=len, reverse=True)
-        self._words = {name: set(_WORD.findall(name)) for name in longest_first}
+        self._by_last_word: dict[str, list[str]] = defaultdict(list)
+        for name in self._named:
+            self._by_last_word[["", *_WORD.findall(name)][-1]].append(name)
 
     def to(self, target: Subject | Happening | MapView) -> str:
         """From the site's root."""
@@ -58,12 +60,14 @@ class Links:
             return f'<a class="name" href="{root}{self.to(subject)}">{found[0]}</a>'
 
         # Only the names that this page could hold: a long campaign has thousands.
-        words = set(_WORD.findall(html))
-        names = "|".join(re.escape(name) for name, own in self._words.items() if own <= words)
-        pattern = re.compile(rf"(?<![\w&])(?:{names or '(?!)'})(?!\w)")
         pieces = _UNLINKED.split(html)
+        text = " ".join(pieces[::2])
+        words = self._by_last_word.keys() & {"", *_WORD.findall(text)}
+        held = (name for word in words for name in self._by_last_word[word] if name in text)
+        names = "|".join(map(re.escape, sorted(held, key=lambda name: (-len(name), name))))
+        pattern = re.compile(rf"(?<![\w&])(?:{names or '(?!)'})(?!\w)")
         for index, piece in enumerate(pieces):
-            if index % 2 == 0:
+            if index % 2 == 0 and len(piece) > 1:
                 pieces[index] = pattern.sub(link, piece)
             elif piece.startswith(_NEW_PARAGRAPH):
                 linked.clear()

@@ -6,7 +6,7 @@ from regnal.engine.play import Play
 from regnal.engine.question import Choice, Hints, Question, enter
 from regnal.engine.state import State
 from regnal.systems.factions.action_events import action_title, both_sides
-from regnal.systems.factions.arguments import STRIKE, AtHand, Case, unseen
+from regnal.systems.factions.arguments import STRIKE, AtHand, Case, as_argument
 from regnal.systems.factions.model import Action, Argument, Realm, action_at_hand, facts_at_hand
 from regnal.systems.factions.rules import MOST_ARGUMENTS, odds
 from regnal.systems.moves.model import Move, Position
@@ -33,9 +33,9 @@ def argue(play: Play, action: Action, filled: Case) -> Case:
         play.teach("arguments", "Up to 3 arguments a side, each ±1 on a d6. A total of 4 succeeds.")
     while not case.closed:
         offered = _offered(play, action)
-        at_hand = _at_hand(play.state, offered)
+        at_hand = AtHand(offered, play.state[World].told_secrets(), MOVES in play.state.settings)
         question = _question(play.state, action, case, filled, offered)
-        line = play.listen(question, _hints(play.state, case, offered, at_hand))
+        line = play.listen(question, _hints(play.state, case, at_hand))
         case = case.after(line, at_hand)
         play.keep("case", case)
         if filled != Case():  # even if the faction changes hands before the roll
@@ -49,12 +49,6 @@ def argue(play: Play, action: Action, filled: Case) -> Case:
             advice = "If it was story: /undo, and put /say before it."
             play.rows.append(warning(f"That paragraph is now an argument. {advice}"))
     return case
-
-
-def as_argument(offer: Offer) -> Argument:
-    if isinstance(offer.fact, Secret):
-        return unseen(offer.text, offer.fact.id)
-    return Argument(offer.text, offer.fact.id if offer.fact else None, offer.theirs)
 
 
 def _offered(play: Play, action: Action) -> list[Offer]:
@@ -102,12 +96,6 @@ def _offered(play: Play, action: Action) -> list[Offer]:
     return [by_side[side][rank] for rank, side in order]
 
 
-def _at_hand(state: State, offered: Sequence[Offer]) -> AtHand:
-    numbered, secrets = [*map(as_argument, offered)], state[World].told_secrets()
-    by_text = {argument.text: argument for argument in reversed(numbered)}
-    return AtHand(numbered, by_text, secrets, MOVES in state.settings)
-
-
 def _question(
     state: State, action: Action, case: Case, filled: Case, offered: Sequence[Offer]
 ) -> Question:
@@ -138,10 +126,12 @@ def _choices(state: State, case: Case, offered: Sequence[Offer]) -> Iterator[Cho
     sides = {"for": ("+", 1, case.pros), "against": ("-", -1, case.cons)}
     for number in _most_at_hand(state, len(offered), MOST_CHOICES):
         offer = offered[number - 1]
+        if as_argument(offer) in case.pros + case.cons:
+            continue
+        whose = _subject(state, offer.fact).text.removesuffix(": ")
         for side in ("against", "for") if offer.side == "against" else sides:
             sign, _, argued = sides[side]
-            if len(argued) < MOST_ARGUMENTS and as_argument(offer) not in case.pros + case.cons:
-                whose = _subject(state, offer.fact).text.removesuffix(": ")
+            if len(argued) < MOST_ARGUMENTS:
                 yield Choice(f"{sign} #{number}", whose, offer.text, side, f"#{number}")
     for side, (_, step, argued) in sides.items() if MOVES in state.settings else ():
         for each in argued:
@@ -149,7 +139,7 @@ def _choices(state: State, case: Case, offered: Sequence[Offer]) -> Iterator[Cho
             yield Choice(line, odds(case.modifier - step), each.text, f"given {side}")
 
 
-def _hints(state: State, case: Case, offered: Sequence[Offer], at_hand: AtHand) -> Hints:
+def _hints(state: State, case: Case, at_hand: AtHand) -> Hints:
     def preview(line: str) -> str:
         try:
             return str(case.after(line.strip(), at_hand))
@@ -157,9 +147,10 @@ def _hints(state: State, case: Case, offered: Sequence[Offer], at_hand: AtHand) 
             return str(refusal)
 
     def completions() -> Iterator[Choice]:
-        yield from (Choice(f"#{number}", each.text) for number, each in enumerate(offered, 1))
+        offered = [each.text for each in at_hand.offered]
+        yield from (Choice(f"#{number}", text) for number, text in enumerate(offered, 1))
         for fact in state[World].facts.values():
-            if fact.text not in at_hand.by_text:
+            if fact.text not in offered:
                 yield Choice(fact.text, state.roster[fact.about])
 
     return Hints(completions, preview)

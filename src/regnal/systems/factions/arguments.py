@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from regnal.systems.factions.model import Argument
 from regnal.systems.factions.rules import MOST_ARGUMENTS, odds
+from regnal.systems.moves.offers import Offer
 from regnal.systems.world.model import Secret
 from regnal.text.matching import bare_words, pick
 from regnal.text.private import MARK, public, split_outside_notes
@@ -22,8 +23,7 @@ _SIGNS = {"+": False, "-": True, "−": True, "–": True}  # whether the sign m
 class AtHand(Struct, frozen=True):
     """What the player's words can stand for."""
 
-    numbered: Sequence[Argument]
-    by_text: dict[str, Argument]
+    offered: Sequence[Offer]  # numbered from 1
     secrets: Sequence[Secret]
     may_strike: bool  # 1.0 took ~ for a letter, so only with `moves` on
 
@@ -71,23 +71,30 @@ class Case(Struct, frozen=True, omit_defaults=True):
         return Case(tuple(pros), tuple(cons), against or len(pros) == MOST_ARGUMENTS)
 
 
+def as_argument(offer: Offer) -> Argument:
+    if isinstance(offer.fact, Secret):
+        return unseen(offer.text, offer.fact.id)
+    return Argument(offer.text, offer.fact.id if offer.fact else None, offer.theirs)
+
+
 def unseen(words: str, secret: int) -> Argument:
     """Its weight is public, and its words are a private note."""
     return Argument(f"something unseen {MARK} {words} {MARK}", secret)
 
 
 def _argument(piece: str, at_hand: AtHand) -> Argument:
+    numbered = at_hand.offered
     if number := re.fullmatch(r"# ?(\d{1,100})", piece):
-        numbered = at_hand.numbered
         if not 1 <= int(number[1]) <= len(numbered):
             known = f"they run to #{len(numbered)}" if numbered else "/fact records one"
             raise Refusal(f"There is no fact {quoted(piece)} for this action; {known}.")
-        return numbered[int(number[1]) - 1]
+        return as_argument(numbered[int(number[1]) - 1])
     for secret in at_hand.secrets:  # however it is typed, or with its owner's name before it
         if f" {bare_words(secret.text)} " in f" {bare_words(public(piece))} ":
             is_exact = bare_words(secret.text) == bare_words(piece)
             return unseen(secret.text if is_exact else piece.replace(MARK, ""), secret.id)
-    return at_hand.by_text.get(piece) or Argument(piece)
+    same = (as_argument(each) for each in numbered if each.text in piece)
+    return next((each for each in same if each.text == piece), Argument(piece))
 
 
 def _given(typed: str, given: Sequence[Argument], at_hand: AtHand) -> Argument:

@@ -5,8 +5,7 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from regnal.systems.factions.arguing import as_argument
-from regnal.systems.factions.arguments import Case
+from regnal.systems.factions.arguments import Case, as_argument
 from regnal.systems.factions.model import Argument, Realm
 from regnal.systems.factions.rules import MOST_ARGUMENTS, chance
 from regnal.systems.moves.model import STRIKES, Move, Position

@@ -79,7 +79,7 @@ def shares(showdown: Showdown) -> dict[int, str]:
     """Each one's chance of the final word."""
     drawn = [(each.who, each.card) for each in showdown.draws]
     exact = chances(drawn, [who for _, who in showdown.order[len(drawn) :]])
-    return {stake.who: f"{float(exact.get(stake.who, 0)):.1%}" for stake in showdown.cast}
+    return {stake.who: f"{exact.get(stake.who, 0):.1%}" for stake in showdown.cast}
 
 
 def _chances(state: State) -> Row:

@@ -1,7 +1,6 @@
 """Tokens, bands and odds."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from math import comb
 from typing import Literal
 
@@ -45,8 +44,10 @@ def drawing_order(cast: Sequence[tuple[int, Colour]]) -> list[tuple[int, int]]:
     ]
 
 
-def chances(drawn: Sequence[tuple[int, str]], to_come: Sequence[int]) -> dict[int, Fraction]:
+def chances(drawn: Sequence[tuple[int, str]], to_come: Sequence[int]) -> dict[int, float]:
     """Everyone's chance of the final word, given (who, card) so far and who is yet to draw."""
+    from fractions import Fraction  # slow to import; with floats, a tie could round either way
+
     undealt = len(DECK) - len(drawn)
     to_come = to_come[:undealt]  # the ace of spades must have come up by then
     shares: dict[int, Fraction] = {}
@@ -58,4 +59,4 @@ def chances(drawn: Sequence[tuple[int, str]], to_come: Sequence[int]) -> dict[in
         shares[leader] = holds
     for who in to_come:
         shares[who] = shares.get(who, Fraction(0)) + (1 - holds) / len(to_come)
-    return shares
+    return {who: float(share) for who, share in shares.items()}
