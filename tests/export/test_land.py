@@ -24,7 +24,7 @@ def war(game):
 
 
 def regions(page):
-    return [place.title.text.partition(".")[0] for place in page.select(".hexmap a")]
+    return [place.title.text.partition(".")[0] for place in page.select(".wide a")]
 
 
 def test_a_report_has_the_land_that_changed_hands_and_the_map(war, tmp_path):

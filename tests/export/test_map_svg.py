@@ -30,6 +30,27 @@ def test_every_road_is_drawn_with_no_style_attribute_or_id(links):
     assert not svg.findall(".//*[@style]") + svg.findall(".//*[@id]")
 
 
+@pytest.mark.parametrize(
+    ("room", "words"),
+    [
+        (0, ["HV", "Upper", "Thornmouth"]),
+        (380, ["HV", "Upper", "Thorn…"]),
+        (310, ["HV", "Upper…"]),
+        (200, ["HV"]),
+        (150, []),
+    ],
+)
+def test_a_smaller_map_has_fewer_words_and_no_smaller_letters(room, words):
+    regions = [Region("Upper Thornmouth", (0, 0), "House Varn", 0), Region("", (6, -3))]
+    svg = ElementTree.fromstring(map_svg(HexMap(regions, []), room=room))
+    label = svg.findall("*[@aria-hidden]/{*}g")[0]
+    zoom = float(label.get("transform").partition("scale(")[2].rstrip(")") or 1)
+    shrunk = float(svg.get("width")) / float(svg.get("viewBox").split()[2])
+    assert [text.text for text in label.findall(".//{*}text")] == words
+    assert float(svg.get("font-size")) * zoom * shrunk >= 16
+    assert float(svg.get("width")) == (room or 596)
+
+
 def test_a_name_stays_text():
     name = '<script>"Salt" & Iron</script>'
     svg = parsed(HexMap([Region(name, (0, 0), f"{name}\x00", 14)], []))

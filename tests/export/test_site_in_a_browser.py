@@ -31,7 +31,7 @@ SURVEY = """() => {
     ids: all("[id]").map(node => node.id),
     width: document.documentElement.scrollWidth,
     cutOff: named(shown("body *:not(.scrolls *)").filter(sticksOut)),
-    tiny: named(shown("body *:not(.hexmap *)").filter(node => hasText(node) && size(node) < 11)),
+    tiny: named(shown("body *").filter(node => hasText(node) && size(node) < 11)),
     small: named(shown("a, summary, label").filter(n => Math.round(box(n).height) < finger(n))),
   };
 }"""
@@ -96,7 +96,7 @@ def test_every_page_fits_and_every_link_resolves(request, campaign, pages, page,
 
 def test_a_place_on_the_map_leads_to_its_page(realm, page):
     page.goto((realm / "map.html").as_uri())
-    place = page.locator(".hexmap a").first
+    place = page.locator(".hexmap a:visible").first
     name = place.get_attribute("data-place")
     place.click()
     page.wait_for_url("**/places/*")

@@ -63,7 +63,8 @@ class Tab:
         self.settle()
 
     def settle(self):
-        self.page.locator("main:not([aria-busy=true])").wait_for()
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+        self.page.locator("main:not([aria-busy=true], :has([aria-busy=true]))").wait_for()
 
     def type(self, *lines):
         for line in lines:

@@ -1,6 +1,7 @@
 """Every kind of question and sheet, at a phone's width and a laptop's, and play by pointing."""
 
 import json
+import re
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -23,18 +24,19 @@ WORLD = (
     "/thread Who opened the gate?",
     "/clock The thaw; 4",
 )
-# The map's labels scale with it, so it has a button that enlarges it instead.
+# Only the map may be moved sideways, and only once the player has enlarged it.
 FAULTS = """() => {
   const shown = selector => [...document.querySelectorAll(selector)]
     .filter(it => it.checkVisibility());
   const box = it => it.getBoundingClientRect();
   const hasText = it => [...it.childNodes].some(node => node.nodeType == 3 && node.data.trim());
+  const size = it => parseFloat(getComputedStyle(it).fontSize) * (it.getScreenCTM?.().a ?? 1);
   const scrolls = it => it == document.documentElement || getComputedStyle(it).overflowY == "auto";
-  const targets = "button, summary, select, textarea, label, a.choice, [role=option]";
+  const targets = "button, summary, select, textarea, label, a.choice, [role=option], [data-place]";
   return Object.entries({
-    sideways: shown("*").filter(it => scrolls(it) && it.scrollWidth > it.clientWidth),
-    tiny: shown("body *:not(svg *)")
-      .filter(it => hasText(it) && parseFloat(getComputedStyle(it).fontSize) < 16),
+    sideways: shown("*:not(.atlas:has(:checked) #map)")
+      .filter(it => scrolls(it) && it.scrollWidth > it.clientWidth),
+    tiny: shown("body *").filter(it => hasText(it) && size(it) < 16),
     small: shown(targets).filter(it => Math.min(box(it).width, box(it).height) < 43.9),
     hidden: shown(".asked h2, #answer").filter(it => {
       const top = document.elementFromPoint(box(it).left + 9, box(it).bottom - 9);
@@ -44,7 +46,7 @@ FAULTS = """() => {
 }"""
 
 
-def every_screen(tab, device):
+def screens_of_a_war(tab, device):
     """Stops at each, with its name."""
     yield "campaigns"
     tab.page.get_by_role("link", name="Test").click()
@@ -90,18 +92,90 @@ def every_screen(tab, device):
     tab.box.fill("/f")
     tab.page.get_by_role("option").first.wait_for()
     yield "completions"
+    tab.page.context.set_offline(True)
+    tab.type("Words that must wait.")
+    expect(tab.page.get_by_text("cannot be reached")).to_be_visible()
+    yield "no connection"
 
 
+def screens_of_a_new_campaign(tab, _device):
+    tab.page.get_by_role("textbox").fill("Ashes")
+    tab.tap("A blank page")
+    tab.box.wait_for()
+    tab.settle()
+    yield "first screen"
+    tab.type("/turn")
+    for lines in (
+        *(["House Varn"], ["2"], ["Hold the fords", "Reedfolk", "", ""], ["Abbey", "", "", ""]),
+        *(["The Ford War"], ["Varn", "Reed"], ["/conflict The Feud; Reed; Varn", "/next"]),
+        *(["", "", "", "", "Sell barley; 1"], ["/fact Varn"], ["/cancel"]),
+    ):
+        yield tab.question
+        tab.type(*lines)
+    for command in ("/fact", "/relation Varn; Reed", "/set", "/clock Thaw", "/dossier", "/roll"):
+        tab.type(command)
+        yield command
+        tab.type("/cancel")
+
+
+def screens_of_a_realm(tab, device):
+    tab.tap("A rolled realm")
+    tab.box.wait_for()
+    tab.settle()
+    expect(tab.page.locator(".hexmap:visible")).to_have_count(1)
+    yield "a realm"
+    tab.type("/meanwhile 3")
+    yield "news"
+    if device is PHONE:
+        tab.tap("Map")
+        yield "its map"
+    tab.page.get_by_label("Enlarge").check()
+    tab.settle()
+    yield "enlarged"
+    tab.page.get_by_label("Enlarge").uncheck()
+    tab.type("/status")
+    yield "status"
+    tab.tap("Take a side")
+    yield "sides"
+    tab.tap("Play as")
+    seen = set()
+    for _ in range(80):
+        kind = re.sub("What will.*", "An aim", tab.question)
+        if kind not in seen:
+            seen.add(kind)
+            yield kind
+        if {"Why might it fail?", "Which conflict is settled?"} <= seen:
+            return
+        tab.type({"": "/turn", "Scenes": "/next"}.get(kind, ""))
+    pytest.fail("no rival acted against the player")
+
+
+@pytest.mark.parametrize(
+    "screens", [screens_of_a_war, screens_of_a_new_campaign, screens_of_a_realm]
+)
 @pytest.mark.parametrize(("device", "scheme"), [(PHONE, "light"), (LAPTOP, "dark")])
-def test_every_screen_fits_and_passes_axe(game, serve, visit, device, scheme):
+def test_every_screen_fits_and_passes_axe(game, serve, visit, screens, device, scheme):
     game.type(*WORLD)
     tab = visit(serve(), device, color_scheme=scheme, reduced_motion="reduce")
     faults = []
-    for screen in every_screen(tab, device):
+    for screen in screens(tab, device):
         faults += [(screen, fault) for fault in tab.page.evaluate(FAULTS)]
         for violation in Axe().run(tab.page).response["violations"]:
             faults.append((screen, violation["id"], violation["nodes"][0]["html"][:90]))
     assert faults == []
+
+
+def test_a_tap_on_a_map_too_large_for_a_phone_enlarges_it(game, serve, visit):
+    game.type(*(f"/place Fort {n}; ; Fort {n - 1}" if n else "/place Fort 0" for n in range(60)))
+    tab = visit(serve("test"), PHONE)
+    tab.tap("Map")
+    place = tab.page.locator("#map [data-place='Fort 30']")
+    place.click()
+    expect(tab.page.get_by_label("Enlarge")).to_be_checked()
+    expect(place).to_be_focused()
+    expect(place).to_be_in_viewport(ratio=0.9)
+    place.click()
+    expect(tab.page.get_by_role("heading", name="Fort 30")).to_be_visible()
 
 
 def test_a_phones_keyboard_does_not_hide_the_question(game, serve, visit):

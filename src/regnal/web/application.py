@@ -79,5 +79,5 @@ def _begun(games: OpenGames, start: str, name: str) -> Folder:
     names = (f"Campaign {number}" for number in count(1))
     game = games.begin(name or next(n for n in names if not games.home.folder_for(n).path.exists()))
     if start == "realm":
-        game.dialogue.send("/realm")
+        game.unshown = game.dialogue.send("/realm")
     return game.history.folder

@@ -16,9 +16,7 @@ from regnal.dialogue.reply import Reply
 from regnal.engine.question import Choice
 from regnal.engine.rulebook import ESSENTIAL
 from regnal.export.formats import DETAILS
-from regnal.export.map_svg import map_svg
 from regnal.storage import disk
-from regnal.text.hexmap import HexMap
 from regnal.text.private import public
 from regnal.text.rows import Row, Span, plain, spans
 from regnal.web.open_games import OpenGame
@@ -44,12 +42,11 @@ def stamp(game: OpenGame) -> dict[str, str]:
     return {"version": version, "stamp": f"{version} {disk.stamp(page)}"}
 
 
-def view(game: OpenGame, known_map: str = "", passages: int = PASSAGES) -> dict[str, Any]:
+def view(game: OpenGame, passages: int = PASSAGES) -> dict[str, Any]:
     now = game.dialogue.view()
     question = now.question
     cards = [row for section in now.sections if section.title == _CARDS for row in section.rows]
     panels = [section for section in now.sections if section.title != _CARDS]
-    digest = sha256(msgspec.json.encode(now.map)).hexdigest() if now.map else ""
     return {
         **stamp(game),
         "title": now.campaign,
@@ -65,7 +62,7 @@ def view(game: OpenGame, known_map: str = "", passages: int = PASSAGES) -> dict[
             "placeholder": _PLACEHOLDERS.get(question.kind, "Your answer…"),
         },
         "journal": game.book.ending(now.session, passages),
-        "map": {"digest": digest, "svg": None if digest == known_map != "" else _svg(now.map)},
+        "map": sha256(msgspec.json.encode(now.map)).hexdigest() if now.map else "",
     }
 
 
@@ -108,10 +105,6 @@ def _moves(game: OpenGame, about: str) -> list[Choice]:
     return [replace(each, why=stake(each.line)) if stake else each for each in moves]
 
 
-def _svg(hexmap: HexMap | None) -> Markup:
-    return Markup(map_svg(hexmap) if hexmap else "")
-
-
 @lru_cache(4000)
 def _span(span: Span) -> Markup:
     if span.style in ("red", "black"):
@@ -127,7 +120,7 @@ def _rows(rows: Iterable[Row]) -> Markup:
     html: list[str] = []
     for row in rows:
         if row.map:
-            html.append(_svg(row.map))
+            html.append('<div class="map"></div>')  # the page asks for it, at its own width
         elif plain(row.parts):
             words = "".join(map(_span, spans(row.parts)))
             html.append(f'<p class="row{" indented" * bool(row.indent)}">{words}</p>')

@@ -4,6 +4,7 @@ from contextlib import AbstractContextManager, ExitStack
 
 from regnal.dialogue import opening
 from regnal.dialogue.dialogue import Dialogue
+from regnal.dialogue.reply import Reply
 from regnal.storage.folder import Folder
 from regnal.storage.home import Home
 from regnal.web.book import Book
@@ -14,6 +15,7 @@ class OpenGame:
         self.held = ExitStack()
         self.dialogue = self.held.enter_context(playing)
         self.history = self.dialogue.game.history
+        self.unshown: Reply | None = None  # to a line played before the page was open
         self.book = Book(self.history.folder)
 
 

@@ -17,6 +17,7 @@ from regnal.dialogue.dialogue import checked
 from regnal.dialogue.view import Stale
 from regnal.export.exporting import export_to_folder
 from regnal.export.formats import Order
+from regnal.export.map_svg import map_svg
 from regnal.storage.folder import Folder
 from regnal.text.refusal import Refusal, explained
 from regnal.text.words import LONGEST_LINE
@@ -32,7 +33,6 @@ Body = TypeVar("Body")
 class Line(Struct):
     line: str
     version: str
-    map: str = ""  # the digest of the one that the page already has
 
 
 class Edit(Struct):
@@ -85,7 +85,8 @@ def page(folder: str) -> str:
 @routes.post("/open")
 def open_game(folder: str) -> dict[str, Any]:
     game = _games().open(_folder(folder))
-    remarks = drawing.remarks(game, game.dialogue.opening(), in_full=False)
+    reply, game.unshown = game.unshown, None
+    remarks = drawing.remarks(game, reply or game.dialogue.opening(), in_full=bool(reply))
     return {"view": drawing.view(game), "remarks": remarks}
 
 
@@ -93,6 +94,12 @@ def open_game(folder: str) -> dict[str, Any]:
 def view(folder: str) -> dict[str, Any]:
     length = max(request.args.get("length", 0, int), drawing.PASSAGES)
     return {"view": drawing.view(_game(folder), passages=length)}
+
+
+@routes.get("/map")
+def land(folder: str) -> dict[str, str]:
+    hexmap, room = _game(folder).dialogue.view().map, request.args.get("room", 0, int)
+    return {"svg": map_svg(hexmap, room=room and min(max(room, 200), 9999)) if hexmap else ""}
 
 
 @routes.get("/stamp")
@@ -114,7 +121,7 @@ def play_line(folder: str) -> ResponseReturnValue:
     session = game.history.session
     written = session.entries[-1].passage if session.entries[-1] is not last else ""
     return {
-        "view": drawing.view(game, known_map=sent.map),
+        "view": drawing.view(game),
         "remarks": drawing.remarks(game, reply, written),
         "prefill": reply.prefill,
         "edit": reply.edit and {"session": session.number, **editing.opened(reply.edit)},

@@ -44,8 +44,8 @@ def files(job: Job, _root: Path) -> Output:
     maps, bands = war_map.war_maps(record.war), chronicle.bands(list(record.war.turns.values()))
     views = record.land.views
 
-    def drawn(view: MapView, root: str) -> str:
-        return map_svg(view.hexmap, lambda name: root + links.to(view.places[name]))
+    def drawn(view: MapView, root: str, room: int = 0) -> str:
+        return map_svg(view.hexmap, lambda name: root + links.to(view.places[name]), room)
 
     shared = {
         "campaign": job.campaign,

@@ -2,6 +2,7 @@
 
 import { box, setQuestion, toggle, write } from "./answer.js";
 import { ask } from "./connection.js";
+import { drawMaps, tapPlace } from "./map.js";
 import { openEditor, openSheet, sheet } from "./sheets.js";
 
 const $ = (selector) => document.querySelector(selector);
@@ -39,26 +40,19 @@ function drawJournal(journal) {
   $("#earlier").hidden = keys.has("1");
 }
 
-function drawMap(map) {
-  if (map.svg !== null) fill($("#map"), map.svg);
-  document.body.classList.toggle("has-map", Boolean(map.digest));
-  for (const place of document.querySelectorAll("#map [data-place]")) {
-    place.setAttribute("role", "button");
-    place.setAttribute("tabindex", "0");
-  }
-}
-
 function draw(view) {
   shown = view;
   $("h1").textContent = view.title;
   document.title = `${view.title} · Regnal`;
   for (const [id, html] of Object.entries(view.parts)) fill(document.getElementById(id), html);
   drawJournal(view.journal);
-  drawMap(view.map);
+  drawMaps(view.map);
   setQuestion(view.question);
 }
 
-function toEnd() {
+async function showRemarks(html) {
+  $("#remarks").innerHTML = html;
+  if ($("#remarks .map")) await drawMaps(shown.map);
   book.scrollTop = 0; // the book is laid out from its end
   const hidden = book.getBoundingClientRect().top - $("#remarks").getBoundingClientRect().top;
   if (hidden > 0) book.scrollTop = -hidden;
@@ -85,7 +79,7 @@ function refill(line, isTyped, prefill) {
 async function send(line, isTyped) {
   if (main.ariaBusy === "true" || !shown.version) return;
   main.ariaBusy = "true";
-  const reply = await ask("line", { line, version: shown.version, map: shown.map?.digest });
+  const reply = await ask("line", { line, version: shown.version });
   main.ariaBusy = "false";
   if (!reply) return;
   $("#refusal").textContent = reply.refusal ?? "";
@@ -93,9 +87,8 @@ async function send(line, isTyped) {
   if (reply.view) draw(reply.view);
   if (reply.quit) location.assign("/campaigns");
   if (reply.refusal || reply.quit) return;
-  $("#remarks").innerHTML = reply.remarks;
   showTab("journal");
-  toEnd();
+  showRemarks(reply.remarks);
   if (reply.edit) openEditor(reply.edit);
   else if (hasMouse.matches && !sheet.open) box.focus();
 }
@@ -120,8 +113,7 @@ async function sitDown() {
   $("#refusal").textContent = reply?.refusal ?? "";
   if (reply?.view) {
     draw(reply.view);
-    $("#remarks").innerHTML = reply.remarks;
-    toEnd();
+    showRemarks(reply.remarks);
     openEditor(null);
   }
   main.ariaBusy = "false";
@@ -142,7 +134,7 @@ function act(element) {
     sheet.close();
     send((data.send + words).trim(), false);
   } else if (data.add) toggle(data.add);
-  else if (data.place) openSheet("place", data.place, element.querySelector("title").textContent);
+  else if (data.place) tapPlace(element);
   else if (data.moves) openSheet("moves", data.moves);
   else if (data.sheet) openSheet(data.sheet);
   else if (data.tab) showTab(data.tab);
@@ -152,11 +144,6 @@ document.addEventListener("click", (event) => {
   const target = event.target.closest("button, [data-place]");
   if (target && isSecondTap(event)) event.preventDefault();
   else if (target) act(target);
-});
-$("#map").addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" && event.key !== " ") return;
-  event.preventDefault();
-  act(event.target);
 });
 box.form.addEventListener("submit", (event) => {
   event.preventDefault();
