@@ -1,7 +1,9 @@
 """What a line means, undo, and sessions."""
 
+import msgspec
 import pytest
 
+from regnal.dialogue.commands import COMMANDS
 from regnal.dialogue.completion import completions
 from regnal.dialogue.status_bar import advice, position
 from tests.helpers import ARGUING, WAR
@@ -134,3 +136,22 @@ def test_the_status_bar(game):
 
 def test_the_rules_say_where_a_ruling_goes_beyond_the_article(game):
     assert "change a conflict's sides. This goes beyond" in game.type("/rules article")
+
+
+def test_tab_offers_only_what_the_parts_already_typed_allow(game):
+    game.type(*WAR, "/fact Varn; heavy cavalry", "/fact Reed; flat boats", "/place Mill")
+    game.type("/place Ford", "/character Sable; a captain")
+    assert offered(game, "/forget Varn; ") == ["heavy cavalry"]
+    assert offered(game, "/strength Reed; ") == ["flat boats"]
+    assert offered(game, "/merge Mill; ") == ["Ford"]
+    assert offered(game, "/conflict Feud; Varn; ") == ["Reedfolk", "Lantern Abbey"]
+    assert offered(game, "/forget Nobody; ") == []
+
+
+@pytest.mark.parametrize("given", ["", "Varn; ", "Varn; Reed; ", "own-dice on; ", "Mill; 4; "])
+def test_tab_changes_nothing(game, given):
+    game.type(*WAR, "/place Mill", "/turn", "/next")
+    before = msgspec.json.encode(game.dialogue.game.state), game.files()
+    for name in COMMANDS:
+        offered(game, f"/{name} {given}")
+    assert (msgspec.json.encode(game.dialogue.game.state), game.files()) == before

@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 from msgspec import Struct
 
 from regnal.chance.dice import Dice, die
+from regnal.text.refusal import Refusal
 
 CELL_SEPARATOR = " · "
 T = TypeVar("T")
@@ -60,8 +61,10 @@ class Table(Struct, frozen=True, kw_only=True):
 
 def table_of(name: str, entries: Sequence[str]) -> Table:
     """An even roll over a campaign's names."""
+    if not entries:
+        raise Refusal(f"There are no {name} to pick from; /{name.removesuffix('s')} adds one.")
     rows = tuple(TableRow(number, number, (entry,)) for number, entry in enumerate(entries, 1))
-    return Table(name=name, dice=die(len(rows)), rows=rows, literal=True)
+    return Table(name=name.capitalize(), dice=die(len(rows)), rows=rows, literal=True)
 
 
 class Reading(Struct, frozen=True):

@@ -1,6 +1,6 @@
 """Every command, for dispatch, help, completion and the manual."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from regnal.chance.table import Shelf
 from regnal.dialogue import handlers
@@ -8,7 +8,7 @@ from regnal.dialogue.game import Game
 from regnal.dialogue.reply import Reply
 from regnal.engine.asking import names
 from regnal.engine.question import Choice
-from regnal.engine.rulebook import Command, Usage
+from regnal.engine.rulebook import Command, Offer, Usage
 from regnal.engine.state import State
 from regnal.export.formats import FORMATS
 from regnal.systems import RULEBOOK
@@ -18,11 +18,12 @@ from regnal.text.rows import BLANK, heading, quiet, row, strong
 from regnal.text.words import shorten
 
 
-class Handler(Usage, frozen=True, kw_only=True):
+class Handler(Usage, frozen=True):
     """A command that looks at the campaign or manages it, rather than playing by its rules."""
 
     run: Callable[[Game, str], Reply]
     asks: str = ""  # if it cannot do without its argument
+    offers: Mapping[str, Offer] = {}
 
 
 LINES = {
@@ -65,40 +66,40 @@ def _offer_formats(_state: State, _shelf: Shelf) -> Iterable[Choice]:
 
 
 _LOOKING = [
-    Handler("status", "How everything stands", run=handlers.status),
-    Handler("recap", "The story so far, on one screen", run=handlers.show_recap),
+    Handler("status", "How everything stands", handlers.status),
+    Handler("recap", "The story so far, on one screen", handlers.show_recap),
     Handler(
         "dossier NAME",
         "The history of a faction, character or conflict",
+        handlers.show_dossier,
+        "Whose dossier?",
         {"name": names(*RULEBOOK.kinds)},
-        run=handlers.show_dossier,
-        asks="Whose dossier?",
     ),
-    Handler("search WORDS", "Search the journal", run=handlers.search, asks="Search for what?"),
-    Handler("tables [WORD]", "What can be rolled, and on which die", run=handlers.tables),
-    Handler("suggest", "Offer a move, or a name or goal for a new faction", run=handlers.suggest),
-    Handler("rules [WORD]", "The rules and rulings", run=handlers.rules),
-    Handler("help [COMMAND]", "Commands and keys", {"command": offer_commands}, run=_help),
+    Handler("search WORDS", "Search the journal", handlers.search, "Search for what?"),
+    Handler("tables [WORD]", "What can be rolled, and on which die", handlers.tables),
+    Handler("suggest", "Offer a move, or a name or goal for a new faction", handlers.suggest),
+    Handler("rules [WORD]", "The rules and rulings", handlers.rules),
+    Handler("help [COMMAND]", "Commands and keys", _help, offers={"command": offer_commands}),
 ]
 _MANAGING = [
-    Handler("undo", "Take back the last line", run=handlers.undo),
+    Handler("undo", "Take back the last line", handlers.undo),
     Handler(
         "fix OLD; NEW",
         "Mend the last place where some words stand",
-        run=handlers.fix,
-        asks="Which words, and what should they be? As in: teh; the",
+        handlers.fix,
+        "Which words, and what should they be? As in: teh; the",
     ),
-    Handler("edit", "Open the journal in your editor", run=handlers.edit),
-    Handler("restore", "Put back passages that an editor's save dropped", run=handlers.restore),
-    Handler("session [TITLE]", "Start the next session", run=handlers.next_session),
+    Handler("edit", "Open the journal in your editor", handlers.edit),
+    Handler("restore", "Put back passages that an editor's save dropped", handlers.restore),
+    Handler("session [TITLE]", "Start the next session", handlers.next_session),
     Handler(
         "export FORMAT[; DETAIL; SESSIONS]",
         "Write a post, or the whole site",
+        handlers.export,
+        f"Export as what: {', '.join(FORMATS)}?",
         {"format": _offer_formats},
-        run=handlers.export,
-        asks=f"Export as what: {', '.join(FORMATS)}?",
     ),
-    Handler("quit [NOTE]", "Leave, with a private reminder for next time", run=handlers.leave),
+    Handler("quit [NOTE]", "Leave, with a private reminder for next time", handlers.leave),
 ]
 
 GROUPS: dict[str, list[Command | Handler]] = {

@@ -2,10 +2,21 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
-from regnal.dialogue.commands import COMMANDS
+from msgspec.structs import replace
+
+from regnal.dialogue.commands import COMMANDS, Handler
 from regnal.dialogue.dialogue import Dialogue
-from regnal.engine.question import Choice
+from regnal.dialogue.game import Game
+from regnal.engine.event import Event, RuleExplained
+from regnal.engine.luck import Luck
+from regnal.engine.play import Play
+from regnal.engine.question import Choice, Hints, Question
+from regnal.engine.rulebook import Command
+from regnal.systems import RULEBOOK
+from regnal.text.private import split_outside_notes
+from regnal.text.refusal import Refusal
 from regnal.text.words import comparable
 
 
@@ -19,16 +30,11 @@ def completions(dialogue: Dialogue, typed: str) -> tuple[int, list[Choice]]:
     if command_line := re.match(r"/(\w+) (.*)", typed):
         command, typed = COMMANDS.get(command_line[1].lower()), command_line[2]
         if command and command.parts:
-            part = command.parts[min(typed.count(";"), len(command.parts) - 1)]
-            if offer := command.offers.get(part):
-                dialogue.game.shelf.look_again()
-                choices = offer(dialogue.game.state, dialogue.game.shelf)
+            choices = offered(dialogue.game, command, typed)
     elif not typed and (ideas := [c for c in dialogue.question.choices if c.group == "idea"]):
         choices = ideas
-    elif dialogue.hints.completions:
-        choices = dialogue.hints.completions()
     else:
-        choices = [each for each in dialogue.question.choices if each.line[:1] not in "/"]
+        choices = _answers(dialogue.question, dialogue.hints)
     piece = re.split("[;,]", typed)[-1].lstrip(" +-")
     wanted = comparable(piece)
     # A fact is offered by its number, and found by its words too.
@@ -38,3 +44,32 @@ def completions(dialogue: Dialogue, typed: str) -> tuple[int, list[Choice]]:
         if wanted in comparable(f"{each.line} {each.why}" if each.line[:1] == "#" else each.line)
     ]
     return len(piece), sorted(found, key=lambda each: not comparable(each.line).startswith(wanted))
+
+
+def offered(game: Game, command: Command | Handler, typed: str = "") -> Iterable[Choice]:
+    """For the part being typed: the answers to the question that would be asked without it."""
+    *given, _ = split_outside_notes(typed, ";", len(command.parts))
+    part = command.parts[len(given)]
+    game.shelf.look_again()
+    if part in command.offers:
+        return command.offers[part](game.state, game.shelf)
+    if isinstance(command, Handler) or part in command.optional:
+        return ()
+    trial = _Trial(RULEBOOK, replace(game.state), game.shelf, Luck({}, None))
+    with suppress(Refusal):
+        trial.command(command, ";".join(given))
+    return _answers(trial.question, trial.hints)
+
+
+class _Trial(Play):
+    """Goes as far as a step's next question, and changes nothing."""
+
+    def record(self, event: Event) -> None:
+        if not isinstance(event, RuleExplained):
+            raise Refusal("The command has all that it needs.")
+
+
+def _answers(question: Question, hints: Hints) -> Iterable[Choice]:
+    if hints.completions:
+        return hints.completions()
+    return [each for each in question.choices if each.line[:1] not in "/"]

@@ -39,7 +39,6 @@ class Usage(Struct, frozen=True):
 
     usage: str
     help: str
-    offers: Mapping[str, Offer] = {}  # what Tab offers for each part
 
     @property
     def name(self) -> str:
@@ -58,10 +57,11 @@ def _part_names(usage: str) -> list[str]:
     return [part.lower() for part in re.findall(r"[\w|]+", usage)]
 
 
-class Command(Usage, frozen=True, kw_only=True):
+class Command(Usage, frozen=True):
     """A command that plays. Its step asks for each part by the part's name."""
 
     step: Step
+    offers: Mapping[str, Offer] = {}  # for Tab, in a part that has no question to offer choices
 
 
 class Procedure(Struct, frozen=True):

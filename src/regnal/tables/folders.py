@@ -8,19 +8,8 @@ from regnal.tables.shipped import shipped
 
 # What Regnal reads, then what may well be a table and so earns a warning. The rest is passed over.
 _SUFFIXES = {".md", ".markdown", ".txt", ".csv", ".tsv", ".json"}
-_SUFFIXES |= {
-    "",
-    ".xlsx",
-    ".xls",
-    ".ods",
-    ".numbers",
-    ".docx",
-    ".doc",
-    ".odt",
-    ".rtf",
-    ".yaml",
-    ".yml",
-}
+_SUFFIXES |= {".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".odt", ".rtf"}
+_SUFFIXES |= {"", ".yaml", ".yml"}
 
 
 def ranked_files(folders: Sequence[Path]) -> list[list[Path]]:

@@ -10,12 +10,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.chance.table import Reading, Table, table_of
+from regnal.engine.roster import LISTS
 from regnal.tables.folders import ranked_files
 from regnal.text.matching import candidates, name_key, nearest
 from regnal.text.refusal import Refusal
 from regnal.text.words import quoted
 
-_CAMPAIGN_LISTS = ("characters", "factions", "places", "threads")
 Lists = Callable[[], Mapping[str, Sequence[str]]]
 T = TypeVar("T")
 
@@ -88,7 +88,7 @@ class TableShelf:
             is_list = _key(name) in lists
             table = _called(name, self._beside(beside)) or self._exact(name, notes=not is_list)
             if is_list and not (table := table or self._whole_file(name)):
-                return _campaign_list(_key(name), lists[_key(name)])  # never kept, as it changes
+                return table_of(_key(name), lists[_key(name)])  # never kept, as it changes
             self._found[question] = table or self._linked(name, beside) or self._partly_named(name)
         return self._found[question]
 
@@ -138,7 +138,7 @@ class TableShelf:
         raise self._refusal(name, found)
 
     def _refusal(self, name: str, found: list[Table]) -> Refusal:
-        if _key(name) in _CAMPAIGN_LISTS and not self.lists:
+        if _key(name) in LISTS and not self.lists:
             return Refusal(f"{quoted(name)} is one of a campaign's own lists; roll it in play.")
         if found:
             options = candidates([(table.name, table) for table in found])
@@ -174,12 +174,6 @@ class TableShelf:
         if path not in self._read or self._read[path][0] != stamp:
             self._read[path] = stamp, read_file(path)
         return self._read[path][1]
-
-
-def _campaign_list(name: str, entries: Sequence[str]) -> Table:
-    if not entries:
-        raise Refusal(f"There are no {name} to pick from; /{name.removesuffix('s')} adds one.")
-    return table_of(name.capitalize(), entries)
 
 
 def _called(name: str, tables: list[Table]) -> Table | None:

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from regnal.dialogue.commands import COMMANDS, GROUPS
+from regnal.dialogue.completion import offered
 from regnal.dialogue.reply import Reply
 from regnal.engine.question import Choice
 from regnal.engine.rulebook import ESSENTIAL
@@ -90,10 +91,11 @@ def _bare(line: str) -> str:
 
 
 def sheet(game: OpenGame, name: str, asked: Mapping[str, str]) -> str:
-    state, shelf = game.dialogue.game.state, game.dialogue.game.shelf
-    shelf.look_again()
-    offers = list(COMMANDS[_OFFERS[name]].offers.values()) if name in _OFFERS else []
-    choices = list(offers[0](state, shelf)) if offers else _moves(game, asked.get("about", ""))
+    shelf = game.dialogue.game.shelf
+    if name in _OFFERS:
+        choices = list(offered(game.dialogue.game, COMMANDS[_OFFERS[name]]))
+    else:
+        choices = _moves(game, asked.get("about", ""))
     details = {**asked, "choices": choices, "groups": GROUPS, "details": DETAILS, "shelf": shelf}
     return part(name, details, template="sheets.html")
 

@@ -6,8 +6,6 @@ from regnal.systems.board import events, report, steps
 from regnal.systems.board.model import Board
 from regnal.systems.world.model import FACTION, PLACE
 
-_FACTIONS, _PLACES = names(FACTION), names(PLACE)
-
 SYSTEM = System(
     title="The board",
     part=Board,
@@ -17,24 +15,22 @@ SYSTEM = System(
     dossier=report.dossier,
     report=report.report,
     commands=[
-        Command("map", "Draw who holds what", step=steps.show_map),
+        Command("map", "Draw who holds what", steps.show_map),
         Command(
             "place NAME[; HOLDER; NEIGHBOURS]",
             "Make or change a place; commas between neighbours, and -NAME cuts a link",
-            {"name": _PLACES, "holder": _FACTIONS, "neighbours": _PLACES},
-            step=steps.set_place,
+            steps.set_place,
+            {"holder": names(FACTION), "neighbours": names(PLACE)},
         ),
         Command(
             "take FACTION; PLACE",
             "Hand a place over without a roll, to a faction or to nobody",
-            {"faction": _FACTIONS, "place": _PLACES},
-            step=steps.take,
+            steps.take,
         ),
         Command(
             "relation A; B; HOW",
             "Make two factions allied, friendly, indifferent, wary or hostile",
-            {"a": _FACTIONS, "b": _FACTIONS, "how": steps.offer_relations},
-            step=steps.set_relation,
+            steps.set_relation,
         ),
     ],
 )

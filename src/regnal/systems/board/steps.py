@@ -1,12 +1,9 @@
-from collections.abc import Iterable
 from random import Random
 
-from regnal.chance.table import Shelf
 from regnal.engine.asking import ask_known, ask_new_or_old, warn_if_alike
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question
 from regnal.engine.roster import read_name
-from regnal.engine.state import State
 from regnal.systems.board.events import MapLaidOut, PlaceSet, RelationSet, handing_over
 from regnal.systems.board.model import RELATIONS, Board
 from regnal.systems.board.report import hexmap
@@ -96,17 +93,13 @@ def take(play: Play) -> None:
     hand_over(play, place, holder)
 
 
-def offer_relations(_state: State, _shelf: Shelf) -> Iterable[Choice]:
-    return map(Choice, reversed(RELATIONS))
-
-
 def set_relation(play: Play) -> None:
     a = ask_known(play, "a", "Which faction?", FACTION)
     b = ask_known(play, "b", "And which other?", FACTION)
     if a == b:
         raise Refusal("A relation takes two; name another faction.")
     now = play.state[Board].relation(a, b)
-    choices = list(offer_relations(play.state, play.shelf))
+    choices = [Choice(relation) for relation in reversed(RELATIONS)]
     question = Question("How do they stand?", aside=f"now {now}", choices=choices)
     named = [(relation, relation) for relation in RELATIONS]
     play.record(

@@ -1,16 +1,13 @@
 """Founding factions and opening conflicts, by command or guided before a turn."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from random import Random
 
 from regnal.chance.rolling import roll_named
-from regnal.chance.table import Shelf
-from regnal.engine.asking import SKIP, choices_of, names
+from regnal.engine.asking import SKIP, choices_of, current
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Hints, Question, Suggestion, enter, numbers
 from regnal.engine.roster import read_name
-from regnal.engine.rulebook import Offer
-from regnal.engine.state import State
 from regnal.systems.factions.events import ConflictSet, FactionSet
 from regnal.systems.factions.model import Faction, Realm, Sides
 from regnal.systems.factions.rules import HIGHEST_INCOME, LOWEST_INCOME
@@ -26,23 +23,12 @@ IDEAS = 4
 SUGGEST = Choice("/suggest", label="Suggest one")
 
 
-def ideas(table: str) -> Offer:
-    def offer(_state: State, shelf: Shelf) -> Iterable[Choice]:
-        rolled = {roll_named(table, shelf, Random()) for _ in range(IDEAS)}
-        return [Choice(idea, "rolled") for idea in rolled]
+def _rolling(play: Play, table: str, known: Sequence[Choice] = ()) -> Hints:
+    def ideas() -> list[Choice]:
+        rolled = {roll_named(table, play.shelf, Random()) for _ in range(IDEAS)}
+        return [*known, *(Choice(idea, "rolled") for idea in rolled)]
 
-    return offer
-
-
-def offer_names(state: State, shelf: Shelf) -> Iterable[Choice]:
-    return [*names(FACTION)(state, shelf), *ideas(NAME_TABLE)(state, shelf)]
-
-
-def _rolling(play: Play, table: str) -> Hints:
-    return Hints(
-        lambda: ideas(table)(play.state, play.shelf),
-        suggest=lambda luck: [Suggestion(roll_named(table, play.shelf, luck))],
-    )
+    return Hints(ideas, suggest=lambda luck: [Suggestion(roll_named(table, play.shelf, luck))])
 
 
 def _ask_name(play: Play, part: str, text: str, *, optional: bool = False) -> str:
@@ -56,7 +42,8 @@ def _ask_name(play: Play, part: str, text: str, *, optional: bool = False) -> st
     def read(typed: str) -> str:
         return "" if optional and not typed else read_name(typed)
 
-    return play.ask(part, question, read, _rolling(play, NAME_TABLE))
+    known = current(play, FACTION) if part == "name" else []  # a turn asks only for new ones
+    return play.ask(part, question, read, _rolling(play, NAME_TABLE, known))
 
 
 def found_faction(play: Play) -> None:
@@ -103,7 +90,8 @@ def open_conflict(play: Play) -> None:
             raise Refusal("A conflict needs two factions; /faction founds one.")
         return read_name(typed)
 
-    question = Question("What is the conflict called?", "A war, a siege, a feud, an election.")
+    how = "A war, a siege, a feud, an election."
+    question = Question("What is the conflict called?", how, choices=current(play, CONFLICT))
     id, name = roster.new_or_old(play.ask("name", question, read_conflict_name), CONFLICT)
     before = play.state[Realm].conflicts.get(id, Sides((), ()))
     attackers = _ask_side(play, "attackers", "Who attacks?", before.attackers, against=())

@@ -82,7 +82,7 @@ def _asked(play: Play, query: Query) -> OracleAsked:
     return query.answered(play.shelf, _luck(play, f"{query.odds} {query.question}"), own)
 
 
-def offer_oracles(_state: State, shelf: Shelf) -> Iterator[Choice]:
+def _oracles(shelf: Shelf) -> Iterator[Choice]:
     yield Choice(_USUAL[0], "Regnal's own")
     known = known_odds(shelf)
     for table in shelf.tables():
@@ -109,7 +109,7 @@ def choose_oracle(play: Play) -> None:
         "Which oracle answers?",
         "A table of yours with a column for each odds, or the heading above a table for each.",
         aside=f"now {play.state[Fortune].oracle or 'the usual one'}; off is Regnal's own",
-        choices=list(offer_oracles(play.state, play.shelf)),
+        choices=list(_oracles(play.shelf)),
     )
     name, odds = play.ask("name", question, read)
     play.record(OracleChosen(name))
@@ -127,7 +127,7 @@ def _event(play: Play) -> Rolled:
     return rolled(_EVENT, incidents(play), play.shelf, _luck(play, _EVENT), None)
 
 
-def offer_tables(_state: State, shelf: Shelf) -> Iterator[Choice]:
+def _tables(shelf: Shelf) -> Iterator[Choice]:
     for name, kind in LISTS.items():
         yield Choice(name, f"picks a current {kind}")
     for table in shelf.tables():
@@ -135,27 +135,20 @@ def offer_tables(_state: State, shelf: Shelf) -> Iterator[Choice]:
 
 
 def roll_on(play: Play) -> None:
-    question = Question(
-        "Roll what?",
-        "Dice such as 2d6+1, or a table. Tab lists the tables.",
-    )
+    question = Question("Roll what?", "Dice such as 2d6+1, or a table. Tab lists the tables.")
     what, request = play.ask(
         "what",
         question,
         lambda typed: (one_line(typed), _request(play, needed(typed))),
-        Hints(lambda: offer_tables(play.state, play.shelf)),
+        Hints(lambda: _tables(play.shelf)),
     )
     _record(play, _rolled(play, what, request))
 
 
 def _request(play: Play, what: str) -> Request:
-    kind = LISTS.get(what.lower())
-    if kind is None:
+    if what.lower() not in LISTS:
         return read_request(what, play.shelf)
-    names = [play.state.roster[id] for id in play.state.roster.current(kind)]
-    if not names:
-        raise Refusal(f"There are no {what.lower()} to pick from; /{kind} adds one.")
-    table = table_of(what.capitalize(), names)
+    table = table_of(what.lower(), play.state.roster.lists()[what.lower()])
     return Request(table.dice, table)
 
 

@@ -6,7 +6,6 @@ from random import Random
 from msgspec.structs import replace
 
 from regnal.chance.rolling import Request, roll, roll_named
-from regnal.chance.table import Shelf
 from regnal.engine.event import Event
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question, numbers
@@ -22,10 +21,6 @@ INCIDENT = "Incident"
 _BLOWS = ("seize", "harm", "spy")
 
 
-def offer_levels(_state: State, _shelf: Shelf) -> list[Choice]:
-    return [*numbers(LOWEST_TENSION, HIGHEST_TENSION), Choice("off")]
-
-
 def set_tension(play: Play) -> None:
     def read(typed: str) -> int | None:
         if typed.lower() == "off":
@@ -36,7 +31,7 @@ def set_tension(play: Play) -> None:
         "How high is the tension?",
         "1 is calm and 9 is wild; 5 leaves the odds as they are.",
         aside=f"now {play.state[Fortune].tension or 'off'}",
-        choices=offer_levels(play.state, play.shelf),
+        choices=[*numbers(LOWEST_TENSION, HIGHEST_TENSION), Choice("off")],
     )
     play.record(TensionSet(play.ask("n", question, read)))
     play.teach("tension", "Tension shifts the odds, tests each /scene, and moves at a turn's end.")

@@ -1,11 +1,9 @@
 """Rivals: factions that Regnal plays, by the player's own rules."""
 
-from regnal.engine.asking import names
 from regnal.engine.rulebook import OPEN_PLAY, Command, Procedure, System, events_in
 from regnal.systems.factions.model import TURN
 from regnal.systems.factions.turn import cancel_answers
 from regnal.systems.rivals import events, steps
-from regnal.systems.world.model import FACTION
 
 RULES = (
     "A rival keeps the same rules and rolls the same die. It knows no secret that it has not "
@@ -36,24 +34,19 @@ SYSTEM = System(
         TURN: Procedure(steps.take_turn, cancel_answers),
     },
     commands=[
-        Command("realm [FACTIONS]", "Roll a world with a map and rivals", step=steps.new_realm),
+        Command("realm [FACTIONS]", "Roll a world with a map and rivals", steps.new_realm),
         Command(
             "rival FACTION[; TEMPER]",
             "Let Regnal play a faction",
-            {"faction": names(FACTION), "temper": steps.offer_tempers},
-            step=steps.make_rival,
+            steps.make_rival,
+            {"temper": steps.offer_tempers},
         ),
-        Command(
-            "mine FACTION",
-            "Play a faction yourself",
-            {"faction": names(FACTION)},
-            step=steps.make_mine,
-        ),
+        Command("mine FACTION", "Play a faction yourself", steps.make_mine),
         Command(
             "meanwhile [TURNS]",
             "Let the rivals play whole turns, and hear the news",
-            step=steps.let_turns_pass,
+            steps.let_turns_pass,
         ),
-        Command("why", "The moves that the last rival weighed", step=steps.why),
+        Command("why", "The moves that the last rival weighed", steps.why),
     ],
 )

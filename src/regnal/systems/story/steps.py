@@ -1,14 +1,11 @@
 """Open play, and the commands that belong to no one game."""
 
-from collections.abc import Iterable
-
-from regnal.chance.table import Shelf
 from regnal.engine.asking import ask_words, needed
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question
 from regnal.engine.roster import read_name
 from regnal.engine.rulebook import OPEN_PLAY
-from regnal.engine.state import Frame, State
+from regnal.engine.state import Frame
 from regnal.systems.story.events import (
     NoteTaken,
     SceneOpened,
@@ -63,14 +60,12 @@ def title(play: Play) -> None:
     play.tell(f"This session is now called {quoted(title)}.")
 
 
-def offer_settings(state: State, _shelf: Shelf) -> Iterable[Choice]:
-    for name, effect in SETTINGS.items():
-        yield Choice(f"{name} {'off' if name in state.settings else 'on'}", effect)
-
-
 def change_setting(play: Play) -> None:
-    how = f"One of {', '.join(SETTINGS)}."
-    question = Question("Which setting?", how, choices=list(offer_settings(play.state, play.shelf)))
+    choices = [
+        Choice(f"{name} {'off' if name in play.state.settings else 'on'}", effect)
+        for name, effect in SETTINGS.items()
+    ]
+    question = Question("Which setting?", f"One of {', '.join(SETTINGS)}.", choices=choices)
     setting, switch = play.ask("name", question, _read_setting)
     if switch is None:
         question = Question(f"{setting}: on or off?", choices=[Choice("on"), Choice("off")])

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from regnal.chance.table import Shelf
 from regnal.engine.asking import ask_known, needed
 from regnal.engine.play import Play
-from regnal.engine.question import Choice, Question
+from regnal.engine.question import Choice, Hints, Question
 from regnal.engine.rulebook import Step
 from regnal.engine.state import State
 from regnal.systems.world.changes import FactRecorded, FactStruck, SecretKept, SecretRevealed
@@ -50,7 +49,10 @@ def recording(sign: Sign | None) -> Step:
             return text, known
 
         question = Question(f"What is now true of {name}?", "It will be offered as an argument.")
-        text, known = play.ask("text", question, read)
+        to_mark = [
+            Choice(it.text) for it in world.facts_about([about]) if sign not in (None, it.sign)
+        ]
+        text, known = play.ask("text", question, read, Hints(lambda: to_mark))
         if known and sign:
             play.record(FactSigned(known.id, sign))
         else:
@@ -90,14 +92,6 @@ def forget(play: Play) -> None:
     facts = [*world.facts_about([about]), *world.told_secrets([about])]
     fact = _ask_which(play, f"What is no longer true of {name}?", f"fact about {name}", facts)
     play.record(FactStruck(fact.id))
-
-
-def offer_facts(state: State, _shelf: Shelf) -> Iterable[Choice]:
-    return [Choice(fact.text, state.roster[fact.about]) for fact in state[World].facts.values()]
-
-
-def offer_secrets(state: State, _shelf: Shelf) -> Iterable[Choice]:
-    return [Choice(each.text, state.roster[each.about]) for each in state[World].told_secrets()]
 
 
 def faction_or_nobody(state: State, typed: str) -> int | None:

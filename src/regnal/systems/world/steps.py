@@ -31,7 +31,6 @@ from regnal.text.matching import matches
 from regnal.text.refusal import Refusal
 from regnal.text.words import one_line, quoted
 
-MERGEABLE = (CHARACTER, PLACE)
 RENAMEABLE = (FACTION, CHARACTER, CONFLICT, PLACE, CLOCK, PROJECT, THREAD)
 
 
@@ -81,7 +80,7 @@ def rename(play: Play) -> None:
 
 def merge(play: Play) -> None:
     roster = play.state.roster
-    old = ask_known(play, "a", "Which name is given up?", *MERGEABLE)
+    old = ask_known(play, "a", "Which name is given up?", CHARACTER, PLACE)
     kind = roster.kind_of(old)
     others = [id for id in roster.current(kind) if id != old]
 
