@@ -168,3 +168,10 @@ def test_a_hidden_project_is_in_no_export(game, tmp_path):
     assert [name for name, text in exported.items() if hidden[0].lower() in text.lower()] == []
     unseen = [b for b in site_of(game)["sessions/001"]("blockquote") if "unseen" in b.p.text]
     assert {tuple(block["class"]) for block in unseen} == {("mechanics",)}
+
+
+def test_a_report_tells_a_rivals_conquest_once(game):
+    game.type("/realm", "/meanwhile 1")
+    report, summary = (game.export("markdown", detail=d).document for d in ("report", "summary"))
+    assert "Dundale opened its gates to the Disinherited." in report
+    assert "took Dundale" not in report and "took Dundale" in summary

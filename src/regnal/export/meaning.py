@@ -1,7 +1,9 @@
 """What a page's blocks mean, by the events that wrote them. Their words are the page's."""
 
 import re
+from collections.abc import Sequence
 
+from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.export.align import Telling
 from regnal.export.parsing import Block, Roll, plain_block
@@ -33,6 +35,8 @@ class Meanings:
         self._blocks = blocks
         self._actions: dict[int, Block] = {}  # the latest left of each one's roll and rerolls
         self._anchors: dict[int, str] = {}
+        self._effects: Sequence[Event] = ()  # of the latest roll
+        self._conquest: Block | None = None  # the place that it took
         self._stakes = ""
         self._names = names
         self._last_in_turn: Block | None = None
@@ -60,9 +64,10 @@ class Meanings:
                 self._turn_ends.add(id(self._last_in_turn))
             case actions.SeenResult():
                 self._action(telling, event, state)
+                self._effects, self._conquest = event.effects, None
             case actions.ActionNarrated(plain=True) if telling.story == as_published(event.text):
-                if action := self._actions.get(event.action):
-                    action.report = ""  # Regnal's own outcome already says who did what
+                for said in filter(None, (self._actions.get(event.action), self._conquest)):
+                    said.report = ""  # Regnal's own outcome already says who did what
             case showdowns.ShowdownCalled():
                 self._stakes = sentence(telling.words(event.stakes))
             case showdowns.ShowdownWon() if block:
@@ -78,6 +83,8 @@ class Meanings:
             case _ if block and (news := event.news(state)):
                 block.report = sentence(block.says if telling.is_edited else as_published(news))
                 block.bullet = _bullet(block.report)
+                if isinstance(event, PlaceTaken) and event in self._effects:
+                    self._conquest = block
 
     def arranged(self) -> list[Block]:
         """Without a phase that is left empty, or story that only seems to belong to one."""
