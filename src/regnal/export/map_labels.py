@@ -17,7 +17,7 @@ TOWER = "M-6 7V-7h3v3h1.5v-3h3v3H3v-3h3V7H2V2h-4v5z"
 STAR = "M0-8 2.2-2.6 8-2.2 3.5 1.6 5 7.2 0 4.1-5 7.2-3.5 1.6-8-2.2-2.2-2.6z"
 _SQUEEZE = 0.86  # the most that a line is condensed
 # A hex's sizes, in the map's units: its usual line, and the longest first and second lines.
-_USUAL, _FIRST, _SECOND = 90, 126, 84
+_USUAL, _FIRST, _SECOND = 90, 130, 84
 # The zooms past which the initials lose their shield, a name is cut short, it goes, and they go.
 _NO_SHIELD, _SHORT_NAME, _NO_NAME, _NOTHING = 1.3, 1.7, 2.05, 3.4
 
