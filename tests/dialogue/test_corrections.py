@@ -129,3 +129,10 @@ def test_a_session_that_the_player_has_written_in_stays(game):
     game.type("/session")
     game.page.write_text(game.journal + "\nMine.\n", encoding="utf-8")
     assert "stays" in game.refused("/undo")
+
+
+def test_fix_never_breaks_into_a_word_of_regnals_own(game):
+    game.type("/faction Varn; 2; Rule")
+    assert "is not on this page" in game.refused("/fix ken; x")
+    game.type("/fact Varn; a brokken bridge", "/fix kk; k")
+    assert game.journal.endswith("a broken bridge\n")

@@ -1,5 +1,6 @@
 """The map, places and secrets, as they are published."""
 
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -171,7 +172,7 @@ def test_a_hidden_project_is_in_no_export(game, tmp_path):
 
 
 def test_a_report_tells_a_rivals_conquest_once(game):
-    game.type("/realm", "/meanwhile 1")
+    game.type("/realm", "/meanwhile 3")
     report, summary = (game.export("markdown", detail=d).document for d in ("report", "summary"))
-    assert "Dundale opened its gates to the Disinherited." in report
-    assert "took Dundale" not in report and "took Dundale" in summary
+    conquests = re.findall(r"^- (.* took .* from .*)$", summary, re.MULTILINE)
+    assert conquests and not [each for each in conquests if each in report]

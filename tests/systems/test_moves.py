@@ -194,3 +194,9 @@ def test_a_fix_never_changes_the_words_of_a_move_without_the_move(war, aim, fix)
 
 def test_an_action_typed_among_the_scenes_is_kept_as_story_with_advice(game):
     assert "/next" in game.type(*WAR, "/turn", "Seize Greyford; 1")
+
+
+def test_a_move_is_filed_under_the_war_with_the_faction_that_it_touches(game):
+    game.type(*WAR, *MAP, "/conflict The Tithe War; Varn; Abbey", "/turn", "/next")
+    game.type("Seize Abbey Hill; 2", "Seize Greyford; 1", "", "", "2", "", "", "", "2", "")
+    assert [each["conflict"] for each in game.json["actions"]] == ["The Tithe War", "The Fen War"]

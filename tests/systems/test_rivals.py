@@ -235,3 +235,13 @@ def test_a_name_stays_text_in_a_rivals_own_sentences(game):
     post = game.export("html").document.partition("<body")[2]
     assert "&lt;b&gt;*Ash*&lt;/b&gt;" in post and "[Elm](x)" in post
     assert not any(markup in post for markup in ("<em>Ash", "<b>*", 'href="x"', "hush"))
+
+
+@pytest.mark.parametrize("seed", range(9, 13))
+def test_a_realms_leaders_share_no_name_or_trait(tmp_path, seed):
+    game = Game(tmp_path, seed=seed)
+    game.type("/realm")
+    leaders = [
+        (*it["name"].split(), it["note"].partition(". ")[2]) for it in game.json["characters"]
+    ]
+    assert [len(set(column)) for column in zip(*leaders, strict=True)] == [5, 5, 5]

@@ -189,6 +189,16 @@ def test_a_phones_keyboard_does_not_hide_the_question(game, serve, visit):
         assert tab.page.evaluate(FAULTS) == []
 
 
+def test_a_phone_on_its_side_keeps_its_tabs_and_tools(game, serve, visit):
+    game.type(*WORLD, "/turn", "/next")
+    tab = visit(serve("test"), PHONE)
+    tab.page.set_viewport_size({"width": 750, "height": 390})
+    tab.tap("Map", "Journal", "Seize…")
+    assert "Greyford\nNext door; held by Reedfolk." in tab.text("#sheet .choice >> nth=0")
+    tab.tap("Seize Greyford", "3", "Undo")
+    assert tab.page.evaluate(FAULTS) == []
+
+
 def test_a_turn_and_a_showdown_by_pointing_alone(game, serve, visit, tmp_path):
     game.type(*WORLD)
     tab = visit(serve("test"), PHONE)

@@ -63,7 +63,7 @@ def test_shift_enter_completion_and_advice_by_keyboard_alone(game, serve, visit)
     for key in ("Tab", "Tab", "Enter"):
         keys.press(key)
     tab.page.get_by_role("dialog", name="Ask the oracle").wait_for()
-    for key in ("Tab", *"Rain?", "Tab", "Enter"):
+    for key in (*"Rain?", "Tab", "Enter"):
         keys.press(key)
     expect(tab.page.get_by_role("log")).to_contain_text("Rain? (certain")
     expect(tab.box).to_be_focused()
@@ -83,6 +83,27 @@ def test_undo_gives_a_paragraph_back(tab, game):
     tab.tap("Oracle", "Likely", "Undo")
     assert "oracle" not in game.journal
     assert tab.box.input_value() == "A rider comes."
+
+
+def test_a_second_undo_keeps_the_paragraph_that_the_first_gave_back(tab):
+    tab.type("/roll d6", "One.", "Two.")
+    tab.tap("Undo", "Undo", "Undo")
+    assert tab.box.input_value() == "One.\n\nTwo."
+
+
+def test_the_oracle_is_asked_by_keyboard_alone(tab, game):
+    tab.tap("Oracle")
+    tab.page.keyboard.type("Is it dark?\n")
+    expect(tab.page.get_by_role("log")).to_contain_text("Is it dark? (even")
+
+
+def test_an_edit_left_by_escape_is_pointed_out(tab):
+    tab.type("/edit")
+    tab.page.get_by_role("textbox", name="This session's page").fill("Mine.")
+    tab.page.keyboard.press("Escape")
+    assert "not saved" in tab.text("#refusal")
+    tab.type("A rider comes.", "/edit")
+    assert "has changed since" in tab.text("#editor")
 
 
 def test_the_players_text_stays_text(tab):

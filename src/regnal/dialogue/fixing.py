@@ -34,7 +34,8 @@ def fix(game: Game, words: str) -> Reply:
     either = f"{re.escape(old)}|{re.escape(escaped(old))}"
     for pattern in (rf"(?<!\w)(?:{either})(?!\w)", either):  # `teh` is not meant of `statehood`
         whole, mend, entry = _last_place(history, re.compile(pattern), new[0])
-        if whole or mend:
+        is_in_our_word = pattern == either and mend and _MECHANICS.match(mend.before)
+        if whole or (mend and not is_in_our_word):
             break
     else:
         raise Refusal(f"{quoted(old)} is not on this page, nor in a fact, goal or aim that holds.")

@@ -67,6 +67,11 @@ class HexMap(Struct, frozen=True):
             if other in index and (min(i, index[other]), max(i, index[other])) not in pairs
         ]
 
+    def beside(self, holder: str) -> list[Region]:
+        """The others' places that are next to this holder's."""
+        pairs = ((self.regions[a], self.regions[b]) for x in self.links for a, b in (x, x[::-1]))
+        return [other for own, other in pairs if own.holder == holder != other.holder]
+
     def holdings(self) -> dict[str, Holding]:
         """By holder, the largest first."""
         colours = {region.holder: region.colour for region in self.regions if region.holder}

@@ -20,6 +20,7 @@ from regnal.export.formats import DETAILS
 from regnal.storage import disk
 from regnal.text.private import public
 from regnal.text.rows import Row, Span, plain, spans
+from regnal.text.words import mid_sentence
 from regnal.web.open_games import OpenGame
 
 PASSAGES = 50  # of the journal, until earlier ones are asked for
@@ -101,10 +102,18 @@ def sheet(game: OpenGame, name: str, asked: Mapping[str, str]) -> str:
 
 
 def _moves(game: OpenGame, about: str) -> list[Choice]:
-    """The choices of one group, or on one place. An aim is given its stake."""
-    question, stake = game.dialogue.question, game.dialogue.hints.preview
-    moves = (each for each in question.choices if about in (each.group, public(each.target)))
-    return [replace(each, why=stake(each.line)) if stake else each for each in moves]
+    """The choices of one group, or on one place. An aim is given its stake and its whereabouts."""
+    now, stake = game.dialogue.view(), game.dialogue.hints.preview
+    moves = [each for each in now.question.choices if about in (each.group, public(each.target))]
+    if not stake:
+        return moves
+    border = now.map.beside(public(now.actor)) if now.map else []
+    near = {it.name: f"Next door; held by {mid_sentence(it.holder) or 'nobody'}." for it in border}
+    moves.sort(key=lambda each: public(each.target) not in near)
+    return [
+        replace(each, why=f"{near.get(public(each.target), '')} {stake(each.line)}".strip())
+        for each in moves
+    ]
 
 
 @lru_cache(4000)

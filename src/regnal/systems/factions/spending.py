@@ -9,10 +9,10 @@ from regnal.engine.play import Play
 from regnal.engine.question import Choice, Hints, Question, Suggestion, enter, numbers
 from regnal.engine.state import State
 from regnal.systems.factions.action_events import ActionDeclared
-from regnal.systems.factions.model import Realm, Seat
+from regnal.systems.factions.model import Realm, Seat, seats
 from regnal.systems.factions.suggesting import suggest_move
 from regnal.systems.factions.turn_events import Passed
-from regnal.systems.moves.model import Move, Position
+from regnal.systems.moves.model import Move, Position, opponent_in
 from regnal.systems.moves.outcomes import stake
 from regnal.systems.moves.reading import read_move
 from regnal.systems.moves.wording import verbs
@@ -93,6 +93,7 @@ def spend(play: Play, seat: Seat, suggest: Suggest | None = None) -> None:
         cost = play.ask("cost", question, read_cost)
     conflict = seat.conflict or _ask_concern(play, seat, about, so_far)
     move, remark = _read_move(play, seat, "\\" * play.kept("plain words", False) + aim, cost or 1)
+    conflict = _fought_in(play.state, seat.faction, move) or conflict
     is_queued = realm.turn.unfinished is not None
     play.record(
         ActionDeclared(realm.actions_ever + 1, seat.faction, conflict, aim, cost or 1, move)
@@ -103,6 +104,14 @@ def spend(play: Play, seat: Seat, suggest: Suggest | None = None) -> None:
         play.rows.append(row(remark, indent=2))
     if move:
         play.teach("moves", "If you meant no such move: /undo, and put \\ before the aim.")
+
+
+def _fought_in(state: State, faction: int, move: Move | None) -> int | None:
+    """Of a faction's conflicts in this phase, the only one against the faction that it touches."""
+    other = move and opponent_in(state, move)
+    own = (seat.conflict for seat in seats(state) if seat.faction == faction and seat.conflict)
+    found = [id for id in own if other in state[Realm].opponents(faction, id)]
+    return found[0] if len(found) == 1 else None
 
 
 def _read_move(play: Play, seat: Seat, aim: str, cost: int) -> tuple[Move | None, str]:

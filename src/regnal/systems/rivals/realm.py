@@ -145,10 +145,13 @@ def _describe(play: Play, faction: int, drawn: dict[str, str], luck: Random) -> 
     play.record(FactRecorded(world.facts_ever + 1, faction, drawn["strengths"], "+"))
     play.record(FactRecorded(world.facts_ever + 1, faction, drawn["weaknesses"], "-"))
     play.record(SecretKept(world.facts_ever + 1, faction, drawn["secrets"], told=False))
-    given, family, trait = (
-        roll_named(table, play.shelf, luck)
-        for table in ("Given name", "Family name", "Person's trait")
-    )
+    said = " ".join(f"{roster[id]} {each.note}" for id, each in world.characters.items())
+
+    def unused(table: str) -> str:
+        rolls = [roll_named(table, play.shelf, luck) for _ in range(5)]
+        return min(rolls, key=lambda rolled: rolled in said)
+
+    given, family, trait = map(unused, ("Given name", "Family name", "Person's trait"))
     if roster[faction].startswith("House "):
         family = roster[faction].removeprefix("House ")
     leader, note = roster.next_id, filled(drawn["leaders"], faction=roster[faction], trait=trait)

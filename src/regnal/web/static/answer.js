@@ -13,8 +13,11 @@ let timer;
 const items = () => box.value.split(/, */).filter(Boolean);
 
 function fit() {
-  button.textContent = (!box.value && question.enter) || "Send";
-  button.classList.toggle("idle", !box.value && (!question.enter || question.kind === "aim"));
+  // Passing has a button of its own, or one tap too many through the rivals' actions would pass.
+  button.disabled = !box.value && question.kind === "aim";
+  const enter = !box.value && !button.disabled && question.enter;
+  button.textContent = enter || "Send";
+  button.classList.toggle("idle", !box.value && !enter);
   for (const each of document.querySelectorAll("[data-add]")) {
     each.ariaPressed = String(items().includes(each.dataset.add));
   }

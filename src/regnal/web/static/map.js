@@ -51,6 +51,9 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   tapPlace(event.target);
 });
-enlarge.addEventListener("change", () => draw(main));
+enlarge.addEventListener("change", async () => {
+  await draw(main);
+  main.scrollLeft = (main.scrollWidth - main.clientWidth) / 2;
+});
 const resizes = new ResizeObserver(() => drawMaps());
 for (const frame of [main, document.querySelector("#remarks")]) resizes.observe(frame);

@@ -3,13 +3,14 @@
 import { box, setQuestion, toggle, write } from "./answer.js";
 import { ask } from "./connection.js";
 import { drawMaps, tapPlace } from "./map.js";
-import { openEditor, openSheet, sheet } from "./sheets.js";
+import { hasMouse, openEditor, openSheet, sheet } from "./sheets.js";
 
+const LONG_LINE = 80; // such as a paragraph after /say
 const $ = (selector) => document.querySelector(selector);
 const [main, book, passages] = [$("main"), $("#book"), $("#passages")];
-const hasMouse = matchMedia("(pointer: fine)");
 const drawn = new WeakMap();
 const tapped = new Set(); // lines that an undo need not give back, since nobody wrote them
+const tallest = new Map(); // the window's height, by its width
 let offered = "";
 let shown = {};
 let lastTap = { timeStamp: -Infinity };
@@ -66,12 +67,16 @@ function showTab(name) {
 }
 
 /** Takes out what was sent, and puts in what is offered back. The player's other words stay. */
-function refill(line, isTyped, prefill) {
+function refill(line, isTyped, prefill, kind) {
   let rest = isTyped && box.value.startsWith(line) ? box.value.slice(line.length) : box.value;
   if (!isTyped) tapped.add(line);
-  const fresh = line === "/undo" && tapped.has(prefill) ? "" : prefill;
-  if (rest === offered && (fresh || shown.question.kind !== "story")) rest = "";
-  offered = fresh || offered;
+  let fresh = line === "/undo" && tapped.has(prefill) ? "" : prefill;
+  const isProse = (kind === "story" && !/^[/?]/.test(fresh)) || fresh.length > LONG_LINE;
+  const isStory = line === "/undo" && isProse;
+  if (rest === offered) rest = "";
+  else if (rest && line === "/undo" && !isStory) fresh = "";
+  // Story that an undo gave back is written nowhere else, so it is never taken out again.
+  offered = isStory || rest ? "" : fresh;
   const text = [fresh, rest].filter(Boolean).join("\n\n");
   if (text !== box.value) write(text);
 }
@@ -83,7 +88,7 @@ async function send(line, isTyped) {
   main.ariaBusy = "false";
   if (!reply) return;
   $("#refusal").textContent = reply.refusal ?? "";
-  if (!reply.refusal) refill(line, isTyped, reply.prefill ?? "");
+  if (!reply.refusal) refill(line, isTyped, reply.prefill ?? "", reply.view?.question.kind);
   if (reply.view) draw(reply.view);
   if (reply.quit) location.assign("/campaigns");
   if (reply.refusal || reply.quit) return;
@@ -145,6 +150,12 @@ document.addEventListener("click", (event) => {
   if (target && isSecondTap(event)) event.preventDefault();
   else if (target) act(target);
 });
+sheet.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing || !event.target.matches("input[data-send]"))
+    return;
+  event.preventDefault();
+  act(event.target);
+});
 box.form.addEventListener("submit", (event) => {
   event.preventDefault();
   send(box.value, true);
@@ -156,13 +167,19 @@ $("#editor").addEventListener("close", () => refresh());
 document.addEventListener("visibilitychange", watch);
 setInterval(watch, 2000);
 
-// Safari lays its keyboard over the page instead of making the page shorter.
-visualViewport.addEventListener("resize", () => {
-  if (visualViewport.scale > 1.01) return;
-  document.body.style.setProperty("--height", `${visualViewport.height}px`);
-  document.body.classList.toggle("short", visualViewport.height < 520);
+/** Safari lays its keyboard over the page instead of making the page shorter. */
+function fitToKeyboard() {
+  const { width, height, scale } = visualViewport;
+  if (scale > 1.01) return;
+  tallest.set(width, Math.max(height, tallest.get(width) ?? 0));
+  // A phone on its side is low too, but only a keyboard takes away height at the same width.
+  const isLow = height < Math.min(520, Math.max(260, 0.75 * tallest.get(width)));
+  document.body.style.setProperty("--height", `${height}px`);
+  document.body.classList.toggle("short", isLow);
   scrollTo(0, 0);
-});
+}
+visualViewport.addEventListener("resize", fitToKeyboard);
+fitToKeyboard();
 
 await sitDown();
 if (hasMouse.matches && !$("#editor").open) box.focus();

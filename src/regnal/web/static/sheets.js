@@ -4,6 +4,7 @@ import { ask, dataOf, request } from "./connection.js";
 import { keep, kept } from "./drafts.js";
 
 export const sheet = document.querySelector("#sheet");
+export const hasMouse = matchMedia("(pointer: fine)");
 const content = sheet.querySelector(".content");
 const editor = document.querySelector("#editor");
 const page = editor.querySelector("textarea");
@@ -15,6 +16,8 @@ export async function openSheet(name, about = "", summary = "") {
   if (data.refusal) content.textContent = data.refusal;
   else content.innerHTML = data.html;
   sheet.showModal();
+  // On a phone, focusing a field would raise the keyboard over the buttons.
+  content.querySelector(hasMouse.matches ? "input, select, button" : "button")?.focus();
 }
 
 async function download(form) {
@@ -41,15 +44,23 @@ sheet.addEventListener("click", (event) => {
 
 /** An edit that was never saved or discarded comes back first. */
 export function openEditor(fresh) {
-  edit = kept("edit") ?? fresh;
+  const unsaved = kept("edit");
+  edit = unsaved ?? fresh;
   if (!edit) return;
   page.value = edit.text;
-  editor.querySelector("[role=alert]").textContent = "";
+  const isStale = fresh && fresh.digest !== edit.digest;
+  const stale = " The page has changed since, so copy what you want to keep and discard the rest.";
+  const warning = `This is an edit that you have not saved.${isStale ? stale : ""}`;
+  editor.querySelector("[role=alert]").textContent = unsaved ? warning : "";
   editor.showModal();
   page.focus();
   page.scrollTop = page.scrollHeight;
 }
 
+editor.addEventListener("cancel", () => {
+  const reminder = "Your edit is not saved yet; Edit the page, under More, brings it back.";
+  if (kept("edit")) document.querySelector("#refusal").textContent = reminder;
+});
 page.addEventListener("input", () => keep("edit", { ...edit, text: page.value }));
 editor.addEventListener("submit", async (event) => {
   event.preventDefault();
