@@ -197,7 +197,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, help="keep the built campaigns here, for another run")
     parser.add_argument("--sessions", type=int, nargs="+", default=[100, 1000])
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=15)
     arguments = parser.parse_args()
     compileall.compile_dir(Path(regnal.__file__).parent, quiet=1)  # as pip has done for jrnl
     with tempfile.TemporaryDirectory() as scratch:

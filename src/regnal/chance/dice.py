@@ -16,8 +16,8 @@ DIGIT_DICE = ("66", "666")
 FATE = "F"
 
 _DIE = r"(\d*)d(\d+|%|f)(!?)(?:(kh|kl|k|dh|dl)(\d*))?"
-_TERM = re.compile(rf"([-+]?)(?:{_DIE}|(\d+))")
-_EXPRESSION = re.compile(rf"[-+]?(?:{_DIE}|\d+)(?:[-+](?:{_DIE}|\d+))*")
+_TERM = rf"([-+]?)(?:{_DIE}|(\d+))"
+_EXPRESSION = rf"[-+]?(?:{_DIE}|\d+)(?:[-+](?:{_DIE}|\d+))*"
 
 
 class Term(Struct, frozen=True):
@@ -139,14 +139,14 @@ def _squeezed(text: str) -> str:
 
 def is_dice(text: str) -> bool:
     squeezed = _squeezed(text)
-    return "d" in squeezed and _EXPRESSION.fullmatch(squeezed) is not None
+    return "d" in squeezed and re.fullmatch(_EXPRESSION, squeezed) is not None
 
 
 def parse_dice(text: str) -> Dice:
     if not is_dice(text):
         raise Refusal(f"{quoted(text)} is not a dice roll; try d20, 2d6+1, d66, 4dF or 4d6kh3.")
     terms, modifier = [], 0
-    for minus, count, sides, bang, keep, kept, constant in _TERM.findall(_squeezed(text)):
+    for minus, count, sides, bang, keep, kept, constant in re.findall(_TERM, _squeezed(text)):
         sign = -1 if minus == "-" else 1
         if constant:
             modifier += sign * _within(constant, MOST_SIDES, "A modifier", lowest=0)

@@ -17,11 +17,11 @@ from regnal.text.words import LONGEST_LINE, one_line, quoted, signed
 MOST_LEVELS = 20
 MOST_ROLLS = 1_000
 
-_PLACEHOLDER = re.compile(r"\{\{([^{}]+)\}\}|\{([^{}]+)\}")
+_PLACEHOLDER = r"\{\{([^{}]+)\}\}|\{([^{}]+)\}"
 _OPTION = r"(?:[^{}|]|\{[^{}|]*\})*+"
-_CHOICE = re.compile(rf"\{{({_OPTION}(?:\|{_OPTION})+)\}}")
-_MULTIPLIED = re.compile(r"(.+?) ?[*x×] ?(\d{1,7})")
-_OTHER_DICE = re.compile(r"(.+?) (\d*d[\d%f].*)", re.IGNORECASE)
+_CHOICE = rf"\{{({_OPTION}(?:\|{_OPTION})+)\}}"
+_MULTIPLIED = r"(.+?) ?[*x×] ?(\d{1,7})"
+_OTHER_DICE = r"(?i)(.+?) (\d*d[\d%f].*)"
 
 
 class Request(Struct, frozen=True):
@@ -69,7 +69,7 @@ def read_request(what: str, shelf: Shelf, beside: Table | None = None) -> Reques
     try:
         table = shelf.find(what, beside)
     except Refusal:
-        if (other := _OTHER_DICE.fullmatch(what)) and is_dice(other[2]):
+        if (other := re.fullmatch(_OTHER_DICE, what)) and is_dice(other[2]):
             request = read_request(other[1], shelf, beside)
             if request.table:
                 return Request(parse_dice(other[2]), request.table, request.column)
@@ -165,7 +165,9 @@ class _Roller:
     def _chosen(self, text: str) -> str:
         """Settles each `{a|b}`, the innermost first."""
         for _ in range(MOST_LEVELS):
-            text, made = _CHOICE.subn(lambda found: self._wording.choice(found[1].split("|")), text)
+            text, made = re.subn(
+                _CHOICE, lambda found: self._wording.choice(found[1].split("|")), text
+            )
             if not made:
                 break
         return one_line(text)
@@ -173,14 +175,14 @@ class _Roller:
     def filled(self, text: str, find: Callable[[str], Request], within: tuple[str, ...]) -> str:
         def inner(placeholder: re.Match[str]) -> str:
             what = placeholder[1] or placeholder[2]
-            if (product := _MULTIPLIED.fullmatch(what)) and is_dice(product[1]):
+            if (product := re.fullmatch(_MULTIPLIED, what)) and is_dice(product[1]):
                 return str(self._throw(find(product[1]), within).total * int(product[2]))
             request = find(what)
             is_names = request.table and request.table.literal
             taken = self.named.setdefault(request.title, []) if is_names else None
             return self.roll(request, within, taken=taken).text
 
-        return _PLACEHOLDER.sub(inner, self._chosen(text))
+        return re.sub(_PLACEHOLDER, inner, self._chosen(text))
 
     def _tell(self, row: TableRow, table: Table, text: str, within: tuple[str, ...]) -> str:
         if "{" in text and not table.literal:

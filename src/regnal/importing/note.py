@@ -18,6 +18,16 @@ from regnal.text.words import clean, one_line
 MOST_VALUES = 1_000  # of one field; YAML's anchors can make a short list endless
 # A query, an input widget or a template's blank, in place of words.
 _COMPUTED = re.compile(r"`(?:\$?=|dice:|[A-Z]+\[)[^`]*`|<%.*?%>|\{\{.*?\}\}|^=this\..*")
+_TAG = re.compile(r"(?<![^\s,])#([^\W\d][\w/-]*)")
+_EMBED = re.compile(r"!\[\[[^\[\]]*\]\]|!\[[^\[\]]*\]\([^()]*\)")
+# Dataview's `key:: value`, or `**Key:** value` with the colon on either side of the stars.
+_LINE_FIELD = re.compile(
+    r"(?:[*_]*(?P<key>[\w -]{1,40}?)[*_]* ?::[*_]*"
+    r"|(?:\*\*|__)(?P<bold>[^*:]{1,40}?)(?::(?:\*\*|__)|(?:\*\*|__) ?:)) *(?P<value>.*)"
+)
+_INLINE_FIELD = re.compile(
+    r"[\[(](?P<key>[\w -]{1,40}):: *(?P<value>(?:\[\[[^\[\]]*\]\]|[^\[\]()])*+)[\])]"
+)
 _ENTRY = re.compile(r"(?:\[\[[^\[\]]*\]\]|\([^()]*\)|[^,;])+")
 
 
@@ -51,7 +61,7 @@ def read_note(path: PurePath, text: str, by_folder: Kind | None, vocabulary: Voc
         for key, value in properties.items():
             found[word_key(key)] += filter(None, islice(_flat(value), MOST_VALUES))
         # To YAML, an unquoted #tag is a comment.
-        tags += obsidian.TAG.findall(" ".join(re.findall(r"[:-] +(#.*)", front[1])))
+        tags += _TAG.findall(" ".join(re.findall(r"[:-] +(#.*)", front[1])))
     elif re.match(r"\s*---\s+[\w -]+:", text):
         warnings.append("its front matter has no closing ---, so those fields were not read")
     if any(not each["closed"] for each in obsidian.COMMENT.finditer(text)):
@@ -141,19 +151,17 @@ class _Body:
     def _line(self, line: str, list_of: str) -> str:
         """What is left of it as prose."""
         line = obsidian.BLOCK_ID.sub("", line.strip().removesuffix("\\"))
-        if field := obsidian.LINE_FIELD.fullmatch(line):
+        if field := _LINE_FIELD.fullmatch(line):
             key = word_key(field["key"] or field["bold"])
             self._found[key].append(field["value"])
             self._open_key = "" if field["value"] else key
             return ""
         if list_of:
             self._found[list_of].append(line)
-        for field in obsidian.INLINE_FIELD.finditer(line):
+        for field in _INLINE_FIELD.finditer(line):
             self._found[word_key(field["key"])].append(field["value"])
-        line = obsidian.INLINE_FIELD.sub(r"\g<value>", obsidian.EMBED.sub("", line))
-        tags = obsidian.TAG.findall(re.sub(r"`[^`]*`", "", line))
-        is_prose = not tags or re.search(
-            r"\w", obsidian.TAG.sub("", line).lower().replace("tags:", "")
-        )
+        line = _INLINE_FIELD.sub(r"\g<value>", _EMBED.sub("", line))
+        tags = _TAG.findall(re.sub(r"`[^`]*`", "", line))
+        is_prose = not tags or re.search(r"\w", _TAG.sub("", line).lower().replace("tags:", ""))
         (self.passing_tags if is_prose else self.tags).extend(tags)
         return line if is_prose else ""

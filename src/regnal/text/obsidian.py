@@ -20,17 +20,7 @@ CALLOUT = re.compile(r"^(?P<marks>[ >]*)\[!(?P<kind>[\w-]+)\][-+]? *(?P<title>.*
 BLOCK_ID = re.compile(r"(?:^| )\^(?!\d{1,5}$)(?P<id>[\w-]+)$")
 # One that is never closed hides the rest of its note.
 COMMENT = re.compile(r"(?:(%%)|<!--)(?P<text>.*?)(?:(?P<closed>(?(1)%%|-->))|\Z)", re.DOTALL)
-TAG = re.compile(r"(?<![^\s,])#([^\W\d][\w/-]*)")
-EMBED = re.compile(r"!\[\[[^\[\]]*\]\]|!\[[^\[\]]*\]\([^()]*\)")
-# Dataview's `key:: value`, or `**Key:** value` with the colon on either side of the stars.
-LINE_FIELD = re.compile(
-    r"(?:[*_]*(?P<key>[\w -]{1,40}?)[*_]* ?::[*_]*"
-    r"|(?:\*\*|__)(?P<bold>[^*:]{1,40}?)(?::(?:\*\*|__)|(?:\*\*|__) ?:)) *(?P<value>.*)"
-)
-INLINE_FIELD = re.compile(
-    r"[\[(](?P<key>[\w -]{1,40}):: *(?P<value>(?:\[\[[^\[\]]*\]\]|[^\[\]()])*+)[\])]"
-)
-_MARKDOWN_LINK = re.compile(r"\[[^\[\]]*\]\(<?([^()<>]+)>?\)")
+_MARKDOWN_LINK = r"\[[^\[\]]*\]\(<?([^()<>]+)>?\)"
 _QUOTED_OR_LINK = re.compile(
     rf"""(?<=[\s\[,])(?:"(?:\\.|[^"\\\n])*+"|'(?:''|[^'\n])*+')|{WIKI_LINK.pattern}"""
 )
@@ -66,7 +56,7 @@ def comments_as_notes(text: str) -> str:
 
 def link_targets(text: str) -> list[str]:
     wiki = [link["target"].strip() for link in WIKI_LINK.finditer(text)]
-    return wiki + [unquote(address) for address in _MARKDOWN_LINK.findall(text)]
+    return wiki + [unquote(address) for address in re.findall(_MARKDOWN_LINK, text)]
 
 
 def note_name(target: str) -> str:

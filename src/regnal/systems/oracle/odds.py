@@ -14,8 +14,8 @@ from regnal.text.words import number_between, one_line, quoted
 
 LONGEST_PHRASE = 6  # words
 _Phrases = dict[str, Annotated[int, Meta(ge=0, le=100)]]
-_QUESTION_WORD = re.compile(r"(is|are|was|were|do|does|did|has|have|will|would|can|could)\b")
-_ONLY_ODDS = re.compile(r"likely|\d|[,:;]$| certain$")
+_QUESTION_WORD = r"(is|are|was|were|do|does|did|has|have|will|would|can|could)\b"
+_ONLY_ODDS = r"likely|\d|[,:;]$| certain$"
 
 
 def known_odds(shelf: Shelf) -> dict[str, int]:
@@ -40,7 +40,7 @@ def read_question(typed: str, known: Mapping[str, object] = ODDS) -> tuple[str, 
         if (
             lead.islower()
             and rest[:1].isupper()
-            and (is_word or _QUESTION_WORD.match(rest.lower()))
+            and (is_word or re.match(_QUESTION_WORD, rest.lower()))
         ):
             if meant := closest(lead.rstrip(",:;"), ODDS if is_word else known, 0.8):
                 raise Refusal(f"{quoted(lead)} is not one of the odds; did you mean {meant}?")
@@ -50,11 +50,11 @@ def read_question(typed: str, known: Mapping[str, object] = ODDS) -> tuple[str, 
 
 def _opens(lead: str, odds: str, rest: str) -> bool:
     """`Certain lords flee?` is all question, and so is `no way out?`."""
-    if not rest or rest[0].isupper() or rest[0] == "¿" or _QUESTION_WORD.match(rest):
+    if not rest or rest[0].isupper() or rest[0] == "¿" or re.match(_QUESTION_WORD, rest):
         return True
     if odds in ODDS:
         return lead != odds.capitalize() or "likely" in odds
-    return bool(_ONLY_ODDS.search(lead.lower()))
+    return bool(re.search(_ONLY_ODDS, lead.lower()))
 
 
 def chance_of(odds: str, known: Mapping[str, int]) -> int | None:

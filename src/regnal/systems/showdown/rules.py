@@ -1,5 +1,6 @@
 """Tokens, bands and odds."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import comb
 from typing import Literal
@@ -46,17 +47,16 @@ def drawing_order(cast: Sequence[tuple[int, Colour]]) -> list[tuple[int, int]]:
 
 def chances(drawn: Sequence[tuple[int, str]], to_come: Sequence[int]) -> dict[int, float]:
     """Everyone's chance of the final word, given (who, card) so far and who is yet to draw."""
-    from fractions import Fraction  # slow to import; with floats, a tie could round either way
-
     undealt = len(DECK) - len(drawn)
     to_come = to_come[:undealt]  # the ace of spades must have come up by then
-    shares: dict[int, Fraction] = {}
-    holds = Fraction(0)
+    # Counted in whole numbers, since a sum of floats could round a tie either way.
+    deals, draws = comb(undealt, len(to_come)), max(1, len(to_come))
+    wins, holds = Counter[int](), 0
     if drawn:
         leader, best = max(drawn, key=lambda draw: strength(draw[1]))
         better = len(DECK) - 1 - strength(best)
-        holds = Fraction(comb(undealt - better, len(to_come)), comb(undealt, len(to_come)))
-        shares[leader] = holds
+        holds = comb(undealt - better, len(to_come))
+        wins[leader] = holds * draws
     for who in to_come:
-        shares[who] = shares.get(who, Fraction(0)) + (1 - holds) / len(to_come)
-    return {who: float(share) for who, share in shares.items()}
+        wins[who] += deals - holds
+    return {who: count / (deals * draws) for who, count in wins.items()}

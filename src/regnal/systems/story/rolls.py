@@ -11,10 +11,7 @@ from regnal.text.words import shorten
 
 MOST_ROLLS = 50  # in one paragraph
 # Notes, code and escapes come first, so that braces within them are passed over.
-_ROLL = re.compile(
-    r"%%.*?%%|```.*?```|`[^`\n]*`|\\.|(?P<roll>\{(?:[^{}\n%]|%(?!%)|\{[^{}\n]*\}){1,500}+\})",
-    re.DOTALL,
-)
+_ROLL = r"%%.*?%%|```.*?```|`[^`\n]*`|\\.|(?P<roll>\{(?:[^{}\n%]|%(?!%)|\{[^{}\n]*\}){1,500}+\})"
 
 
 def with_rolls(play: Play, text: str) -> str:
@@ -40,4 +37,4 @@ def with_rolls(play: Play, text: str) -> str:
         play.rows.append(row(quiet(f"{shorten(what)}: "), result, hang=2))
         return result
 
-    return _ROLL.sub(rolled, text)
+    return re.sub(_ROLL, rolled, text, flags=re.DOTALL)
