@@ -60,7 +60,7 @@ def _turn_headings(lines: list[str], turns: range) -> dict[int, int]:
 
     A heading may be reworded at will. It is known by the turn's number, or else by its order.
     """
-    found = ((place, _NUMBER.search(x)) for place, x in enumerate(lines) if x[:3] == "## ")
+    found = ((place, _NUMBER.search(x)) for place, x in enumerate(lines) if x.startswith("## "))
     numbers = {place: int(number[0]) if number else -1 for place, number in found}
     headings, turn = {}, turns[0]
     for place, number in numbers.items():

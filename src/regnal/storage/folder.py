@@ -9,7 +9,8 @@ from pathlib import Path
 from regnal.storage.disk import write_synced, writing
 from regnal.text.refusal import Refusal
 
-_SESSION = re.compile(r"session-(\d{3}|[1-9]\d{3,5})((?:\.regnal)?\.md|\.json|\.json\.next)")
+_STEM, _PAGE = r"session-(\d{3}|[1-9]\d{3,5})", r"(?:\.regnal)?\.md"
+_SESSION = re.compile(rf"{_STEM}(?:{_PAGE}|\.json|\.json\.next)")
 _ALMOST_A_SESSION = re.compile(r"session-\d+\D.*(md|json)$")
 _OUR_PAGE = re.compile(r"\A\W*title:.*\s+campaign:.*\s+date:.*\s+---|^> ◆", re.MULTILINE)
 
@@ -54,14 +55,14 @@ class Folder:
     def pages(self) -> list[int]:
         """Without the player's own notes that are named like a session to come."""
         last = max(self.data_files(), default=0)
-        named = _numbers(self.path, ".md", ".regnal.md")
+        named = _numbers(self.path, _PAGE)
         return [number for number in named if number <= last or self._is_our_page(number)]
 
     def data_files(self) -> list[int]:
-        return _numbers(self.data, ".json")
+        return _numbers(self.data, r"\.json")
 
     def staged_files(self) -> list[int]:
-        return _numbers(self.data, ".json.next")
+        return _numbers(self.data, r"\.json\.next")
 
     def last_session(self) -> int:
         """A page of Regnal's counts too, so that the loss of the last data file is noticed."""
@@ -111,6 +112,6 @@ def _names(folder: Path) -> list[str]:
         return []
 
 
-def _numbers(folder: Path, *suffixes: str) -> list[int]:
-    found = (_SESSION.fullmatch(name) for name in _names(folder))
-    return sorted({int(match[1]) for match in found if match and match[2] in suffixes})
+def _numbers(folder: Path, suffix: str) -> list[int]:
+    names = "/".join(["", *_names(folder), ""])  # one search, rather than one for each name
+    return sorted(set(map(int, re.findall(f"/{_STEM}{suffix}(?=/)", names))))
