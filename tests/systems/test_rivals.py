@@ -245,3 +245,9 @@ def test_a_realms_leaders_share_no_name_or_trait(tmp_path, seed):
         (*it["name"].split(), it["note"].partition(". ")[2]) for it in game.json["characters"]
     ]
     assert [len(set(column)) for column in zip(*leaders, strict=True)] == [5, 5, 5]
+
+
+def test_a_rivals_plain_outcome_stays_on_the_screen(game):
+    game.type("/realm", "/turn", "/next")
+    plain = game.dialogue.question.choices[0].why
+    assert plain and plain in " ".join(game.type("").split())

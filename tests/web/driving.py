@@ -3,7 +3,10 @@ import os
 import re
 import signal
 import subprocess
+from contextlib import suppress
 from http.client import HTTPConnection
+
+from playwright.sync_api import Error
 
 from tests.helpers import REGNAL
 
@@ -63,7 +66,9 @@ class Tab:
         self.settle()
 
     def settle(self):
-        self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
+        # A map is asked for only after a frame has been laid out. A navigation ends this wait.
+        with suppress(Error):
+            self.page.evaluate("new Promise(go => requestAnimationFrame(() => setTimeout(go)))")
         self.page.locator("main:not([aria-busy=true], :has([aria-busy=true]))").wait_for()
 
     def type(self, *lines):

@@ -165,17 +165,30 @@ def test_every_screen_fits_and_passes_axe(game, serve, visit, screens, device, s
     assert faults == []
 
 
-def test_a_tap_on_a_map_too_large_for_a_phone_enlarges_it(game, serve, visit):
+@pytest.mark.parametrize("frame", ["#map", "#remarks"])
+def test_a_tap_on_a_map_too_large_for_a_phone_enlarges_it(game, serve, visit, frame):
     game.type(*(f"/place Fort {n}; ; Fort {n - 1}" if n else "/place Fort 0" for n in range(60)))
     tab = visit(serve("test"), PHONE)
-    tab.tap("Map")
+    if frame == "#map":
+        tab.tap("Map")
+    else:
+        tab.type("/map")
+    tab.page.locator(f"{frame} [data-place='Fort 30']").click()
     place = tab.page.locator("#map [data-place='Fort 30']")
-    place.click()
     expect(tab.page.get_by_label("Enlarge")).to_be_checked()
     expect(place).to_be_focused()
     expect(place).to_be_in_viewport(ratio=0.9)
     place.click()
     expect(tab.page.get_by_role("heading", name="Fort 30")).to_be_visible()
+
+
+def test_a_map_asked_for_with_no_connection_comes_when_it_mends(game, serve, visit):
+    game.type(*WORLD)
+    tab = visit(serve("test"), PHONE)
+    tab.page.context.set_offline(True)
+    tab.tap("Map")
+    tab.page.context.set_offline(False)
+    expect(tab.page.locator("#map .hexmap")).to_be_visible(timeout=15_000)
 
 
 def test_a_phones_keyboard_does_not_hide_the_question(game, serve, visit):

@@ -37,8 +37,9 @@ export function drawMaps(next = digest) {
 /** Where the places are too small to aim at, a tap enlarges the map around it. */
 export async function tapPlace(place) {
   const name = place.dataset.place;
-  if (main.contains(place) && place.getBoundingClientRect().height < SMALLEST_TARGET) {
+  if (place.getBoundingClientRect().height < SMALLEST_TARGET) {
     enlarge.checked = true;
+    document.querySelector("button[data-tab=map]").click();
     await draw(main);
     const enlarged = main.querySelector(`[data-place="${CSS.escape(name)}"]`);
     enlarged?.scrollIntoView({ block: "center", inline: "center" });

@@ -109,6 +109,7 @@ async function watch() {
   const now = await ask("stamp", null, 8);
   // Text written for one question must not be quietly pointed at the next.
   const isSafe = !box.value || now?.version === shown.version;
+  if (now) drawMaps(); // in case one was asked for while the connection was lost
   if (now && !shown.version) sitDown();
   else if (now && now.stamp !== shown.stamp && isSafe && !sheet.open) refresh();
 }
