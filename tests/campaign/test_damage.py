@@ -85,12 +85,17 @@ def test_rebuild_never_writes_over_a_file(three_sessions, tmp_path):
     assert "already exists" in regnal(tmp_path, "rebuild", "Test", "--out", tmp_path / "out").stderr
 
 
-def test_a_format_1_campaign_opens_whole_and_plays_on(tmp_path):
-    saved = FIXTURES / "format-1"
-    shutil.copytree(saved / "journals", tmp_path / "journals")
-    game = Game(tmp_path, "Format One")
+def opened_whole(home, fixture, name):
+    saved = FIXTURES / fixture
+    shutil.copytree(saved / "journals", home / "journals")
+    game = Game(home, name)
     expected = json.loads((saved / "expected.json").read_text(encoding="utf-8"))
     assert within(expected, game.json) == expected
+    return game
+
+
+def test_a_format_1_campaign_opens_whole_and_plays_on(tmp_path):
+    game = opened_whole(tmp_path, "format-1", "Format One")
     regnal(tmp_path, "rebuild", "Format One", "--out", tmp_path / "out")
     assert (tmp_path / "out" / game.page.name).read_bytes() == game.page.read_bytes()
     game.type("Stopped here", "", "Goes on.")
@@ -98,22 +103,14 @@ def test_a_format_1_campaign_opens_whole_and_plays_on(tmp_path):
 
 
 def test_the_example_of_format_1_opens_whole_and_takes_rivals_in_mid_turn(tmp_path):
-    saved = FIXTURES / "format-1-example"
-    shutil.copytree(saved / "journals", tmp_path / "journals")
-    game = Game(tmp_path, "The Lamp Tax")
-    expected = json.loads((saved / "expected.json").read_text(encoding="utf-8"))
-    assert within(expected, game.json) == expected
+    game = opened_whole(tmp_path, "format-1-example", "The Lamp Tax")
     game.type("/rival Keepers", "", "", "The lamp gutters.", "")
     assert game.json["actions"][-1]["reason"]
     assert regnal(tmp_path, "check", "lamp").stdout == "No damage in 3 sessions.\n"
 
 
 def test_a_format_2_campaign_opens_whole_and_plays_on(tmp_path):
-    saved = FIXTURES / "format-2"
-    shutil.copytree(saved / "journals", tmp_path / "journals")
-    game = Game(tmp_path, "Format Two")
-    expected = json.loads((saved / "expected.json").read_text(encoding="utf-8"))
-    assert within(expected, game.json) == expected
+    game = opened_whole(tmp_path, "format-2", "Format Two")
     regnal(tmp_path, "rebuild", "Format Two", "--out", tmp_path / "out")
     for number in game.folder.pages():
         page = game.folder.page(number)

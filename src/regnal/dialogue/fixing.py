@@ -31,23 +31,22 @@ def fix(game: Game, words: str) -> Reply:
     if old.count(MARK) % 2:
         raise Refusal("That would open or close a private note; /edit the page instead.")
     history = game.history
-    either = f"{re.escape(old)}|{re.escape(escaped(old))}"
-    for pattern in (rf"(?<!\w)(?:{either})(?!\w)", either):  # `teh` is not meant of `statehood`
-        whole, mend, entry = _last_place(history, re.compile(pattern), new[0])
-        is_in_our_word = pattern == either and mend and _MECHANICS.match(mend.before)
+    anywhere = re.compile(f"{re.escape(old)}|{re.escape(escaped(old))}")
+    as_word = re.compile(rf"(?<!\w)(?:{anywhere.pattern})(?!\w)")
+    for pattern in (as_word, anywhere):  # `teh` is not meant of `statehood`
+        whole, mend, entry = _last_place(history, pattern, new[0])
+        is_in_our_word = pattern is anywhere and mend and _MECHANICS.match(mend.before)
         if whole or (mend and not is_in_our_word):
             break
     else:
         raise Refusal(f"{quoted(old)} is not on this page, nor in a fact, goal or aim that holds.")
-    event = _mending(history, whole, _replaced(re.compile(pattern), whole, new[0]), entry)
+    event = _mending(history, whole, _replaced(pattern, whole, new[0]), entry)
     if whole and not event.new:
         raise Refusal("That would leave nothing; /forget strikes a fact, and /undo a line.")
 
     # An argued secret's words are a note inside the argument.
     held = [text for text in _held(history) if f"{MARK} {text} {MARK}" in whole]
-    secrets = [
-        _mending(history, text, _replaced(re.compile(pattern), text, new[0]), 0) for text in held
-    ]
+    secrets = [_mending(history, text, _replaced(pattern, text, new[0]), 0) for text in held]
 
     def move(play: Play) -> None:
         refuse_if_the_move_changes(play, event.old, event.new)
@@ -58,7 +57,7 @@ def fix(game: Game, words: str) -> Reply:
         play.resume()
 
     game.play(f"/fix {words}", move, aside=True, mend=mend)
-    return Reply(_shown(history, event, mend, re.compile(pattern)))
+    return Reply(_shown(history, event, mend, pattern))
 
 
 def _held(history: History) -> list[str]:
@@ -126,10 +125,14 @@ def _mending(history: History, old: str, new: str, entry: int) -> TextMended:
     return TextMended(old, new, owners[-1], tuple(sorted(entries | set(latest.values()))))
 
 
+def _words_of(line: str) -> str:
+    return _ESCAPE.sub("", line).lstrip("> -#")
+
+
 def _shown(
     history: History, event: TextMended, mend: Mend | None, old: re.Pattern[str]
 ) -> list[Row]:
-    text = event.new or _ESCAPE.sub("", mend.after if mend else "").lstrip("> -#")
+    text = event.new or _words_of(mend.after if mend else "")
     rows = [row(quiet("Mended: "), shorten(text, 300), hang=2)]
     for session in sorted({session for session, _ in event.entries} - {history.session.number}):
         page = history.folder.page(session)
@@ -139,6 +142,6 @@ def _shown(
     elif mend and not event.old and _MECHANICS.match(mend.before):
         rows.append(row(quiet("Only the page has changed; what was rolled or recorded stands.")))
     if (earlier := _on_page(history, old, "")) and (not mend or earlier.number < mend.number):
-        line = quoted(_ESCAPE.sub("", earlier.before).lstrip("> -#"))
+        line = quoted(_words_of(earlier.before))
         rows.append(row(quiet(f"The same /fix again would mend: {line}"), hang=2))
     return rows

@@ -147,8 +147,8 @@ def _hints(state: State, case: Case, at_hand: AtHand) -> Hints:
             return str(refusal)
 
     def completions() -> Iterator[Choice]:
-        offered = [each.text for each in at_hand.offered]
-        yield from (Choice(f"#{number}", text) for number, text in enumerate(offered, 1))
+        yield from (Choice(f"#{n}", each.text) for n, each in enumerate(at_hand.offered, 1))
+        offered = {each.text for each in at_hand.offered}
         for fact in state[World].facts.values():
             if fact.text not in offered:
                 yield Choice(fact.text, state.roster[fact.about])

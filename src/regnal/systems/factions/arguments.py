@@ -93,7 +93,7 @@ def _argument(piece: str, at_hand: AtHand) -> Argument:
         if f" {bare_words(secret.text)} " in f" {bare_words(public(piece))} ":
             is_exact = bare_words(secret.text) == bare_words(piece)
             return unseen(secret.text if is_exact else piece.replace(MARK, ""), secret.id)
-    same = (as_argument(each) for each in numbered if each.text in piece)
+    same = (as_argument(each) for each in numbered if each.text in piece)  # of perhaps hundreds
     return next((each for each in same if each.text == piece), Argument(piece))
 
 

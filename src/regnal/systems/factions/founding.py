@@ -31,7 +31,9 @@ def _rolling(play: Play, table: str, known: Sequence[Choice] = ()) -> Hints:
     return Hints(ideas, suggest=lambda luck: [Suggestion(roll_named(table, play.shelf, luck))])
 
 
-def _ask_name(play: Play, part: str, text: str, *, optional: bool = False) -> str:
+def _ask_name(
+    play: Play, part: str, text: str, *, optional: bool = False, known: Sequence[Choice] = ()
+) -> str:
     question = Question(
         text,
         "A house, a guild, an army, a cult. Tab rolls some names.",
@@ -42,12 +44,12 @@ def _ask_name(play: Play, part: str, text: str, *, optional: bool = False) -> st
     def read(typed: str) -> str:
         return "" if optional and not typed else read_name(typed)
 
-    known = current(play, FACTION) if part == "name" else []  # a turn asks only for new ones
     return play.ask(part, question, read, _rolling(play, NAME_TABLE, known))
 
 
 def found_faction(play: Play) -> None:
-    _describe_faction(play, _ask_name(play, "name", "What is the faction called?"))
+    name = _ask_name(play, "name", "What is the faction called?", known=current(play, FACTION))
+    _describe_faction(play, name)
 
 
 def _describe_faction(play: Play, name: str) -> None:

@@ -151,6 +151,12 @@ def is_rival(state: State, faction: int) -> bool:
     return state[Realm].factions[faction].temper is not None
 
 
+def has_rivalry(state: State) -> bool:
+    """Whether there is a rival, and someone for it to act against."""
+    factions = state.roster.current(FACTION)
+    return len(factions) > 1 and any(is_rival(state, id) for id in factions)
+
+
 def action_at_hand(state: State) -> Action | None:
     """The one being argued, rolled or narrated."""
     realm = state[Realm]

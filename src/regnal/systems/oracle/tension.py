@@ -10,7 +10,7 @@ from regnal.engine.event import Event
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question, numbers
 from regnal.engine.state import State
-from regnal.systems.factions.model import Realm, Turn
+from regnal.systems.factions.model import Realm, Turn, is_rival
 from regnal.systems.factions.turn_events import TurnEnded
 from regnal.systems.oracle.events import Fortune, SceneTested, TensionSet
 from regnal.systems.oracle.rules import D100, HIGHEST_TENSION, LOWEST_TENSION, scene_outcome
@@ -50,7 +50,7 @@ def after_step(play: Play, events: Sequence[Event]) -> None:
 
 
 def _follow(play: Play, tension: int, turns: list[Turn]) -> None:
-    own = {id for id, faction in play.state[Realm].factions.items() if faction.temper is None}
+    own = {id for id in play.state[Realm].factions if not is_rival(play.state, id)}
     balance = 0
     for action in (action for turn in turns for action in turn.actions):
         if action.faction in own:

@@ -11,7 +11,7 @@ from regnal.systems.board.model import Board
 from regnal.systems.factions import resolving, turn
 from regnal.systems.factions.action_events import ActionNarrated
 from regnal.systems.factions.events import ConflictSet, ConflictSettled
-from regnal.systems.factions.model import Action, Realm, Seat, is_rival
+from regnal.systems.factions.model import Action, Realm, Seat, has_rivalry, is_rival
 from regnal.systems.factions.turn_events import Passed, PhaseBegan
 from regnal.systems.moves.wording import wording
 from regnal.systems.rivals import phrasing
@@ -34,8 +34,7 @@ _LAND = 61  # news of this weight or more counts as one kind
 def play_turns(play: Play) -> None:
     state, realm = play.state, play.state[Realm]
     turns = number_between(play.given("turns") or "1", 1, MOST_TURNS, "The turns")
-    factions = state.roster.current(FACTION)
-    if len(factions) < 2 or not any(is_rival(state, id) for id in factions):
+    if not has_rivalry(state):
         raise Refusal("/meanwhile needs a rival and another faction; see /rival, or /realm.")
     turn.refuse_unless_between_turns(play)
     turn_on_moves(play)

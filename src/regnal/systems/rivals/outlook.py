@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import product
 
 from regnal.engine.state import State
-from regnal.systems.factions.model import Action, Realm
+from regnal.systems.factions.model import Action, Realm, is_rival
 from regnal.systems.moves.model import STRIKES, Move, Position
 from regnal.systems.moves.offers import suits
 from regnal.systems.moves.wording import Wording
@@ -20,7 +20,7 @@ class Outlook(Position):
     def __init__(self, state: State, faction: int, words: Wording) -> None:
         super().__init__(state)
         self.me, self.words, self.realm = faction, words, state[Realm]
-        self.sees_hidden = self.realm.factions[faction].temper is not None
+        self.sees_hidden = is_rival(state, faction)
         self.own = self.land[faction]
         self.border = {
             other: None

@@ -32,7 +32,9 @@ PLACES_EACH = 3
 _LONGEST_FACTION_NAME = 24
 _HEX_WIDTH = 10  # letters, on a map of five factions at 80 columns
 _TRIES = 200
-_NUMBERS = "two three four five six seven eight nine ten eleven twelve"
+_NUMBERS = (
+    "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
+)  # fmt: skip
 _CLOSED_BORDERS = 0.2  # the share that are rivers or mountains, so that some places are passes
 
 
@@ -65,9 +67,7 @@ def roll_realm(play: Play) -> None:
             filled(next(lists["goals"]), place=places[far], home=places[own[0]], other=holder)
         )
     play.record(
-        StoryTold(
-            filled(next(lists["openings"]), count=_NUMBERS.split()[count - FEWEST]), plain=True
-        )
+        StoryTold(filled(next(lists["openings"]), count=_NUMBERS[count - FEWEST]), plain=True)
     )
     for name, land, goal in zip(everyone, lands, goals, strict=True):
         held = listed(places[at] for at in land)

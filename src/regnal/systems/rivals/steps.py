@@ -12,7 +12,7 @@ from regnal.engine.rulebook import Report, Section
 from regnal.engine.state import State
 from regnal.engine.timeline import Timeline
 from regnal.systems.factions import turn
-from regnal.systems.factions.model import Realm, is_rival
+from regnal.systems.factions.model import Realm, has_rivalry, is_rival
 from regnal.systems.rivals.events import LastChoice, TemperSet
 from regnal.systems.rivals.tempers import DEFAULT_TEMPER, tempers
 from regnal.systems.story.settings import MOVES
@@ -66,8 +66,7 @@ def why(play: Play) -> None:
 
 
 def begin_turn(play: Play) -> str:
-    factions = play.state.roster.current(FACTION)
-    if len(factions) < 2 or not any(is_rival(play.state, id) for id in factions):
+    if not has_rivalry(play.state):
         return turn.begin_turn(play)
     from regnal.systems.rivals.conflicts import open_conflicts
 

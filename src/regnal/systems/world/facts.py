@@ -48,11 +48,12 @@ def recording(sign: Sign | None) -> Step:
                 raise Refusal(f"That is already a fact about {name}; /facts lists them.")
             return text, known
 
+        def to_mark() -> list[Choice]:
+            facts = world.facts_about([about])
+            return [Choice(fact.text) for fact in facts if sign not in (None, fact.sign)]
+
         question = Question(f"What is now true of {name}?", "It will be offered as an argument.")
-        to_mark = [
-            Choice(it.text) for it in world.facts_about([about]) if sign not in (None, it.sign)
-        ]
-        text, known = play.ask("text", question, read, Hints(lambda: to_mark))
+        text, known = play.ask("text", question, read, Hints(to_mark))
         if known and sign:
             play.record(FactSigned(known.id, sign))
         else:
