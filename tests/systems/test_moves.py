@@ -200,3 +200,8 @@ def test_a_move_is_filed_under_the_war_with_the_faction_that_it_touches(game):
     game.type(*WAR, *MAP, "/conflict The Tithe War; Varn; Abbey", "/turn", "/next")
     game.type("Seize Abbey Hill; 2", "Seize Greyford; 1", "", "", "2", "", "", "", "2", "")
     assert [each["conflict"] for each in game.json["actions"]] == ["The Tithe War", "The Fen War"]
+
+
+def test_a_number_among_words_is_the_argument_with_that_number(war):
+    war.type("Seize Greyford; 3", "1; a low river", "", "", "6", "")
+    assert war.json["actions"][0]["for"] == ["it strikes from two sides", "a low river"]

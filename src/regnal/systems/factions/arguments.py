@@ -84,7 +84,8 @@ def unseen(words: str, secret: int) -> Argument:
 
 def _argument(piece: str, at_hand: AtHand) -> Argument:
     numbered = at_hand.offered
-    if number := re.fullmatch(r"# ?(\d{1,100})", piece):
+    mark = "(?:# ?)?" if at_hand.may_strike else "# ?"  # in 1.0, a bare number is words
+    if number := re.fullmatch(rf"{mark}(\d{{1,100}})", piece):
         if not 1 <= int(number[1]) <= len(numbered):
             known = f"they run to #{len(numbered)}" if numbered else "/fact records one"
             raise Refusal(f"There is no fact {quoted(piece)} for this action; {known}.")
