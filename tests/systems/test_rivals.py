@@ -251,3 +251,15 @@ def test_a_rivals_plain_outcome_stays_on_the_screen(game):
     game.type("/realm", "/turn", "/next")
     plain = game.dialogue.question.choices[0].why
     assert plain and plain in " ".join(game.type("").split())
+
+
+def test_a_rivals_move_is_filed_under_the_war_with_the_faction_that_it_touches(tmp_path):
+    game = Game(tmp_path)
+    game.type(*WAR, "/conflict The Tithe War; Abbey; Reed", "/rival Reed; diplomatic")
+    game.type("/relation Reed; Varn; allied", "/tokens Reed; 0", "/meanwhile 6")
+    courted = [
+        it
+        for it in game.json["actions"]
+        if (it["move"], it["target"]) == ("court", "Lantern Abbey")
+    ]
+    assert courted[0]["conflict"] == "The Tithe War"

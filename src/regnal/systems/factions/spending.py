@@ -93,7 +93,7 @@ def spend(play: Play, seat: Seat, suggest: Suggest | None = None) -> None:
         cost = play.ask("cost", question, read_cost)
     conflict = seat.conflict or _ask_concern(play, seat, about, so_far)
     move, remark = _read_move(play, seat, "\\" * play.kept("plain words", False) + aim, cost or 1)
-    conflict = _fought_in(play.state, seat.faction, move) or conflict
+    conflict = fought_in(play.state, seat.faction, move) or conflict
     is_queued = realm.turn.unfinished is not None
     play.record(
         ActionDeclared(realm.actions_ever + 1, seat.faction, conflict, aim, cost or 1, move)
@@ -106,7 +106,7 @@ def spend(play: Play, seat: Seat, suggest: Suggest | None = None) -> None:
         play.teach("moves", "If you meant no such move: /undo, and put \\ before the aim.")
 
 
-def _fought_in(state: State, faction: int, move: Move | None) -> int | None:
+def fought_in(state: State, faction: int, move: Move | None) -> int | None:
     """Of a faction's conflicts in this phase, the only one against the faction that it touches."""
     other = move and opponent_in(state, move)
     own = (seat.conflict for seat in seats(state) if seat.faction == faction and seat.conflict)

@@ -88,7 +88,7 @@ def _declare(play: Play, seat: Seat, seen: Outlook, option: Option, options: lis
     aim, why = phrasing.aim(seen, move), phrasing.reason(seen, replace(option, move=move))
     outside = realm.stands_outside(me)
     concerned = (id for id in outside if (seen.opponent(move) or 0) in realm.conflicts[id])
-    conflict = seat.conflict or next(concerned, None)
+    conflict = spending.fought_in(play.state, me, move) or seat.conflict or next(concerned, None)
     declared = ActionDeclared(realm.actions_ever + 1, me, conflict, aim, option.cost, move, why)
     if move.kind == "build" and seen.world.projects[move.target].hidden:
         declared = replace(
