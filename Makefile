@@ -3,7 +3,7 @@ BIN = $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PLAY = .venv-play/$(BIN)
 DEV = .venv/$(BIN)
 
-.PHONY: play test check check-scripts generated benchmark faults
+.PHONY: play test check check-scripts generated benchmark faults test-browsers windows
 
 play: .venv-play/ready
 	@$(PLAY)/regnal
@@ -28,11 +28,20 @@ benchmark: .venv/ready
 	$(DEV)/python -m tools.benchmark_world
 	$(DEV)/python -m tools.benchmark_browser
 	$(DEV)/python -m tools.benchmark_import
+	$(DEV)/python -m tools.benchmark_site
 	$(DEV)/python -m tools.simulation
 	$(DEV)/python -m tools.lawful
+	$(DEV)/python -m tools.saga_simulation
+	$(DEV)/python -m tools.saga_truth
 
 faults: .venv/ready
 	$(DEV)/python -m tools.faults
+
+test-browsers: .venv/ready
+	for browser in webkit firefox; do REGNAL_BROWSER=$$browser xvfb-run -a $(DEV)/pytest tests/web || exit 1; done
+
+windows:
+	tools/windows.sh
 
 .venv-play/ready: pyproject.toml
 	@echo "Installing Regnal into .venv-play; this happens once, and takes a moment."

@@ -56,7 +56,8 @@ def regnal(home, *arguments, typed=b"", **options):
         check=False,
         **options,
     )
-    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    streams = done.stdout, done.stderr
+    done.stdout, done.stderr = (each.decode().replace(os.linesep, "\n") for each in streams)
     assert "Traceback" not in done.stderr
     return done
 

@@ -24,7 +24,7 @@ def test_a_step_may_not_record_before_its_last_question():
         play.listen(Question("And then?"))
 
     command = Command("hasty", "", step=step)
-    system = System(title="Hasty", part=Bookmark, events=[], commands=[command])
+    system = System(title="Hasty", parts=[Bookmark], events=[], commands=[command])
     rulebook = Rulebook([*RULEBOOK.systems, system])
     with pytest.raises(AssertionError, match="records nothing"):
         Play(rulebook, rulebook.new_state(), None, Luck({}, 1)).command(command, "")

@@ -4,6 +4,7 @@ The files in `fixtures/release-1.0` were written by 1.0.0 through `transcripts`,
 """
 
 import json
+import os
 import re
 
 import pytest
@@ -47,7 +48,7 @@ def transcripts(home, script):
     def run(*arguments, typed=b""):
         done = regnal(home, *arguments, typed=typed)
         assert done.returncode == 0, done.stderr
-        return done.stdout.replace(str(home), "HOME")
+        return done.stdout.replace(str(home), "HOME").replace(os.sep, "/")
 
     return {
         "played": run("new", "Test", "--seed", 7, typed=SCRIPTS[script]),
@@ -66,7 +67,7 @@ def exchanges(transcript, questions):
 
 @pytest.mark.parametrize("script", SCRIPTS)
 def test_a_frozen_transcript(script, tmp_path, monkeypatch):
-    monkeypatch.setenv("VISUAL", "true")
+    monkeypatch.setenv("VISUAL", "cmd /c rem" if os.name == "nt" else "true")
     frozen = json.loads((FROZEN / f"{script}.json").read_text(encoding="utf-8"))
     now = transcripts(tmp_path, script)
     questions = set(re.findall(r"^(Scenes .*|\w.*\?(?: \(.*)?)\n›", frozen["played"], re.MULTILINE))

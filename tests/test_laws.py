@@ -36,7 +36,7 @@ TEXTS = [
 ]
 ANSWERS = ["", "", "", "", "", "1", "2", "6", "33", "QH", "as", "red", "Raid; 1", "no", "/next"]
 ANSWERS += ["Seize Tor; 1", "Fortify Mire", "Raid Reedfolk; 1", "Court Abbey", "Spy on Varn", "~1"]
-ANSWERS += ["Build Doom; 1", "Mend the ford", "\\Seize Mire"]
+ANSWERS += ["Build Doom; 1", "Mend the ford", "\\Seize Mire", "Raid Varn under Korr"]
 PARTS = {
     "income": ["1", "2", "3"],
     "n": ["0", "1", "2"],
@@ -51,8 +51,18 @@ PARTS = {
     "turns": ["1", "2"],
     "factions": ["4"],
     "old": [*NAMES, "ford", "x", "more"],
+    "office": ["leader", "heir", "spy"],
+    "fate": ["dead", "captive", "free", "wounded", "exiled"],
+    "terms": ["peace", "truce 2, pay 1", "give Tor", "alliance", "release Korr", "war on Abbey"],
+    "table": ["twist"],
     "format": ["markdown; summary"],
     **dict.fromkeys(["text", "goal", "outcome", "note", "title", "stakes", "date"], TEXTS),
+}
+WHOLE_LINES = {
+    "genre": ["/genre stars", "/genre city", "/genre Tor"],
+    "saga": ["/saga", "/saga 4"],
+    "situation": ["/situation", "/situation peace-offer", "/situation the-great-work"],
+    "deadline": ["/deadline Doom; 2; x %% SECRET7 %%", "/deadline Winter; 1; the ford"],
 }
 NOT_ONE_ENTRY = ("/undo", "/session")
 
@@ -66,6 +76,8 @@ def random_line(luck):
     if command.name == "set":
         setting = luck.choice(["own-dice", "carry-over", "free-tokens", "moves"])
         return f"/set {setting} {luck.choice(['on', 'off'])}"
+    if command.name in WHOLE_LINES:
+        return luck.choice(WHOLE_LINES[command.name])
     parts = [luck.choice(PARTS.get(part, NAMES)) for part in command.parts]
     return f"/{command.name} {'; '.join(parts[: luck.choice([0, 1, *[9] * 12])])}"
 
@@ -77,6 +89,8 @@ def test_reopen_undo_and_retype(seed, tmp_path):
     if seed % 2:
         game.type("/place Tor; Varn; Mire, Ford", "/take Reedfolk; Mire", "/project Varn; Doom; 3")
         game.type(f"/rival {luck.choice(NAMES[:3])}; {luck.choice(PARTS['temper'])}")
+    if seed % 3 == 1:
+        game.type("/join Korr; Varn", "/saga 6")
 
     def position():
         return game.everything(), game.journal, game.dialogue.game.question.text

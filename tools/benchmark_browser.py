@@ -20,12 +20,13 @@ SEND = """async (line) => {
   const [main, box] = [document.querySelector("main"), document.querySelector("#answer")];
   const answered = new Promise((done) => {
     const observer = new MutationObserver(() => {
-      if (main.ariaBusy === "false") done(observer.disconnect());
+      if (main.getAttribute("aria-busy") === "false") done(observer.disconnect());
     });
     observer.observe(main, { attributes: true });
   });
   performance.clearResourceTimings();
   box.value = line;
+  box.dispatchEvent(new Event("input"));
   const began = performance.now();
   box.form.requestSubmit();
   await answered;

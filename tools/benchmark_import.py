@@ -1,14 +1,23 @@
-"""Times `regnal import` on two made-up vaults. Prints a Markdown table."""
+"""Times `regnal import` on made-up vaults of two sizes. Prints a Markdown table."""
 
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from random import Random
 from statistics import median
 
+from tools.bytecode import compile_source
+
 SIZES = (500, 5_000)
+LENGTHS = (4_000, 40_000)
+MEASURES = [
+    ("Into a new campaign", "vault", SIZES, "notes"),
+    ("Again, with nothing new", "vault", SIZES, "notes"),
+    ("One session with no empty line", "note", LENGTHS, "lines"),
+]
 ROUNDS = 3
 MOST_RATIO = 12
 SHARES = {"Factions": 0.05, "Places": 0.1, "People": 0.5, "Sessions": 0.05, "Lore": 0.3}
@@ -45,6 +54,12 @@ def write_vault(root, size):
             )
 
 
+def write_long_note(root, length):
+    (root / "Sessions").mkdir(parents=True)
+    lines = (f"Oda rang bell {n}.\n" for n in range(length))
+    (root / "Sessions" / "Session 1.md").write_text("".join(lines))
+
+
 def seconds(home, vault):
     command = [sys.executable, "-m", "regnal", "import", "Bench", vault, "--home", home]
     start = time.perf_counter()
@@ -53,22 +68,27 @@ def seconds(home, vault):
 
 
 def main():
-    first, again = {size: [] for size in SIZES}, {size: [] for size in SIZES}
+    compile_source()
+    times = defaultdict(list)
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
         for size in SIZES:
-            write_vault(work / str(size), size)
+            write_vault(work / f"vault-{size}", size)
+        for length in LENGTHS:
+            write_long_note(work / f"note-{length}", length)
         for round in range(ROUNDS):
-            for size in SIZES:
-                for times in (first, again):
-                    times[size].append(seconds(work / f"home-{round}-{size}", work / str(size)))
-    print(f"| Measure | {SIZES[0]:,} notes | {SIZES[1]:,} notes | Ratio | Goal |")
+            for title, source, sizes, _ in MEASURES:
+                for size in sizes:
+                    vault = work / f"{source}-{size}"
+                    times[title, size].append(seconds(f"{vault}-home-{round}", vault))
+    print("| Measure | Small | Ten times that | Ratio | Goal |")
     print("| --- " * 5 + "|")
     ratios = []
-    for title, times in (("Into a new campaign", first), ("Again, with nothing new", again)):
-        small, large = (median(times[size]) for size in SIZES)
+    for title, _, sizes, unit in MEASURES:
+        small, large = (median(times[title, size]) for size in sizes)
         ratios.append(large / small)
-        print(f"| {title} | {small:.1f} s | {large:.1f} s | {ratios[-1]:.1f} | {MOST_RATIO} |")
+        both = f"{sizes[0]:,} {unit}: {small:.1f} s | {large:.1f} s"
+        print(f"| {title} | {both} | {ratios[-1]:.1f} | {MOST_RATIO} |")
     return max(ratios) > MOST_RATIO
 
 

@@ -1,5 +1,6 @@
 """A long session, a large map and the rivals' speed. Prints a Markdown table."""
 
+import re
 import shutil
 import tempfile
 import time
@@ -12,19 +13,23 @@ from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.game import Game, local_time
 from regnal.storage.home import Home
 from regnal.systems.board.layout import lay_out
+from regnal.systems.saga.situations import situations
+from regnal.systems.story.saga import in_saga
 from regnal.tables.shelf import TableShelf
 from tools.benchmark import REGNAL, run
+from tools.bytecode import compile_source
 from tools.long_campaign import FACTIONS, Player
 
+ROOT = Path(__file__).parent.parent
 PLACES = 300
 COLUMNS = 20
 
 
-def begun(home, name):
+def begun(home, name, shelf=None, seed=1):
     folder = Home(home).folder_for(name)
     folder.data.mkdir(parents=True)
     return Dialogue(
-        Game(Campaign.create(folder, name, local_time()), TableShelf([]), 1, local_time)
+        Game(Campaign.create(folder, name, local_time()), shelf or TableShelf([]), seed, local_time)
     )
 
 
@@ -82,15 +87,52 @@ def large_map(home):
     }
 
 
-def rivals(home, rounds=7):
-    run([REGNAL, "new", "Realm", "--seed", "1", "--home", home / "realm"], b"/realm 12\n")
+def in_launches(home, lines, rounds=25):
+    """Returns what the lines cost in a realm of 12, with their own launch, against a launch."""
+    if not (home / "realm").exists():
+        run([REGNAL, "new", "Realm", "--seed", "1", "--home", home / "realm"], b"/realm 12\n")
 
     def play(typed):
         copy = shutil.copytree(home / "realm", Path(tempfile.mkdtemp(dir=home), "home"))
         return run([REGNAL, "play", "realm", "--seed", "1", "--home", copy], typed)
 
-    times = [(play(b"/meanwhile 10\n"), play(b"")) for _ in range(rounds)]
+    times = [(play(lines), play(b"")) for _ in range(rounds)]
     whole, launch = map(median, zip(*times, strict=True))
+    ratio = median(a / b for a, b in times)  # of each pair, since the machine's speed drifts
+    return f"{ratio:.2f} ({whole:.2f} s against {launch:.2f} s)"
+
+
+def many_situations(home, count=500):
+    """The shipped situations are copied under other names, in the player's own file."""
+    text = (ROOT / "tables/genres/shared/situations.toml").read_text(encoding="utf-8")
+    shipped = re.split(r"\n(?=\[[\w-]+\]\n)", text)[1:]
+    copies = (
+        re.sub(r"^(\[\[?[\w-]+)", rf"\1-{n}", shipped[n % len(shipped)], flags=re.MULTILINE)
+        for n in range(count - len(shipped))
+    )
+    (home / "tables").mkdir()
+    (home / "tables" / "situations.toml").write_text("\n".join(copies), encoding="utf-8")
+    shelf, beginnings, turns = TableShelf([home / "tables"]), [], []
+    for seed in range(5):
+        game = begun(home, f"Situations {seed}", shelf, seed)
+        beginnings.append(timed(game, "/saga") * 1000)
+        game.send(f"/mine {game.game.state.roster[1]}")
+        while in_saga(game.game.state):
+            turns.append(timed(game, "/turn") * 1000)
+            while game.game.state.stack:
+                game.send("/next" if game.question.text == "Scenes" else "")
+    assert len(situations(shelf)) == count
+    return {
+        f"`/turn` with {count} situations: 90th percentile (median)": (
+            f"{quantiles(turns, n=10)[8]:.0f} ms ({median(turns):.0f} ms)"
+        ),
+        "The first line of a saga after a launch, which reads them": (
+            f"{max(beginnings[0], turns[0]):.0f} ms"
+        ),
+    }
+
+
+def rivals(home):
     game = begun(home, "Prompt")
     game.send("/realm 12")
     lines = []
@@ -100,9 +142,8 @@ def rivals(home, rounds=7):
             lines.append(timed(game, ""))
     slowest = quantiles(lines, n=100)[98]
     return {
-        "`/meanwhile 10` with 12 factions and 36 places, against a launch": (
-            f"{whole / launch - 1:.2f} ({whole - launch:.2f} s against {launch:.2f} s)"
-        ),
+        "`/meanwhile 10` with 12 factions, in launches": in_launches(home, b"/meanwhile 10\n"),
+        "A whole saga of 12 factions, in launches": in_launches(home, b"/saga\n/meanwhile 12\n"),
         "A line among 12 rivals: 99th percentile (median)": (
             f"{slowest * 1000:.0f} ms ({median(lines) * 1000:.1f} ms)"
         ),
@@ -110,11 +151,12 @@ def rivals(home, rounds=7):
 
 
 def main():
+    compile_source()
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch)
         sessions = played(home, "Long", 2950), played(home, "Short", 50)
         figures = {"A session's 3,000th line, against its 100th": side_by_side(*sessions, 100)}
-        figures |= large_map(home) | rivals(home)
+        figures |= large_map(home) | rivals(home) | many_situations(home)
     print("| Measure | Result |\n| --- | --- |")
     for name, result in figures.items():
         print(f"| {name} | {result} |")

@@ -10,18 +10,19 @@ from regnal.storage.folder import Folder
 from regnal.tables.shelf import TableShelf
 
 EXAMPLE = Path(__file__).parent.parent / "journals" / "the-lamp-tax"
+SCRIPT = EXAMPLE / "example-script.txt"
+SAGA_SCRIPT = EXAMPLE / "saga" / "example-script.txt"
 SEED = 613  # the story was written to these dice
 
 
-def play_example(into, seed=SEED):
+def play_example(into, *scripts, name="The Lamp Tax", seed=SEED):
     folder, dialogue, now = Folder(into), None, None
     folder.data.mkdir(parents=True)
-    for line in (EXAMPLE / "example-script.txt").read_text(encoding="utf-8").splitlines():
+    texts = (path.read_text(encoding="utf-8") for path in scripts or [SCRIPT])
+    for line in "".join(texts).splitlines():
         if line.startswith("// on "):
             now = datetime.fromisoformat(line.removeprefix("// on ")).replace(tzinfo=UTC)
-            campaign = (
-                Campaign.open(folder) if dialogue else Campaign.create(folder, "The Lamp Tax", now)
-            )
+            campaign = Campaign.open(folder) if dialogue else Campaign.create(folder, name, now)
             dialogue = Dialogue(Game(campaign, TableShelf([]), seed, lambda now=now: now))
         elif dialogue:
             dialogue.send(line)

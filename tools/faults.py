@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -11,12 +10,17 @@ import time
 from pathlib import Path
 from random import Random
 
-from regnal.campaign import mending, pages
+from regnal.campaign import checking, pages
 from regnal.campaign.saving import Campaign
+from regnal.dialogue.game import waiting
 from regnal.storage.home import Home
 from regnal.storage.session_file import SessionFile
+from regnal.systems.story.saga import in_saga
+from regnal.tables.shelf import TableShelf
 
 REGNAL = [sys.executable, "-m", "regnal"]
+
+_SAGA = b"/faction Ash; 2;\n/faction Birch; 2;\n/faction Cedar; 2;\n/saga\n/mine Ash\n"
 
 
 class Run:
@@ -27,19 +31,20 @@ class Run:
         self.story = []  # the paragraphs that must be there
         self.typed = 0
         self.cut_short = 0
-        subprocess.run(
-            [*REGNAL, "new", "Faults"],
-            input=b"",
-            env=self.environment,
-            check=True,
-            stdout=subprocess.DEVNULL,
-        )
+        self.saga = Home(home).folder_for("Saga")
+        self.saga_lines = 0  # those that were saved before the kill
+        for name, lines in (("Faults", b""), ("Saga", _SAGA)):
+            subprocess.run(
+                [*REGNAL, "new", name],
+                input=lines,
+                env=self.environment,
+                check=True,
+                stdout=subprocess.DEVNULL,
+            )
 
-    def _start(self, **options):
+    def _start(self, name="Faults", **options):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        return subprocess.Popen(
-            [*REGNAL, "play", "Faults"], env=self.environment, **pipes, **options
-        )
+        return subprocess.Popen([*REGNAL, "play", name], env=self.environment, **pipes, **options)
 
     def _paragraph(self):
         self.typed += 1
@@ -71,6 +76,32 @@ class Run:
         done = {"/undo": self.story[:-1], "/session": self.story}.get(last, [*self.story, last])
         self._verify([done] if answered else [done, self.story])
 
+    def kill_in_a_saga(self):
+        """A saga's line makes many events, which must be saved all together or not at all."""
+        campaign = Campaign.open(self.saga)
+        before = [entry.line for entry in campaign.history.session.entries]
+        line = self._next_in_saga(campaign)
+        with self._start("Saga") as process:
+            assert self._answered(process, "/status"), process.stderr.read()
+            self._send(process, line)
+            time.sleep(self.luck.uniform(0, 0.15))
+            process.kill()
+            answered = "› " in process.stdout.read().decode()
+        self.cut_short += bool(self.saga.staged_files())
+        session = Campaign.open(self.saga).history.session
+        after = [entry.line for entry in session.entries]
+        assert after == [*before, line] or (after == before and not answered), line
+        assert self.saga.page(1).read_text("utf-8") == pages.written_afresh(session.live)
+        assert not any(finding.is_damage for finding in checking.check(self.saga))
+        self.saga_lines += len(after) - len(before)
+
+    def _next_in_saga(self, campaign):
+        state = campaign.history.state
+        if not state.stack:
+            return "/turn" if in_saga(state) else "/saga"
+        question = waiting(campaign.history, TableShelf([]))[0]
+        return "/next" if question.text == "Scenes" else "1" if question.kind == "decision" else ""
+
     def fail_a_write(self):
         """A limit on file size fails a write part-way, as a full disk does."""
         number = self.folder.last_session()
@@ -82,6 +113,8 @@ class Run:
         before = page.read_bytes(), data.read_bytes()
 
         def limited():
+            import resource  # Windows has none
+
             signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
             resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
 
@@ -103,13 +136,14 @@ class Run:
             assert "Mine." in text or text == pages.written_afresh(entries)
             in_pages += [line for line in text.splitlines() if line.startswith("Para")]
         assert in_data == in_pages and in_data in allowed
-        assert not any(finding.is_damage for finding in mending.check(self.folder))
+        assert not any(finding.is_damage for finding in checking.check(self.folder))
         self.story = in_data
 
 
 def run(home, kills, failed_writes, seed=1):
     faults = Run(home, seed)
     steps = [faults.kill] * kills + [faults.fail_a_write] * failed_writes
+    steps += [faults.kill_in_a_saga] * (kills // 2)
     faults.luck.shuffle(steps)
     for step in steps:
         step()
@@ -124,7 +158,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as home:
         result = run(Path(home), arguments.kills, arguments.failed_writes)
     print(
-        f"{arguments.kills} kills ({result.cut_short} in the middle of a write) and "
-        f"{arguments.failed_writes} failed writes: {len(result.story)} paragraphs, "
-        "none lost or doubled"
+        f"{arguments.kills * 3 // 2} kills ({result.cut_short} in the middle of a write) and "
+        f"{arguments.failed_writes} failed writes: {len(result.story)} paragraphs and "
+        f"{result.saga_lines} lines of a saga, none lost or doubled"
     )

@@ -18,20 +18,26 @@ from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.game import Game
 from regnal.storage.folder import Folder
 from regnal.systems import RULEBOOK
+from regnal.systems.changes.effect import OF_MOVES, VERBS
 from regnal.systems.factions.action_events import ActionRolled
+from regnal.systems.moves.wording import wording
 from regnal.systems.rivals.tempers import tempers
+from regnal.systems.saga.queries import QUERIES
+from regnal.systems.world.model import FACTION, HEIR, World
 from regnal.tables.shelf import TableShelf
 from regnal.terminal.display import asking
 from regnal.terminal.screen import KEYS, Screen
 from regnal.text.passage import on_screen
 from regnal.text.rows import lay_out, plain, row
-from tools.example import EXAMPLE, play_example
+from regnal.text.words import capital, filled
+from tools.example import EXAMPLE, SAGA_SCRIPT, SCRIPT, play_example
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PART = re.compile(r"(<!-- generated: ([\w' -]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 SALT_MARCH = (ROOT / "tests/fixtures/plays/salt-march.txt").read_text(encoding="utf-8").splitlines()
 SEED = 10  # the stories below suit its dice
+SAGA_SEED = 5
 EVENING = datetime(2026, 3, 2, 19, tzinfo=UTC)
 
 WORLD = [
@@ -126,6 +132,18 @@ def the_world(scratch):
     return made | {"the news": screen(realm.play(["/meanwhile 5"]))}
 
 
+def the_saga(scratch):
+    stage = Stage(scratch, SAGA_SEED)
+    stage.play(["/saga"])
+    state = stage.dialogue.game.state
+    ours, theirs = (state.roster[id] for id in state.roster.current(FACTION)[:2])
+    heir = state.roster[state[World].holder_of(HEIR, state.roster.find(ours, FACTION))]
+    stage.play([f"/mine {ours}", f"/fate {heir}; captive; {theirs}"])
+    offer = stage.play([f"/offer {ours}; {theirs}; release {heir}"])
+    decision = [*stage.play(["/situation ransom"])[2:], *asking(stage.dialogue.question)]
+    return {"a decision": screen(decision), "an offer": screen(offer[1:])}
+
+
 def rivals_move(example):
     """The example's last action, as it was shown, beneath the map."""
     dialogue = play_example(example)
@@ -165,6 +183,23 @@ def command_line():
     return "\n\n".join(sections)
 
 
+def effect(verb):
+    roles = [kind for kind in VERBS[verb] if not kind.startswith("text")]
+    names = dict(
+        zip("ab", "AB" if roles[1:2] == roles[:1] else map(str.upper, roles), strict=False)
+    )
+    words = {"text": ": WORDS", "text?": "[: WORDS]"}.get(VERBS[verb][-1], "")
+    usage = " ".join([verb, *names.values(), *["NUMBER"] * len(roles[2:])]) + words
+    more = {"text": "", "words": "WORDS", "turns": "NUMBER turns", "tokens": "NUMBER tokens"}
+    more |= {
+        "relation": "a step " + ("closer" if verb == "closer" else "colder"),
+        "done": "one more",
+    }
+    does = filled(wording(TableShelf([])).stakes[verb], **names, **more)
+    does += "; across a pact, a betrayal" if verb in ("offend", "war") else ""
+    return [f"`{usage}`", capital(does), "yes" if verb in OF_MOVES else ""]
+
+
 def parts(scratch):
     built_in = {}
     for each in TableShelf([]).tables():
@@ -173,10 +208,16 @@ def parts(scratch):
         **first_turn(scratch),
         **retaking_greyford(scratch),
         **the_world(scratch),
+        **the_saga(scratch),
         "tempers": table(
             ["Temper", "It"],
             [[f"`{name}`", each.about] for name, each in tempers(TableShelf([])).tempers.items()],
         ),
+        "queries": table(
+            ["Query", "Finds a", "That is"],
+            [[f"`{name}`", each.kind, each.about] for name, each in QUERIES.items()],
+        ),
+        "effects": table(["Effect", "Does", "In a move"], map(effect, VERBS)),
         "lines": table(["A line", "Means"], [[f"`{line}`", use] for line, use in LINES.items()]),
         "keys": table(["Key", "Does"], KEYS.items()),
         "commands": commands_in_play(),
@@ -192,14 +233,21 @@ def parts(scratch):
     }
 
 
+def sessions(folder, into):
+    return {
+        into / path.relative_to(folder): path.read_bytes() for path in folder.rglob("session-*")
+    }
+
+
 def generated():
     """What each generated file should hold."""
     with tempfile.TemporaryDirectory() as scratch:
         made, example = parts(scratch), Path(scratch, "example")
         made["a rival's move"] = rivals_move(example)
-        files = {
-            EXAMPLE / p.relative_to(example): p.read_bytes() for p in example.rglob("session-*")
-        }
+        files = sessions(example, EXAMPLE)
+        play_example(saga := Path(scratch, "saga"), SCRIPT, SAGA_SCRIPT)
+        added = sessions(saga, SAGA_SCRIPT.parent).items()
+        files |= {path: data for path, data in added if data not in files.values()}
     for page in PAGES:
         text = PART.sub(lambda m: f"{m[1]}{made[m[2]]}\n{m[3]}", page.read_text(encoding="utf-8"))
         files[page] = text.encode()
@@ -208,4 +256,5 @@ def generated():
 
 if __name__ == "__main__":
     for path, data in generated().items():
+        path.parent.mkdir(exist_ok=True)
         path.write_bytes(data)

@@ -14,12 +14,15 @@ from regnal.systems.factions.action_events import ActionDeclared
 from regnal.systems.factions.events import ConflictSet, ConflictSettled
 from regnal.systems.factions.model import Realm, action_at_hand
 from regnal.systems.factions.turn_events import TurnBegan
-from regnal.systems.moves.model import KINDS, Move, Position
+from regnal.systems.moves.model import Move, Position
+from regnal.systems.moves.reading import legal_targets
 from regnal.systems.moves.wording import wording
 from regnal.systems.rivals.choosing import case_for
 from regnal.tables.shelf import TableShelf
 
-SHELF = TableShelf([])
+SHELVES = defaultdict(lambda: TableShelf([]))  # one for each genre, so that none reads twice
+SHELF = SHELVES[""]
+KINDS = list(wording(SHELF).moves)
 # Twelve places, the same from either end.
 DUEL_MAP = {
     "A": "BC",
@@ -36,20 +39,31 @@ DUEL_MAP = {
 }
 
 
+def legal_moves(position, faction, words):
+    return [
+        move
+        for kind, rule in words.moves.items()
+        for move in rule.moves(kind, legal_targets(position, faction, kind, rule))
+    ]
+
+
 class Simulation:
     def __init__(self, seed, *lines):
         self.seed, self.state, self.events = seed, RULEBOOK.new_state(), []
+        self.shelf = SHELVES[next((it[7:] for it in lines if it.startswith("/genre ")), "")]
+        self.recorded = []  # the same events, without their effects
         self.type(*lines)
 
     def type(self, *lines):
         for line in lines:
-            self.play = Play(RULEBOOK, self.state, SHELF, Luck({}, self.seed))
+            self.play = Play(RULEBOOK, self.state, self.shelf, Luck({}, self.seed))
             name, _, parts = line.partition(" ")
             if name.startswith("/"):
                 self.play.command(RULEBOOK.commands[name[1:]], parts)
             else:
                 self.play.answer(line)
             self.events += (each for event in self.play.events for each in event.with_effects())
+            self.recorded += self.play.events
             self.state.lines += 1
         return self
 
@@ -89,7 +103,7 @@ class Simulation:
         declared = [
             each.move for each in realm.turn.actions if each.faction == faction and not each.die
         ]
-        moves = [Move("seize", id) for id in position.targets(faction, "seize")]
+        moves = [Move("seize", id) for id in position.targets(faction, "place")]
         near = [each for each in moves if faction in position.holders_around(each.target)]
         tokens = realm.factions[faction].tokens
         costs = {each: price if position.opponent(each) else 1 for each in near or moves}
@@ -105,7 +119,7 @@ class Simulation:
     def _own_arguments(self):
         """All that Regnal would argue for a rival in the same place, and then the turn to -."""
         action, position = action_at_hand(self.state), Position(self.state)
-        is_legal = action.move in position.legal_moves(action.faction)
+        is_legal = action.move in legal_moves(position, action.faction, wording(SHELF))
         pros = (
             case_for(position, action.faction, action.move, wording(SHELF)).pros if is_legal else ()
         )

@@ -108,7 +108,7 @@ def test_a_format_1_session_is_raised_when_it_is_written_to(tmp_path):
         assert (
             before["session"]["1"]["format"],
             stock.table("session").get(doc_id=1)["format"],
-        ) == (1, 2)
+        ) == (1, 3)
         assert stock.table("entries").all()[:-2] == list(before["entries"].values())
 
 

@@ -25,7 +25,7 @@ HARMS = {
     "is empty": lambda path: path.write_bytes(b""),
     "is missing": lambda path: path.unlink(),
     "is damaged": lambda path: path.write_bytes(path.read_bytes()[:-40]),
-    "newer": swap(b'"format": 2', b'"format": 3'),
+    "newer": swap(b'"format": 3', b'"format": 4'),
     "damaged": swap(b'"event": "', b'"event": "un'),
 }
 
@@ -64,13 +64,17 @@ def test_a_conflict_copy_is_reported_and_not_read(three_sessions, tmp_path):
 
 def test_the_cache_changes_nothing_and_is_not_trusted_when_stale(three_sessions):
     folder, state = three_sessions.folder, three_sessions.history.state
-    cache, data = folder.data / "cache", folder.data_file(2)
+    cache = folder.data / "cache"
     assert History.read(folder).state == state
     cache.write_bytes(cache.read_bytes().replace(b"Varn", b"Barn"))
     assert History.read(folder).state == state
     cache.unlink()
     assert History.read(folder).state == state
 
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows keeps no change time")
+def test_the_cache_is_not_trusted_after_an_edit_that_keeps_size_and_date(three_sessions):
+    data = three_sessions.folder.data_file(2)
     status = data.stat()
     swap(b'"tokens": 5', b'"tokens": 6')(data)
     os.utime(data, ns=(status.st_atime_ns, status.st_mtime_ns))
@@ -117,6 +121,31 @@ def test_a_format_2_campaign_opens_whole_and_plays_on(tmp_path):
         assert (tmp_path / "out" / page.name).read_bytes() == page.read_bytes()
     game.type("Stopped here", "")
     assert game.json["actions"][-1]["against"][-2:] == ["half given", "Stopped here"]
+
+
+def test_a_format_3_campaign_opens_whole_at_its_decision_and_plays_to_the_end(tmp_path):
+    game = opened_whole(tmp_path, "format-3", "Format Three")
+    regnal(tmp_path, "rebuild", "Format Three", "--out", tmp_path / "out")
+    for number in game.folder.pages():
+        page = game.folder.page(number)
+        assert (tmp_path / "out" / page.name).read_bytes() == page.read_bytes()
+    assert game.dialogue.game.question.kind == "decision"
+    game.type("1", "So it was.")
+    while game.history.state.stack:
+        game.type("/next" if game.dialogue.game.question.text == "Scenes" else "")
+    game.type("/rival Ash", "/meanwhile", "The reactor fails.", "/meanwhile 12")
+    assert game.json["saga"]["ended"]
+
+
+def test_the_second_example_is_whole_and_is_played_as_a_copy(tmp_path):
+    shutil.copytree(ROOT / "journals" / "clean-sheets", tmp_path / "journals" / "clean-sheets")
+    assert regnal(tmp_path, "check", "clean").stdout == "No damage in 3 sessions.\n"
+    assert regnal(tmp_path, "play", "clean", typed=["Years later."]).returncode == 0
+    original, copy = (
+        tmp_path / "journals" / name for name in ("clean-sheets", "demo-clean-sheets")
+    )
+    assert "Years later." in max(copy.glob("session-*.md")).read_text("utf-8")
+    assert "Years later." not in max(original.glob("session-*.md")).read_text("utf-8")
 
 
 def test_the_cache_is_dropped_when_any_module_changes(game, tmp_path, monkeypatch):

@@ -103,9 +103,11 @@ def test_version_help_and_shell_completion(tmp_path, monkeypatch):
     assert regnal(tmp_path).stdout.split() == ["salt"]
 
 
-def test_a_new_campaign_offers_three_ways_in(tmp_path):
+def test_a_new_campaign_offers_its_ways_in(tmp_path):
     shown = regnal(tmp_path, "new", "Test").stdout
-    assert all(way in shown for way in ("/realm", "/turn", "regnal import test FOLDER"))
+    assert all(
+        way in shown for way in ("/genre", "/saga", "/realm", "/turn", "regnal import test FOLDER")
+    )
 
 
 def test_the_demos_welcome_gives_way_to_the_recap_once_it_is_played(tmp_path):

@@ -1,13 +1,13 @@
 import pytest
 
-from regnal.campaign import mending, pages
+from regnal.campaign import checking, pages
 from tests.helpers import ARGUING, WAR
 
 
 def assert_whole(game):
     """The page is what a rebuild would write, `check` has no remark, and it all reopens."""
     assert game.journal == pages.written_afresh(game.history.session.live)
-    assert list(mending.check(game.folder)) == []
+    assert list(checking.check(game.folder)) == []
     before = game.everything(), game.json
     game.reopen()
     assert (game.everything(), game.json) == before

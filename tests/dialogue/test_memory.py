@@ -112,6 +112,9 @@ def test_the_recap_leads_with_what_changed_the_world_and_cuts_no_line(game):
     game.reopen(days=90)
     game.screen.size = lambda: (80, 24)
     lines = game.type("/recap").splitlines()
-    assert lines[2].startswith("Changed    Showdown: Who pays? ") and "final word" in lines[2]
+    assert (
+        lines[2].startswith("Changed    Ode had the final word in a showdown: “Who pays?”")
+        and "final word" in lines[2]
+    )
     assert any(" took " in line for line in lines[3:7])
     assert len(lines) <= 20 and not any(line.endswith("…") for line in lines)

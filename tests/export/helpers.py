@@ -1,3 +1,5 @@
+from random import Random
+
 from bs4 import BeautifulSoup
 
 from regnal.export.formats import DETAILS, FORMATS
@@ -19,7 +21,8 @@ def everything_exported(game, out):
             )
     files = [path for path in out.rglob("*") if path.is_file()]
     return {
-        str(path.relative_to(out)): path.read_bytes().decode(errors="replace") for path in files
+        path.relative_to(out).as_posix(): path.read_bytes().decode(errors="replace")
+        for path in files
     }
 
 
@@ -44,3 +47,20 @@ def hide(game, opening):
     """Puts the block that opens with these words inside a private note."""
     (block,) = [each for each in game.journal.split("\n\n") if each.startswith(f"> ◆ {opening}")]
     game.edit(block, f"%%\n{block.strip()}\n%%" + "\n" * block.endswith("\n"))
+
+
+def play_turns(game, turns):
+    """Plays the player's side by Regnal's suggestions, and narrates nothing."""
+    luck, last = Random(game.seed), game.history.state.turn + turns
+    while (question := game.dialogue.question).text or game.history.state.turn < last:
+        if question.kind == "aim":
+            line = "".join(each.line for each in game.dialogue.hints.suggest(luck)[:1])
+        elif question.kind == "decision":
+            line = luck.choice(question.choices).line
+        else:
+            line = {"": "/turn", "Scenes": "/next"}.get(question.text, "")
+        game.type(line)
+
+
+def take_a_side(game):
+    game.type(f"/mine {game.history.state.roster[1]}")

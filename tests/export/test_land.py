@@ -1,10 +1,12 @@
 """The map, places and secrets, as they are published."""
 
-import re
 from xml.etree import ElementTree
 
 import pytest
 
+from regnal.campaign.timeline import read_timeline
+from regnal.systems.board.events import PlaceTaken
+from regnal.systems.factions.action_events import SeenResult
 from regnal.systems.world.model import HIDDEN_PROJECT
 from tests.export.helpers import everything_exported, hide, site_of, words
 from tests.helpers import WAR
@@ -32,7 +34,6 @@ def test_a_report_has_the_land_that_changed_hands_and_the_map(war, tmp_path):
     war.type(*SEIZING, "6", "They cross.")
     post = war.export("markdown", tmp_path / "post.md", detail="report").place
     assert post.read_text(encoding="utf-8").partition("### Attackers\n\n")[2].split("\n\n") == [
-        "House Varn tried to seize Greyford, and succeeded.",
         "House Varn took Greyford from Reedfolk.",
         "They cross.",
         "## The map",
@@ -81,7 +82,7 @@ def test_a_page_for_each_place(war, tmp_path):
         "Place Greyford Held by: House Varn Next to: Varnhold, Salt Pans "
         "Facts a rotten gate (a weakness, from the start) History"
     )
-    for told in ("Seize Greyford success", "passes from Reedfolk to House Varn"):
+    for told in ("Seize Greyford success", "House Varn took Greyford from Reedfolk"):
         assert told in words(site["places/greyford"]) and told in words(site["factions/reedfolk"])
     for tie in ("Holds: Greyford, Varnhold", "Members: Korr", "Wary of: Reedfolk"):
         assert tie in words(site["factions/house-varn"])
@@ -148,13 +149,24 @@ def test_a_secret_leaves_no_trace_until_it_is_revealed(war, tmp_path):
 
 def test_a_rivals_plain_outcome_is_told_once(game):
     game.type("/realm", "/meanwhile 2")
-    outcomes = [action["narration"] for action in game.json["actions"]]
-    story, report = (game.export("markdown", detail=d).document for d in ("story", "report"))
-    assert len(outcomes) > 8 and all(each in story and each in report for each in outcomes)
+    actions = [each for each in game.json["actions"] if each["move"] != "seize"]
+    outcomes = [action["narration"] for action in actions]
+    report = game.export("markdown", detail="report").document
+    assert outcomes and all(each in report for each in outcomes)
     assert ", and succeeded." not in report and ", and failed." not in report
     game.edit(f"\n{outcomes[0]}\n", "\nIn my own words.\n")
     before = game.export("markdown", detail="report").document.partition("In my own")[0]
-    assert f"{game.json['actions'][0]['faction']} tried to " in before
+    assert before.split("\n\n")[-2].startswith(f"{actions[0]['faction']} tried to ")
+
+
+def test_a_story_has_a_stock_sentence_only_for_what_touched_the_player(game):
+    game.type("/realm")
+    game.type(f"/mine {(own := game.json['factions'][0]['name'])}", "/meanwhile 4")
+    story = game.export("markdown", detail="story").document.partition("## Turn")[2]
+    realm = read_timeline(game.history).of(SeenResult)
+    touched = [1 in moment.concerns for moment, _ in realm]
+    told = [action["narration"] in story for action in game.json["actions"] if action["move"]]
+    assert told == touched and {*touched} == {True, False} and "Attackers" not in story, own
 
 
 def test_a_hidden_project_is_in_no_export(game, tmp_path):
@@ -171,8 +183,50 @@ def test_a_hidden_project_is_in_no_export(game, tmp_path):
     assert {tuple(block["class"]) for block in unseen} == {("mechanics",)}
 
 
-def test_a_report_tells_a_rivals_conquest_once(game):
+def test_a_report_tells_a_rivals_conquest_once_and_says_who_lost(game):
     game.type("/realm", "/meanwhile 3")
-    report, summary = (game.export("markdown", detail=d).document for d in ("report", "summary"))
-    conquests = re.findall(r"^- (.* took .* from .*)$", summary, re.MULTILINE)
-    assert conquests and not [each for each in conquests if each in report]
+    report = game.export("markdown", detail="report").document
+    taken = [moment.news.text for moment, _ in read_timeline(game.history).of(PlaceTaken)]
+    assert taken and [
+        line
+        for line in report.split("\n")
+        if " took " in line and " from " in line and line.rstrip(".") in taken
+    ] == [f"{each}." for each in taken]
+    won = [each for each in game.json["actions"] if each["move"] == "seize" and each["success"]]
+    assert sum(each["narration"] in report for each in won) == len(won) - len(taken)
+    assert "New conflict" not in report and " began: " in report
+
+
+@pytest.mark.parametrize("detail", ["chapter", "report", "story", "summary"])
+def test_a_rename_is_told(war, detail):
+    war.type("/turn", "Before.", "/rename Reedfolk; Fenfolk", "After.")
+    assert "Reedfolk came to be called Fenfolk." in war.export("markdown", detail=detail).document
+
+
+def test_a_conquest_cut_from_the_page_leaves_the_place_with_its_former_holder(war):
+    def holder():
+        return regions(site_of(war)["map"])[0].removesuffix(", just taken")
+
+    war.type("/turn", "/take Varn; Greyford")
+    hide(war, "**Greyford** passes from")
+    assert holder() == "Greyford, held by Reedfolk"
+    war.type("/take Abbey; Greyford")
+    assert holder() == "Greyford, held by Lantern Abbey"
+    war.type("/take Varn; Greyford")
+    assert holder() == "Greyford, held by House Varn"
+
+
+def test_the_war_map_has_a_fight_for_a_place_that_had_just_changed_hands(war):
+    war.type(*SEIZING[:3], "", "/take Abbey; Greyford", "", "6", "")
+    assert [words(each) for each in site_of(war)["war-map"].select("figcaption li")][:2] == [
+        "1. The Fen War House Varn attacking Reedfolk",
+        "2. A blow at Greyford House Varn attacking Lantern Abbey",
+    ]
+
+
+def test_the_list_of_places_has_their_holders(war):
+    assert [words(each) for each in site_of(war)["places"].select(".listing li")] == [
+        "Greyford Held by Reedfolk",
+        "Varnhold Held by House Varn",
+        "Salt Pans Held by nobody",
+    ]

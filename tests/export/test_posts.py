@@ -1,11 +1,12 @@
 import json
 from datetime import UTC, datetime
+from pathlib import Path
 from random import Random
 
 import pytest
 from bs4 import BeautifulSoup
 
-from regnal.export.exporting import export_to_folder
+from regnal.export.exporting import export_to_folder, in_memory
 from regnal.export.formats import FORMATS, Order
 from regnal.export.parsing import parse
 from regnal.export.to_html import to_html
@@ -19,16 +20,38 @@ def test_story_detail(game):
     game.type(*ACTION, "", "", "", "/scene Empty", "? Rain?", "4", "/scene Told", "> Said.")
     game.edit("**success**\n", "**success**\nTyped right under.\n")
     assert game.export("markdown", detail="story").document == (
-        "# Test, Session 1\n\n## Turn 1: Thaw\n\n### Attackers\n\nTyped right under.\n\n"
+        "# Test, Session 1\n\n## Turn 1: Thaw\n\nTyped right under.\n\n"
         "They cross.\n\n### Told\n\n> Said.\n"
     )
 
 
 def test_summary_and_previously(game):
     game.type(*ACTION, "/end fen; Peace.", "/session", "Later.")
-    bullets = "- House Varn: Seize Greyford (**success**)\n- The Fen War is settled. Peace.\n"
+    bullets = "- House Varn: Seize Greyford (**success**)\n- The Fen War was settled. Peace.\n"
     assert bullets in game.export("markdown", sessions="1", detail="summary").document
-    assert game.export("markdown", previously=True).document.endswith(f"{bullets}\nLater.\n")
+    assert game.export("markdown", previously=True).document.endswith(
+        "- The Fen War began: House Varn against Reedfolk.\n"
+        "- House Varn tried to seize Greyford, and succeeded.\n"
+        "- The Fen War was settled.\n\nLater.\n"
+    )
+
+
+def test_previously_has_what_weighed_most_and_what_was_starred(game):
+    game.type(*WAR, "/say My brother has sold us.", "/star")
+    game.type("/set own-dice on")
+    game.type("/showdown Who leads?; Ode red, Korr red", "AS", "", "Ode does.")
+    game.type(*(f"/conflict War {number}; Abbey; Varn" for number in range(5)), "/session", "On.")
+    lines = game.export("markdown", previously=True).document.split("\n")
+    assert [line for line in lines if line.startswith("- ")][:2] == [
+        "- My brother has sold us.",
+        "- Who leads? Ode had the final word.",
+    ]
+
+
+def test_in_a_story_a_rule_closes_a_scene_in_place_of_the_phase(game):
+    game.type(*ACTION[:-6], "/scene The hall", "Talk.", *ACTION[-6:])
+    story = game.export("markdown", detail="story").document
+    assert story.endswith("### The hall\n\nTalk.\n\n* * *\n\nThey cross.\n")
 
 
 def test_html_carries_its_meaning_in_tags(game):
@@ -117,7 +140,7 @@ def test_an_export_replaces_only_its_own_unchanged_files(game, tmp_path):
 
 
 def test_a_site_drops_the_pages_it_no_longer_has(game):
-    assert "exports/site/index.html" in game.type(*WAR, "/export site")
+    assert str(Path("exports/site/index.html")) in game.type(*WAR, "/export site")
     game.type("/rename Varn; Korr", "/export site")
     names = {path.stem for path in (game.folder.exports / "site" / "factions").iterdir()}
     assert names == {"korr", "reedfolk", "lantern-abbey"}
@@ -202,7 +225,7 @@ def test_no_meaning_is_guessed_from_english(game):
     game.type(*ACTION, "/fact Reed; the elder has the final word in council")
     game.type("/fact Reed; the feud is settled.", "/scene Turn 9 of the screw", "Told.")
     assert game.export("markdown", detail="summary").document == (
-        "# Test, Session 1\n\n- New conflict, The Fen War: House Varn attacking Reedfolk.\n\n"
+        "# Test, Session 1\n\n- The Fen War began: House Varn against Reedfolk.\n\n"
         "## Turn 1: Thaw\n\n- House Varn: Seize Greyford (**success**)\n"
     )
 
@@ -229,7 +252,7 @@ def test_an_empty_phase_leaves_no_heading(game):
     assert game.export("markdown").document.endswith("They cross.\n")
 
 
-@pytest.mark.parametrize("detail", ["full", "report", "story"])
+@pytest.mark.parametrize("detail", ["full", "report"])
 def test_story_after_a_turn_is_not_its_aftermath(game, detail):
     game.type(*ACTION, "", "", "", "/fact Varn; tired", "Winter comes.")
     post = game.export("markdown", detail=detail).document
@@ -271,3 +294,19 @@ def test_an_export_names_the_files_that_it_wrote(game):
         result = export_to_folder(game.history, Order(format))
         assert set(result.files) == set(game.folder.exports.rglob("*.*")) - before != set()
         assert result.place.exists()
+
+
+@pytest.mark.parametrize(("format", "name"), [("site", "site/index.html"), ("html", ".html")])
+def test_an_export_in_memory_writes_nothing(game, format, name):
+    game.type("Told.")
+    files, warnings = in_memory(game.history, Order(format))
+    assert any(b"Told." in data for path, data in files.items() if path.endswith(name))
+    assert warnings == [] and not game.folder.exports.exists()
+
+
+def test_a_session_with_no_date_shows_none(game):
+    game.type("Told.")
+    game.edit("date: 2026-03-02", "date:")
+    game.edit("Session 1", "Session 0")
+    page = BeautifulSoup(game.export("html").document, "html.parser")
+    assert (page.h1.text, page.time) == ("Session 0", None)

@@ -20,6 +20,7 @@ AWKWARD = [
     "salt | iron",
     "{: .class} and $$ and ~~ and a -- b",
 ]
+URLS = ["https://b.example/~ann/_map--2", "https://b.example/?a==1&b=$2#c"]
 TITLE = 'War: "a" {{b}} #c <d>'
 LAYOUTS = {
     "hugo": {
@@ -45,6 +46,7 @@ def test_awkward_texts(builder, tmp_path):
     for text in AWKWARD:
         game.type(f"/fact Varn; fact {text}", f"/scene scene {text}")
     game.type("A ==bright== day[^a]", "[^a]: Or {{so}} they say.", "- [x] done")
+    game.type("| Sign | Means |\n| - | - |\n| `a\\|b` | either |", f"See {', or '.join(URLS)}.")
     game.type("/next", "Raid; 3", "a; - b", "")
     site = tmp_path / "site"
     for name, text in LAYOUTS[builder].items():
@@ -65,5 +67,9 @@ def test_awkward_texts(builder, tmp_path):
     assert [text for text in expected if text not in page.text] == []
     assert "Or {{so}} they say." in page.find(id=page.select_one("sup a")["href"][1:]).text
     assert "A bright day" in page.text and "☑ done" in page.text
-    assert not page("table") and page.select("blockquote br") and page.select("blockquote li")
+    assert [cell.text for cell in page.select("td")] == ["a|b", "either"]
+    assert [
+        (link["href"], link.text) for link in page("a", href=True) if "b.example" in link["href"]
+    ] == [(url, url) for url in URLS]
+    assert len(page("table")) == 1 and page.select("blockquote br") and page.select("blockquote li")
     assert (site / "built" / page.img["src"].lstrip("/")).read_bytes() == b"picture"

@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 from regnal.export.record.model import Arrangement, Front, Subject
-from regnal.export.site import war_map
+from regnal.export.site import turns, war_map
+from regnal.export.site.pages import LONGEST_HISTORY
 from tests.export.helpers import ACTION, everything_exported, hide, site_of, words
 from tests.helpers import ARGUING, WAR
 
@@ -147,7 +148,7 @@ def test_the_war_map_of_a_turn_in_which_the_sides_changed(game):
         "1. The Fen War House Varn attacking Reedfolk",
     ]
     conflict = words(site["conflicts/the-fen-war"])
-    assert "attacking Reedfolk." in conflict and "Reedfolk and Lantern Abbey." in conflict
+    assert "against Reedfolk." in conflict and "Reedfolk and Lantern Abbey." in conflict
     for page in ("index", "factions", "factions/lantern-abbey"):
         assert "Lantern Abbey Retired in turn 1" in words(site[page])
 
@@ -157,7 +158,7 @@ def test_no_arrow_runs_through_another_faction(count):
     factions = [Subject(id, "faction", f"F{id}", id) for id in range(count)]
     for a, b in permutations(factions[: count // 2 + 2], 2):
         fronts = [Front(a, [a], [b]), Front(a, [b], [a]), Front(a, [a], [b])]
-        drawn = war_map.draw("", 1, Arrangement(factions, fronts))
+        drawn = war_map.draw("", [1], Arrangement(factions, fronts))
         assert len({arrow.bend for arrow in drawn.arrows}) == 3
         others = [node.at for node in drawn.nodes if node.faction not in (a, b)]
         for arrow, step in ((arrow, n / 50) for arrow in drawn.arrows for n in range(51)):
@@ -188,3 +189,94 @@ def test_merged_characters_have_one_page_and_mended_texts_are_mended(game):
     site = site_of(game)
     assert [name for name in site if "characters/" in name] == ["characters/ysolde-marr"]
     assert "a spy Facts limps (from the start) tall" in words(site["characters/ysolde-marr"])
+
+
+def feed_ids(game, out, address):
+    feed = ElementTree.parse(game.export("site", out, base_url=address).place.parent / "feed.xml")
+    assert feed.find(f"{ATOM}link").get("href") == address
+    return [each.text for each in feed.iter(f"{ATOM}id")]
+
+
+@pytest.mark.parametrize("is_remembered", [True, False])  # releases before 1.2 remembered none
+@pytest.mark.parametrize("folder", ["site", "moved"])
+def test_the_feeds_ids_outlast_a_change_of_address(game, tmp_path, is_remembered, folder):
+    game.type("Told.")
+    given_out = feed_ids(game, tmp_path / "site", "https://a.example/war/")
+    if not is_remembered:
+        (game.folder.data / "feed-id").unlink()
+    assert feed_ids(game, tmp_path / folder, "https://b.example/") == given_out
+    assert given_out == ["https://a.example/war/", "https://a.example/war/sessions/001.html"]
+
+
+def test_short_names_are_links_where_they_mean_one_thing(game):
+    game.type(*WAR, "/character Ysolde Marr;", "/character Osk Marr;", "/character Will Dray;")
+    game.type("Then Ysolde rides to Varn, not to Varn Castle. Marr waits. Will he? He will.")
+    links = site_of(game)["sessions/001"].select("article > p:not(.report) a")
+    assert [(link.text, link["href"]) for link in links] == [
+        ("Ysolde", "../characters/ysolde-marr.html"),
+        ("Varn", "../factions/house-varn.html"),
+    ]
+
+
+def test_a_realms_set_up_is_folded(game):
+    game.type("/realm", "/meanwhile 1")
+    page = site_of(game)["sessions/001"]
+    assert len(page.select("details:not([open]) .mechanics")) > 30
+    assert page.h2.find_previous_siblings("blockquote") == []
+
+
+def test_a_long_history_keeps_what_mattered_and_quotes_only_the_player(game):
+    game.type("/realm 3", "/meanwhile 1")
+    game.type(f"/rename {game.json['factions'][0]['name']}; Ash", "/star", "/meanwhile 12")
+    page = site_of(game)["factions/ash"]
+    assert len(page.select(".history li")) == LONGEST_HISTORY and not page.select(".more")
+    assert "came to be called Ash" in words(page)
+
+
+def test_each_turn_leads_from_the_chronicle_to_the_maps_and_back(game, monkeypatch):
+    monkeypatch.setattr(turns, "TURNS_A_PAGE", 2)
+    game.type("/realm 3", "/meanwhile 5")
+    site = site_of(game)
+
+    assert [each["id"] for each in site["chronicle/from-turn-3"]("h2")] == ["turn-3", "turn-4"]
+    assert words(site["chronicle"]) == words(site["chronicle/from-turn-5"])
+    links = {each.text: each["href"] for each in site["chronicle"].select(".same-turn a")}
+    assert links.pop("Map").startswith("maps/turn-") and links == {
+        "Story": "sessions/001.html#turn-5",
+        "War map": "war-map/from-turn-5.html#turn-5",
+    }
+    assert texts(site["war-map/from-turn-3"], ".jump a") == ["1–2", "3", "4", "5"]
+    for name, page in site.items():
+        for link in page.select(".jump a, .same-turn a"):
+            path, _, anchor = link["href"].removeprefix("../").partition("#")
+            target = site[path.removesuffix(".html")]
+            assert not anchor or target.find(id=anchor), (name, link)
+
+
+def test_no_two_factions_share_initials_and_both_maps_agree(game):
+    game.type("/realm 12", "/meanwhile 1")
+    site = site_of(game)
+    nodes = site["war-map"].figure.select(".node")
+    letters = {node.title.text: node.select_one(".initials").text for node in nodes}
+    assert len({each.lower() for each in letters.values()}) == 12
+    on_map = [each.text for each in site["map"].select(".narrow text")]
+    assert set(letters.values()) <= set(on_map) and "…" not in "".join(on_map)
+
+
+def test_people_have_offices_ties_and_fates_and_factions_a_line_of_leaders(game):
+    game.type(*WAR, "/character Ulla;", "/character Esen;", "/character Quill;")
+    game.type("/join Ulla; Varn", "/join Esen; Varn", "/join Quill; Reedfolk")
+    game.type("/appoint Ulla; leader", "/appoint Esen; heir", "/tie Esen; Quill; debtor", "/turn")
+    game.type("/fate Ulla; dead", "/appoint Esen; leader", "/fate Quill; captive; Varn")
+    game.type("/appoint Quill; SPYMASTER", "/tie Quill; Ulla; POISONER")
+    hide(game, "**Quill** is now SPY")
+    hide(game, "**Quill**, POISONER")
+    site = site_of(game)
+    assert words(site["characters/quill"]).startswith(
+        "Character Quill Captive Faction: Reedfolk Captive of: House Varn "
+        "Ties Esen: debtor of Quill History"
+    )
+    leaders = texts(site["factions/house-varn"], "ol li")
+    assert leaders[:2] == ["Ulla from the start · dead", "Esen from turn 1"]
+    assert "Ulla, leader of House Varn, died." in texts(site["chronicle"], ".news li")[0]
+    assert "POISONER" not in " ".join(map(words, site.values()))

@@ -136,3 +136,28 @@ def test_hiding_the_mechanics_gives_the_report(game, page, tmp_path, format, nam
     page.click(".switch")
     assert page.inner_text("article") == report and "took Mill" in report
     assert page.is_visible("img") and page.evaluate("document.images[0].naturalWidth")
+
+
+@pytest.mark.parametrize("name", ["chronicle.html", "war-map.html"])
+def test_a_turn_that_was_jumped_to_is_still_there_after_a_reload(realm, page, name):
+    page.goto((realm / name).as_uri())
+    page.click(".jump summary")
+    page.click(".jump a:text-is('4')")
+    page.reload()
+    page.wait_for_function(
+        "Math.abs(document.getElementById('turn-4').getBoundingClientRect().top) < 99"
+    )
+    assert page.url.endswith("#turn-4") and page.evaluate("scrollY") > 800
+
+
+def test_a_book_fits_a_phone_and_prints_each_part_on_a_new_page(game, page, tmp_path):
+    game.type("/saga 4", "/meanwhile 2", "/session", "/meanwhile 2")
+    book = game.export("html", tmp_path / "book.html", detail="chapter", sessions="all").place
+    page.goto(book.as_uri())
+    survey = page.evaluate(SURVEY)
+    assert (survey["width"], survey["cutOff"], survey["tiny"]) == (PHONE, [], [])
+    page.emulate_media(media="print")
+    breaks = page.eval_on_selector_all(
+        ".contents, section", "all => all.map(node => getComputedStyle(node).breakBefore)"
+    )
+    assert breaks == ["page"] * 5 and page.is_visible(".contents")

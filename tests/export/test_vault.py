@@ -59,11 +59,19 @@ def test_exporting_again_keeps_what_the_player_added(game, notes, tmp_path):
     assert "rich" not in note and notes() == vault
 
 
-def test_a_note_of_the_players_own_is_added_to(notes, tmp_path):
-    (tmp_path / "vault/Characters").mkdir(parents=True)
-    (tmp_path / "vault/Characters/Ode.md").write_text("---\ntype: npc\n---\nMine.\n")
-    note = notes()["Ode"]
-    assert fields(note)["type"] == "npc" and note.index("Mine.") < note.index("a nun")
+def test_a_lone_comment_mark_hides_nothing(game, notes):
+    game.type("/fact Ode; 100%% sure", "/faction Crows; 1; Take 5%% more")
+    for note in notes().values():
+        assert note.count("%%") == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [("Aux. Fleet", "Aux_. Fleet"), ("nul .x", "nul_.x"), ("COM¹", "COM¹_"), ("Auxin", "Auxin")],
+)
+def test_no_name_is_one_that_windows_reserves(game, notes, name, file):
+    game.type(f"/character {name};")
+    assert file in notes()
 
 
 def test_a_moved_note_is_updated_where_it_lies(game, notes, tmp_path):
@@ -94,3 +102,12 @@ def test_two_things_may_swap_names(game, notes, tmp_path):
         "\n\nWas Sable.\n",
         "\n\nWas Ode.\n",
     ]
+
+
+def test_people_have_their_offices_and_ties(game, notes):
+    game.type("/character Korr;", "/join Korr; Varn", "/appoint Korr; leader")
+    game.type("/tie Ode; Korr; old *flame*")
+    vault = notes()
+    assert fields(vault["Korr"])["status"] == "Leader"
+    assert "**Leaders:** [[Korr]]" in vault["House Varn"]
+    assert r"- [[Ode]] to [[Korr]]: old \*flame\*" in vault["Ode"]

@@ -1,6 +1,6 @@
 import json
 import shutil
-from datetime import UTC, datetime
+from random import Random
 
 import pytest
 
@@ -8,37 +8,12 @@ from regnal.importing import entering, vault
 from regnal.importing.running import import_notes
 from regnal.storage.home import Home
 from regnal.text.refusal import Refusal
-from tests.helpers import FIXTURES, WAR, Game, regnal, screen
+from tests.helpers import FIXTURES, WAR, regnal
+from tests.importing.helpers import by_name, contents, published
+from tests.links import link
 
 NOTES = FIXTURES / "vault" / "notes"
-EXPECTED = json.loads((FIXTURES / "vault" / "expected.json").read_text())
-NOW = datetime(2026, 3, 2, 19, tzinfo=UTC)
-
-
-def contents(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def by_name(game, key):
-    return {each["name"]: each for each in game.json[key]}
-
-
-@pytest.fixture
-def bring(tmp_path):
-    """Imports the sample vault, or notes given as {path: text}, and opens the campaign."""
-
-    def run(notes=None, **options):
-        for name, text in (notes or {}).items():
-            path = tmp_path / "notes" / name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        source = tmp_path / "notes" if notes else NOTES
-        done = import_notes(Home(tmp_path), "Test", source, now=lambda: NOW, **options)
-        game = Game(tmp_path)
-        game.report, game.warnings = screen(done.rows, 1000), "\n".join(done.warnings)
-        return game
-
-    return run
+EXPECTED = json.loads((FIXTURES / "vault" / "expected.json").read_text(encoding="utf-8"))
 
 
 def test_the_sample_vault(bring, tmp_path):
@@ -54,7 +29,7 @@ def test_the_sample_vault(bring, tmp_path):
     relations = [[*sorted(each["between"]), each["relation"]] for each in game.json["relations"]]
     assert sorted(relations) == EXPECTED["relations"]
     for number, words in enumerate(EXPECTED["sessions_in_order"], 1):
-        assert words in game.folder.page(number).read_text()
+        assert words in game.folder.page(number).read_text(encoding="utf-8")
     assert [name in game.warnings for name in EXPECTED["warns_of"]] == [True]
     assert {each["income"] for each in game.json["factions"]} == {1}
     assert "Templates: z_Templates/Faction.md" in game.report
@@ -63,22 +38,18 @@ def test_the_sample_vault(bring, tmp_path):
 
 
 def test_prose_and_comments_reach_no_export(bring, tmp_path):
-    from regnal.export.formats import FORMATS
-
     shutil.copytree(NOTES, tmp_path / "notes")
     game = bring(
         {
-            "Sessions/11.md": "Told. <!-- betray\n\n%% betray --> Also told. %% betray\n\nbetray",
+            "Sessions/11.md": "Told. <!-- betray\n\n%% betray -->\nAlso told. %% betray\n\nbetray",
             "NPCs/O.md": "---\nname: Odd %%betray%%\n---\nbetray\n\n<!-- faction:: Reedfolk -->",
             "Factions/Ash.md": "> [!secret]\n> **Goal:** betray\n\ngoal:: Rise %% betray %%",
         },
         turn=3,
     )
-    for format in FORMATS:
-        game.export(format, tmp_path / "out" / format, sessions="all", base_url="https://a.example")
-    published = b"".join(contents(tmp_path / "out").values()).decode(errors="replace")
-    assert "Also told" in published
-    assert [words for words in EXPECTED["unpublished"] if words in published] == []
+    exported = published(game, tmp_path / "out")
+    assert "Also told" in exported
+    assert [words for words in EXPECTED["unpublished"] if words in exported] == []
     assert by_name(game, "characters")["Odd"]["faction"] is None
     assert by_name(game, "factions")["Ash"]["goal"] == "Rise"
     assert "never closed" in game.warnings
@@ -232,21 +203,23 @@ def test_two_notes_of_one_name(bring):
 def test_the_order_of_sessions(bring, in_order):
     notes = enumerate(in_order.items(), 1)
     game = bring({f"Journal/{name}": f"{text}Told {n}." for n, (name, text) in notes})
-    assert [f"Told {n}." in game.folder.page(n).read_text() for n in (1, 2, 3)] == [True] * 3
+    assert [f"Told {n}." in game.folder.page(n).read_text(encoding="utf-8") for n in (1, 2, 3)] == [
+        True
+    ] * 3
     assert game.history.session.number == 4
 
 
 def test_a_session_keeps_its_date_and_is_copied_once(bring):
     bring({"Journal/2025-01-10.md": "First."})
     game = bring({"Journal/2025-01-17.md": "Second."})
-    assert "date: 2025-01-10" in game.folder.page(1).read_text()
-    pages = [game.folder.page(n).read_text() for n in game.folder.pages()]
+    assert "date: 2025-01-10" in game.folder.page(1).read_text(encoding="utf-8")
+    pages = [game.folder.page(n).read_text(encoding="utf-8") for n in game.folder.pages()]
     assert [page.split("---")[-1].strip() for page in pages] == ["First.", "Second.", ""]
 
 
 def test_broken_notes_cost_a_warning_each(bring, tmp_path):
     (tmp_path / "notes" / "NPCs").mkdir(parents=True)
-    (tmp_path / "notes" / "NPCs" / "Gone.md").symlink_to(tmp_path / "nowhere")
+    link(tmp_path / "notes" / "NPCs" / "Gone.md", tmp_path / "nowhere")
     game = bring(
         {
             "NPCs/Huge.md": "x" * (vault.LARGEST_NOTE + 1),
@@ -283,3 +256,34 @@ def test_refusals_leave_no_campaign(bring, tmp_path, monkeypatch):
     with pytest.raises(Refusal, match="up to 5 notes"):
         bring()
     assert not (tmp_path / "journals").exists()
+
+
+def test_mangled_notes_never_stop_an_import(bring):
+    luck = Random(1)
+    samples = [path.read_bytes() for path in sorted((FIXTURES / "imports").rglob("*.md"))]
+    pieces = [
+        b"",
+        b"\n",
+        b"\t",
+        b"%%",
+        b"```",
+        b"> ",
+        b"|",
+        b"::",
+        b"[[",
+        b"(",
+        b"{%",
+        b"9",
+        b"\xff",
+    ]
+    pieces += [b"<div class=gm>", b"![](", b"- ", b"\x01", b"#", b"\n```ad-a\n", b":::gm\n", b"\\"]
+    notes = {}
+    for number in range(80):
+        data = bytearray(b"\n".join(luck.sample(samples, 3)))
+        for _ in range(luck.randint(1, 8)):
+            at = luck.randrange(len(data) + 1)
+            data[at : at + luck.randrange(3)] = luck.choice(pieces)
+        notes[f"{luck.choice(['Sessions', 'Factions'])}/{number}.md"] = bytes(data)
+    game = bring(notes, private=True)
+    document = game.export("markdown", sessions="all").document
+    assert "The hull" in document and not set(document) & set("\0\1\2")

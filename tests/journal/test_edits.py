@@ -3,21 +3,6 @@
 import pytest
 
 
-def test_undo_leaves_an_edited_passage(game):
-    game.type("The wall falls.")
-    game.edit("falls.", "falls. Slowly.")
-    assert "stays in session-001.md" in game.type("/undo")
-    assert game.journal.endswith("The wall falls. Slowly.\n")
-
-
-def test_undo_does_not_take_an_earlier_twin(game):
-    game.type("Again.", "Between.", "Again.")
-    game.edit("Between.\n\nAgain.", "Between.\n\nAgain, changed.")
-    before = game.journal
-    game.type("/undo")
-    assert game.journal == before
-
-
 def test_undo_keeps_what_was_written_around_its_passage(game):
     game.type("One.", "Two.")
     game.edit("One.\n\nTwo.\n", "One, longer.\n\nTwo.\n\nMine.\n")

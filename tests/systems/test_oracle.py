@@ -111,7 +111,7 @@ def test_what_is_asked_in_mid_argument_is_written_with_its_action(game):
 def add_tables(game, **files):
     game.folder.tables.mkdir(exist_ok=True)
     for name, text in files.items():
-        (game.folder.tables / name).write_text(text)
+        (game.folder.tables / name).write_text(text, encoding="utf-8")
 
 
 @pytest.mark.parametrize(

@@ -1,21 +1,19 @@
 import json
-import re
 from collections import Counter
 from random import Random
 
 import pytest
 
-from regnal.systems.board.events import PlaceTaken
-from regnal.systems.moves.model import KINDS, Move, Position
+from regnal.systems.moves.model import Position
 from regnal.systems.moves.reading import read_move
-from regnal.systems.moves.wording import filled, verbs, wording
-from regnal.systems.rivals.motives import MOTIVES
+from regnal.systems.moves.wording import wording
 from regnal.systems.rivals.phrasing import as_noun
 from regnal.systems.rivals.tempers import tempers
+from regnal.text.words import filled
 from tests.helpers import ARGUING, WAR, Game
 from tools import simulation
 from tools.lawful import check_world, random_world
-from tools.simulation import SHELF, Simulation
+from tools.simulation import SHELF, Simulation, legal_moves
 
 FRONT = (
     *WAR,
@@ -135,19 +133,21 @@ def test_suggest_reasons_from_the_board(game):
     assert "all that lies between" in shown
 
 
-def test_every_wording_of_an_aim_reads_as_its_move():
-    game = Simulation(1, *FRONT, "/project Varn; The Dyke; 4", "/weakness Varn; Its king is old.")
-    position = Position(game.state)
-    for kind in KINDS:
-        for target in position.targets(1, kind):
-            move, name = Move(kind, target), position.name(Move(kind, target))
-            for aim in wording(SHELF).moves[kind].aims:
-                typed = filled(aim, target=as_noun(name) if kind == "recover" else name)
-                assert read_move(typed, 1, position, verbs(SHELF))[0] == move, typed
+@pytest.mark.parametrize("genre", SHELF.genres())
+def test_every_wording_of_an_aim_reads_as_its_move(genre):
+    lines = "/project Varn; The Dyke; 4", "/weakness Varn; Its king is old."
+    game = Simulation(1, f"/genre {genre}", *FRONT, *lines)
+    position, words = Position(game.state), wording(game.play.shelf)
+    moves = legal_moves(position, 1, words)
+    assert {move.kind for move in moves} == set(words.moves)
+    for move in moves:
+        name = position.name(move)
+        for aim in words.moves[move.kind].aims:
+            typed = filled(aim, target=as_noun(name, words) if move.on == "weakness" else name)
+            assert read_move(typed, 1, position, words)[0] == move, typed
 
 
 def test_every_motive_has_a_weight_and_a_sentence():
-    assert set(MOTIVES) == set(KINDS)
     assert {*tempers(SHELF).motives, "whim"} == set(wording(SHELF).reasons)
 
 
@@ -190,11 +190,13 @@ def test_rivals_keep_the_rules_and_tell_the_truth(seed):
     assert check_world(random_world(seed)) > 0
 
 
+@pytest.mark.slow
 def test_shrewd_is_strong():
     erratic, wins, losses, *_ = simulation.strength(20).values()
     assert erratic >= 0.85 and wins >= max(0.5, 3 * losses)
 
 
+@pytest.mark.slow
 def test_realms_are_alive_and_their_tempers_can_be_told_apart():
     figures = simulation.life(30)
     assert figures["land changes hands in the last ten turns"] >= 0.9
@@ -208,6 +210,7 @@ def test_realms_are_alive_and_their_tempers_can_be_told_apart():
         assert max(shares, key=shares.get) == f"{temper}: {kind}"
 
 
+@pytest.mark.slow
 def test_a_goal_draws_a_rival_across_the_map():
     named, unnamed = simulation.purpose(12).values()
     assert named > 2 * unnamed
@@ -215,18 +218,6 @@ def test_a_goal_draws_a_rival_across_the_map():
 
 def test_a_turn_among_rivals_is_mostly_story():
     assert simulation.lightness(3)["story among the lines typed"] >= 0.4
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_the_news_names_whoever_a_place_was_really_taken_from(seed):
-    game = Simulation(seed, "/realm", "/meanwhile 8")
-    roster = game.state.roster
-    happened = {(roster[e.place], roster[e.former].lower()) for _, e in game.of(PlaceTaken)}
-    told = re.findall(
-        r"(?:took|;|and) ([A-Z][\w' ]+?) from (.+?)(?:;| \()", " ".join(game.events[-1].items)
-    )
-    named = [(places.split(" and ")[-1], loser.lower()) for places, loser in told]
-    assert named and set(named) <= happened
 
 
 def test_a_name_stays_text_in_a_rivals_own_sentences(game):

@@ -6,7 +6,8 @@ from msgspec import Struct
 from regnal.chance.rolling import roll_named
 from regnal.tables.shelf import TableShelf
 from regnal.text.refusal import Refusal
-from tests.helpers import FIXTURES
+from tests.helpers import FIXTURES, ROOT
+from tests.links import link
 
 BUILT_IN = {table.name for table in TableShelf([]).tables()}
 STORY = "The horse came down to the ford at dusk, and nobody was there to meet them. " * 2
@@ -62,11 +63,18 @@ def test_a_whole_note_of_sentences_replaces_a_built_in_table(tmp_path):
 
 def test_linked_folders_are_read_once(tmp_path):
     vault, tables = write(tmp_path / "vault", {"inns.txt": "a"}), write(tmp_path / "tables", {})
-    for link, target in {"vault": vault, "again": vault, "vault/back": tables}.items():
-        (tables / link).symlink_to(target)
-    (tables / "broken").symlink_to(tmp_path / "nowhere")
-    (tables / "itself").symlink_to(tables / "itself")
+    for name, target in {"vault": vault, "again": vault, "vault/back": tables}.items():
+        link(tables / name, target)
+    link(tables / "broken", tmp_path / "nowhere")
+    link(tables / "itself", tables / "itself")
     assert own_tables(TableShelf([tables])) == ["inns"]
+
+
+def test_a_genres_tables_are_read_only_from_its_own_folder(tmp_path):
+    genre = write(write(tmp_path / "genres", {}) / "sea", {"ships.txt": "a"})
+    write(write(tmp_path / "books", {}) / "genres", {"moods.txt": "a"})
+    assert own_tables(TableShelf([tmp_path])) == ["moods"]
+    assert own_tables(TableShelf([genre, tmp_path])) == ["ships", "moods"]
 
 
 def test_a_campaigns_own_lists(tmp_path):
@@ -102,7 +110,7 @@ def test_data_files_are_laid_over_one_another(tmp_path):
 
 @pytest.mark.parametrize("text", ["size = ", 'colours = []\nsize = "big"'])
 def test_a_broken_data_file_is_named(tmp_path, text):
-    with pytest.raises(Refusal, match=r"words\.toml cannot be used"):
+    with pytest.raises(Refusal, match=r"words\.toml (cannot be used|has a slip at size)"):
         TableShelf([write(tmp_path, {"words.toml": text})]).data("words", Words)
 
 
@@ -110,3 +118,17 @@ def test_colour_codes_pasted_from_a_terminal_shift_no_column(tmp_path):
     rows = "| d6 | 1-2 | 3-6 |\n| --- | --- | --- |\n\x1b[32m| Wind | still | gale |\x1b[0m\n"
     table = TableShelf([write(tmp_path, {"wind.md": f"# Wind\n\n{rows}"})]).find("wind")
     assert [table.rows_at(face)[0].cells for face in (1, 6)] == [("still",), ("gale",)]
+
+
+def test_the_built_in_tables_are_ascii_so_that_reading_them_needs_no_guess_at_an_encoding():
+    files = [path for path in (ROOT / "tables" / "genres").rglob("*.md") if path.stem != "README"]
+    assert files and [path for path in files if not path.read_bytes().isascii()] == []
+    rows = (row.text for table in TableShelf([]).tables() for row in table.rows)
+    assert any("“{threads}”" in str(each) for each in rows)
+
+
+@pytest.mark.parametrize("genre", TableShelf([]).genres())
+def test_a_built_in_table_is_the_same_whether_or_not_the_others_were_read_first(genre):
+    for table in TableShelf([]).in_genre(genre).tables():
+        typed = table.name.upper().replace(" ", "-")
+        assert TableShelf([]).in_genre(genre).find(typed) == table

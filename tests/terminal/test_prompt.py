@@ -90,6 +90,21 @@ def test_a_paste_is_one_answer(game, start):
     assert game.journal.endswith("Begun.\n\n/undo it all\n\n/quit, he said.\n\nOne\ntwo.\n")
 
 
+def test_ctrl_n_starts_a_new_line_and_a_line_feed_sends(game, start):
+    start().type("One\x0etwo.\n", "    two.")
+    assert game.journal.endswith("\n\nOne\ntwo.\n")
+
+
+def test_escape_closes_the_menu_and_leaves_the_line(start):
+    terminal = start()
+    terminal.type("/sho", "Settle a scene with cards")
+    terminal.process.send("\x1b")
+    terminal.until(lambda: "Settle a scene" not in terminal.text)
+    terminal.type("w", "› /show")
+    terminal.see("Settle a scene with cards")
+    terminal.type("\x1b\rdown", "› /show\n  down")
+
+
 def test_ctrl_c_keeps_the_line_for_a_later_day(game, start):
     terminal = start()
     terminal.type("second thoughts", "› second thoughts")

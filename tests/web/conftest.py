@@ -1,14 +1,14 @@
-"""The real server in a process of its own, and Chromium to look at it."""
+"""The real server in a process of its own, and a browser to look at it."""
 
-import shutil
+import os
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from regnal.dialogue.game import local_time
 from regnal.dialogue.opening import begun
 from regnal.storage.home import Home
-from tests.helpers import Game, needs
+from tests.helpers import Game
+from tests.web.browsers import launched
 from tests.web.driving import LAPTOP, Served, Tab
 
 
@@ -36,22 +36,30 @@ def serve(tmp_path):
 
 @pytest.fixture(scope="module")
 def browser():
-    needs("chromium")
-    with sync_playwright() as playwright:
-        path = shutil.which("chromium")
-        yield playwright.chromium.launch(executable_path=path, args=["--no-sandbox"])
+    """Set REGNAL_BROWSER to webkit or firefox for one of those."""
+    with launched(os.environ.get("REGNAL_BROWSER", "chromium")) as browser:
+        yield browser
 
 
 @pytest.fixture
 def visit(browser):
     """Fails the test if a script throws, the policy blocks anything, or the page calls out."""
-    tabs = []
+    yield lambda server, device=LAPTOP, **options: Tab(browser.open(device | options), server)
+    assert browser.close_windows() == []
 
-    def open_tab(server, device=LAPTOP, **options):
-        tabs.append(Tab(browser.new_context(**device, **options).new_page(), server))
-        return tabs[-1]
 
-    yield open_tab
-    for tab in tabs:
-        tab.page.context.close()
-    assert [fault for tab in tabs for fault in tab.faults] == []
+@pytest.fixture
+def sit(game, serve, visit):
+    """Plays the lines, and then opens the campaign in a tab."""
+
+    def sit_down(*lines, device=LAPTOP):
+        for line in lines:
+            game.type(line)
+        return visit(serve("test"), device)
+
+    return sit_down
+
+
+@pytest.fixture
+def tab(sit):
+    return sit()

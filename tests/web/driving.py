@@ -1,17 +1,52 @@
 import json
+import math
 import os
 import re
 import signal
 import subprocess
-from contextlib import suppress
+import time
 from http.client import HTTPConnection
-
-from playwright.sync_api import Error
 
 from tests.helpers import REGNAL
 
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 750}, "is_mobile": True, "has_touch": True}
+
+
+# The middle of the control with that name, once it is in view and nothing covers it.
+_AIM = """name => {
+  const within = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document;
+  const words = it => (it.getAttribute("aria-label") ?? it.textContent).trim();
+  const controls = "button, summary, label, a, [role=button]";
+  const isSelector = /^[#.[]/.test(name);
+  const shown = [...within.querySelectorAll(isSelector ? name : controls)]
+    .filter(it => it.checkVisibility() && !it.disabled);
+  const named = isSelector ? shown : shown.filter(it => words(it).startsWith(name));
+  const found = named.find(it => isSelector || !it.matches("[data-name]")) ?? named[0];
+  if (!found) return null;
+  for (const animation of document.getAnimations()) animation.finish();
+  for (const block of ["nearest", "center"]) {
+    found.scrollIntoView({ block });
+    const { x, y, width, height } = found.getClientRects()[0];
+    const middle = [x + width / 2, y + height / 2].map(Math.round);
+    if (found.contains(document.elementFromPoint(...middle))) return middle;
+  }
+}"""
+# A map is asked for only after a frame has been laid out.
+_IS_SETTLED = """async () => {
+  const frame = go => { requestAnimationFrame(() => setTimeout(go)); setTimeout(go, 100) };
+  await new Promise(frame);
+  return document.querySelector("main") && !document.querySelector("[aria-busy=true]") && true;
+}"""
+_LOSE = """what => {
+  window.realFetch ??= fetch;
+  window.fetch = async (path, options) => {
+    if (!what || (what !== "everything" && path !== "line")) return realFetch(path, options);
+    if (what === "a reply") await realFetch(path, options);
+    what = "everything";
+    throw new TypeError("lost");
+  };
+}"""
 
 
 class Served:
@@ -31,7 +66,7 @@ class Served:
 
     def stop(self):
         """As Ctrl-C does. Returns the rest of what it printed."""
-        self.process.send_signal(signal.SIGINT)
+        self.process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
         self.process.wait(30)
         return self.process.stdout.read()
 
@@ -55,42 +90,95 @@ class Served:
 
 
 class Tab:
-    def __init__(self, page, server):
-        self.page, self.faults = page, []
-        page.set_default_timeout(15_000)
-        page.on("pageerror", lambda error: self.faults.append(error))
-        page.on("console", lambda line: "Security Policy" in line.text and self.faults.append(line))
-        page.on("request", lambda it: server.origin in it.url or self.faults.append(it.url))
-        page.goto(server.address)
-        self.box = page.get_by_role("textbox", name="Your answer")
+    """What a player does to the page, in any of the browsers."""
+
+    def __init__(self, window, server):
+        self.window, self.server = window, server
+        self.run, self.keys, self.press = window.run, window.keys, window.press
+        self._last_tap = (-99, -99), 0
+        window.visit(server.address)
         self.settle()
 
+    @property
+    def page(self):
+        """For what only Playwright can do. In another browser, the test is skipped."""
+        return self.window.page
+
+    def another(self):
+        return Tab(self.window.another(), self.server)
+
+    def reload(self):
+        self.window.visit(self.run("() => location.href"))
+        self.settle()
+
+    def until(self, holds, what="the page"):
+        """Returns the first true value."""
+        deadline = time.monotonic() + 30
+        while not (value := holds()):
+            assert time.monotonic() < deadline, f"waited for {what}, at: {self.text('#question')}"
+            time.sleep(0.02)
+        return value
+
     def settle(self):
-        # A map is asked for only after a frame has been laid out. A navigation ends this wait.
-        with suppress(Error):
-            self.page.evaluate("new Promise(go => requestAnimationFrame(() => setTimeout(go)))")
-        self.page.locator("main:not([aria-busy=true], :has([aria-busy=true]))").wait_for()
+        self.until(lambda: self.run(_IS_SETTLED))
+
+    def lose(self, what):
+        """From "a request" or "a reply" for the next line on, or "everything" now; or ""."""
+        self.run(_LOSE, what)
+
+    def fill(self, text, field="#answer"):
+        script = """([field, text]) => {
+          const box = document.querySelector(field);
+          box.focus();
+          box.value = text;
+          box.dispatchEvent(new Event("input", { bubbles: true }));
+        }"""
+        self.run(script, [field, text])
 
     def type(self, *lines):
         for line in lines:
-            self.box.fill(line)
-            self.box.press("Enter")
+            self.fill(line)
+            self.press("Control+Enter" if self.window.is_touched else "Enter")
             self.settle()
+
+    def aim(self, name):
+        """`name` starts a control's words, or is a selector."""
+        return self.until(lambda: self.run(_AIM, name), repr(name))
 
     def tap(self, *names):
         for name in names:
-            sheet = self.page.locator("dialog[open]")
-            within = sheet if sheet.count() else self.page
-            button = within.get_by_role("button", name=name).first
-            opens_sheet = button.evaluate("it => it.matches(`[data-sheet],[data-moves],g`)")
-            button.click()
-            if opens_sheet:
-                self.page.locator("#sheet[open]").wait_for()
+            point, (last, when) = self.aim(name), self._last_tap
+            if math.dist(point, last) < 30:  # or the two would be a double tap
+                time.sleep(max(0, when + self.window.double_tap - time.monotonic()))
+            self.window.tap(*point)
+            self._last_tap = point, time.monotonic()
             self.settle()
 
+    def texts(self, selector):
+        """Of those that are shown."""
+        script = """selector => [...document.querySelectorAll(selector)]
+          .filter(it => it.checkVisibility()).map(it => it.value || it.innerText || "")"""
+        return self.run(script, selector) or []
+
     def text(self, selector):
-        return self.page.locator(selector).inner_text()
+        return "\n".join(self.texts(selector))
+
+    def top(self, selector):
+        """How far below the top of the journal's frame it is."""
+        script = """selector => [selector, "#book"]
+          .map(it => document.querySelector(it).getBoundingClientRect().top)
+          .reduce((own, frame) => own - frame)"""
+        return self.run(script, selector)
+
+    @property
+    def box(self):
+        return self.text("#answer")
+
+    @property
+    def unplayed(self):
+        script = "() => [...document.querySelectorAll('#unplayed p')].map(it => it.textContent)"
+        return self.run(script)
 
     @property
     def question(self):
-        return "".join(self.page.locator(".asked h2").all_inner_texts())
+        return self.text(".asked h2")

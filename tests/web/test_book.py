@@ -2,7 +2,7 @@ from regnal.web.book import Book
 
 
 def shown(game, length=50):
-    return [html for _, html in Book(game.folder).ending(game.history.session.number, length)]
+    return [html for _, html in Book(game.history).ending(length)]
 
 
 def test_the_ending_runs_back_through_sessions_and_reads_no_further(game):
@@ -20,8 +20,28 @@ def test_lists_fences_and_notes_are_not_cut_at_their_blank_lines(game):
     assert noted.startswith('<p>Seen.</p>\n<details class="private">') and "e\n\nf" in noted
 
 
-def test_an_action_is_drawn_with_its_sides_and_its_die(game):
+def roll_an_action(game):
     game.type("/faction A; 1; x", "/faction B; 1; y", "/conflict War; A; B", "/set own-dice on")
     game.type("/turn", "/next", "Strike", "surprise; - mud", "", "5")
-    action = shown(game)[-1]
+
+
+def test_an_action_is_drawn_with_its_sides_and_its_die_in_any_session(game):
+    roll_an_action(game)
+    game.edit("A: Strike", "A: Strike hard")
+    game.type("/session")
+    action = next(each for each in shown(game) if "Strike hard" in each)
     assert all(each in action for each in ("action success", "die-5", "<li>mud</li>"))
+
+
+def test_an_open_book_follows_new_lines_and_undos(game):
+    book = Book(game.history)
+    book.ending(9)
+    roll_an_action(game)
+    assert "die-5" in book.ending(1)[0][1]
+    game.type("/undo", "1")
+    assert "action failure" in book.ending(1)[0][1]
+
+
+def test_words_that_only_look_like_a_roll_are_not_drawn_as_one(game):
+    game.page.write_text("> ◆ A wager\n>\n> - Rolled 5: **success**\n", encoding="utf-8")
+    assert "die-5" not in shown(game)[-1]

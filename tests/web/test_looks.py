@@ -4,7 +4,6 @@ import json
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.helpers import WAR, regnal
@@ -38,7 +37,16 @@ FAULTS = """() => {
       .filter(it => scrolls(it) && it.scrollWidth > it.clientWidth),
     tiny: shown("body *").filter(it => hasText(it) && size(it) < 16),
     small: shown(targets).filter(it => Math.min(box(it).width, box(it).height) < 43.9),
-    hidden: shown(".asked h2, #answer").filter(it => {
+    blank: shown(".map").filter(it => box(it.firstChild ?? it).height < 50),
+    cut: shown(".bar *").filter(it => it.clientWidth && it.scrollWidth > it.clientWidth),
+    unasked: shown("#book").flatMap(book => shown(".asked h2").filter(it => {
+      const isInSight = box(it).top >= box(book).top - 1 && box(it).bottom <= box(book).bottom;
+      return !isInSight && !shown("#reminder").length;
+    })),
+    terminal: shown("body *:not(textarea, #completions *, #refusal)").filter(it => hasText(it)
+      && !it.closest("#remarks")?.textContent.includes("Commands")
+      && /%%|\\.md\\b|\\b(Enter|Tab)\\b/.test(it.textContent)),
+    hidden: shown("#answer").filter(it => {
       const top = document.elementFromPoint(box(it).left + 9, box(it).bottom - 9);
       return top != it && !document.querySelector("dialog[open]");
     }),
@@ -46,21 +54,38 @@ FAULTS = """() => {
 }"""
 
 
+def begin(tab, name):
+    tab.tap(name)
+    tab.until(lambda: tab.text("#question"))
+    tab.settle()
+
+
 def screens_of_a_war(tab, device):
     """Stops at each, with its name."""
     yield "campaigns"
-    tab.page.get_by_role("link", name="Test").click()
-    tab.box.wait_for()
-    tab.settle()
+    begin(tab, "Test")
     yield "open play"
     for name in ("Oracle", "Tables", "More", "Download a post"):
         tab.tap(name)
         yield name
         if name != "More":
-            tab.page.keyboard.press("Escape")
-    tab.type("/edit")
+            tab.tap("Close")
+    tab.tap("More", "Read a session")
+    yield "sessions"
+    tab.tap("Session 1")
+    yield "a session"
+    tab.tap("Edit this page")
+    tab.until(lambda: tab.text("#editor"))
     yield "editor"
-    tab.tap("Discard")
+    tab.fill("Little.", "#editor textarea")
+    tab.tap("Discard the edit")
+    yield "discarding"
+    tab.tap("Discard my changes", "Close")
+    tab.type("/search Varn")
+    yield "search"
+    tab.tap(".hit")
+    yield "found"
+    tab.tap("Close")
     tab.type("/set own-dice on", "/turn Thaw", "The ice leaves the fens. %% Not yet. %%", "/next")
     yield "aim"
     if device is PHONE:
@@ -70,9 +95,10 @@ def screens_of_a_war(tab, device):
         yield "map"
     tab.tap("Greyford, held")
     yield "place"
-    tab.tap("Seize Greyford")
-    yield "cost"
-    tab.tap("3", "For: heavy cavalry", "Against: they know")
+    tab.fill("Words for the aim.")
+    tab.tap("Seize Greyford", "Not played")
+    yield "cost, and words not played"
+    tab.tap("Discard it", "3", "For: heavy cavalry", "Against: they know")
     yield "arguments"
     tab.tap("Roll")
     yield "die"
@@ -83,26 +109,24 @@ def screens_of_a_war(tab, device):
     yield "cast"
     tab.tap("Send")
     yield "token"
-    tab.tap("green", "yellow")
+    tab.tap("Green", "Yellow")
     yield "card"
     tab.type("QH", "She has it already.", "10S")
     yield "deed"
     tab.type("/help", f"/{'long' * 40}")
     yield "help and a refusal"
-    tab.box.fill("/f")
-    tab.page.get_by_role("option").first.wait_for()
+    tab.fill("/f")
+    tab.until(lambda: tab.texts("[role=option]"))
     yield "completions"
-    tab.page.context.set_offline(True)
+    tab.lose("everything")
     tab.type("Words that must wait.")
-    expect(tab.page.get_by_text("cannot be reached")).to_be_visible()
+    tab.until(lambda: "cannot be reached" in tab.text("#connection"))
     yield "no connection"
 
 
 def screens_of_a_new_campaign(tab, _device):
-    tab.page.get_by_role("textbox").fill("Ashes")
-    tab.tap("A blank page")
-    tab.box.wait_for()
-    tab.settle()
+    tab.fill("Ashes", "[name=name]")
+    begin(tab, "A blank page")
     yield "first screen"
     tab.type("/turn")
     for lines in (
@@ -119,24 +143,21 @@ def screens_of_a_new_campaign(tab, _device):
 
 
 def screens_of_a_realm(tab, device):
-    tab.tap("A rolled realm")
-    tab.box.wait_for()
-    tab.settle()
-    expect(tab.page.locator(".hexmap:visible")).to_have_count(1)
+    begin(tab, "A rolled realm")
     yield "a realm"
     tab.type("/meanwhile 3")
     yield "news"
     if device is PHONE:
         tab.tap("Map")
         yield "its map"
-    tab.page.get_by_label("Enlarge").check()
-    tab.settle()
+    tab.tap("Enlarge")
     yield "enlarged"
-    tab.page.get_by_label("Enlarge").uncheck()
+    tab.tap("Enlarge")
     tab.type("/status")
     yield "status"
-    tab.tap("Take a side")
-    yield "sides"
+    tab.tap("Let turns pass")
+    yield "turns"
+    tab.tap("Close")
     tab.tap("Play as")
     seen = set()
     for _ in range(80):
@@ -150,8 +171,24 @@ def screens_of_a_realm(tab, device):
     pytest.fail("no rival acted against the player")
 
 
+def screens_of_a_saga(tab, _device):
+    begin(tab, "Begin a saga")
+    yield "sides"
+    tab.tap("Play as", "People")
+    yield "people"
+    tab.tap("#people a")
+    yield "a person"
+    tab.tap("Close", "More", "Make an offer", ".answers button", "[data-add]")
+    yield "terms"
+    tab.tap("Send", "Begin a faction turn")
+    yield "a decision"
+    while not tab.texts(".ending"):
+        tab.type({"": "/epilogue", "Scenes": "/next"}.get(tab.question, ""))
+    yield "the end"
+
+
 @pytest.mark.parametrize(
-    "screens", [screens_of_a_war, screens_of_a_new_campaign, screens_of_a_realm]
+    "screens", [screens_of_a_war, screens_of_a_new_campaign, screens_of_a_realm, screens_of_a_saga]
 )
 @pytest.mark.parametrize(("device", "scheme"), [(PHONE, "light"), (LAPTOP, "dark")])
 def test_every_screen_fits_and_passes_axe(game, serve, visit, screens, device, scheme):
@@ -159,10 +196,8 @@ def test_every_screen_fits_and_passes_axe(game, serve, visit, screens, device, s
     tab = visit(serve(), device, color_scheme=scheme, reduced_motion="reduce")
     faults = []
     for screen in screens(tab, device):
-        faults += [(screen, fault) for fault in tab.page.evaluate(FAULTS)]
-        for violation in Axe().run(tab.page).response["violations"]:
-            faults.append((screen, violation["id"], violation["nodes"][0]["html"][:90]))
-    assert faults == []
+        faults += [(screen, fault) for fault in (*tab.run(FAULTS), *tab.window.violations())]
+    assert not faults, "\n".join(map(str, faults))
 
 
 @pytest.mark.parametrize("frame", ["#map", "#remarks"])
@@ -196,9 +231,9 @@ def test_a_phones_keyboard_does_not_hide_the_question(game, serve, visit):
     tab = visit(serve("test"), PHONE)
     tab.page.set_viewport_size({"width": 390, "height": 330})
     for typed in ("a long argument " * 30, "#"):
-        tab.box.fill(typed)
+        tab.fill(typed)
         expect(tab.page.get_by_role("listbox")).to_have_count(int(typed == "#"))
-        expect(tab.page.get_by_text("Why might it work?")).to_be_in_viewport(ratio=1)
+        tab.settle()
         assert tab.page.evaluate(FAULTS) == []
 
 
@@ -207,7 +242,7 @@ def test_a_phone_on_its_side_keeps_its_tabs_and_tools(game, serve, visit):
     tab = visit(serve("test"), PHONE)
     tab.page.set_viewport_size({"width": 750, "height": 390})
     tab.tap("Map", "Journal", "Seize…")
-    assert "Greyford\nNext door; held by Reedfolk." in tab.text("#sheet .choice >> nth=0")
+    assert "Greyford\nNext door. Held by Reedfolk." in tab.texts("#sheet .choice")[0]
     tab.tap("Seize Greyford", "3", "Undo")
     assert tab.page.evaluate(FAULTS) == []
 
@@ -222,37 +257,37 @@ def test_a_turn_and_a_showdown_by_pointing_alone(game, serve, visit, tmp_path):
     chances = []
     for name in ("For: heavy cavalry", "Against: they know", "Strike they know", "Undo"):
         tab.tap(name)
-        chances.append(tab.page.get_by_role("meter").get_attribute("value"))
-    assert chances == ["67", "50", "67", "50"]
+        chances.append(tab.run("() => document.querySelector(`meter`).value"))
+    assert chances == [67, 50, 67, 50]
     tab.tap("Roll", "Skip", "Fortify…", "Fortify Salt Pans", "2", "Next", "Roll", "Skip")
     tab.tap("Pass", "None")
-    tab.tap("Call a showdown", "Who opened the gate?", "Sable", "Korr", "Send", "yellow", "red")
-    expect(tab.page.get_by_role("group", name="Cards").locator(".card")).to_have_count(1)
-    tab.tap("Skip", "Skip", "Skip", "Skip")
+    tab.tap("Call a showdown", "Who opened the gate?", "Sable", "Korr", "Send", "Yellow", "Red")
+    assert len(tab.texts(".baize .card")) == 1
+    tab.tap(*["#enter"] * 4)
 
     played = json.loads(regnal(tmp_path, "export", "test", "--to", "json").stdout)
     assert [action["move"] for action in played["actions"]] == ["seize", "fortify"]
     assert played["showdowns"][0]["winner"] in ("Sable", "Korr")
     assert "End of turn 1" in game.journal
     holder = next(place["holder"] for place in played["places"] if place["name"] == "Greyford")
-    assert f"held by {holder}" in tab.page.locator("[data-place=Greyford]").text_content()
+    assert f"Greyford, held by {holder}" in tab.run("() => map.textContent")
 
 
 def test_the_demo_is_one_tap_from_the_first_page(serve, visit):
     tab = visit(serve())
     tab.tap("The demo")
     expect(tab.page.get_by_role("heading", level=1)).to_have_text("The Lamp Tax")
+    assert tab.texts("#aims .row") and tab.texts(".answers button")
 
 
 def test_a_side_in_a_rolled_realm_is_taken_by_pointing(serve, visit):
     tab = visit(serve())
-    tab.tap("A rolled realm", "Take a side", "Play as", "Begin a faction turn", "End the scenes")
+    tab.tap("A rolled realm", "Play as", "Begin a faction turn", "End the scenes")
     assert tab.page.locator("#map [data-place]").count() >= 10
     for _ in range(40):
         if "attempt" not in tab.question:
-            tab.page.locator("#enter").click()
-            tab.settle()
+            tab.tap("#enter")
     tab.tap("Suggest a move")
-    assert tab.box.input_value()
+    assert tab.box
     tab.tap("Seize…", "Seize")
-    assert tab.box.input_value() == ""
+    assert tab.box == ""

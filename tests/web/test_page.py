@@ -1,30 +1,27 @@
-"""The page, played in Chromium."""
+"""The page, played by typing and by tapping."""
 
 import json
 import time
 
 import pytest
-from playwright.sync_api import expect
 
-from tests.helpers import ARGUING, FIXTURES, WAR, Game, play_lines, regnal, within
-from tests.web.driving import PHONE, Tab
+from tests.helpers import ARGUING, FIXTURES, WAR, play_lines, regnal, within
+from tests.web.driving import PHONE
+
+PEOPLE = ("/character Sable; a captain", "/character Korr; her lieutenant")
 
 
 def exported(home, name):
     return json.loads(regnal(home, "export", name, "--to", "json").stdout)
 
 
-@pytest.fixture
-def tab(game, serve, visit):
-    return visit(serve("test"))
-
-
 @pytest.mark.parametrize("play", ["salt-march", "the-will"])
 def test_a_reference_play_typed_into_the_page(play, serve, visit, tmp_path):
     expected = json.loads((FIXTURES / "plays" / f"{play}.json").read_text(encoding="utf-8"))
     tab = visit(serve())
-    tab.page.get_by_label("Name of a new campaign").fill(expected["name"])
+    tab.fill(expected["name"], "[name=name]")
     tab.tap("A blank page")
+    tab.until(lambda: tab.text("#question"))
     tab.type(*play_lines(play))
     assert within(expected, exported(tmp_path, expected["name"])) == expected
     assert play_lines(play)[-1] in tab.text("#passages")
@@ -36,190 +33,161 @@ def test_a_campaign_moves_between_terminal_and_browser_in_an_argument(serve, vis
     assert "heavy cavalry" in tab.text("#question")
     tab.type("surprise; - mud")
     tab.tap("More", "Close the campaign")
-    tab.page.get_by_role("heading", name="Your campaigns").wait_for()
+    tab.until(lambda: "Your campaigns" in tab.text("main"))
     regnal(tmp_path, "play", "test", typed=["", "They cross."])
-    tab.page.get_by_role("link", name="Test").click()
-    expect(tab.page.get_by_role("log")).to_contain_text("They cross.")
+    tab.tap("Test")
+    tab.until(lambda: "They cross." in tab.text("#passages"))
     action = exported(tmp_path, "test")["actions"][0]
     assert (action["for"], action["against"]) == (["heavy cavalry", "surprise"], ["mud"])
 
 
-def test_shift_enter_completion_and_advice_by_keyboard_alone(game, serve, visit):
-    game.type(*WAR)
-    tab = visit(serve("test"))
-    keys = tab.page.keyboard
-    keys.type("One")
-    keys.press("Shift+Enter")
-    keys.type("two\n")
+def test_shift_enter_completion_and_the_oracle_by_keyboard_alone(sit, game):
+    tab = sit(*WAR)
+    tab.keys("One")
+    tab.press("Shift+Enter")
+    tab.keys("two\n")
     tab.settle()
     assert "One\ntwo" in game.journal
-    keys.type("/fact ree")
-    expect(tab.page.get_by_role("option")).to_have_count(1)
+    tab.keys("/fact ree")
+    tab.until(lambda: len(tab.texts("[role=option]")) == 1)
     assert "/fact NAME; TEXT" in tab.text("#advice")
-    keys.press("Tab")
-    keys.type("; flat boats\n")
+    tab.press("Tab")
+    tab.keys("; flat boats\n")
     tab.settle()
     assert "**Reedfolk**: flat boats" in game.journal
     for key in ("Tab", "Tab", "Enter"):
-        keys.press(key)
-    tab.page.get_by_role("dialog", name="Ask the oracle").wait_for()
-    for key in (*"Rain?", "Tab", "Enter"):
-        keys.press(key)
-    expect(tab.page.get_by_role("log")).to_contain_text("Rain? (certain")
-    expect(tab.box).to_be_focused()
+        tab.press(key)
+    tab.until(lambda: tab.run("() => document.activeElement.id") == "wondering")
+    tab.keys("Rain?")
+    tab.press("Tab")
+    tab.press("Enter")
+    tab.until(lambda: "Rain? (certain" in tab.text("#passages"))
+    tab.until(lambda: tab.run("() => document.activeElement.id") == "answer")
 
 
-def test_a_refused_line_keeps_its_text(tab):
-    tab.type("/trun")
-    assert "did you mean /turn" in tab.text("#refusal")
-    assert tab.box.input_value() == "/trun"
-
-
-def test_undo_gives_a_paragraph_back(tab, game):
-    tab.type("A rider comes.")
-    tab.tap("Undo")
-    assert tab.box.input_value() == "A rider comes."
-    assert "A rider" not in game.journal + tab.text("#passages")
-    tab.tap("Oracle", "Likely", "Undo")
-    assert "oracle" not in game.journal
-    assert tab.box.input_value() == "A rider comes."
-
-
-def test_a_second_undo_keeps_the_paragraph_that_the_first_gave_back(tab):
-    tab.type("/roll d6", "One.", "Two.")
-    tab.tap("Undo", "Undo", "Undo")
-    assert tab.box.input_value() == "One.\n\nTwo."
-
-
-def test_the_oracle_is_asked_by_keyboard_alone(tab, game):
-    tab.tap("Oracle")
-    tab.page.keyboard.type("Is it dark?\n")
-    expect(tab.page.get_by_role("log")).to_contain_text("Is it dark? (even")
-
-
-def test_an_edit_left_by_escape_is_pointed_out(tab):
-    tab.type("/edit")
-    tab.page.get_by_role("textbox", name="This session's page").fill("Mine.")
-    tab.page.keyboard.press("Escape")
-    assert "not saved" in tab.text("#refusal")
-    tab.type("A rider comes.", "/edit")
-    assert "has changed since" in tab.text("#editor")
+def test_up_recalls_earlier_lines_and_never_replaces_writing(sit):
+    tab = sit("/roll d6", "A rider comes.")
+    for key, line in (("Up", "A rider comes."), ("Up", "/roll d6"), ("Down", "A rider comes.")):
+        tab.press(f"Arrow{key}")
+        tab.until(lambda line=line: tab.box == line)
+    tab.fill("Mine.")
+    tab.press("ArrowUp")
+    tab.settle()
+    assert tab.box == "Mine."
 
 
 def test_the_players_text_stays_text(tab):
     words = '<img src=x onerror="alert(1)"><u>x</u>'
-    tab.type(words, f"/faction {words}; 1; {words}", f"/place {words}; {words}", f"/note {words}")
-    tab.type(f"/dossier {words}")
-    tab.box.fill("/fact <")
-    expect(tab.page.get_by_role("option").first).to_contain_text(words)
+    tab.type(words, f"/faction {words}; 1; {words}", f"/place {words}!; {words}", f"/note {words}")
+    tab.type(f"/dossier {words}!")
+    tab.fill("/fact <")
+    tab.until(lambda: words in tab.text("[role=option]"))
     assert all(words in tab.text(part) for part in ("#passages", "#status", "#remarks"))
-    assert tab.page.locator("u, [onerror]").count() == 0
+    tab.fill(words)
+    tab.tap("#status a")
+    assert words in tab.text("#sheet-title")
+    tab.tap("Close")
+    tab.type(f"/search {words}")
+    assert words in tab.text(".hit")
+    assert tab.run("() => document.querySelectorAll('u, [onerror]').length") == 0
 
 
 @pytest.mark.parametrize("by_touch", [False, True])
-def test_a_double_tap_answers_one_question(game, serve, visit, by_touch):
-    game.type(*WAR, "/turn", "/next")
-    tab = visit(serve("test"), PHONE)
-    place = tab.page.get_by_role("button", name="Pass").bounding_box()
-    x, y = place["x"] + 20, place["y"] + 20
+def test_a_double_tap_answers_one_question(sit, by_touch):
+    tab = sit(*WAR, "/turn", "/next", device=PHONE)
+    mouse, (x, y) = tab.page.mouse, tab.aim("Pass")
     if by_touch:  # the times are given, so that a slow machine cannot part the two taps
         touch, now = tab.page.context.new_cdp_session(tab.page), time.time()
+        # As on iOS, where the count of clicks never rises.
+        tab.run("() => { Object.defineProperty(UIEvent.prototype, 'detail', {value: 1}) }")
     for count in (1, 2):
         if by_touch:
             for kind, points in (("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])):
                 event = {"type": kind, "touchPoints": points, "timestamp": now + count / 10}
                 touch.send("Input.dispatchTouchEvent", event)
         else:
-            tab.page.mouse.move(x, y)
-            tab.page.mouse.down(click_count=count)
-            tab.page.mouse.up(click_count=count)
-        expect(tab.page.locator(".asked h2")).not_to_contain_text("Varn")
+            mouse.move(x, y)
+            mouse.down(click_count=count)
+            mouse.up(click_count=count)
+        tab.until(lambda: "Varn" not in tab.question)
         tab.settle()
     assert tab.question == "What will Reedfolk attempt?"
 
 
-def test_a_stale_tab_gets_the_current_question_and_keeps_its_text(game, serve, visit):
-    game.type(*WAR, "/turn", "/next")
-    server = serve("test")
-    first = visit(server)
-    second = Tab(first.page.context.new_page(), server)
-    first.box.fill("Seize Greyford; 3")
-    second.box.fill("Burn the mill")
-    first.type("")
-    second.box.press("Enter")
-    second.settle()
-    assert second.question == first.question == "What will Reedfolk attempt?"
-    assert second.box.input_value() == "Burn the mill"
-    assert "moved on" in second.text("#refusal")
-    second.page.reload()
-    expect(second.box).to_have_value("Burn the mill")
+def test_two_quick_undos_undo_two(sit, game):
+    tab = sit("One.", "Two.", "Three.")
+    point = tab.aim("Undo")
+    tab.page.mouse.dblclick(*point)
+    tab.settle()
+    assert tab.box == "Two.\n\nThree." and "One." in game.journal
+
+
+def test_undo_at_a_look_ups_question_only_goes_back(sit, game):
+    tab = sit(*WAR, "A rider comes.")
+    tab.type("/dossier")
+    assert tab.question == "Whose dossier?"
+    tab.tap("Undo")
+    assert tab.question == "" and "A rider comes." in game.journal
+
+
+def test_enter_after_picking_a_cast_sends_it(sit):
+    tab = sit(*PEOPLE, "/showdown Who keeps the key?")
+    tab.tap("Sable", "Korr")
+    tab.press("Enter")
+    tab.until(lambda: tab.question == "Which token does Sable spend?")
+
+
+def test_a_showdown_shows_only_live_odds_and_says_what_its_buttons_do(sit):
+    lines = ("/showdown The key", "Sable red, Korr red", "", "", "", "/bennie Sable")
+    tab = sit(*PEOPLE, *lines, "/showdown The door", "Sable, Korr")
+    assert ["bennie" in each for each in tab.texts(".token")] == [False, False, True]
+    tab.tap("Green", "Yellow")
+    assert "%" in tab.text(".baize") and "%" not in tab.text("#remarks")
+    assert "Draw again" not in tab.text("#question")
+
+
+def test_striking_an_argument_leaves_its_twin_on_the_other_side(sit):
+    tab = sit("/set moves on", *ARGUING, "the fog; - the fog")
+    assert tab.texts(".sides h3") == ["For", "Against"]
+    tab.tap(".sides .for button")
+    assert (tab.texts(".for button span"), tab.texts(".against button span")) == ([], ["the fog"])
+    assert "d6 − 1: 33%" in tab.text(".asked")
+
+
+def test_a_declared_move_waits_and_a_roll_shows_its_sum(sit):
+    tab = sit(*WAR, "/set own-dice on", "/turn", "/next", "Seize Greyford; 1")
+    assert "Seize Greyford" in tab.text(".waiting")
+    tab.type("", "surprise; fog; - mud", "", "4")
+    tab.reload()
+    assert "+ 2 − 1 = 5" in tab.text("#question")
 
 
 def test_an_idle_tab_follows_the_page_in_an_editor(tab, game):
     tab.type("A rider comes.")
     game.edit("rider", "herald")
-    expect(tab.page.get_by_role("log")).to_contain_text("A herald comes.", timeout=15_000)
+    tab.until(lambda: "A herald comes." in tab.text("#passages"))
 
 
-def test_a_lost_connection_is_shown_and_mends_itself(tab, game):
-    tab.page.context.set_offline(True)
-    tab.type("Half a thought")
-    expect(tab.page.get_by_text("cannot be reached")).to_be_visible()
-    tab.page.context.set_offline(False)
-    expect(tab.page.get_by_text("cannot be reached")).to_be_hidden(timeout=15_000)
-    tab.box.press("Enter")
-    tab.settle()
-    assert game.journal.count("Half a thought") == 1
+def test_the_player_picks_how_many_turns_pass(sit):
+    tab = sit("/realm")
+    tab.tap("Let turns pass", "2 turns")
+    assert tab.text("#headline").strip() == "After turn 2"
 
 
-def test_a_paragraph_survives_a_reload_and_a_stopped_server(game, serve, visit):
-    server = serve("test")
-    tab = visit(server)
-    tab.box.fill("Half a thought")
-    tab.page.reload()
-    expect(tab.box).to_have_value("Half a thought")
-    server.stop()
-    tab.type("Half a thought, and more")
-    again = serve("test", "--port", server.port)
-    expect(tab.page.get_by_text("was restarted")).to_be_visible(timeout=15_000)
-    assert Tab(tab.page.context.new_page(), again).box.input_value() == "Half a thought, and more"
-    expect(tab.page.get_by_text("was restarted")).to_be_hidden(timeout=15_000)
-    tab.box.press("Enter")
-    tab.settle()
-    assert "Half a thought, and more" in game.journal
-
-
-def test_edit_saves_the_page_but_never_over_a_newer_file(tab, game):
-    editor = tab.page.get_by_role("textbox", name="This session's page")
-    tab.type("A rider comes.", "/edit")
-    editor.fill(editor.input_value().replace("rider", "herald"))
-    tab.tap("Save")
-    expect(tab.page.get_by_role("log")).to_contain_text("A herald comes.")
-    tab.type("/edit")
-    editor.fill("Mine.")
-    game.edit("herald", "bishop")
-    tab.page.reload()
-    expect(editor).to_have_value("Mine.")
-    tab.tap("Save")
-    expect(tab.page.get_by_text("is not overwritten")).to_be_visible()
-    assert "A bishop comes." in game.journal
-
-
-def test_a_post_is_downloaded(tab):
-    tab.type("A rider comes. %% He lies. %%")
-    tab.tap("More", "Download a post")
-    tab.page.get_by_label("Format").select_option("html")
+@pytest.mark.parametrize("opening", [("More", "The journal", "Write a post"), "/export html"])
+def test_a_post_is_downloaded_whatever_is_in_the_exports_folder(sit, game, opening):
+    tab = sit("A rider comes. %% He lies. %%", "/session", "He leaves.", "/export html; all")
+    for path in game.folder.exports.iterdir():
+        path.write_text("The player's own changes.")
+    tab.type(opening) if isinstance(opening, str) else tab.tap(*opening)
+    assert tab.page.get_by_label("How it is told").input_value() == "chapter"
+    tab.page.get_by_label("How it is told").select_option("full")
+    tab.page.get_by_label("Sessions").fill("All")
     with tab.page.expect_download() as started:
         tab.tap("Download")
     post = started.value.path().read_text(encoding="utf-8")
-    assert started.value.suggested_filename == "test-session-1.html"
+    assert started.value.suggested_filename == "test-sessions-1-2.html"
     assert "A rider comes." in post and "He lies" not in post
-
-
-def test_earlier_pages_are_loaded_only_when_asked_for(serve, visit, tmp_path):
-    Game(tmp_path).type("The first.", "/session", *(f"Day {n}." for n in range(60)))
-    tab = visit(serve("test"))
-    assert "The first." not in tab.text("#passages")
-    tab.tap("Earlier pages")
-    expect(tab.page.get_by_role("log")).to_contain_text("The first.")
-    expect(tab.page.get_by_text("Earlier pages")).to_be_hidden()
+    assert [path.read_text() for path in game.folder.exports.iterdir()] == [
+        "The player's own changes."
+    ]

@@ -1,6 +1,7 @@
 """The command, and each guard, over plain HTTP."""
 
 import io
+import mimetypes
 import socket
 import subprocess
 import sys
@@ -8,11 +9,14 @@ from zipfile import ZipFile
 
 import pytest
 
-from regnal.web.application import LARGEST_REQUEST
+from regnal.storage.home import Home
+from regnal.web.application import LARGEST_REQUEST, application
+from regnal.web.open_games import OpenGames
 from regnal.web.server import network_addresses
-from tests.helpers import ARGUING, regnal
+from tests.helpers import ARGUING, Game, regnal
 
 GAME = "/play/test"
+FORM = {"Content_Type": "application/x-www-form-urlencoded"}
 
 
 @pytest.fixture
@@ -21,11 +25,15 @@ def server(game, serve):
     return serve("test")
 
 
+def position(server):
+    return server.data(f"{GAME}/view", {})["view"]["position"]
+
+
 def send(server, line, **headers):
-    version = server.data(f"{GAME}/stamp")["version"]
-    return server.request(f"{GAME}/line", {"line": line, "version": version}, **headers)
+    return server.request(f"{GAME}/line", {"line": line, "position": position(server)}, **headers)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGINT to send")
 def test_ctrl_c_stops_it_cleanly_and_frees_the_campaign(server, tmp_path):
     assert "already being played" in regnal(tmp_path, "play", "test").stderr
     assert server.stop() == "Ctrl-C stops it.\nStopped. Everything is saved.\n"
@@ -78,7 +86,7 @@ def test_it_listens_beyond_this_machine_only_with_lan(serve):
 @pytest.mark.parametrize("cookie", ["", "regnal-{port}=wrong", "regnal-1={key}"])
 def test_every_request_needs_the_key(server, game, cookie):
     cookie, before = cookie.format(port=server.port, key=server.key), game.files()
-    for path in ("/", "/?key=%C3%A9", "/static/play.js", "/nowhere", f"{GAME}/", f"{GAME}/view"):
+    for path in ("/", "/?key=%C3%A9", "/static/play.js", "/nowhere", f"{GAME}/", f"{GAME}/lines"):
         assert server.request(path, Cookie=cookie).status == 403
     assert send(server, "More.", Cookie=cookie).status == 403
     assert game.files() == before
@@ -114,7 +122,7 @@ def test_a_write_from_another_origin_is_refused(server, game):
 
 
 def test_every_answer_has_a_strict_policy(server):
-    for path in ("/campaigns", f"{GAME}/", f"{GAME}/view", "/static/play.js", "/nowhere"):
+    for path in ("/campaigns", f"{GAME}/", f"{GAME}/lines", "/static/play.js", "/nowhere"):
         policy = server.request(path).getheader("Content-Security-Policy")
         assert "default-src 'none'" in policy and "unsafe" not in policy
 
@@ -127,9 +135,7 @@ def test_an_oversized_request_is_refused_before_it_is_read(server):
     assert b"100,000 characters" in send(server, "x" * 100_001).data
 
 
-@pytest.mark.parametrize(
-    "body", [b"", b"\xff", b"[]", b'{"line": "x"}', b'{"line": "\\ud800", "version": ""}']
-)
+@pytest.mark.parametrize("body", [b"", b"\xff", b"[]", b'{"line": "x"}', b'{"line": "\\ud800"}'])
 def test_a_malformed_line_is_refused_and_play_goes_on(server, body):
     assert server.request(f"{GAME}/line", body).status == 400
     assert send(server, "More.").status == 200
@@ -141,12 +147,12 @@ def test_no_request_names_a_path(server, game, tmp_path):
     shown = send(server, "![a](../../private.png) ![b](ford.png)").data
     assert b"private.png" not in shown.partition(b'"journal"')[2].partition(b'"map"')[0]
     assert server.request(f"{GAME}/picture/ford.png").data == b"ford"
-    for path in ("/play/../", "/play/%2e%2e/", f"{GAME}/picture/..%2f..%2fprivate.png"):
-        assert server.request(path).status == 404
+    for path in ("/play/../", "/play/%2e%2e/"):
+        assert server.request(path).getheader("Location").startswith("/campaigns")
+    assert server.request(f"{GAME}/picture/..%2f..%2fprivate.png").status == 404
     assert server.request("/static/..%2fguards.py").status == 404
     assert server.request(f"{GAME}/page", {"session": 9, "text": "", "digest": ""}).status == 404
-    form = {"Content_Type": "application/x-www-form-urlencoded"}
-    begun = server.request("/campaigns", "start=blank&name=../../Out", **form)
+    begun = server.request("/campaigns", "start=blank&name=../../Out", **FORM)
     assert begun.getheader("Location") == "/play/out/"
 
 
@@ -158,8 +164,7 @@ def test_edit_starts_no_program(game, serve, tmp_path, monkeypatch):
 
 def test_an_edit_keeps_the_files_line_ends(server, game):
     game.page.write_bytes(b"\xef\xbb\xbfOne.\r\n\r\nTwo.\r\n")
-    version = server.data(f"{GAME}/stamp")["version"]
-    edit = server.data(f"{GAME}/line", {"line": "/edit", "version": version})["edit"]
+    edit = server.data(f"{GAME}/page/1")
     server.request(f"{GAME}/page", {**edit, "text": edit["text"].replace("Two", "Three")})
     assert game.page.read_bytes() == b"\xef\xbb\xbfOne.\r\n\r\nThree.\r\n"
 
@@ -167,13 +172,50 @@ def test_an_edit_keeps_the_files_line_ends(server, game):
 def test_a_line_sent_twice_is_played_once_even_across_a_restart(game, serve):
     game.type(*ARGUING[:-1], "Seize Greyford")
     server = serve("test")
-    line = {"line": "2", "version": server.data(f"{GAME}/stamp")["version"]}
+    line = {"line": "2", "position": position(server)}
     assert server.request(f"{GAME}/line", line).status == 200
     played = game.files()
-    assert "attempt" in server.data(f"{GAME}/line", line)["view"]["parts"]["question"]
+    assert server.data(f"{GAME}/line", line)["fate"]["played"]
     server.stop()
-    assert serve("test").request(f"{GAME}/line", line).status == 409
+    server = serve("test")
+    assert server.data(f"{GAME}/line", line)["fate"]["played"]
+    assert server.request(f"{GAME}/line", {**line, "line": "3"}).status == 409
     assert game.files() == played
+
+
+@pytest.mark.parametrize("line", ["/session Thaw", "The first words after a long break."])
+def test_a_line_that_began_a_session_is_known_to_have_been_played(serve, tmp_path, line):
+    Game(tmp_path).type("Months ago.")
+    server = serve("test")
+    sent = {"line": line, "position": position(server)}
+    assert server.data(f"{GAME}/line", sent)["view"]["position"]["session"] == 2
+    assert server.data(f"{GAME}/view", {"unsettled": [sent]})["fates"][0]["played"]
+
+
+def test_a_form_sent_twice_begins_one_campaign(serve, tmp_path):
+    server = serve()
+    places = {
+        server.request("/campaigns", "start=realm&name=&visit=1", **FORM).getheader("Location")
+        for _ in range(2)
+    }
+    assert places == {"/play/campaign-1/"} and len(list(tmp_path.glob("journals/*"))) == 1
+
+
+def test_a_name_that_is_taken_is_said_to_be_even_while_it_is_played(server, tmp_path):
+    refused = server.request("/campaigns", "start=blank&name=Test", **FORM)
+    assert b"already a campaign called Test" in refused.data
+    assert "already a campaign" in regnal(tmp_path, "new", "Test").stderr
+
+
+def test_a_campaign_that_is_gone_leads_back_to_the_list(server):
+    page = server.request(server.request("/play/gone/").getheader("Location"))
+    assert b"no campaign at that address" in page.data and b"Your campaigns" in page.data
+
+
+def test_scripts_are_served_as_scripts_whatever_the_system_calls_them(tmp_path):
+    mimetypes.add_type("text/plain", ".js")  # as some registries of Windows do
+    client = application(OpenGames(Home(tmp_path), None), None).test_client()
+    assert client.get("/static/play.js").mimetype == "text/javascript"
 
 
 def test_a_download_of_many_files_is_a_zip_with_no_private_note(server):

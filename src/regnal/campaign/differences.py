@@ -34,7 +34,7 @@ class Differences:
         self._is_blank = not text.strip("\ufeff \r\n")
 
     def _reworded(self, paragraph: str) -> bool:
-        """Only the player's own paragraphs count, and each for one of ours."""
+        """Whether the player has added a paragraph like this one. Each counts only once."""
         added = {each[:_COMPARED]: each for each in self._added}
         found = next((each for each in self._added if paragraph.rstrip(".") in each), None)
         if close := None if found else closest(paragraph[:_COMPARED], added, 0.8):
@@ -62,8 +62,9 @@ class Differences:
             return False
         entries = self._session.entries
         undone = [e.passage for n, e in enumerate(entries, 1) if n not in self._session.live]
-        known = [part[:_COMPARED] for each in undone for part in each.split("\n\n")]
-        return any(not closest(each[:_COMPARED], known, 0.8) for each in rolls)
+        known = {part[:_COMPARED] for each in undone for part in each.split("\n\n")}
+        others = {each[:_COMPARED] for each in rolls} - known
+        return any(not closest(each, known, 0.8) for each in others)
 
 
 def _changes(ours: list[str], theirs: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
@@ -88,7 +89,10 @@ def progress_mark(session: SessionFile) -> str:
 
 
 def rollback_notice(folder: Folder, session: SessionFile, differences: Differences) -> list[str]:
-    """Story on the page proves nothing, so the length last reached is kept beside the data."""
+    """A notice if the data file is older than the page.
+
+    Story on the page proves nothing, so the length last reached is kept beside the data.
+    """
     mark = folder.reached.read_text(errors="replace") if folder.reached.is_file() else ""
     began, _, entries = mark.partition(" ")
     same_session = progress_mark(session).startswith(f"{began} ")

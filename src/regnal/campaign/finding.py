@@ -48,28 +48,48 @@ def last_played(home: Home) -> Folder | None:
     return max((each for each in home.folders() if not each.is_example), key=when, default=None)
 
 
-def demo(home: Home, *, fresh: bool = False) -> Folder:
-    """The player's own copy of the example. A fresh one never replaces an earlier one."""
+def playable(home: Home, folder: Folder) -> Folder:
+    """Returns the campaign itself or, if it is an example, the player's own copy of it."""
+    if not folder.is_example:
+        return folder
+    if folder.path.name == EXAMPLE:
+        return demo(home)
+    return _own_copy(home, f"{DEMO}-{folder.path.name}", [folder.path], fresh=False)
+
+
+def demo(home: Home, *, fresh: bool = False, saga: bool = False) -> Folder:
+    """Returns the player's own copy of the first example."""
+    example = shipped("journals") / EXAMPLE
+    if saga:
+        return _own_copy(home, f"{DEMO}-saga", [example, example / "saga"], fresh=fresh)
+    return _own_copy(home, DEMO, [example], fresh=fresh)
+
+
+def _own_copy(home: Home, name: str, examples: list[Path], *, fresh: bool) -> Folder:
+    """Returns the latest copy, or a new one, which never replaces an earlier one."""
     latest = None
     for number in count(1):
-        folder = Folder(home.journals / (DEMO if number == 1 else f"{DEMO}-{number}"))
+        folder = Folder(home.journals / (name if number == 1 else f"{name}-{number}"))
         if not folder.path.exists():
             break
         session = _last_session(folder)
-        if session and slug(session.header.campaign) == EXAMPLE:
+        if session and slug(session.header.campaign) == examples[0].name:
             latest = folder
     if latest and not fresh:
         return latest
-    _copy(Folder(shipped("journals") / EXAMPLE), folder.path)
+    _copy(examples, folder.path)
     return folder
 
 
-def _copy(example: Folder, destination: Path) -> None:
+def _copy(examples: list[Path], destination: Path) -> None:
+    """Copies the sessions and the welcome of each, a later one's over an earlier one's."""
     draft = Folder(destination.with_name(f".{destination.name}"))
     with writing(destination.parent):
         draft.data.mkdir(parents=True, exist_ok=True)
-        for number in example.data_files():
-            shutil.copyfile(example.page(number), draft.page(number))
-            shutil.copyfile(example.data_file(number), draft.data_file(number))
-        shutil.copyfile(example.path / draft.welcome.name, draft.welcome)
+        for example in map(Folder, examples):
+            for number in example.data_files():
+                shutil.copyfile(example.page(number), draft.page(number))
+                shutil.copyfile(example.data_file(number), draft.data_file(number))
+            if (welcome := example.path / draft.welcome.name).is_file():
+                shutil.copyfile(welcome, draft.welcome)
         rename(draft.path, destination)

@@ -46,40 +46,62 @@ def noted(text: str, size: int, entry: Entry[Event], undone: Entry[Event] | None
     )
 
 
-def stands_unchanged(text: str, entry: Entry[Event]) -> bool:
-    """Counting copies keeps an earlier twin from being taken for a passage that was edited."""
-    if entry.mend:
-        return entry.mend.after in text.splitlines()
-    if new_title(entry):
-        return page.title_of(text) == new_title(entry)
-    return not entry.passage or len(page.places(text, entry.passage)) > entry.copies
+def only_appends(entry: Entry[Event]) -> bool:
+    return not (entry.undoes or entry.mend or new_title(entry))
 
 
-def changed(text: str, entry: Entry[Event], undone: Entry[Event] | None) -> str:
+def changed(text: str, entry: Entry[Event]) -> str:
     if mend := entry.mend:
         return page.with_line(text, mend.number, mend.before, mend.after)
-    if undone is None:
-        text = page.with_title(text, new_title(entry)) if new_title(entry) else text
-        return page.with_passage(text, entry.passage)
-    if not stands_unchanged(text, undone):
-        return text
-    if mend := undone.mend:
-        return page.with_line(text, mend.number, mend.after, mend.before)
-    if undone.old_title:
-        return page.with_title(text, undone.old_title)
-    return page.without_passage(text, undone.passage) if undone.passage else text
+    text = page.with_title(text, new_title(entry)) if new_title(entry) else text
+    return page.with_passage(text, entry.passage)
 
 
-def finished(data: bytes, text: str, entry: Entry[Event], undone: Entry[Event] | None) -> bytes:
+def undone(
+    text: str, entry: Entry[Event], live: Mapping[int, Entry[Event]], name: str
+) -> tuple[str, list[str]]:
+    """The page without what the entry did to it, and what to tell the player of their edits."""
+    stays = f"You have edited that line, so it stays in {name}."
+    if mend := entry.mend:
+        notices = [] if mend.after in text.splitlines() else [stays]
+        return page.with_line(text, mend.number, mend.after, mend.before), notices
+    notices = []
+    if entry.old_title and page.title_of(text) == new_title(entry):
+        text = page.with_title(text, entry.old_title)
+    elif entry.old_title:
+        notices.append(stays)
+    if not entry.passage:
+        return text, notices
+    # Counting copies keeps an earlier twin from being taken for a passage that was edited.
+    if len(page.places(text, entry.passage)) > entry.copies:
+        return page.without_passage(text, entry.passage), notices
+    from regnal.campaign.edited_undo import taken_back
+
+    earlier = written_afresh({number: each for number, each in live.items() if each is not entry})
+    result = taken_back(text, earlier, entry.passage)
+    return result.text, notices + result.notices(name)
+
+
+def finished(data: bytes, text: str, entry: Entry[Event]) -> bytes:
     """The page once an interrupted entry is complete. Doing this twice changes nothing."""
     if entry.passage and len(data) >= entry.page_size:
-        whole = changed(data[: entry.page_size].decode(errors="replace"), entry, None).encode()
+        whole = changed(data[: entry.page_size].decode(errors="replace"), entry).encode()
         if whole.startswith(data):
             return whole
-    if mend := (undone or entry).mend:
-        wanted = mend.before if undone else mend.after
-        if text.splitlines()[mend.number : mend.number + 1] == [wanted]:
-            return data
-    copies = len(page.places(text, (undone or entry).passage))
-    already_done = copies < entry.copies if undone else copies > entry.copies
-    return data if already_done else changed(text, entry, undone).encode()
+    if entry.mend and _reads(text, entry.mend.number, entry.mend.after):
+        return data
+    is_done = len(page.places(text, entry.passage)) > entry.copies
+    return data if is_done else changed(text, entry).encode()
+
+
+def is_undone(data: bytes, text: str, undo: Entry[Event], entry: Entry[Event]) -> bool:
+    """Whether an undo of `entry` had reached the page when it was interrupted."""
+    if entry.mend:
+        return _reads(text, entry.mend.number, entry.mend.before)
+    if undo.copies > entry.copies:
+        return len(page.places(text, entry.passage)) < undo.copies
+    return bool(entry.passage) and len(data) != undo.page_size  # it had been edited
+
+
+def _reads(text: str, number: int, line: str) -> bool:
+    return text.splitlines()[number : number + 1] == [line]

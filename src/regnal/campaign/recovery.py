@@ -28,8 +28,12 @@ def finish_interrupted(folder: Folder) -> None:
                 after = pages.written_afresh(staged.live).encode()
             else:
                 text = page.decode(path, page.without_torn_end(before))
-                undone = earlier[entry.undoes - 1] if entry.undoes else None
-                after = pages.finished(before, text, entry, undone)
+                if not entry.undoes:
+                    after = pages.finished(before, text, entry)
+                elif pages.is_undone(before, text, entry, undone := earlier[entry.undoes - 1]):
+                    after = before
+                else:
+                    after = pages.undone(text, undone, staged.live, path.name)[0].encode()
             data_file = folder.data_file(number)
             with page.changing(path, before, after):
                 replace_whole(data_file, read_staged(data_file, folder.staged_file(number)))

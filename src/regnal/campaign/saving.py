@@ -1,7 +1,10 @@
 """A campaign open for play. Each entry reaches the data file and the page, or neither."""
 
+from codecs import BOM_UTF8
 from contextlib import suppress
 from datetime import datetime, timedelta
+from itertools import takewhile
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -14,14 +17,16 @@ from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.journal import markdown, page
 from regnal.storage import snapshot
-from regnal.storage.disk import Stamp, discard, stamp, writing
+from regnal.storage.disk import discard, stamp, writing
 from regnal.storage.folder import Folder
 from regnal.storage.session_file import SessionFile
 from regnal.systems import RULEBOOK
 from regnal.systems.story.events import SessionBegan
+from regnal.systems.story.imported import SessionImported
 from regnal.text.refusal import Refusal
 
 SESSION_GAP = timedelta(hours=8)
+_COMMENT = "//"  # only an import saves a line that begins so
 
 
 class Campaign:
@@ -32,19 +37,25 @@ class Campaign:
         self.folder = history.folder
         self.notices: list[str] = []  # for the player, once
         self._cached = history.past
-        self._page: tuple[Stamp, bytes, str] | None = None  # as the last line left it
+        self._outline: page.Outline | None = None  # of the page as the last line left it
         self._has_written = False
 
     @classmethod
-    def create(cls, folder: Folder, name: str, now: datetime) -> "Campaign":
+    def create(cls, folder: Folder, name: str, now: datetime, *, dated: bool = True) -> "Campaign":
         campaign = cls(History(folder, SessionFile.new(folder, 1, name), snapshot.beginning()))
-        campaign._open_session(campaign.history.session, "", "", now)
+        campaign._open_session(campaign.history.session, "", "", now, dated=dated)
         return campaign
 
     @classmethod
     def open(cls, folder: Folder) -> "Campaign":
         finish_interrupted(folder)
-        return cls(History.read(folder))
+        history = History.read(folder)
+        try:
+            text = page.read_page(folder.page(history.session.number))
+        except (OSError, Refusal):  # these are reported by the recap, or by the next line
+            return cls(history)
+        _refuse_if_mixed(folder, history.session, text)
+        return cls(history)
 
     def close(self) -> None:
         if self.history.past is not self._cached:
@@ -56,16 +67,18 @@ class Campaign:
     def session_is_over(self, now: datetime) -> bool:
         return now - self.history.last_played >= SESSION_GAP
 
-    def begin_session(self, title: str, line: str, now: datetime) -> None:
+    def begin_session(self, title: str, line: str, now: datetime, *, dated: bool = True) -> None:
         history = self.history
         past = extended(history.past, history.session, stamp(history.session.path), history.state)
         number = history.session.number + 1
         session = SessionFile.new(self.folder, number, history.name, past.fingerprint)
-        self._open_session(session, title, line, now)
+        self._open_session(session, title, line, now, dated=dated)
         history.move_on(session, past)
 
-    def _open_session(self, session: SessionFile, title: str, line: str, now: datetime) -> None:
-        opening = replace(_opening(session, self.history.state, title, now), line=line)
+    def _open_session(
+        self, session: SessionFile, title: str, line: str, now: datetime, *, dated: bool
+    ) -> None:
+        opening = replace(_opening(session, self.history.state, title, now, dated=dated), line=line)
         with writing(self.folder.path, then="enter the line again"):
             self.folder.claim_page(session.number)
         self._write(session, opening)
@@ -97,67 +110,138 @@ class Campaign:
         return len(gone)
 
     def undo(self, now: datetime) -> str:
-        """Takes back the last live line, and returns it."""
-        number, undone = next(reversed(self.history.session.live.items()))
+        """Takes back the last live line, and returns it. An import goes with its sessions."""
+        session = self.history.session
+        number, undone = next(reversed(session.live.items()))
+        line = undone.line
         if number > 1:
             self.add(Entry(now, "/undo", undoes=number, aside=True))
-        elif undone.line:
-            self._undo_session(now)
-        else:
+            if line.startswith(_COMMENT):
+                self._undo_imported_sessions(now)
+        elif line and self._is_edited(session):
+            name = self.folder.page(session.number).name
+            raise Refusal(f"You have written in {name}, so its session stays.")
+        elif line:
+            self._remove_sessions([session], now)
+        elif not (line := self._undo_imported_sessions(now)):  # an import of sessions alone
             raise Refusal("There is nothing to undo; undo reaches back to the session's start.")
         self.history.rewind()
-        return undone.line
+        return line
 
-    def _undo_session(self, now: datetime) -> None:
-        session = self.history.session
+    def _is_edited(self, session: SessionFile) -> bool:
         path = self.folder.page(session.number)
-        if path.exists() and page.read_page(path) != pages.written_afresh(session.live):
-            raise Refusal(f"You have written in {path.name}, so its session stays.")
+        as_played = pages.written_afresh(session.live).encode()
+        saved = path.read_bytes() if path.exists() else as_played
+        return saved.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n") != as_played
+
+    def _remove_sessions(self, sessions: list[SessionFile], now: datetime) -> None:
+        """They are the last ones, the latest first."""
         with writing(self.folder.path):
-            path.unlink(missing_ok=True)  # first, since a page without its data stops play
-            session.path.unlink()
+            for session in sessions:
+                # The page first, since a page without its data stops play.
+                self.folder.page(session.number).unlink(missing_ok=True)
+                session.path.unlink()
         earlier = History.read(self.folder)
         self.history.move_on(earlier.session, earlier.past)
-        if session.luck:  # so that its dice stay as they fell
-            self.add(Entry(now, "/undo", luck=session.luck, undoes=0, aside=True))
+        if luck := sessions[0].luck:  # so that its dice stay as they fell
+            self.add(Entry(now, "/undo", luck=luck, undoes=0, aside=True))
+
+    def _undo_imported_sessions(self, now: datetime) -> str:
+        """Takes back the sessions that an import has just brought, and returns its line.
+
+        Sessions are numbered without gaps, so one that the player has written in keeps those
+        before it.
+        """
+        sessions, line = [self.history.session], ""
+        if len(sessions[0].live) > 1 or sessions[0].live[1].line:
+            return ""
+        while sessions[-1].number > 1:
+            earlier = SessionFile.open(self.folder, sessions[-1].number - 1)
+            if not _is_imported(earlier):
+                break
+            sessions.append(earlier)
+        untouched = list(takewhile(lambda each: not self._is_edited(each), sessions))
+        for session in untouched[1:]:
+            line = next(reversed(session.live.values())).line
+        if line and len(untouched) < len(sessions):
+            self._remove_sessions(untouched, now)
+            self.history.rewind()
+            self.begin_session("", "", now)  # so that play does not go on in an imported page
+        elif line:
+            self._remove_sessions(sessions[:-1], now)
+            self.add(Entry(now, "/undo", undoes=max(self.history.session.live), aside=True))
+        if len(sessions) > max(1, len(untouched)):
+            name = self.folder.page(sessions[len(untouched)].number).name
+            self.notices.append(
+                f"You have written in {name}, so it stays, with the imported sessions before it."
+            )
+        return line
 
     def _write(self, session: SessionFile, entry: Entry[Event]) -> None:
-        path, notices = self.folder.page(session.number), []
-        undone = session.live[entry.undoes] if entry.undoes else None
+        path, outline = self.folder.page(session.number), self._outline
         with writing(self.folder.path, then="enter the line again"):
-            before: bytes | None
-            if self._page and self._page[0] == stamp(path):
-                _, before, text = self._page
-            elif path.exists():
-                before = path.read_bytes()
-                text = page.decode(path, before)
-                if entry.passage and entry.events:
-                    notices += dropped_notice(path, Differences(text, session))
+            outline = outline if outline and outline.stamp == stamp(path) else None
+            copies = outline.copies(entry.passage) if outline else None
+            if outline and copies is not None and pages.only_appends(entry):
+                size, addition = outline.stamp[0], outline.addition(entry.passage).encode()
+                noted = replace(entry, page_size=size, copies=copies)
+                session.add(noted, lambda: page.appending(path, addition))
+                outline.extend(entry.passage, stamp(path))
+                size += len(addition)
             else:
-                before, text = None, pages.written_afresh(session.live)
-                if text:
-                    notices.append(f"{path.name} was gone, so it has been written afresh.")
-            if undone and not pages.stands_unchanged(text, undone):
-                notices.append(f"You have edited that passage, so it stays in {path.name}.")
-            if pages.new_title(entry) and not page.title_of(text):
-                notices.append(f"{path.name} no longer has a title line, so it is left as it is.")
-            entry = pages.noted(text, len(before or text.encode()), entry, undone)
-            changed = pages.changed(text, entry, undone)
-            appended = before is not None and changed.startswith(text)
-            after = (
-                (before or b"") + changed[len(text) :].encode() if appended else changed.encode()
-            )
-            session.add(entry, lambda: page.changing(path, before, after))
-        # A page that was edited is looked at again until a passage has been added to it.
-        if (entry.passage and entry.events) or (self._page and self._page[1] is before):
-            self._page = (stamp(path), after, changed) if stamp(path)[0] == len(after) else None
+                text, size = self._write_whole(path, session, entry, is_known=bool(outline))
+                # A page that was edited is looked at again until a passage has been added to it.
+                if outline or (entry.passage and entry.events):
+                    outline = page.Outline(text, stamp(path))
+        self._outline = outline if outline and outline.stamp[0] == size else None
         if not self._has_written:
             discard(self.folder.welcome)
         self._has_written = True
+
+    def _write_whole(
+        self, path: Path, session: SessionFile, entry: Entry[Event], *, is_known: bool
+    ) -> tuple[str, int]:
+        """Saves the entry after reading the whole page. Returns the page's new text and size."""
+        before, notices = path.read_bytes() if path.exists() else None, []
+        if before is None:
+            if text := pages.written_afresh(session.live):
+                notices.append(f"{path.name} was gone, so it has been written afresh.")
+        else:
+            text = page.decode(path, before)
+            if not is_known:
+                _refuse_if_mixed(self.folder, session, text)
+                if entry.passage and entry.events:
+                    notices += dropped_notice(path, Differences(text, session))
+        if pages.new_title(entry) and not page.title_of(text):
+            notices.append(f"{path.name} no longer has a title line, so it is left as it is.")
+        undone = session.live[entry.undoes] if entry.undoes else None
+        entry = pages.noted(text, len(before or text.encode()), entry, undone)
+        if undone:
+            text, edits = pages.undone(text, undone, session.live, path.name)
+            notices += edits
+        else:
+            text = pages.changed(text, entry)
+        after = text.encode()
+        session.add(entry, lambda: page.changing(path, before, after))
         self.notices += notices
+        return text, len(after)
 
 
-def _opening(session: SessionFile, state: State, title: str, now: datetime) -> Entry[Event]:
+def _is_imported(session: SessionFile) -> bool:
+    last = next(reversed(session.live.values()))
+    return any(isinstance(event, SessionImported) for event in last.events)
+
+
+def _refuse_if_mixed(folder: Folder, session: SessionFile, text: str) -> None:
+    if text != pages.written_afresh(session.live):  # most launches are spared the import
+        from regnal.campaign.comparison import Comparison, refuse_if_mixed
+
+        refuse_if_mixed(folder, session, Comparison(text, session))
+
+
+def _opening(
+    session: SessionFile, state: State, title: str, now: datetime, *, dated: bool
+) -> Entry[Event]:
     title = title or f"Session {session.number}"
     under_way = [
         block
@@ -165,6 +249,6 @@ def _opening(session: SessionFile, state: State, title: str, now: datetime) -> E
         if system.continuing
         for block in system.continuing(state)
     ]
-    front = markdown.front_matter(title, session.header.campaign, now.date())
+    front = markdown.front_matter(title, session.header.campaign, now.date() if dated else None)
     passage = f"{front}\n\n{markdown.passage(under_way)}".strip()
     return Entry(now, "", (SessionBegan(title),), state.stack, passage=passage)

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from regnal.campaign.history import History
+from regnal.engine.event import Starred
 from regnal.engine.timeline import Moment, Timeline
 from regnal.text.passage import on_page
 
@@ -12,15 +13,26 @@ def read_timeline(history: History, *, with_blocks: bool = False, since: int = 1
     renamed = replace(state, roster=history.state.roster)  # it shares the parts
     moments: list[Moment] = []
     rolls: dict[str, list[Moment]] = {}
+    last_thing: list[Moment] = []
     titles = {0: "Before the first turn"}
     for session, number, event in history.events(since):
         roll, fresh = event.decided_by(state), []
         for each in event.with_effects():
-            blocks = on_page(each.passage(state)) if with_blocks else []
+            speaks = each is event or not event.speaks_for_effects
+            blocks = on_page(each.passage(state)) if with_blocks and speaks else []
             concerns = tuple(map(renamed.roster.final, each.concerns(state)))
-            summary = each.summary(renamed) if concerns else ()
+            summary = each.summary(renamed) if concerns and speaks else ()
+            news = each.news(renamed) if speaks else None
             each.apply(state)
-            fresh.append(Moment(session, number, state.turn, each, concerns, summary, blocks))
+            fresh.append(
+                Moment(session, number, state.turn, each, concerns, summary, blocks, news=news)
+            )
+        renamed.turn = state.turn
+        if isinstance(event, Starred):
+            for moment in rolls.get(event.roll, last_thing):
+                moment.starred = event.on
+        elif any(moment.news for moment in fresh):
+            last_thing = fresh
         titles.setdefault(state.turn, state.turn_title)
         if roll:
             for earlier in rolls.get(roll, ()):

@@ -107,6 +107,14 @@ def roll_named(name: str, shelf: Shelf, luck: Random) -> str:
     return roll(Request(table.dice, table), shelf, luck).text
 
 
+def roll_row(request: Request, row: TableRow, shelf: Shelf, luck: Random) -> str:
+    """Returns the words of one row of the request's table, with all that they call for."""
+    assert request.table
+    return _Roller(shelf, luck).tell(
+        row, request.table, request.text_of(row), (request.table.name,)
+    )
+
+
 def roll_text(text: str, shelf: Shelf, luck: Random) -> str:
     """Rolls what is in braces, as if the text were a table's row."""
     return _Roller(shelf, luck).filled(text, lambda what: read_request(what, shelf), ())
@@ -143,7 +151,7 @@ class _Roller:
             throw = self._throw(request, within)
         rows = request.rows_at(throw.total)
         taken += rows
-        text = "; ".join(self._tell(row, table, request.text_of(row), within) for row in rows)
+        text = "; ".join(self.tell(row, table, request.text_of(row), within) for row in rows)
         if len(text) > LONGEST_LINE:
             raise Refusal(f"A result of {table.name} is over {LONGEST_LINE:,} characters long.")
         return Result(throw, text)
@@ -184,9 +192,16 @@ class _Roller:
 
         return re.sub(_PLACEHOLDER, inner, self._chosen(text))
 
-    def _tell(self, row: TableRow, table: Table, text: str, within: tuple[str, ...]) -> str:
-        if "{" in text and not table.literal:
-            text = self.filled(text, lambda what: self._inner_request(what, table, row), within)
+    def tell(self, row: TableRow, table: Table, text: str, within: tuple[str, ...]) -> str:
+        def filled(part: str) -> str:
+            return self.filled(part, lambda what: self._inner_request(what, table, row), within)
+
+        if (rolls := row.rolls) is not None:
+            text = re.sub(
+                r"\{[^{}]*\}", lambda it: filled(it[0]) if it[0] in rolls else it[0], text
+            )
+        elif "{" in text and not table.literal:
+            text = filled(text)
         further = [self._follow(follow_up, table, row, within) for follow_up in row.follow_ups]
         return f"{text}: {CELL_SEPARATOR.join(further)}" if further else text
 

@@ -1,6 +1,6 @@
 """A random table, whatever file it came from."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
@@ -9,6 +9,7 @@ from regnal.chance.dice import Dice, die
 from regnal.text.refusal import Refusal
 
 CELL_SEPARATOR = " · "
+USUAL_GENRE = "kingdoms"
 T = TypeVar("T")
 
 
@@ -28,6 +29,7 @@ class TableRow(Struct, frozen=True):
     cells: tuple[str, ...]
     line: int = 0
     follow_ups: tuple[FollowUp, ...] = ()
+    rolls: tuple[str, ...] | None = None  # if given, all other braces in it are text
 
     @property
     def text(self) -> str:
@@ -86,5 +88,18 @@ class Shelf(Protocol):
     def under(self, name: str) -> list[Table]:
         """The tables beneath the heading, or in the file, that has this name."""
 
-    def data(self, name: str, kind: type[T], *, adding: bool = False) -> T:
-        """`name.toml`. A player's lists replace ours, or with `adding` lengthen them."""
+    def data(
+        self, name: str, kind: type[T], *, adding: bool = False, check: "Check[T] | None" = None
+    ) -> T:
+        """Returns `name.toml`. A player's lists replace ours, or with `adding` lengthen them."""
+
+    def remembered(self, make: "Callable[[Shelf], T]") -> T:
+        """Returns what `make` gave earlier in this line, if it was called."""
+
+    def genres(self) -> dict[str, str]:
+        """Returns each genre's name, with a few words about it."""
+
+    def in_genre(self, genre: str) -> "Shelf": ...
+
+
+Check = Callable[[T, Shelf], None]  # raises a Slip for what a file's shape cannot show

@@ -17,7 +17,7 @@ from regnal.text.refusal import Refusal, explained
 COMMANDS = {  # each one's function within this package, and an example
     "new": ("playing:new", 'regnal new "The Salt March"'),
     "play": ("playing:play", "regnal play salt"),
-    "demo": ("playing:demo", "regnal demo"),
+    "demo": ("playing:demo", "regnal demo --saga"),
     "serve": ("serving:serve", "regnal serve salt --lan"),
     "import": ("importing:import_folder", 'regnal import "The Salt March" my-vault --dry-run'),
     "list": ("reading:list_campaigns", "regnal list"),
@@ -53,7 +53,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog='Examples: regnal demo | regnal new "The Salt March" | regnal export salt --to html',
+    epilog='Examples: regnal demo --saga | regnal new "The Salt March" | regnal list',
 )
 
 

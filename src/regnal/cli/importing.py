@@ -20,12 +20,18 @@ def import_folder(
     turn: Annotated[
         int | None, typer.Option(metavar="N", help="How many turns were already played.")
     ] = None,
+    private: Annotated[
+        bool,
+        typer.Option("--private", help="Take notes marked private too; they can be published."),
+    ] = False,
     home: HomeOption = None,
 ) -> None:
     """Bring in an Obsidian vault, or any folder of Markdown notes."""
     from regnal.importing.running import import_notes
 
-    done = import_notes(Home(home), name, folder, dry_run=dry_run, turn=turn, progress=progress_bar)
+    done = import_notes(
+        Home(home), name, folder, dry_run=dry_run, turn=turn, private=private, progress=progress_bar
+    )
     for message in done.warnings:
         complain(message)
     show(done.rows)

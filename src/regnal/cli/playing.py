@@ -30,18 +30,18 @@ def new(
 def play(name: Name, seed: Seed = None, home: HomeOption = None) -> None:
     """Resume a campaign."""
     place = Home(home)
-    folder = finding.find(place, name)
-    _converse(resumed(place, finding.demo(place) if folder.is_example else folder, seed))
+    _converse(resumed(place, finding.playable(place, finding.find(place, name)), seed))
 
 
 def demo(
     fresh: Annotated[bool, typer.Option("--fresh", help="Start on another copy.")] = False,
     seed: Seed = None,
     home: HomeOption = None,
+    saga: Annotated[bool, typer.Option("--saga", help="With a saga begun. Start here.")] = False,
 ) -> None:
     """Play your own copy of the example campaign: one faction against three rivals."""
     place = Home(home)
-    _converse(resumed(place, finding.demo(place, fresh=fresh), seed))
+    _converse(resumed(place, finding.demo(place, fresh=fresh, saga=saga), seed))
 
 
 def resume_last(place: Home, seed: int | None) -> None:
@@ -54,7 +54,8 @@ def resume_last(place: Home, seed: int | None) -> None:
     if name is None:
         return
     if name.strip().lower() in ("", "demo"):
-        demo(seed=seed, home=place.path)
+        # A script that presses Enter here must get the demo that it always has.
+        demo(seed=seed, home=place.path, saga=_on_a_terminal() and not name.strip())
     elif not name.strip().startswith("/"):
         new(name, seed, place.path)
     elif name.strip() != "/quit":

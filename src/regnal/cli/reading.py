@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from regnal.campaign import mending
+from regnal.campaign import checking
 from regnal.campaign.finding import find
 from regnal.campaign.history import History
 from regnal.cli.options import HomeOption, Name
@@ -38,7 +38,7 @@ def list_campaigns(home: HomeOption = None) -> None:
             rows += [row(strong(folder.path.name)), warning(str(refusal))]
             continue
         played = f"last played {ago(history.last_played, local_time())}"
-        note = "the example: `regnal demo`" if folder.is_example else played
+        note = "an example: you would play a copy" if folder.is_example else played
         rows.append(row(strong(history.name), quiet(f" ({folder.path.name})")))
         where = RULEBOOK.headline(history.state)[0]
         rows.append(row(f"Session {history.session.number} · {where} · {note}", indent=2))
@@ -92,7 +92,7 @@ def export(
 def check(name: Name, home: HomeOption = None) -> None:
     """Look for damage, and say how to mend it. Exits with 1 if there is any."""
     folder = find(Home(home), name)
-    findings = list(mending.check(folder))
+    findings = list(checking.check(folder))
     show_unwrapped(warning(each.text) if each.is_damage else row(each.text) for each in findings)
     if damage := sum(each.is_damage for each in findings):
         raise Refusal(f"{counted(damage, 'problem')} found; nothing was changed.")
@@ -105,7 +105,7 @@ def rebuild(
     home: HomeOption = None,
 ) -> None:
     """Write the journal afresh from the database, never over a file."""
-    written, damages = mending.rebuild(find(Home(home), name), out)
+    written, damages = checking.rebuild(find(Home(home), name), out)
     show_unwrapped([row(f"Wrote {counted(written, 'page')} in {out}")])
     if damages:
         raise Refusal("\n".join(map(str, damages)))

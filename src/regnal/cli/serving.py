@@ -35,9 +35,7 @@ def serve(
     from regnal.web.server import Server
 
     place = Home(home)
-    first = finding.find(place, name) if name else None
-    if first and first.is_example:
-        first = finding.demo(place)
+    first = finding.playable(place, finding.find(place, name)) if name else None
     for stop in (signal.SIGINT, signal.SIGTERM):  # a shell's background job ignores the first
         signal.signal(stop, signal.default_int_handler)
     with (

@@ -8,9 +8,9 @@ from regnal.dialogue.game import Game
 from regnal.dialogue.reply import Reply
 from regnal.engine.asking import names
 from regnal.engine.question import Choice
-from regnal.engine.rulebook import Command, Offer, Usage
+from regnal.engine.rulebook import Command, Completions, Usage
 from regnal.engine.state import State
-from regnal.export.formats import FORMATS
+from regnal.export.formats import DETAILS, FORMATS
 from regnal.systems import RULEBOOK
 from regnal.text.matching import nearest
 from regnal.text.refusal import Refusal
@@ -23,7 +23,7 @@ class Handler(Usage, frozen=True):
 
     run: Callable[[Game, str], Reply]
     asks: str = ""  # if it cannot do without its argument
-    offers: Mapping[str, Offer] = {}
+    offers: Mapping[str, Completions] = {}
 
 
 LINES = {
@@ -94,10 +94,10 @@ _MANAGING = [
     Handler("session [TITLE]", "Start the next session", handlers.next_session),
     Handler(
         "export FORMAT[; DETAIL; SESSIONS]",
-        "Write a post, or the whole site",
+        "Write a post (/export html; chapter), or the whole site",
         handlers.export,
         f"Export as what: {', '.join(FORMATS)}?",
-        {"format": _offer_formats},
+        {"format": _offer_formats, "detail": lambda _state, _shelf: map(Choice, DETAILS)},
     ),
     Handler("quit [NOTE]", "Leave, with a private reminder for next time", handlers.leave),
 ]

@@ -13,10 +13,11 @@ from regnal.engine.question import NO_HINTS, Hints, Question, enter
 from regnal.engine.rulebook import Command
 from regnal.systems import RULEBOOK
 from regnal.systems.board.report import hexmap
+from regnal.systems.factions.model import has_rivalry, own_factions
 from regnal.text.private import MARK, public
 from regnal.text.refusal import Refusal
-from regnal.text.rows import Row, heading, row, strong, warning
-from regnal.text.words import INVALID_BYTES, LONGEST_LINE, TOO_LONG, clean
+from regnal.text.rows import Row, for_terminal, heading, row, strong, warning
+from regnal.text.words import INVALID_BYTES, LONGEST_LINE, TOO_LONG, clean, listed
 
 _LONE_MARK = "A %% with no partner is kept as text, and will be published. /note is private."
 _COMMAND = re.compile(r"/([^\s;]*)\s*(.*)", re.DOTALL)
@@ -41,7 +42,7 @@ class Dialogue:
     def question(self) -> Question:
         if not self._asking:
             return self.game.question
-        offers = self._asking.offers.values()
+        offers = list(self._asking.offers.values())[:1]  # of its first part
         choices = [each for offer in offers for each in offer(self.game.state, self.game.shelf)]
         return Question(self._asking.asks, "Enter goes back.", choices=[*choices, enter("Go back")])
 
@@ -68,6 +69,7 @@ class Dialogue:
             state.roster[question.actor] if question.actor else "",
             RULEBOOK.status(state),
             hexmap(state),
+            [state.roster[id] for id in own_factions(state)] if has_rivalry(state) else [],
         )
 
     def opening(self) -> Reply:
@@ -76,18 +78,26 @@ class Dialogue:
         notices = [*folder.stray_notices(), *game.campaign.page_notices()]
         rows = list(map(warning, notices))
         if folder.welcome.is_file():
-            about, *advice = folder.welcome.read_text("utf-8", "replace").split("\n")
-            rows += [heading(game.history.name), row(about), Row(map=hexmap(game.state))]
-            return Reply([*rows, *self.question.about, *(row(line) for line in advice if line)])
+            about, *lines = folder.welcome.read_text("utf-8", "replace").split("\n")
+            question = self.question
+            if question.kind == "decision":  # which leaves no room for the map
+                shown = [*question.about, *map(for_terminal, question.details)]
+            else:
+                shown = [Row(map=hexmap(game.state)), *question.about]
+            advice = [for_terminal(row(line)) for line in lines if line]
+            return Reply([*rows, heading(game.history.name), row(about), *shown, *advice])
         if game.state.lines > 1:
             return Reply(rows, recap(game.history, self.question, game.now()))
         ways = {
-            "/realm": "rolls a world with a map and rivals, to play at once",
-            "/turn": "asks you for factions and a conflict, then leads you through a turn",
+            "/genre": f"sets the scene: {listed(game.shelf.genres(), 'or')}",
+            "/saga": "rolls a world, with people, choices and an end. Start here",
+            "/realm": "rolls only the world: a map and rivals, and no end",
+            "/turn": "asks you for factions and a conflict: just the two games, no rivals",
             "Your notes": f"come in by: /quit, then regnal import {folder.path.name} FOLDER",
         }
-        rows += [row(f"Your journal is {folder.page(1)}"), row("There are three ways in:")]
-        rows += (row(strong(f"{way:<12}"), does, indent=2, hang=12) for way, does in ways.items())
+        advice = [row(f"Your journal is {folder.page(1)}")]
+        advice += (row(strong(f"{way:<12}"), it, indent=2, hang=12) for way, it in ways.items())
+        rows += map(for_terminal, advice)
         return Reply(rows)
 
     def send(self, line: str, version: str | None = None) -> Reply:

@@ -11,7 +11,7 @@ from regnal.engine.play import Play
 from regnal.engine.texts import TextMended, texts_in, with_text
 from regnal.journal.markdown import escaped, passage
 from regnal.journal.page import read_page
-from regnal.systems.factions.spending import refuse_if_the_move_changes
+from regnal.systems.factions.aims import refuse_if_the_move_changes
 from regnal.systems.story.events import SessionBegan, SessionTitled
 from regnal.text.obsidian import FRONT_MATTER
 from regnal.text.passage import MECHANICS_MARK, Story, mechanics

@@ -18,7 +18,7 @@ from regnal.journal.markdown import passage
 from regnal.systems import RULEBOOK
 from regnal.tables.shelf import TableShelf
 from regnal.text.refusal import Refusal
-from regnal.text.rows import Row, quiet, row
+from regnal.text.rows import Row, for_terminal, quiet, row
 
 Clock = Callable[[], datetime]
 
@@ -43,7 +43,7 @@ class Game:
     def __init__(self, campaign: Campaign, shelf: TableShelf, seed: int | None, now: Clock) -> None:
         self.campaign = campaign
         self.history = campaign.history
-        self.shelf = shelf
+        self._shelf = shelf
         shelf.lists = lambda: self.state.roster.lists()
         self.seed = seed
         self.now = now
@@ -54,6 +54,10 @@ class Game:
     @property
     def state(self) -> State:
         return self.history.state
+
+    @property
+    def shelf(self) -> TableShelf:
+        return self._shelf.in_genre(self.state.genre)
 
     def play(
         self,
@@ -95,7 +99,8 @@ class Game:
     def begin_session(self, title: str, line: str) -> list[Row]:
         self.campaign.begin_session(title, line, self.now())
         number = self.history.session.number
-        return [row(quiet(f"Session {number} begins, in {self.history.folder.page(number).name}."))]
+        page = self.history.folder.page(number).name
+        return [for_terminal(row(quiet(f"Session {number} begins, in {page}.")))]
 
     def undo(self) -> str:
         line = self.campaign.undo(self.now())

@@ -81,8 +81,10 @@ def rules(_game: Game, word: str) -> Reply:
 
 def undo(game: Game, _: str) -> Reply:
     line = game.undo()
+    options = {each.line: each.label for each in game.question.choices if each.group == "option"}
+    words = shorten(options.get(line, line))
     return Reply(
-        [row(quiet(f"Took back: {shorten(line)}" if line else "Took back an Enter."))],
+        [row(quiet(f"Took back: {words}" if line else "Took back an Enter."))],
         prefill=line,
         rewound=True,
     )

@@ -29,7 +29,7 @@ def _excerpt(line: str, words: str) -> str:
         return line
     start = max(0, comparable(line).find(comparable(words).split()[0]) - _LONGEST_HIT // 2)
     end = start + _LONGEST_HIT
-    return "…" * bool(start) + line[start:end] + "…" * (end < len(line))
+    return ("…" if start else "") + line[start:end] + ("…" if end < len(line) else "")
 
 
 def table_summaries(tables: Sequence[Table]) -> list[Row]:

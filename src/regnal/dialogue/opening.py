@@ -22,13 +22,10 @@ def begun(home: Home, name: str, seed: int | None) -> Iterator[Dialogue]:
     folder = home.folder_for(name)
     if folder.is_example:
         raise Refusal(f"{name} is the example campaign; choose another name, or `regnal demo`.")
+    _refuse_if_taken(folder)  # before the lock, which is held if that campaign is being played
     with folder.locked():
         finish_interrupted(folder)
-        if folder.last_session():
-            raise Refusal(
-                f"There is already a campaign in {folder.path}; "
-                f"`regnal play {folder.path.name}` resumes it."
-            )
+        _refuse_if_taken(folder)
         with closing(Campaign.create(folder, name, local_time())) as campaign:
             yield _dialogue(home, campaign, seed)
 
@@ -37,6 +34,14 @@ def begun(home: Home, name: str, seed: int | None) -> Iterator[Dialogue]:
 def resumed(home: Home, folder: Folder, seed: int | None) -> Iterator[Dialogue]:
     with folder.locked(), closing(Campaign.open(folder)) as campaign:
         yield _dialogue(home, campaign, seed)
+
+
+def _refuse_if_taken(folder: Folder) -> None:
+    if folder.last_session():
+        raise Refusal(
+            f"There is already a campaign in {folder.path}; "
+            f"`regnal play {folder.path.name}` resumes it."
+        )
 
 
 def _dialogue(home: Home, campaign: Campaign, seed: int | None) -> Dialogue:

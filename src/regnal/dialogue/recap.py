@@ -1,9 +1,11 @@
 """What the recap and the status hold."""
 
 from datetime import datetime
+from heapq import nlargest
 
 from regnal.campaign.history import History
 from regnal.dialogue.reply import Recap
+from regnal.engine.news import NOTABLE
 from regnal.engine.question import Question
 from regnal.engine.rulebook import ESSENTIAL, Section
 from regnal.engine.state import State
@@ -11,10 +13,12 @@ from regnal.journal.search import last_words
 from regnal.systems import RULEBOOK
 from regnal.systems.story.events import Bookmark
 from regnal.text.refusal import Refusal, explained
-from regnal.text.rows import BLANK, Span, quiet, row, strong
+from regnal.text.rows import BLANK, Span, for_terminal, quiet, row, strong
 from regnal.text.words import counted, last_sentences
 
 _LONGEST_QUOTATION = 130
+_MOST_NEWS, _MOST_STARS = 8, 3
+_FADING = 25  # the weight that news loses in a turn
 _UNITS = (
     ("year", 365 * 86400),
     ("month", 30 * 86400),
@@ -41,7 +45,7 @@ def full_status(history: History) -> list[Section]:
         _changed(history.state),
         *RULEBOOK.status(history.state),
         Section("Settings", [row(f"{name} is on") for name in sorted(history.state.settings)]),
-        Section("Journal", [row(str(history.folder.page(history.session.number)))]),
+        Section("Journal", [for_terminal(row(str(history.folder.page(history.session.number))))]),
     ]
 
 
@@ -50,14 +54,14 @@ def recap(history: History, question: Question, now: datetime) -> Recap:
     bookmark = state[Bookmark]
     note = bookmark.reminder if bookmark.reminder_line == state.lines else ""
     stopped = [each for each in (*question.about, *question.so_far) if each != BLANK]
-    asked = row(strong(question.text), " " * bool(question.text), question.how)
+    asked = row(strong(question.text), " " if question.text else "", question.how)
     sections = [
         Section("Your note", [row(strong(note))] if note else [], ESSENTIAL),
         _changed(state),
         *RULEBOOK.status(state),
         _quotation(history),
-        Section("Stopped at", stopped, ESSENTIAL - 1),
-        Section("Next", [asked], ESSENTIAL),
+        Section("Stopped at", stopped, ESSENTIAL - 1, "question"),
+        Section("Next", [asked], ESSENTIAL, "question"),
     ]
     return Recap(
         title(history),
@@ -67,21 +71,30 @@ def recap(history: History, question: Question, now: datetime) -> Recap:
 
 
 def _changed(state: State) -> Section:
-    dated = (row(it.text, quiet(f" (turn {it.turn})" * bool(it.turn))) for it in state.news[::-1])
-    return Section("Changed", list(dated), weight=7)
+    """Returns the news that still weighs most: the starred first, and then the latest."""
+    told = [each for each in reversed(state.news) if each.weight >= NOTABLE]
+    starred = [each for each in told if each.starred][:_MOST_STARS]
+    rest = [each for each in told if not each.starred]
+    weightiest = nlargest(_MOST_NEWS, rest, lambda each: each.weight + _FADING * each.turn)
+    told = [*starred, *(each for each in rest if each in weightiest)][:_MOST_NEWS]
+    rows = [
+        row(
+            f"★ {each.news.text}" if each.starred else each.news.text,
+            quiet(f" (turn {each.turn})" if each.turn else ""),
+        )
+        for each in told
+    ]
+    return Section("Changed", rows, weight=7, role="news")
 
 
 def _quotation(history: History) -> Section:
+    def is_regnals(words: str) -> bool:
+        entries = history.session.live.values()
+        return any(words in each.passage and words not in each.line for each in entries)
+
     try:
-        words = last_words(history.folder, history.session.number)
+        words = last_words(history.folder, history.session.number, is_regnals)
     except (Refusal, OSError) as error:
         return Section("You wrote", [row(Span(explained(error), "warn"))], ESSENTIAL)
-    entries = history.session.live.values()
-    if any(
-        words in each.passage
-        for each in entries
-        if not each.line.strip() or each.line.startswith("/meanwhile")
-    ):
-        words = ""  # a rival's plain outcome, which the player did not write
     quoted = Span(last_sentences(words, _LONGEST_QUOTATION), "story")
     return Section("You wrote", [row(quoted)] if words else [], weight=3)

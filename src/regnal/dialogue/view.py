@@ -19,6 +19,7 @@ class View(Struct, frozen=True):
     actor: str
     sections: Sequence[Section]
     map: HexMap | None
+    sides: Sequence[str] = ()  # the player's factions, if there are rivals
 
 
 class Stale(Refusal):

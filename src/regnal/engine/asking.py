@@ -1,16 +1,16 @@
 """Questions that several systems ask in the same way."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from regnal.chance.table import Shelf
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question, enter
 from regnal.engine.roster import Roster, read_name
-from regnal.engine.rulebook import Offer
-from regnal.engine.state import State
+from regnal.engine.rulebook import Completions
+from regnal.engine.state import Frame, State
 from regnal.text.matching import alike
 from regnal.text.refusal import Refusal
-from regnal.text.rows import warning
+from regnal.text.rows import Row, Span, quiet, row, strong, warning
 from regnal.text.words import one_line
 
 SKIPS = "Enter skips it."
@@ -25,7 +25,7 @@ def current(play: Play, *kinds: str) -> list[Choice]:
     return choices_of(play.state.roster, play.state.roster.current(*kinds))
 
 
-def names(*kinds: str) -> Offer:
+def names(*kinds: str) -> Completions:
     """Offers the current things of these kinds."""
 
     def offer(state: State, _shelf: Shelf) -> Iterable[Choice]:
@@ -55,6 +55,20 @@ def needed(typed: str) -> str:
 def ask_words(play: Play, part: str, text: str, how: str = "") -> str:
     """One line of plain text that cannot be skipped."""
     return play.ask(part, Question(text, how), lambda typed: needed(one_line(typed)))
+
+
+def numbered(options: Iterable[tuple[str, Sequence[str]]]) -> Iterator[Row]:
+    """Yields each option's number and label, with its remarks beneath."""
+    for number, (label, remarks) in enumerate(options, 1):
+        yield row(Span(f"{number}  ", "mark"), strong(label), indent=2, hang=3)
+        yield from (row(quiet(each), indent=5) for each in remarks)
+
+
+def must_be_answered(_play: Play, frame: Frame) -> Frame:
+    """For /cancel, where a procedure is due and would only come back."""
+    if not frame.answers:
+        raise Refusal("This waits for an answer, and Enter gives one; /undo steps back.")
+    return Frame(frame.procedure)
 
 
 def warn_if_alike(play: Play, name: str, kind: str, others: Iterable[int]) -> None:

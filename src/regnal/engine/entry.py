@@ -38,8 +38,6 @@ class Entry(Struct, Generic[AnyEvent], frozen=True, omit_defaults=True):
 
 def apply_entry(state: State, entry: Entry[Event]) -> None:
     for event in entry.events:
-        roll = event.decided_by(state)
-        for each in event.with_effects():
-            apply_event(state, each, roll)
+        apply_event(state, event)
     state.stack = entry.stack
     state.lines += 1

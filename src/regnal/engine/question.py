@@ -17,18 +17,22 @@ class Choice(Struct, frozen=True, omit_defaults=True):
     label: str = ""  # where the line does not speak for itself
     group: str = ""  # choices of one group are shown together
     target: str = ""  # the name of what it acts on
+    places: tuple[str, ...] = ()  # the names of those that it concerns
 
 
 class Question(Struct, frozen=True):
     text: str
     how: str = ""  # what to type, and what Enter does
     aside: str = ""  # beside the question: its default, or the odds
-    kind: Literal["words", "story", "list", "aim", "argument"] = "words"
+    kind: Literal["words", "story", "list", "aim", "argument", "decision"] = "words"
     actor: int | None = None  # whose decision it is
     choices: Sequence[Choice] = ()  # free text may be legal too
     about: Sequence[Row] = ()  # what is at hand; shown when it changes, and in the recap
     details: Sequence[Row] = ()  # shown with `about`, but not in the recap
     so_far: Sequence[Row] = ()  # answers already given, for a player coming back
+    endings: Sequence[Choice] = ()  # each may follow a choice's line
+    modifier: int = 0  # to the die, by the arguments so far
+    chance: float | None = None  # of success, if a die is about to be rolled
 
 
 class Suggestion(Struct, frozen=True):
@@ -42,6 +46,7 @@ class Hints(Struct, frozen=True):
     completions: Callable[[], Iterable[Choice]] | None = None  # in place of the choices
     preview: Callable[[str], str] | None = None  # the effect of a line still being typed
     suggest: Callable[[Random], Sequence[Suggestion]] | None = None  # the best first
+    bearing: Callable[[str], Sequence[tuple[str, str]]] | None = None  # on an aim: side, argument
 
 
 NO_HINTS = Hints()

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from regnal.engine.entry import Entry
-from regnal.engine.event import Event, RuleExplained
+from regnal.engine.event import Event, RuleExplained, Starred
 from regnal.engine.question import Choice
 from regnal.engine.state import Frame, Part, State
 from regnal.engine.texts import TextMended
@@ -24,12 +25,17 @@ if TYPE_CHECKING:
     from regnal.engine.play import Play
 
 OPEN_PLAY = "open-play"  # the procedure beneath all others
+# The moments that a turn announces, for `System.hooks`.
+TURN_OPENED, SCENES_ENDED, TURN_ENDED = "turn opened", "scenes ended", "turn ended"
+WORLD_CHANGED = "world changed"  # by an action, a decision or a showdown, past any reroll
+TURNS_PASSED = "turns passed"  # after the news of /meanwhile
+LEADING = 9  # a section of this weight or more comes before the others
 ESSENTIAL = 100  # the weight of a section that the recap always shows whole
 
 # A step returns the name of the procedure that goes on from it, or None when it is finished.
 Step = Callable[["Play"], str | None]
 Sequel = Callable[["Play", Sequence[Event]], None]
-Offer = Callable[[State, "Shelf"], Iterable[Choice]]
+Completions = Callable[[State, "Shelf"], Iterable[Choice]]
 # Keys of the JSON export. A list is given as a dict by id, so that systems can add to a record.
 Report = dict[str, Any]
 
@@ -61,12 +67,15 @@ class Command(Usage, frozen=True):
     """A command that plays. Its step asks for each part by the part's name."""
 
     step: Step
-    offers: Mapping[str, Offer] = {}  # for Tab, in a part that has no question to offer choices
+    offers: Mapping[
+        str, Completions
+    ] = {}  # for Tab, in a part that has no question to offer choices
 
 
 class Procedure(Struct, frozen=True):
     step: Step
     cancel: Callable[["Play", Frame], Frame | None] | None = None  # what is left after /cancel
+    gives_way: bool = False  # to whatever a system says is due
 
 
 class Section(Struct, frozen=True):
@@ -75,13 +84,14 @@ class Section(Struct, frozen=True):
     title: str
     rows: Sequence[Row]
     weight: int = 1  # how hard it keeps its rows in a crowded recap; 0 keeps it out
+    role: str = ""  # for a front end that draws this section in its own way
 
 
 class System(Struct, frozen=True, kw_only=True):
     """All that the rest of the program knows of a game or a tool."""
 
     title: str
-    part: type[Part]
+    parts: Sequence[type[Part]]
     events: Sequence[type[Event]]
     commands: Sequence[Command]
     procedures: Mapping[str, Procedure] = {}
@@ -95,6 +105,8 @@ class System(Struct, frozen=True, kw_only=True):
     reroll: Callable[[State, str], str | None] | None = None  # given the waiting procedure
     retell: Callable[["Play", str], str] | None = None  # any story, before a step sees it
     after_step: Sequel | None = None  # how it answers what any system's step has recorded
+    hooks: Mapping[str, Callable[["Play"], None]] = {}  # by the moment that is announced
+    due: Callable[[State], str | None] | None = None  # a procedure that waits for the player
 
 
 def events_in(*modules: ModuleType) -> list[type[Event]]:
@@ -124,13 +136,14 @@ class Rulebook:
         self.commands = {each.name: each for system in systems for each in system.commands}
         self.procedures = {name: Procedure(each.step) for name, each in self.commands.items()}
         self.kinds = [kind for system in systems for kind in system.kinds]
-        self.events: list[type[Event]] = [RuleExplained, TextMended]
+        self._parts = [part for system in systems for part in system.parts]
+        self.events: list[type[Event]] = [RuleExplained, Starred, TextMended]
         for system in systems:
             self.procedures.update(system.procedures)
             self.events += system.events
         for sequel in filter(None, (system.after_step for system in systems)):
             for name, each in self.procedures.items():
-                self.procedures[name] = Procedure(_followed_by(sequel, each.step), each.cancel)
+                self.procedures[name] = replace(each, step=_followed_by(sequel, each.step))
         any_event: Any = reduce(or_, self.events)
         self.entry_type: type[Entry[Event]] = Entry[any_event]
 
@@ -139,17 +152,19 @@ class Rulebook:
 
     def status(self, state: State) -> list[Section]:
         sections = (part for each in self.systems if each.status for part in each.status(state))
-        return [section for section in sections if section.rows]
+        return sorted((it for it in sections if it.rows), key=lambda it: it.weight < LEADING)
+
+    def due(self, state: State) -> str | None:
+        return next(filter(None, (each.due(state) for each in self.systems if each.due)), None)
 
     def new_state(self) -> State:
-        return State({system.part.__name__: system.part() for system in self.systems})
+        return State({part.__name__: part() for part in self._parts})
 
     def decode_state(self, encoded: bytes) -> State:
         """A state of its own from `msgspec.json.encode(state)`."""
         fields = msgspec.structs.asdict(msgspec.json.decode(encoded, type=_PartsUnread))
         unread = fields.pop("parts")
-        kinds = (system.part for system in self.systems)
-        parts = {k.__name__: msgspec.json.decode(unread[k.__name__], type=k) for k in kinds}
+        parts = {k.__name__: msgspec.json.decode(unread[k.__name__], type=k) for k in self._parts}
         return State(parts, **fields)
 
 

@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct, field
 
+from regnal.engine.news import Dated
 from regnal.engine.roster import Roster
 
 Text = tuple[int, object, str]  # whom it is about, what holds it, and in which field
@@ -20,6 +21,9 @@ class Part(Struct):
     def merge(self, old: int, new: int) -> None:
         """Two things have become one, so what `old` had passes to `new`."""
 
+    def rename(self, old: str, new: str) -> None:
+        """A name has changed, so sentences that wait to be shown should follow."""
+
 
 AnyPart = TypeVar("AnyPart", bound=Part)
 
@@ -32,12 +36,6 @@ class Frame(Struct, frozen=True, omit_defaults=True):
     given: dict[str, str] = {}
 
 
-class News(Struct, frozen=True):
-    turn: int
-    text: str
-    roll: str
-
-
 class State(Struct):
     """Only what play needs now, so that it stays small however long the past is."""
 
@@ -47,10 +45,16 @@ class State(Struct):
     lines: int = 0
     turn: int = 0  # the latest begun; everything is dated by it
     turn_title: str = ""
-    news: list[News] = []  # the latest few
+    news: list[Dated] = []  # the latest, and the weightiest of the rest
+    genre: str = ""  # none until one is chosen
     settings: set[str] = set()
     taught: set[str] = set()
     section: str = ""  # what the journal's latest subheading is for
+    told: tuple[str, int] = ("", 0)  # the roll whose story the player last wrote, and on which line
+
+    def just_told(self, roll: str) -> None:
+        """More may happen in the same line, but this is what a /star would mean."""
+        self.told = roll, self.lines + 1
 
     def __getitem__(self, kind: type[AnyPart]) -> AnyPart:
         part: AnyPart = self.parts[kind.__name__]

@@ -14,7 +14,7 @@ T = TypeVar("T")
 # A field of one of these names holds prose, and never anything that a rule reads.
 _PROSE = {
     *("text", "goal", "aim", "note", "outcome", "final_word"),
-    *("stakes", "question", "title", "date", "reason"),
+    *("stakes", "question", "title", "date", "reason", "what_happens"),
 }
 
 

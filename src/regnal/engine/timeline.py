@@ -6,6 +6,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from regnal.engine.event import Event
+from regnal.engine.news import News
 from regnal.engine.state import State
 from regnal.text.passage import Block
 from regnal.text.rows import Parts
@@ -24,6 +25,8 @@ class Moment(Struct):
     summary: Parts  # under today's names
     blocks: Sequence[Block] = ()  # as written on the page, if they were asked for
     superseded: bool = False  # by a reroll
+    news: News | None = None  # under today's names
+    starred: bool = False
 
 
 class Timeline(Struct):

@@ -1,16 +1,23 @@
 """Posts for Hugo and Jekyll."""
 
+import re
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote, urlsplit
 
+from regnal.campaign.history import History
 from regnal.export.documents import joined
 from regnal.export.job import Job
 from regnal.export.pictures import Pictures
-from regnal.export.post import Post
+from regnal.export.post import Post, read_post
 from regnal.export.to_markdown import MarkdownWriter
-from regnal.export.writing import Files, Output
+from regnal.export.writing import Files, Output, is_unchanged, read_ledger
 from regnal.journal.markdown import yaml_text
 from regnal.storage.home import slug
+from regnal.storage.session_file import SessionFile
+from regnal.text.refusal import Refusal
+
+_DATE = r"\d{4}-\d\d-\d\d-"
 
 
 def _pictures(job: Job) -> tuple[Pictures, str]:
@@ -24,9 +31,10 @@ def _pictures(job: Job) -> tuple[Pictures, str]:
 def files(job: Job, root: Path) -> Output:
     """One post a session. Its file name has no title in it, so a second export replaces it."""
     posts: Files = {}
-    replaced, swept = [], []
+    replaced, swept, exported = [], [], set()
     pictures, folder = _pictures(job)
     for post in job.posts():
+        exported.add(post.number)
         ending = f"-session-{post.number:03}.md"
         name = slug(job.campaign) + ending
         path = f"content/posts/{name}"
@@ -36,7 +44,63 @@ def files(job: Job, root: Path) -> Output:
         swept.append(f"{path.rpartition('/')[0]}/*{ending}")
         posts[path] = _post(job, [post], pictures).encode()
     carried = {f"{folder}/{name}": data for name, data in pictures.carried.items()}
-    return Output(posts | carried, next(iter(posts)) if len(posts) == 1 else "", replaced, swept)
+    gone, renewed = _outdated(job, root, exported)
+    for number, path in gone.items():
+        swept += [path, f"{folder}/map-session-{number:03}.svg"]
+
+    def mark_as_current() -> None:  # even if its words have come out the same
+        for path in filter(Path.exists, renewed):
+            path.touch()
+
+    first = next(iter(posts)) if len(posts) == 1 else ""
+    return Output(posts | carried, first, replaced, swept, remember=mark_as_current)
+
+
+def _outdated(job: Job, root: Path, exported: set[int]) -> tuple[dict[int, str], list[Path]]:
+    """Looks for posts that an undo has overtaken, and warns of those that will stay.
+
+    Returns those to remove, by session, and those that this export writes anew.
+    """
+    history, ledger = job.history, read_ledger(job.history.folder)
+    folder, date = ("content/posts", "") if job.order.format == "hugo" else ("_posts", _DATE)
+    name = re.compile(rf"{date}{re.escape(slug(job.campaign))}-session-(\d{{3,6}})\.md")
+    gone, renewed = {}, []
+    for path in sorted((root.resolve() / folder).glob("*.md")):
+        if not (found := name.fullmatch(path.name)):
+            continue
+        number, written = int(found[1]), path.stat().st_mtime
+        if number in exported:
+            renewed += [path] if _undone_since(history, number, written) else []
+        elif number > history.session.number or _emptied_since(history, number, written):
+            if is_unchanged(ledger, path):
+                gone[number] = f"{folder}/{path.name}"
+            else:
+                job.warnings.append(
+                    f"{path} is the post of a session that was undone or emptied. It has been "
+                    "changed, so it stays; delete it unless you want it published."
+                )
+        elif _undone_since(history, number, written):
+            job.warnings.append(
+                f"{path} is older than an /undo in its session; export it with --session {number}."
+            )
+    return gone, renewed
+
+
+def _emptied_since(history: History, number: int, written: float) -> bool:
+    warnings: list[str] = []  # one of them may be why it seems empty
+    with suppress(OSError, Refusal):
+        if history.folder.page(number).stat().st_mtime >= written:
+            return read_post(history, number, warnings).is_empty and not warnings
+    return False
+
+
+def _undone_since(history: History, number: int, written: float) -> bool:
+    """Whether the session was begun anew since that time, or lost a line that it had then."""
+    if history.folder.data_file(number).stat().st_mtime < written:
+        return False
+    entries = SessionFile.open(history.folder, number).entries
+    later = {n: entry for n, entry in enumerate(entries, 1) if entry.at.timestamp() > written}
+    return 1 in later or any(each.undoes and each.undoes not in later for each in later.values())
 
 
 def document(job: Job, _pictures_folder: str) -> tuple[str, Files]:
@@ -45,7 +109,8 @@ def document(job: Job, _pictures_folder: str) -> tuple[str, Files]:
 
 
 def _post(job: Job, posts: list[Post], pictures: Pictures) -> str:
-    hugo, writer = job.order.format == "hugo", MarkdownWriter(for_site_builder=True)
+    hugo = job.order.format == "hugo"
+    writer = MarkdownWriter(for_site_builder=True, reader=job.order.format)
     tags = dict.fromkeys([job.campaign, "solo rpg", *(tag for post in posts for tag in post.tags)])
     front = [
         *([] if hugo else ["layout: post"]),

@@ -1,16 +1,18 @@
 """The levels of detail, and the "previously"."""
 
 import re
+from collections.abc import Iterable
 
-from markdown_it.token import Token
-
+from regnal.engine.news import NOTABLE
+from regnal.export.making import is_scene_break, map_picture
 from regnal.export.parsing import Block, parse, plain_block
-from regnal.export.post import Post
+from regnal.export.record.incidents import Incident
 from regnal.export.record.model import MapView
 from regnal.journal.markdown import at_line_start, escaped
 from regnal.text.words import listed, shorten
 
 PREVIOUSLY_LINES = 4
+_TOUCHES_PLAYER = 15  # added to a weight
 
 
 def at_detail(blocks: list[Block], detail: str) -> list[Block]:
@@ -23,8 +25,10 @@ def at_detail(blocks: list[Block], detail: str) -> list[Block]:
         return [block for block in blocks if not block.report_only]
     result = []
     for block, kept in zip(blocks, told_in(blocks, detail), strict=True):
-        tokens = plain_block(block.report).tokens if block.report else block.tokens
-        result.append(Block(tokens if kept else [], block.anchor))
+        is_replaced = block.report and detail == "report"
+        tokens = plain_block(block.report).tokens if is_replaced else block.tokens
+        starts_turn = block.starts_turn and kept
+        result.append(Block(tokens if kept else [], block.anchor, starts_turn))
     return result
 
 
@@ -32,23 +36,28 @@ def told_in(blocks: list[Block], detail: str) -> list[bool]:
     """Whether a story or a report has each block. A heading needs something under it."""
     kept = []
     told_under = 0  # headings with a lower level than this have something under them
+    rule = None  # the place of a rule with words after it, until there are some before it
     for block in reversed(blocks):
-        if block.level:
-            kept.append(block.level < told_under)
-            told_under = min(told_under, block.level)
+        if level := block.level:
+            kept.append(level < told_under)
+            told_under, rule = min(told_under, level), None
+        elif is_scene_break(block):
+            rule = len(kept) if told_under == 7 else rule
+            kept.append(False)
+            told_under = min(told_under, 3)
         else:
-            reported = bool(block.report or block.report_only)
-            kept.append(detail == "report" if reported else not block.is_mechanics)
-            told_under = 7 if kept[-1] and block.tokens else told_under
+            is_reported = detail == "report" and bool(block.report or block.report_only)
+            kept.append(is_reported or not (block.is_mechanics or block.report_only))
+            if kept[-1] and (block.is_mechanics or block.is_paragraph or block.tokens):
+                if rule is not None:
+                    kept[rule] = True
+                told_under, rule = 7, None
     return kept[::-1]
 
 
-def with_map_of(view: MapView, post: Post) -> list[Block]:
-    """The post's blocks, and for a report the map, in words too since some hosts take no SVG."""
-    picture = plain_block("")
-    image = Token("image", "img", 0, {"src": f"map-session-{post.number:03}.svg", "alt": ""})
-    image.children, image.meta["hexmap"] = plain_block("The map").inlines[0].children, view.hexmap
-    picture.inlines[0].children = [image]
+def with_map_of(view: MapView, blocks: list[Block], session: int) -> list[Block]:
+    """Adds the map for a report, in words too since some hosts take no SVG."""
+    picture = map_picture(view.hexmap, f"map-session-{session:03}", "The map")
     holdings = (
         f"{holder.name if holder else 'Unheld'}: {listed(place.name for place in places)}."
         for holder, places in view.holdings
@@ -56,12 +65,30 @@ def with_map_of(view: MapView, post: Post) -> list[Block]:
     added = [plain_block("The map", 2), picture, *map(plain_block, holdings)]
     for block in added:
         block.report_only = True
-    end = len(post.blocks) - any(block.is_footnotes for block in post.blocks[-1:])
-    return [*post.blocks[:end], *added, *post.blocks[end:]]
+    end = len(blocks) - any(block.is_footnotes for block in blocks[-1:])
+    return [*blocks[:end], *added, *blocks[end:]]
 
 
-def previously(blocks: list[Block]) -> list[Block]:
-    bullets = [line for line in _summary(blocks) if line.startswith("- ")][-PREVIOUSLY_LINES:]
+def highlights(incidents: list[Incident], blocks: list[Block]) -> list[str]:
+    """Returns the few things that mattered most in a session, in order, or else how it opened."""
+    fruitful = {each.cause for each in incidents if each.weight >= NOTABLE}
+    worth_telling = [
+        each
+        for each in incidents
+        if each.weight >= NOTABLE or (each.attempt and each.touches_player)
+        if not (each.attempt and each in fruitful)
+    ]
+
+    def weight(each: Incident) -> int:
+        return each.weight + (_TOUCHES_PLAYER if each.touches_player else 0)
+
+    chosen = sorted(worth_telling, key=weight)[-PREVIOUSLY_LINES:]
+    lines = [each.sentence for each in worth_telling if each in chosen]
+    return lines or [shorten(each, 160) for each in _paragraphs(blocks)[:PREVIOUSLY_LINES]]
+
+
+def previously(lines: Iterable[str]) -> list[Block]:
+    bullets = [f"- {at_line_start(escaped(line))}" for line in lines]
     return parse("\n".join(["**Previously:**", "", *bullets])) if bullets else []
 
 

@@ -2,9 +2,9 @@
 
 from urllib.parse import quote
 
-from markdown_it.token import Token
-
+from regnal.export.book import book
 from regnal.export.job import Job, templates
+from regnal.export.making import demoted
 from regnal.export.parsing import Block, plain_block
 from regnal.export.pictures import Pictures
 from regnal.export.post import Post
@@ -20,17 +20,9 @@ def joined(job: Job, posts: list[Post], pictures: Pictures) -> list[Block]:
     for post in posts:
         body = job.body(post, pictures)
         if len(posts) > 1:
-            blocks += [plain_block(post.label, 2)]
-            for block in body:
-                _demote(block.tokens)
+            body = [plain_block(post.label, 2), *demoted(body)]
         blocks += body
     return blocks
-
-
-def _demote(tokens: list[Token]) -> None:
-    for token in tokens:
-        if token.type.startswith("heading_"):
-            token.tag = f"h{min(6, int(token.tag[1]) + 1)}"
 
 
 def markdown(job: Job, pictures_folder: str) -> tuple[str, Files]:
@@ -42,6 +34,8 @@ def markdown(job: Job, pictures_folder: str) -> tuple[str, Files]:
 
 def html(job: Job, _pictures_folder: str) -> tuple[str, Files]:
     posts, switch = list(job.posts()), job.has_switch
+    if job.order.detail == "chapter" and (posts[1:] or job.order.sessions == "all"):
+        return book(job, posts), {}
     blocks = joined(job, posts, job.pictures(None, remote=False))
     page = templates().get_template("post.html")
     heads = {"campaign": job.campaign, "title": job.title(posts), "posts": posts}

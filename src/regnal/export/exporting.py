@@ -1,8 +1,11 @@
 """From an order to a document or to files."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from pkgutil import resolve_name
+from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 
@@ -32,10 +35,20 @@ def export(history: History, order: Order, out: Path | None, progress: Progress)
         document, pictures = _document(job, "pictures")
         if pictures:
             job.warnings.append("Pictures are carried along only with --out.")
-        return Exported(job.warnings, document=document)
+        return Exported(list(dict.fromkeys(job.warnings)), document=document)
     if out and out.is_dir() and not format.folder:
         out /= _usual_name(job)
     return _write(job, out or history.folder.exports / _usual_name(job))
+
+
+def in_memory(history: History, order: Order) -> tuple[Files, list[str]]:
+    """Returns the files by name, as if exported into an empty folder, and the warnings."""
+    job = Job(history, order, iter)
+    with TemporaryDirectory() as empty:
+        root, output = _output(job, Path(empty, _usual_name(job)))
+        names = {(root / name).relative_to(empty).as_posix(): name for name in output.files}
+    files = {whole: output.files[name] for whole, name in names.items()}
+    return files, list(dict.fromkeys(job.warnings))
 
 
 def _document(job: Job, pictures_folder: str) -> tuple[str, Files]:
@@ -44,18 +57,35 @@ def _document(job: Job, pictures_folder: str) -> tuple[str, Files]:
     return write(job, pictures_folder)
 
 
-def _write(job: Job, out: Path) -> Exported:
+def _output(job: Job, out: Path) -> tuple[Path, Output]:
+    """Returns the folder that the files go in, and the files."""
     if writer := FORMATS[job.order.format].folder:
         write: Callable[[Job, Path], Output] = resolve_name(f"{__package__}.{writer}")
-        root, output = out, write(job, out)
-    else:
-        folder = f"{out.stem}-pictures"
-        document, pictures = _document(job, folder)
-        files = {out.name: document.encode()} | {f"{folder}/{n}": d for n, d in pictures.items()}
-        root, output = out.parent, Output(files, first=out.name)
+        return out, write(job, out)
+    folder = f"{out.stem}-pictures"
+    document, pictures = _document(job, folder)
+    files = {out.name: document.encode()} | {f"{folder}/{n}": d for n, d in pictures.items()}
+    return out.parent, Output(files, first=out.name)
+
+
+def _write(job: Job, out: Path) -> Exported:
+    with _without_collecting():
+        root, output = _output(job, out)
     write_files(job.history.folder, root, output, force=job.order.force)
     written = [root / name for name in output.files]
     return Exported(list(dict.fromkeys(job.warnings)), root / output.first, written)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """An export keeps the whole past in memory, and each collection would go through it again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _usual_name(job: Job) -> str:

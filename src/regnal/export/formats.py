@@ -33,7 +33,7 @@ FORMATS = {
     ),
     "json": Format("for other tools", "documents:json", ".json", sessions=""),
 }
-DETAILS = ("full", "report", "story", "summary")
+DETAILS = ("chapter", "full", "report", "story", "summary")
 
 Progress = Callable[[Sequence[int]], Iterable[int]]  # goes through the sessions, visibly or not
 

@@ -1,11 +1,15 @@
 """Lonelog: notation in code fences, with the story between them."""
 
+from collections.abc import Sequence
 from itertools import count, groupby
 from urllib.parse import quote
 
+from regnal.chance.cards import pictured
+from regnal.engine.event import Event
 from regnal.engine.state import State
-from regnal.export.align import Telling
+from regnal.export.align import PageEvent
 from regnal.export.job import Job
+from regnal.export.lonelog_tags import Tags, free_value, in_tag
 from regnal.export.parsing import Block
 from regnal.export.to_markdown import MarkdownWriter, fenced
 from regnal.export.writing import Files
@@ -17,145 +21,224 @@ from regnal.systems.factions.model import Realm
 from regnal.systems.factions.rules import TARGET
 from regnal.systems.oracle import events as oracle
 from regnal.systems.showdown import events as showdowns
+from regnal.systems.showdown.model import Showdowns
+from regnal.systems.showdown.rules import band
 from regnal.systems.world import changes
 from regnal.systems.world import events as world
-from regnal.systems.world.model import CONFLICT, PLACE, THREAD
+from regnal.systems.world.model import THREAD
+from regnal.text.words import sentence
 
-# These would end a tag, or a name in it, and `>` would replace one value with another.
-_IN_TAG = str.maketrans("[]|>→", "()/››")
 _IN_PARENTHESES = str.maketrans("()", "‹›")
-_TAGS = {CONFLICT: "Thread", PLACE: "L"}
+_AGAIN = "(retcon: rolled again)\n"
+# Their tags say all that their sentences do.
+_TAG_ALONE = (
+    factions.FactionSet,
+    world.CharacterNoted,
+    world.ThreadOpened,
+    world.ClockSet,
+    changes.ProjectSet,
+)
 
 
 def document(job: Job, pictures_folder: str) -> tuple[str, Files]:
-    writer, scenes = MarkdownWriter(for_site_builder=False), count(1)
+    writer, scenes = MarkdownWriter(for_site_builder=False, reader="obsidian"), count(1)
     pictures = job.pictures(lambda name: quote(f"{pictures_folder}/{name}"))
-    parts, days = [f"# {writer.text(job.campaign)}"], []
-    strikes: dict[int, str] = {}
-
-    def notate(telling: Telling, state: State) -> None:
-        if block := telling.mechanics:
-            block.notation = _notation(telling, block, state, strikes)
-
-    for post in job.posts(notate, with_past=True):
+    parts, days, notation = [f"# {writer.text(job.campaign)}"], [], Notation()
+    for post in job.posts(notation.read, with_past=True):
         days.append(post.played.date())
-        parts.append(f"## {writer.text(post.label)}\n*Date: {days[-1]}*")
+        date = f"\n*Date: {days[-1]}*" if post.dated else ""
+        parts.append(f"## {writer.text(post.label)}{date}")
         blocks = [b for b in post.previously + job.body(post, pictures) if b.tokens]
         for is_notation, run in groupby(blocks, lambda block: block.is_mechanics):
             if is_notation:
-                parts.append(fenced("\n".join(each.notation or _remark(each) for each in run)))
+                lines = (each.notation or _remark(each) for each in run)
+                parts.append(fenced("\n".join(lines), "lonelog"))
                 continue
             for block in run:
                 title = block.level and writer.text(block.lines[0])
                 parts.append(f"### S{next(scenes)} *{title}*" if title else writer.write([block]))
     front = f"title: {yaml_text(job.campaign)}\nstart_date: {days[0]}\nlast_update: {days[-1]}"
-    return "\n\n".join([f"---\n{front}\ntools: Regnal\n---", *parts]) + "\n", pictures.carried
+    log = "\n\n".join([f"---\n{front}\ntools: Regnal\n---", *parts]) + "\n"
+    return notation.tags.named(log), pictures.carried
+
+
+class Notation:
+    """Gives each block of mechanics its notation.
+
+    Only dice and the values in tags have cases. Any other event that concerns something is a
+    consequence in the page's words, with a reference to each thing that it concerns.
+    """
+
+    def __init__(self) -> None:
+        self.tags = Tags()
+        self._facts: dict[int, tuple[int, str]] = {}  # whom each is about, and its value
+        self._goals: dict[int, str] = {}  # as played
+        self._played_names: dict[int, str] = {}
+        self._notes: dict[int, str] = {}  # of characters, as values
+        self._retired: set[int] = set()
+        self._cause: PageEvent | None = None  # the last whose passage stands for its effects too
+
+    def read(self, page_event: PageEvent, state: State) -> None:
+        moment, cause = page_event.moment, self._cause
+        self.tags.roster = state.roster
+        is_effect = cause and any(moment.event is each for each in cause.moment.event.effects)
+        if not is_effect:
+            self._cause = page_event if moment.event.speaks_for_effects else None
+        told = cause if cause and is_effect else page_event
+        if not (block := told.mechanics):
+            return
+        ids = dict.fromkeys((*moment.concerns, *(moment.news.concerns if moment.news else ())))
+        concerns = [id for id in ids if id in state.roster.entries]
+        tags = [
+            self._tag(moment.event, told, state),
+            *(self._goal(id, told, state) for id in concerns),
+        ]
+        named = [id for id in concerns if self._name(id, told, state)]
+        if is_effect:
+            block.notation += "".join(f"\n{tag}" for tag in tags if tag)
+            return
+        if not (line := _roll(page_event, block, state)):
+            if any(tags) and isinstance(moment.event, _TAG_ALONE):
+                line = ""
+            elif tags[0] and isinstance(moment.event, changes.FactRecorded | changes.FactStruck):
+                line = "=>"
+            elif any(tags) or concerns or moment.news or self._cause:
+                line = f"=> {_plain(block.says)}{_details(block)}"
+                tags = tags if any(tags) else [self.tags.reference(id) for id in named]
+        block.notation = " ".join(filter(None, (line, *tags)))
+
+    def _name(self, id: int, told: PageEvent, state: State) -> str:
+        """The thing's name in this passage, which its tags take if the name is new."""
+        name = _plain(told.words(state.roster[id]))
+        if name and self._played_names.get(id) != state.roster[id]:
+            self.tags.names[id], self._played_names[id] = name, state.roster[id]
+        return name
+
+    def _goal(self, id: int, told: PageEvent, state: State) -> str:
+        """A tag if the goal has changed, whichever event changed it."""
+        faction = state[Realm].factions.get(id)
+        if not faction or self._goals.get(id, "") == faction.goal:
+            return ""
+        goal, had_one = _plain(told.words(faction.goal)), self._goals.get(id)
+        self._goals[id] = faction.goal if goal else ""
+        self._name(id, told, state)
+        return self.tags.tag(id, f"goal:{goal}" if goal else "-goal:") if goal or had_one else ""
+
+    def _tag(self, event: Event, told: PageEvent, state: State) -> str:
+        def said(text: str) -> str:
+            return _plain(told.words(text))
+
+        def tag(id: int, *values: str) -> str:
+            self._name(id, told, state)
+            return self.tags.tag(id, *values)
+
+        def holder(id: int | None) -> str:
+            name = said(state.roster[id]) if id else "nobody"
+            return f"holder:{name}" if name else ""
+
+        match event:
+            case factions.FactionSet():
+                returns = "-retired" if event.faction in self._retired else ""
+                self._retired.discard(event.faction)
+                if goal := said(event.goal):
+                    self._goals[event.faction] = event.goal
+                return tag(event.faction, "faction", goal and f"goal:{goal}", returns)
+            case factions.FactionRetired():
+                self._retired.add(event.faction)
+                return tag(event.faction, "retired")
+            case factions.ConflictSet():
+                return tag(event.conflict, "Open")
+            case factions.ConflictSettled():
+                return tag(event.conflict, "Closed")
+            case world.ThreadOpened():
+                return tag(event.thread, "Open")
+            case world.Closed() if state.roster.kind_of(event.id) == THREAD:
+                return tag(event.id, "Closed")
+            case board.PlaceSet():
+                return tag(event.place, holder(event.holder) if event.holder else "")
+            case board.PlaceTaken():
+                return tag(event.place, holder(event.holder))
+            case world.CharacterNoted():
+                old, new = self._notes.get(event.character), free_value(said(event.note))
+                self._notes[event.character] = new
+                return tag(event.character, f"-{old}" if old and old != new else "", new)
+            case changes.FactRecorded() if value := free_value(said(event.text)):
+                self._facts[event.fact] = event.about, value
+                return tag(event.about, value)
+            case changes.FactStruck() if event.fact in self._facts:
+                about, value = self._facts[event.fact]
+                return tag(about, f"-{value}")
+            case changes.ProjectSet() if self._name(event.project, told, state):
+                return self.tags.progress(event.project, event.now.filled, event.now.size)
+            case world.ClockSet() if self._name(event.clock, told, state):
+                return self.tags.progress(event.clock, event.filled, event.size)
+        return ""
+
+
+def _roll(page_event: PageEvent, block: Block, state: State) -> str:
+    """The notation of a die or a card, and otherwise nothing."""
+
+    def said(text: str) -> str:
+        return _plain(page_event.words(text))
+
+    event = page_event.moment.event
+    is_again = isinstance(event, actions.ActionRerolled | showdowns.CardRedrawn)
+    again = _AGAIN if is_again or (isinstance(event, oracle.Consulted) and event.again) else ""
+    match event:
+        case actions.SeenResult() if block.roll:
+            action = state[Realm].turn.action(event.action)
+            modifier = action.pros - action.cons
+            dice = f"d6{f'{modifier:+}' if modifier else ''}={event.die + modifier}"
+            natural = f" (natural {event.die})" if event.die in (1, 6) else ""
+            result = f"{dice} vs TN {TARGET} -> {'Success' if event.success else 'Fail'}{natural}"
+            if isinstance(event, actions.ActionRolled):
+                sides = [[said(each.text) for each in side] for side in (event.pros, event.cons)]
+                return _action(block, sides, result)
+            return f"{again}d: {result}"
+        case oracle.OracleAsked():
+            question = f"? {said(event.question) or 'The oracle'} ({said(event.odds).title()})"
+            answer = f"-> {said(event.answer)} ({event.dice}={event.roll})"
+            twists = "".join(f"\n=> {_plain(item)}" for item in block.lines[1:])
+            return f"{again}{question}\n{answer}{twists}"
+        case oracle.Rolled():
+            equals = " =" if event.dice.endswith("!") else "="  # `!=` would be a comparison
+            dice = f"{event.dice}{equals}{event.total}{event.faces and f' [{event.faces}]'}"
+            if not event.title:
+                return f"{again}d: {dice}"
+            dice = "" if event.dice == "d1" else f" {dice}"
+            return f"{again}tbl: {said(event.title)}{dice} -> {said(event.text)}"
+        case oracle.Consulted():
+            return f"{again}tbl: {_plain(block.says)}{_details(block)}"
+        case showdowns.CardDrawn() | showdowns.CardRedrawn():
+            who = said(state.roster[state[Showdowns].current.draws[-1].who])
+            if page_event.is_edited or not (outcome := said(band(event.card))):
+                return f"{again}d: {_plain(block.says)}"
+            return f"{again}d: {who} draws {pictured(event.card)} -> {outcome}"
+    return ""
+
+
+def _action(block: Block, sides: Sequence[Sequence[str]], result: str) -> str:
+    """`sides` has the arguments for, and then those against."""
+    assert block.roll
+    lines = [_plain(f"@({block.roll.who.translate(_IN_PARENTHESES)}) {block.roll.aim}")]
+    items, parts, context = block.lines[1:], block.roll.items, ""
+    if len(items) == len(parts):  # else the player has changed the list, and it is given whole
+        items = [item for item, part in zip(items, parts, strict=True) if not part]
+        for sign, side in zip("+-", sides, strict=True):
+            context += f"{sign}[{in_tag(', '.join(filter(None, side)))}] " if any(side) else ""
+    lines += (f"(note: {_plain(item)})" for item in items)
+    return "\n".join([*lines, f"d: {context}{result}"])
+
+
+def _details(block: Block) -> str:
+    return "".join(f"\n  {_plain(item)}" for item in block.lines[1:])
 
 
 def _remark(block: Block) -> str:
-    items = f": {'; '.join(block.lines[1:])}" if block.lines[1:] else ""
-    return f"(note: {_plain(block.says + items)})"
+    lines = [block.says, *block.lines[1:]]
+    return f"(note: {_plain(' '.join(map(sentence, lines)) if lines[1:] else block.says)})"
 
 
 def _plain(text: str) -> str:
     """So that the player's own brackets make no tag."""
     return text.replace("[", "(").replace("]", ")")
-
-
-def _tag(kind: str, *fields: str) -> str:
-    return f"[{kind}:{'|'.join(field.translate(_IN_TAG) for field in fields if field)}]"
-
-
-def _notation(telling: Telling, block: Block, state: State, strikes: dict[int, str]) -> str:
-    """`strikes` gathers, for each fact, the tag that would take it away again."""
-
-    def said(text: str) -> str:
-        return _plain(telling.words(text))
-
-    def name(id: int) -> str:
-        return said(state.roster[id])
-
-    def tag(id: int, *values: str) -> str:
-        return _tag(_TAGS.get(state.roster.kind_of(id), "N"), name(id), *values)
-
-    event, follows = telling.moment.event, f"=> {_plain(block.says)}"
-    details = "".join(f"\n  {_plain(item)}" for item in block.lines[1:])
-    again = "(retcon: rolled again)\n"
-    match event:
-        case actions.SeenResult() if roll := block.roll:
-            action = state[Realm].turn.action(event.action)
-            modifier = action.pros - action.cons
-            dice = f"d6{f'{modifier:+}' if modifier else ''}={event.die + modifier}"
-            outcome = ("Fail", "Success")[event.success]
-            natural = f" (natural {event.die})" if event.die in (1, 6) else ""
-            result = f"{dice} vs TN {TARGET} -> {outcome}{natural}"
-            if not isinstance(event, actions.ActionRolled):
-                return f"{again}d: {result}"
-            return _action(block, f"@({roll.who.translate(_IN_PARENTHESES)}) ", result)
-        case oracle.OracleAsked():
-            question = f"? {said(event.question) or 'The oracle'} ({said(event.odds).title()})"
-            answer = f"-> {said(event.answer)} ({event.dice}={event.roll})"
-            twists = "".join(f"\n=> {_plain(item)}" for item in block.lines[1:])
-            return f"{again * event.again}{question}\n{answer}{twists}"
-        case oracle.Rolled() if event.title:
-            roll_made = "" if event.dice == "d1" else f" {event.dice}={event.total}"
-            result = f"{said(event.title)}{roll_made} -> {said(event.text)}"
-            return f"{again * event.again}tbl: {result}"
-        case oracle.Rolled():
-            return f"{again * event.again}d: {event.dice}={event.total}"
-        case oracle.Talked():
-            return f"{again * event.again}tbl: {_plain(block.says)}{details}"
-        case showdowns.CardDrawn():
-            card, _, band = _plain(block.says).rpartition(": ")
-            return f"d: {card} -> {band}"
-        case showdowns.CardRedrawn():
-            card, _, band = _plain(block.says).rpartition(": ")
-            return f"{again}d: {card} -> {band}"
-        case (
-            showdowns.ShowdownWon() | factions.TokensGiven() | world.Renamed() | board.RelationSet()
-        ):
-            return follows
-        case factions.FactionSet():
-            return tag(event.faction, "faction", said(event.goal) and f"goal:{said(event.goal)}")
-        case factions.FactionRetired():
-            return f"{follows} {tag(event.faction, 'retired')}"
-        case factions.ConflictSet():
-            return f"{follows} {tag(event.conflict, 'Open')}"
-        case factions.ConflictSettled():
-            return f"{follows} {tag(event.conflict, 'Closed')}"
-        case board.PlaceSet():
-            holder = f"holder:{name(event.holder)}" if event.holder else ""
-            return f"{follows} {tag(event.place, holder)}"
-        case board.PlaceTaken():
-            holder = name(event.holder) if event.holder else "nobody"
-            return f"{follows} {tag(event.place, f'holder:{holder}')}"
-        case changes.ProjectSet():
-            return _tag("Track", f"{said(event.name)} {event.now.filled}/{event.now.size}")
-        case world.CharacterNoted():
-            return tag(event.character, said(event.note))
-        case changes.FactRecorded():
-            strikes[event.fact] = tag(event.about, f"-{said(event.text)}")
-            return f"=> {tag(event.about, said(event.text))}"
-        case changes.FactStruck():
-            return f"=> {strikes[event.fact]}" if event.fact in strikes else follows
-        case world.ThreadOpened():
-            return _tag("Thread", name(event.thread), "Open")
-        case world.Closed() if state.roster.kind_of(event.id) == THREAD:
-            return _tag("Thread", name(event.id), "Closed")
-        case world.ClockSet():
-            return _tag("Clock", f"{name(event.clock)} {event.filled}/{event.size}")
-    return ""
-
-
-def _action(block: Block, actor: str, result: str) -> str:
-    assert block.roll
-    items = block.lines[1:]
-    parts = block.roll.items if len(items) == len(block.roll.items) else [""] * len(items)
-    lines, context = [_plain(actor + block.roll.aim)], ""
-    for part, item in zip(parts, items, strict=True):
-        if part in ("for", "against"):
-            arguments = item.partition(": ")[2].translate(_IN_TAG).replace("; ", ", ")
-            context += f"{'+' if part == 'for' else '-'}[{arguments}] "
-        elif part != "roll":
-            lines.append(f"(note: {_plain(item)})")
-    return "\n".join([*lines, f"d: {context}{result}"])

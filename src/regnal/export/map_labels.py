@@ -3,6 +3,7 @@
 Columns of hexes are staggered, so a name's first line may run past its hex and meet no other.
 """
 
+from collections.abc import Collection
 from itertools import accumulate, takewhile
 from xml.etree.ElementTree import Element
 
@@ -54,6 +55,16 @@ def _lines(name: str, zoom: float) -> list[str]:
     splits = ((" ".join(words[:at]), " ".join(words[at:])) for at in range(1, len(words)))
     best = min(splits, key=lambda it: max(text_width(it[0]) / first, text_width(it[1]) / second))
     return [cut(best[0], first), cut(best[1], second)]
+
+
+def greatest_zoom(names: Collection[str]) -> float:
+    """Returns how far the hexes can shrink before a name is cut that would have fitted."""
+
+    def cuts(zoom: float) -> int:
+        return sum("…" in "".join(_lines(one_line(name), zoom)) for name in names)
+
+    fewest, zooms = cuts(1), (_SHORT_NAME - step / 20 for step in range(14))
+    return next((zoom for zoom in zooms if cuts(zoom) <= fewest), 1)
 
 
 def text_width(text: str) -> float:

@@ -56,5 +56,5 @@ def xy(*points: complex) -> str:
 
 def moved(parent: Element, at: complex, zoom: float = 1) -> Element:
     """A group with its origin there."""
-    scale = f" scale({zoom:.3f})" * (zoom != 1)
+    scale = f" scale({zoom:.3f})" if zoom != 1 else ""
     return add(parent, "g", transform=f"translate({xy(at)}){scale}")

@@ -11,28 +11,51 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
-from regnal.export.map_labels import LETTER, STAR, TOWER, cut, label, shield, text_width
+from regnal.export.map_labels import (
+    LETTER,
+    STAR,
+    TOWER,
+    cut,
+    greatest_zoom,
+    label,
+    shield,
+    text_width,
+)
 from regnal.export.map_paint import STYLE, add, moved, paint, put, xy
 from regnal.text.hexmap import Hex, HexMap, Holding, Region, around, southing
 from regnal.text.words import counted, listed, one_line
 
 RADIUS = 52
 MARGIN = 12
-NARROWEST = 340
+NARROWEST, IN_A_POST = 340, 500
 LEGEND_LINE = 26
 _CORNERS = [cmath.rect(RADIUS, math.pi / 3 * i) for i in range(7)]  # side i runs from i to i + 1
 _PEAK = "M-7 5 0-8 7 5z"
 
 
-def map_svg(hexmap: HexMap, link: Callable[[str], str] | None = None, room: int = 0) -> str:
+def least_room(hexmap: HexMap) -> int:
+    """Returns the fewest pixels in which the map can be drawn with its names whole."""
+    return math.ceil(_width(hexmap) / greatest_zoom([each.name for each in hexmap.regions]))
+
+
+def _width(hexmap: HexMap) -> float:
+    xs = [_centre(region.at).real for region in hexmap.regions] or [0]
+    return max(max(xs) - min(xs) + 2 * (RADIUS + MARGIN), NARROWEST)
+
+
+def map_svg(
+    hexmap: HexMap, link: Callable[[str], str] | None = None, room: int | None = None
+) -> str:
     """`link` gives the address of a place's page from its name.
 
-    To fit `room` pixels the hexes shrink, and the letters do not.
+    To fit `room` pixels the hexes shrink, and the letters do not. With 0 they are full size, and
+    unless told they suit a post, whose picture a phone will scale down.
     """
     holdings = hexmap.holdings()
     centres = [_centre(region.at) for region in hexmap.regions] or [0j]
     xs, ys = [each.real for each in centres], [each.imag for each in centres]
-    width = max(max(xs) - min(xs) + 2 * (RADIUS + MARGIN), NARROWEST)
+    width = _width(hexmap)
+    room = max(IN_A_POST, least_room(hexmap)) if room is None else room
     zoom = max(1, width / (room or width))
     corner = complex((min(xs) + max(xs) - width) / 2, min(ys) - RADIUS - MARGIN)
     shares = listed(f"{name} holds {counted(h.places, 'place')}" for name, h in holdings.items())
@@ -85,7 +108,7 @@ def _places(svg: Element, hexmap: HexMap, link: Callable[[str], str] | None) -> 
 
 
 def _description(region: Region, neighbours: list[str]) -> str:
-    state = ", fortified" * region.fortified + ", just taken" * region.changed
+    state = (", fortified" if region.fortified else "") + (", just taken" if region.changed else "")
     ways = f" Next to {listed(neighbours)}." if neighbours else ""
     return f"{region.name}, held by {region.holder or 'nobody'}{state}.{ways}"
 

@@ -12,11 +12,6 @@ from mdit_py_plugins.tasklists import tasklists_plugin
 from regnal.text import obsidian
 
 _HIGHLIGHT = re.compile(r"==(?![\s=])((?:`[^`]*`|\\.|[^`\\]){1,2000}?)(?<![\s=])==")
-_COMMENT = re.compile(
-    r"^[ >]*(?P<fence>```|~~~).*?^[ >]*(?P=fence)|`[^`\n]+`|\\."
-    r"|(?P<comment><!--.*?-->)|(?P<unclosed>^ {0,3}<!--.*)",
-    re.DOTALL | re.MULTILINE,
-)
 
 
 def obsidian_plugin(markdown: MarkdownIt) -> None:
@@ -25,15 +20,6 @@ def obsidian_plugin(markdown: MarkdownIt) -> None:
     markdown.core.ruler.push("task_boxes", _task_boxes)
     markdown.inline.ruler.before("link", "wiki_link", _wiki_link)
     markdown.inline.ruler.before("emphasis", "highlight", _highlight)
-
-
-def comments_as_notes(page: str) -> str:
-    """An HTML comment is hidden in an editor, so it is as private as a `%%` note."""
-
-    def hidden(found: re.Match[str]) -> str:
-        return "%%" if found["unclosed"] else "%% %%" if found["comment"] else found[0]
-
-    return _COMMENT.sub(hidden, page) if "<!--" in page else page
 
 
 def _callouts_and_ids(state: StateCore) -> None:
@@ -66,6 +52,8 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
             image = state.push("image", "img", 0)
             source = state.md.normalizeLink(link["target"].partition("#")[0])
             image.attrs = {"src": source, "alt": ""}
+            if width := obsidian.caption_and_width(f"|{link['alias']}")[1]:
+                image.attrs["width"] = width
             image.content, image.children = caption, [Token("text", "", 0, content=caption)]
         else:
             state.push("text", "", 0).content = obsidian.link_text(link)

@@ -16,7 +16,7 @@ from regnal.export.map_svg import map_svg
 from regnal.export.parsing import Block, words_of
 from regnal.storage.folder import Folder
 from regnal.storage.home import slug
-from regnal.text.obsidian import PICTURE_SUFFIXES
+from regnal.text.obsidian import PICTURE_SUFFIXES, caption_and_width
 
 _REMOTE = re.compile(r"(https?:|mailto:|//)", re.IGNORECASE)
 
@@ -60,7 +60,9 @@ class Pictures:
 
     def _picture(self, image: Token, *, in_link: bool) -> list[Token]:
         source = str(image.attrs["src"])
-        image.content = re.sub(r"\|[\dx]+$", "", words_of(image.children or []))  # Obsidian's size
+        image.content, width = caption_and_width(words_of(image.children or []))
+        if width:
+            image.attrs["width"] = width
         image.children = [Token("text", "", 0, content=image.content)]
         if "hexmap" in image.meta:
             image.attrs["src"] = self._carry(Path(source), map_svg(image.meta["hexmap"]).encode())

@@ -7,11 +7,13 @@ from datetime import date, datetime, time
 from msgspec import Struct
 
 from regnal.campaign.history import History
-from regnal.export.obsidian_syntax import comments_as_notes
-from regnal.export.parsing import Block, parse
+from regnal.campaign.pages import written_afresh
+from regnal.campaign.publishable import publishable
+from regnal.export.parsing import Block
+from regnal.export.quick_parsing import front_fields, parse_page
 from regnal.journal.page import read_page
 from regnal.storage.session_file import SessionFile
-from regnal.text.obsidian import FRONT_MATTER, front_matter_fields
+from regnal.text.obsidian import FRONT_MATTER
 from regnal.text.passage import MECHANICS_MARK
 from regnal.text.private import public_page
 from regnal.text.refusal import Refusal
@@ -26,11 +28,13 @@ class Post(Struct):
     blocks: list[Block]
     tags: list[str] = []
     previously: list[Block] = []
+    dated: bool = True  # False for an imported session whose day nobody knows
+    is_edited: bool = True  # or else its page is just as it was played
 
     @property
     def label(self) -> str:
-        usual = f"Session {self.number}"
-        return self.title if re.match(rf"{usual}\b", self.title) else f"{usual}: {self.title}"
+        is_numbered = re.match(r"(?i)session\W*\d", self.title)
+        return self.title if is_numbered else f"Session {self.number}: {self.title}"
 
     @property
     def is_empty(self) -> bool:
@@ -42,21 +46,25 @@ def read_post(history: History, number: int, warnings: list[str]) -> Post:
     if not path.exists():
         raise Refusal(f"{path} is missing; `regnal rebuild NAME --out DIR` writes a copy of it.")
     text, unclosed = public_page(clean(read_page(path).expandtabs(4)))
-    text, unclosed_comment = public_page(comments_as_notes(text))
-    if unclosed or unclosed_comment:
-        mark = "<!--" if unclosed_comment else "%%"
-        warnings.append(f"{path.name} has a {mark} that is never closed; all after it is left out.")
+    if unclosed:
+        warnings.append(
+            f"{path.name} has a {unclosed} that is never closed; all after it is left out."
+        )
+    session = SessionFile.open(history.folder, number)
+    is_edited = text != public_page(written_afresh(session.live))[0]
+    if is_edited:
+        text = publishable(text, history, session, warnings)
     front = FRONT_MATTER.match(text)
-    fields = front_matter_fields(front[1]) if front else {}
+    fields = front_fields(front[1]) if front else {}
     if front and not fields:
         warnings.append(f"{path.name}: its front matter is not valid YAML, and is left out.")
-    blocks = parse(text[front.end() :] if front else text, number)
+    blocks = parse_page(text[front.end() :] if front else text, number)
     if any(f"> {MECHANICS_MARK}" in block.tokens[0].content for block in blocks[-1:]):
         warnings.append(
             f"{path.name} has a code fence that is never closed, and takes in the rest."
         )
     title, tags = fields.get("title"), fields.get("tags")
-    played = _played(SessionFile.open(history.folder, number).entries[0].at, fields.get("date"))
+    played = _played(session.entries[0].at, fields.get("date"))
     return Post(
         number,
         one_line(clean(title if isinstance(title, str) else "")) or f"Session {number}",
@@ -64,6 +72,8 @@ def read_post(history: History, number: int, warnings: list[str]) -> Post:
         max(played, datetime.fromtimestamp(int(path.stat().st_mtime), played.tzinfo)),
         blocks,
         [clean(str(tag)) for tag in tags] if isinstance(tags, list) else [],
+        dated=fields.get("date") != "",
+        is_edited=is_edited,
     )
 
 

@@ -2,16 +2,22 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
+from itertools import chain, groupby, takewhile
 
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from regnal.export.detail import told_in
 from regnal.export.parsing import Block, Roll, parser
+from regnal.export.quick_parsing import PlainBlock
 from regnal.text.passage import MECHANICS_MARK
 
+FEWEST_FOLDED = 8
 _CARD = re.compile(r"(?<![\w#])(10|[2-9JQKA])([♠♥♦♣])(?![^<]*>)")
-_SEPARATOR = re.compile(r"(?<!&amp)(?<!&lt)(?<!&gt)(?<!&quot); ")
+_SUIT = re.compile("[♠♥♦♣]")
+_SEPARATOR = re.compile(r";(?<!&amp;)(?<!&lt;)(?<!&gt;)(?<!&quot;) ")
+_FIRST_NUMBER = re.compile(r"[^\d<]*(\d+)")
 _ITEM = ["list_item_open", "paragraph_open", "inline", "paragraph_close", "list_item_close"]
 
 # For hosts that take no style sheet. Colours are left to the host's theme.
@@ -27,25 +33,49 @@ _INLINE_STYLES = {
 
 
 def to_html(
-    blocks: list[Block], *, anchors: bool = False, switch: bool = False, inline_styles: bool = False
+    blocks: list[Block],
+    *,
+    anchors: bool = False,
+    switch: bool = False,
+    inline_styles: bool = False,
+    fold: bool = False,
 ) -> Markup:
-    """With `switch`, the report is there too, hidden until the mechanics are."""
+    """With `switch`, the report is there too, hidden until the mechanics are.
+
+    With `fold`, a long run of set-up is closed until the reader opens it.
+    """
     attribute = _styled if inline_styles else _classed
-    parts = []
+    parts, reports = [], []
     for block, reported in zip(blocks, told_in(blocks, "report"), strict=True):
-        if anchors and block.anchor:
-            parts.append(f'<span class="anchor" id="{block.anchor}"></span>\n')
-        html = _mechanics(block, attribute) if block.is_mechanics else _render(block.tokens)
-        if switch and block.report:
-            html += f'<p class="report" hidden>{escape(block.report)}</p>\n'
-        elif switch and block.report_only:
+        is_mechanics = block.is_mechanics
+        html = _mechanics(block, attribute) if is_mechanics else _story(block)
+        if switch and block.report_only:
             html = html.replace(">", ' class="report" hidden>', 1)
-        elif switch and block.level and not reported:
+        elif switch and not is_mechanics and (block.report or not reported):
             html = html.replace(">", ' class="bare">', 1)
-        parts.append(html)
-    return Markup("".join(parts))
+        anchor = f'<span class="anchor" id="{block.anchor}"></span>\n'
+        parts.append(anchor + html if anchors and block.anchor else html)
+        is_retold = switch and block.report
+        reports.append(
+            f'<p class="report" hidden>{escape(block.report)}</p>\n' if is_retold else ""
+        )
+    for run in _set_up(blocks) if fold else ():
+        summary = f"<summary>The set-up, in {len(run)} lines</summary>"
+        parts[run[0]] = f'<details class="set-up bare">{summary}\n{parts[run[0]]}'
+        parts[run[-1]] += "</details>\n"
+        reports[run[0] : run[-1] + 1] = [*[""] * (len(run) - 1), "".join(reports[n] for n in run)]
+    return Markup("".join(chain.from_iterable(zip(parts, reports, strict=True))))
 
 
+def _set_up(blocks: list[Block]) -> list[list[int]]:
+    """Returns the places of each long run of mechanics before the first heading."""
+    opening = enumerate(takewhile(lambda block: not block.level, blocks))
+    runs = groupby(opening, lambda pair: pair[1].is_mechanics and not pair[1].roll)
+    places = ([place for place, _ in run] for is_set_up, run in runs if is_set_up)
+    return [run for run in places if len(run) >= FEWEST_FOLDED]
+
+
+@cache
 def _classed(*names: str) -> str:
     return f' class="{" ".join(names)}"'
 
@@ -60,18 +90,37 @@ def _render(tokens: list[Token]) -> str:
     return html
 
 
+def _story(block: Block) -> str:
+    if isinstance(block, PlainBlock):
+        return f"<p>{block.html_lines()[0]}</p>\n"
+    return _render(block.tokens)
+
+
+def _title_and_items(block: Block) -> list[str]:
+    """Returns the HTML of each, or nothing if the block has been given another shape."""
+    if isinstance(block, PlainBlock):
+        return block.html_lines()
+    inner = [token.type for token in block.tokens[5:-2]]
+    return (
+        [_render([it]) for it in block.inlines] if inner == _ITEM * (len(block.inlines) - 1) else []
+    )
+
+
 def _mechanics(block: Block, attribute: Callable[..., str]) -> str:
     def card(found: re.Match[str]) -> str:
         colour = "red" if found[2] in "♥♦" else "black"
         return f"<span{attribute('card', colour)}>{found[1]}<span>{found[2]}</span></span>"
 
     classes, roll = ["mechanics"], block.roll
-    if roll and [token.type for token in block.tokens[5:-2]] == _ITEM * len(roll.items):
-        title, *items = (_render([inline]) for inline in block.inlines)
-        classes += ["action", roll.verdict] + ["set-aside"] * (not roll.stands)
-        html = f"<p>{title}</p>\n{_action(roll, items, attribute)}"
+    lines = _title_and_items(block) if roll or isinstance(block, PlainBlock) else []
+    if roll and len(lines) == len(roll.items) + 1:
+        classes += ["action", roll.verdict] + ([] if roll.stands else ["set-aside"])
+        html = f"<p>{lines[0]}</p>\n{_action(roll, lines[1:], attribute)}"
     else:
-        html = _CARD.sub(card, _render(block.tokens[1:-1]))
+        items = "".join(f"<li>{item}</li>\n" for item in lines[1:])
+        html = f"<p>{lines[0]}</p>\n" if lines else _render(block.tokens[1:-1])
+        html += f"<ul>\n{items}</ul>\n" if items else ""
+        html = _CARD.sub(card, html) if _SUIT.search(html) else html
     html = html.replace(MECHANICS_MARK, f"<span{attribute('mark')}>{MECHANICS_MARK}</span>", 1)
     return f"<blockquote{attribute(*classes)}>\n{html}</blockquote>\n"
 
@@ -91,8 +140,9 @@ def _action(roll: Roll, items: list[str], attribute: Callable[..., str]) -> str:
             sides = ""
         if part == "roll":
             die = f"<span{attribute('die', f'die-{roll.die}')}>{roll.die}</span>"
-            verdict = f"<strong{attribute('verdict')}>{'✓' if roll.success else '✗'} {roll.verdict}"
-            item = re.sub(rf"^([^\d<]*){roll.die}\b", rf"\1{die}", item)
-            item = item.replace(f"<strong>{roll.verdict}", verdict, 1)
+            mark = f"<strong{attribute('verdict')}>{'✓' if roll.success else '✗'} "
+            if (number := _FIRST_NUMBER.match(item)) and number[1] == str(roll.die):
+                item = item[: number.start(1)] + die + item[number.end() :]
+            item = item.replace("<strong>", mark, 1)
         html.append(f"<p{attribute(part or 'aside')}>{item}</p>\n")
     return "".join(html) + sides

@@ -18,12 +18,16 @@ def to_json(history: History) -> str:
     }
     for system in RULEBOOK.systems:
         for key, value in system.report(timeline).items() if system.report else ():
-            if isinstance(value, dict):
+            if _is_by_id(value):
                 known = document.get(key, {})
                 value = known | {id: known.get(id, {}) | record for id, record in value.items()}
             document[key] = value
-    lists = {key: [*each.values()] for key, each in document.items() if isinstance(each, dict)}
+    lists = {key: [*each.values()] for key, each in document.items() if _is_by_id(each)}
     return json.dumps(_without_notes(document | lists), ensure_ascii=False, indent=1) + "\n"
+
+
+def _is_by_id(value: object) -> bool:
+    return isinstance(value, dict) and all(isinstance(key, int) for key in value)
 
 
 def _without_notes(value: object) -> object:

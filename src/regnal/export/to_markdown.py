@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from markdown_it.tree import SyntaxTreeNode
 
 from regnal.export.parsing import Block, note_id
-from regnal.journal.markdown import at_line_start, escaped
+from regnal.journal.markdown import at_line_start, escaped, escaped_for_obsidian
 
 _WRAPPERS = {"em": "*", "strong": "**", "s": "~~", "mark": "**"}
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -14,11 +14,18 @@ _TEMPLATE = re.compile(r"\{[{%]")
 # Hugo, Liquid and kramdown all act on these before, or in spite of, a backslash.
 _ENTITIES = {char: f"&#{ord(char)};" for char in "{}<>|~=$&"}
 _ACTIVE = re.compile(r"\\([<|~=$&])|\\.|[{}>]|(?<=-)-|^:")
+# As GitHub's Markdown and Hugo find one: without closing punctuation or an unpaired bracket.
+_BARE_URL = re.compile(
+    r"\b((?:https?://|www\.)(?:[^\s<>()\\]|\([^\s<>()\\]*+\))+(?<![?!.,:;*_~'\"’”]))"
+)
 
 
 class MarkdownWriter:
-    def __init__(self, *, for_site_builder: bool) -> None:
+    """`reader` names the program, where it differs from others: `jekyll` or `obsidian`."""
+
+    def __init__(self, *, for_site_builder: bool, reader: str = "") -> None:
         self._guarded = for_site_builder
+        self._reader = reader
 
     def write(self, blocks: Iterable[Block]) -> str:
         tokens = [token for block in blocks for token in block.tokens]
@@ -26,8 +33,19 @@ class MarkdownWriter:
 
     def text(self, words: str) -> str:
         if not self._guarded:
-            return escaped(words)
+            return escaped_for_obsidian(words) if self._reader == "obsidian" else escaped(words)
         return _ACTIVE.sub(_guard, escaped(words))
+
+    def _text_with_urls(self, words: str) -> str:
+        """A bare address that needs an escape becomes a link, since the escape would break it."""
+        pieces = _BARE_URL.split(words) if "://" in words or "www." in words else [words]
+        for index, piece in enumerate(pieces):
+            pieces[index] = self.text(piece)
+            if index % 2 and pieces[index] != piece:
+                scheme = "http://" if piece.startswith("www.") else ""
+                pieces[index - 1] = re.sub(r"!$", r"\\!", pieces[index - 1])
+                pieces[index] = f"[{pieces[index]}]({_address(scheme + piece)})"
+        return "".join(pieces)
 
     def _blocks(self, nodes: list[SyntaxTreeNode], gap: str = "\n\n") -> str:
         return gap.join(filter(None, map(self._block, nodes)))
@@ -78,7 +96,7 @@ class MarkdownWriter:
         return f"{self._footnote_mark(node)} {body}"
 
     def _footnote_mark(self, node: SyntaxTreeNode) -> str:
-        """Hugo and Jekyll have footnotes, and CommonMark has none."""
+        """A footnote's mark for Hugo and Jekyll, or a raised number: CommonMark has none."""
         if self._guarded:
             return f"[^{note_id(node.to_tokens()[0])}]"
         return str(node.meta["id"] + 1).translate(_SUPERSCRIPTS)
@@ -105,15 +123,20 @@ class MarkdownWriter:
         match node.type:
             case "text" | "text_special":
                 before_link = node.next_sibling and node.next_sibling.type == "link"
-                text = self.text(node.content)
+                write = self.text if _is_within(node, "link") else self._text_with_urls
+                text = write(node.content)
                 return f"{text[:-1]}\\!" if before_link and text.endswith("!") else text
             case "softbreak" | "hardbreak":
                 return "  \n"
             case "code_inline":
                 if self._guarded and _TEMPLATE.search(node.content):
                     return self.text(node.content)
-                fence, space = _backticks(node.content, 1), " " * ("`" in node.content)
-                return f"{fence}{space}{node.content}{space}{fence}"
+                code = node.content
+                # In a table a pipe ends the cell even within code, except for Jekyll's kramdown.
+                if self._reader != "jekyll" and _is_within(node, "table"):
+                    code = code.replace("|", r"\|")
+                fence, space = _backticks(code, 1), " " if "`" in code else ""
+                return f"{fence}{space}{code}{space}{fence}"
             case "link":
                 return f"[{self._inlines(node)}]({_address(node.attrs['href'])})"
             case "footnote_ref":
@@ -127,6 +150,10 @@ class MarkdownWriter:
 def fenced(code: str, language: str = "") -> str:
     fence = _backticks(code, 3)
     return f"{fence}{language}\n{code}\n{fence}"
+
+
+def _is_within(node: SyntaxTreeNode, kind: str) -> bool:
+    return node.parent is not None and (node.parent.type == kind or _is_within(node.parent, kind))
 
 
 def _guard(found: re.Match[str]) -> str:

@@ -1,38 +1,30 @@
 """Linked notes for Obsidian."""
 
-import re
 from collections.abc import Iterator
 from itertools import groupby
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from regnal.export.job import Job
 from regnal.export.map_svg import map_svg
-from regnal.export.record.model import Happening, Subject
+from regnal.export.record.model import HistoryLine, Subject, turn_name
 from regnal.export.record.record import Record
 from regnal.export.record.subjects import KINDS
-from regnal.export.vault_update import Note, updated
+from regnal.export.vault_files import VaultFiles
+from regnal.export.vault_update import VaultNote, updated
 from regnal.export.writing import Output
-from regnal.journal.markdown import at_line_start, escaped, yaml_text
-from regnal.storage.home import RESERVED_ON_WINDOWS, slug
-from regnal.text.words import one_line
-
-_NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|#^\[\]%]')
+from regnal.journal.markdown import at_line_start, yaml_text
+from regnal.journal.markdown import escaped_for_obsidian as escaped
+from regnal.storage.home import slug
 
 
-class Vault:
-    def __init__(self, campaign: str, record: Record) -> None:
+class NoteWriter:
+    def __init__(self, record: Record, subjects: list[Subject], paths: dict[int, str]) -> None:
         self.record = record
-        self.notes: dict[Subject, str] = {}  # paths, without .md
-        taken = {_note_name(campaign).lower()}
-        for subject in (each for kind in KINDS for each in record.subjects.of_kind(kind)):
-            name = _note_name(subject.name)
-            for suffix in (f" ({subject.kind})", f" {subject.id}"):
-                name += suffix * (name.lower() in taken)  # a link goes by the name alone
-            taken.add(name.lower())
-            self.notes[subject] = f"{subject.kind.capitalize()}s/{name}"
+        self.notes = {each: PurePosixPath(paths[each.id]).stem for each in subjects}
 
     def link(self, subject: Subject) -> str:
-        return f"[[{self.notes[subject].partition('/')[2]}]]"
+        """Its name alone, if it has no note."""
+        return f"[[{self.notes[subject]}]]" if subject in self.notes else escaped(subject.name)
 
     def index(self) -> Iterator[str]:
         for kind, subjects in groupby(self.notes, lambda each: each.kind):
@@ -54,16 +46,27 @@ class Vault:
             yield f"\n{at_line_start(label + escaped(subject.about))}"
         for label, others in subject.ties.items():
             yield f"\n**{label}:** {', '.join(map(self.link, others))}"
-        yield from ["\n## Facts\n"] * bool(subject.facts)
+        if subject.leaders:
+            leaders = (
+                f"{self.link(who)} (from {turn_name(turn)})" for who, turn in subject.leaders
+            )
+            yield f"\n**Leaders:** {', '.join(leaders)}"
+        if subject.bonds:
+            yield "\n## Ties\n"
+        for one, text, other in subject.bonds:
+            yield f"- {self.link(one)} to {self.link(other)}: {escaped(text)}"
+        if subject.facts:
+            yield "\n## Facts\n"
         for fact in subject.facts:
             text = at_line_start(escaped(fact.text))
             yield f"- {text if fact.struck is None else f'~~{text}~~'} ({fact.span})"
-        yield from ["\n## History"] * bool(subject.history)
-        for turn, happenings in groupby(subject.history, lambda each: each.turn):
+        if subject.history:
+            yield "\n## History"
+        for turn, lines in groupby(subject.history, lambda each: each.turn):
             yield f"\n### {escaped(self.record.turn_title(turn))}\n"
-            yield from (f"- {self._happening(each, subject)}" for each in happenings)
+            yield from (f"- {self._history_line(each, subject)}" for each in lines)
 
-    def _happening(self, each: Happening, subject: Subject) -> str:
+    def _history_line(self, each: HistoryLine, subject: Subject) -> str:
         text = escaped(each.text)
         if each.actor:
             who = "" if each.actor is subject else f"{self.link(each.actor)}: "
@@ -74,19 +77,22 @@ class Vault:
 def files(job: Job, root: Path) -> Output:
     for _ in job.posts(with_past=True):
         pass
-    vault, campaign = Vault(job.campaign, job.record), yaml_text(job.campaign)
-    name, latest = _note_name(job.campaign), job.record.land.views[-1:]
-    maps = {f"{name} map.svg": map_svg(view.hexmap).encode() for view in latest}
-    index = "\n".join([*(f"![[{picture}]]" for picture in maps), *vault.index()])
-    notes = {0: Note(name, {"type": "campaign"}, index)}
-    for subject, path in vault.notes.items():
-        fields = {"type": subject.kind, "campaign": campaign, **vault.fields(subject)}
-        notes[subject.id] = Note(path, fields, "\n".join(vault.body(subject)))
-    output = updated(job.history.folder, slug(job.campaign), root, notes)
+    subjects = [each for kind in KINDS for each in job.record.subjects.of_kind(kind)]
+    maps: dict[str, bytes] = {}
+
+    def notes_at(paths: dict[int, str]) -> dict[int, VaultNote]:
+        writer, campaign = NoteWriter(job.record, subjects, paths), yaml_text(job.campaign)
+        for view in job.record.land.views[-1:]:
+            maps[f"{PurePosixPath(paths[0]).stem} map.svg"] = map_svg(view.hexmap).encode()
+        index = "\n".join([*(f"![[{picture}]]" for picture in maps), *writer.index()])
+        notes = {0: VaultNote({"type": "campaign"}, index)}
+        for subject in subjects:
+            fields = {"type": subject.kind, "campaign": campaign, **writer.fields(subject)}
+            notes[subject.id] = VaultNote(fields, "\n".join(writer.body(subject)))
+        return notes
+
+    things = {0: job.campaign} | {each.id: each.name for each in subjects}
+    output = updated(VaultFiles(job.history, root), things, notes_at)
     output.files |= maps
+    output.swept = ["* map.svg"]
     return output
-
-
-def _note_name(name: str) -> str:
-    name = one_line(_NOT_IN_NAMES.sub(" ", name)).encode()[:120].decode(errors="ignore").strip(". ")
-    return name if name and not RESERVED_ON_WINDOWS.fullmatch(name.lower()) else f"{name}_"

@@ -1,7 +1,7 @@
 """Putting an export on disk without replacing anything of the player's."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -9,11 +9,12 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from regnal.storage.disk import discard, replace_whole, writing
+from regnal.storage.disk import rename, replace_whole, writing
 from regnal.storage.folder import Folder
 from regnal.text.refusal import Refusal
 
 Files = dict[str, bytes]  # by path, relative to where the export goes
+_LEDGER = "exports.json"
 
 
 class Output(Struct):
@@ -22,38 +23,60 @@ class Output(Struct):
     replaced: Collection[str] = ()  # by files of other names, and so they must go
     swept: Collection[str] = ()  # patterns of files that go if an export left them as they are
     merged: Collection[str] = ()  # files whose changes by the player have been carried over
+    moves: Sequence[tuple[str, str]] = ()  # renames, made before anything is written
+    remember: Callable[[], None] = lambda: None  # called before the first change and after the last
+
+
+def read_ledger(folder: Folder) -> dict[str, str]:
+    """For each path, the digest of what was last written there; empty for a merged file."""
+    with suppress(OSError, msgspec.DecodeError):
+        return msgspec.json.decode((folder.data / _LEDGER).read_bytes(), type=dict[str, str])
+    return {}
+
+
+def is_unchanged(ledger: dict[str, str], path: Path) -> bool:
+    """Whether the file holds just what an export wrote there."""
+    return ledger.get(str(path), "") == _digest(path)
+
+
+def _digest(path: Path) -> str | None:
+    return sha256(path.read_bytes()).hexdigest() if path.is_file() else None
 
 
 def write_files(folder: Folder, root: Path, output: Output, *, force: bool) -> None:
-    """All are checked before any is written."""
-    ledger_file = folder.data / "exports.json"
-    ledger: dict[str, str] = {}  # what was last written to each path
-    with suppress(OSError, msgspec.DecodeError):
-        ledger = msgspec.json.decode(ledger_file.read_bytes(), type=dict[str, str])
-
-    def is_ours(path: Path) -> bool:
-        return path.is_file() and ledger.get(str(path)) == sha256(path.read_bytes()).hexdigest()
-
+    """Writes the output under `root`. Every file is checked before any is written."""
+    ledger = read_ledger(folder)
     with writing(root):
         root = root.resolve()
         targets = {root / name: data for name, data in output.files.items()}
         stale = {p: d for p, d in targets.items() if not (p.is_file() and p.read_bytes() == d)}
+        moved = {root / new for _, new in output.moves}
         going = {root / name for name in output.replaced} - set(targets)
         merged = {root / name for name in output.merged}
+        # By name alone, so that the folder may be moved, or be synced to another machine.
+        ours = {(Path(path).name, digest) for path, digest in ledger.items()}
+        campaign, data_folder = folder.path.resolve(), folder.data.resolve()
         for path in (*stale, *going):
-            _refuse_campaign_file(folder, path)
-            if path.exists() and not force and path not in merged and not is_ours(path):
+            _refuse_campaign_file(campaign, data_folder, path)
+            if force or path in merged or not path.exists():
+                continue
+            if (path.name, _digest(path)) not in ours:
                 why = "has been changed since" if str(path) in ledger else "was not written by"
                 raise Refusal(
                     f"{path} {why} an export; move it away, or add --force to replace it."
                 )
         left = (path for pattern in output.swept for path in root.glob(pattern))
-        going |= {path for path in left if path not in targets and is_ours(path)}
+        going |= {path for path in left if path not in targets and is_unchanged(ledger, path)}
+        with writing(folder.data):
+            output.remember()
         try:
+            for old, new in output.moves:
+                rename(root / old, root / new)
+                ledger.pop(str(root / old), None)
             for path, data in targets.items():
-                if path in stale:
+                if path in stale or path in moved:
                     path.parent.mkdir(parents=True, exist_ok=True)
-                    replace_whole(path, data)
+                    replace_whole(path, data, synced=path in merged)
                 # A merged file holds the player's words, so it is never an export's alone.
                 ledger[str(path)] = "" if path in merged else sha256(data).hexdigest()
             by_lower_case = {str(path).lower(): path for path in targets}
@@ -61,15 +84,16 @@ def write_files(folder: Folder, root: Path, output: Output, *, force: bool) -> N
                 # Where case is ignored, the old name may be the new file's too.
                 twin = by_lower_case.get(str(path).lower())
                 if not (twin and twin.samefile(path)):
-                    discard(path)
+                    path.unlink(missing_ok=True)
                 ledger.pop(str(path), None)
+            output.remember()
         finally:
             with suppress(OSError):  # the next export will just ask for --force
-                replace_whole(ledger_file, json.dumps(ledger, indent=0).encode())
+                replace_whole(folder.data / _LEDGER, json.dumps(ledger, indent=0).encode())
 
 
-def _refuse_campaign_file(folder: Folder, path: Path) -> None:
+def _refuse_campaign_file(campaign: Path, data: Path, path: Path) -> None:
     real = path.resolve()
-    is_page = real.parent == folder.path.resolve() and real.match("session-*.md")
-    if is_page or real.is_relative_to(folder.data.resolve()):
+    is_page = real.parent == campaign and real.match("session-*.md")
+    if is_page or real.is_relative_to(data):
         raise Refusal(f"{path} would be part of the campaign itself; export somewhere else.")

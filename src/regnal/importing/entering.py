@@ -1,13 +1,14 @@
 """Turning a vault's notes into events. Whatever the campaign has ever settled is left alone."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
 from regnal.engine.event import Event
 from regnal.engine.play import Play
-from regnal.importing.note import Note
+from regnal.importing.note import VaultNote
 from regnal.importing.vault import Vault, aliases
 from regnal.importing.vocabulary import Field, Kind
+from regnal.systems import RULEBOOK
 from regnal.systems.board.events import PlaceSet, PlaceTaken, RelationSet
 from regnal.systems.board.model import Board
 from regnal.systems.board.steps import MOST_NEIGHBOURS, MOST_PLACES, hand_over, lay_out_map
@@ -15,22 +16,25 @@ from regnal.systems.factions.events import FactionSet
 from regnal.systems.factions.model import Realm
 from regnal.systems.story.imported import NoteImported, TurnsCounted
 from regnal.systems.story.steps import turn_on_moves
-from regnal.systems.world.events import CharacterNoted, Joined
+from regnal.systems.world.clocks import LARGEST_CLOCK
+from regnal.systems.world.events import CharacterNoted, ClockSet, Joined, Renamed, ThreadOpened
 from regnal.tables.note_syntax import words
 from regnal.text.matching import name_key
 from regnal.text.private import public
-from regnal.text.words import shorten
+from regnal.text.words import shorten, whole_number
 
 INCOME = 1
 LONGEST_DESCRIPTION = 2_000
+_CLOCK_FIELDS: tuple[Field, Field] = ("size", "filled")
 
 
 class Entering:
     """`past` holds all the campaign's events so far."""
 
-    def __init__(self, play: Play, vault: Vault, past: Iterable[Event]) -> None:
+    def __init__(self, play: Play, vault: Vault, past: Sequence[Event]) -> None:
         self.added = Counter[str]()
-        self.names: dict[str, list[str]] = {"faction": [], "character": [], "place": []}
+        self.names: dict[str, list[str]] = defaultdict(list)
+        self.remarks: list[str] = []
         self._play, self._vault, self._roster = play, vault, play.state.roster
         self._ids: dict[int, int] = {}  # by the identity of the note
         self._settled: set[tuple[object, ...]] = set()
@@ -39,6 +43,10 @@ class Entering:
             (each.kind, name_key(public(each.name))): self._roster.final(id)
             for id, each in self._roster.entries.items()
         }
+        self._by_former_name: dict[tuple[object, str], int] = {}
+        for thing, name in _former_names(past):
+            key = self._roster.kind_of(thing), name_key(public(name))
+            self._by_former_name[key] = self._roster.final(thing)
         self._imported: set[int] = set()
         for event in past:
             for each in event.with_effects():
@@ -71,6 +79,8 @@ class Entering:
             self._character(note, factions.get(id(note)))
         self._places()
         self._relations()
+        for note in self._notes("thread") + self._notes("clock"):
+            self._thread_or_clock(note)
         if any(isinstance(event, PlaceSet | RelationSet) for event in self._play.events):
             turn_on_moves(self._play)
 
@@ -82,21 +92,22 @@ class Entering:
         elif turns > state.turn:
             self._add(TurnsCounted(turns), "turn", turns - state.turn)
 
-    def _notes(self, kind: Kind) -> list[Note]:
+    def _notes(self, kind: Kind) -> list[VaultNote]:
         return [note for note in self._vault.things if note.kind == kind]
 
     def _add(self, event: Event, what: str, number: int = 1) -> None:
         self._play.record(event)
         self.added[what] += number
 
-    def _old(self, note: Note) -> int | None:
+    def _old(self, note: VaultNote) -> int | None:
         """An alias counts only if no note has had that thing, since two may share an alias."""
         key = note.kind, name_key(note.name)
         others = (self._by_name.get((note.kind, name_key(alias))) for alias in aliases(note))
         by_alias = (each for each in others if each and each not in self._imported)
-        return self._by_note.get(key) or self._by_name.get(key) or next(by_alias, None)
+        by_name = self._by_name.get(key) or self._by_former_name.get(key)
+        return self._by_note.get(key) or by_name or next(by_alias, None)
 
-    def _claim(self, note: Note, thing: int) -> None:
+    def _claim(self, note: VaultNote, thing: int) -> None:
         self._ids[id(note)] = thing
         if (note.kind, name_key(note.name)) in self._by_note:
             return
@@ -107,17 +118,17 @@ class Entering:
         self._play.record(NoteImported(thing, note.name, description, others))
         self.added["private note"] += bool(description)
 
-    def _new(self, note: Note, event: Event) -> None:
+    def _new(self, note: VaultNote, event: Event) -> None:
         thing = self._roster.next_id
         self._play.record(event)
         self.names[str(note.kind)].append(note.name)
         self._claim(note, thing)
 
-    def _current(self, note: Note | None) -> int | None:
+    def _current(self, note: VaultNote | None) -> int | None:
         thing = self._ids.get(id(note))
         return thing if thing and self._roster.is_current(thing) else None
 
-    def _faction(self, note: Note) -> None:
+    def _faction(self, note: VaultNote) -> None:
         realm, goal = self._play.state[Realm], "; ".join(map(words, note.fields["goal"]))
         if not (old := self._old(note)):
             granted = INCOME if realm.in_turn else 0
@@ -141,7 +152,7 @@ class Entering:
                 )
         return chosen
 
-    def _character(self, note: Note, faction: int | None) -> None:
+    def _character(self, note: VaultNote, faction: int | None) -> None:
         if old := self._old(note):
             self._claim(note, old)
         else:
@@ -159,7 +170,7 @@ class Entering:
     def _places(self) -> None:
         notes, places = self._notes("place"), self._play.state[Board].places
         holders = self._one_each("place", "holder", "seat")
-        neighbours: dict[int, list[Note]] = {id(note): [] for note in notes}
+        neighbours: dict[int, list[VaultNote]] = {id(note): [] for note in notes}
         for note in notes:
             for other in self._vault.linked(note, "neighbour", "place"):
                 neighbours[id(note)].append(other)
@@ -185,8 +196,12 @@ class Entering:
                     hand_over(self._play, old, holder)
         if self.names["place"] or self.added["border"]:
             lay_out_map(self._play)
+            if len(places) > 1 and not any(place.neighbours for place in places.values()):
+                self.remarks.append(
+                    "No borders were found. Give places a `borders` field, or use /place."
+                )
 
-    def _borders(self, note: Note, place: int, neighbours: list[Note]) -> Iterator[int]:
+    def _borders(self, note: VaultNote, place: int, neighbours: list[VaultNote]) -> Iterator[int]:
         """With the places entered so far; a later one brings its own."""
         places = self._play.state[Board].places
         room = MOST_NEIGHBOURS - (len(places[place].neighbours) if place in places else 0)
@@ -212,6 +227,29 @@ class Entering:
                         self._vault.warn(note.path, f"{other.name} is an enemy too, so no ally")
                     elif self._is_open(_pair(a, b)):
                         self._add(RelationSet(a, b, how), "relation")
+
+    def _thread_or_clock(self, note: VaultNote) -> None:
+        if old := self._old(note):
+            self._claim(note, old)
+        elif note.kind == "thread":
+            self._new(note, ThreadOpened(self._roster.next_id, note.name))
+        else:
+            size, filled = (whole_number("".join(note.fields[x][:1])) or 0 for x in _CLOCK_FIELDS)
+            if 0 < size <= LARGEST_CLOCK and 0 <= filled <= size:
+                self._new(note, ClockSet(self._roster.next_id, note.name, size, filled))
+            else:
+                needs = f"`segments` from 1 to {LARGEST_CLOCK}, and no more `progress` than that"
+                self._vault.warn(note.path, f"a clock needs {needs}; it was left out")
+
+
+def _former_names(past: Sequence[Event]) -> Iterator[tuple[int, str]]:
+    """Each name that /rename has replaced. Only a replay tells, so none is made without need."""
+    if any(isinstance(event, Renamed) for event in past):
+        state = RULEBOOK.new_state()
+        for event in (effect for each in past for effect in each.with_effects()):
+            if isinstance(event, Renamed):
+                yield event.id, state.roster.entries[event.id].name
+            event.apply(state)
 
 
 def _pair(a: int, b: int) -> tuple[object, ...]:

@@ -18,16 +18,18 @@ from regnal.engine.luck import Luck
 from regnal.engine.play import Play
 from regnal.engine.roster import read_name
 from regnal.importing.entering import Entering
-from regnal.importing.note import Note
-from regnal.importing.vault import Progress, Vault, date_of
+from regnal.importing.note import VaultNote
+from regnal.importing.pictures import PictureCopies
+from regnal.importing.session_text import SessionText
+from regnal.importing.sessions import VaultSession
+from regnal.importing.vault import Progress, Vault
 from regnal.importing.vocabulary import Vocabulary
 from regnal.storage.folder import Folder
 from regnal.storage.home import Home, slug
 from regnal.systems import RULEBOOK
 from regnal.systems.story.events import SessionBegan, SessionTitled
-from regnal.systems.story.imported import SessionImported
+from regnal.systems.story.imported import NoteImported, SessionImported
 from regnal.tables.shelf import TableShelf
-from regnal.text import obsidian
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, heading, quiet, row, strong
 from regnal.text.words import clean, counted, listed, number_between
@@ -51,6 +53,7 @@ def import_notes(
     *,
     dry_run: bool = False,
     turn: int | None = None,
+    private: bool = False,
     progress: Progress = lambda items, _label: items,
     now: Clock = local_time,
 ) -> Imported:
@@ -67,8 +70,13 @@ def import_notes(
             "name a folder within it, or another --home."
         )
     shelf = TableShelf([folder.tables, home.tables])
-    vault = Vault(source, Vocabulary(shelf), progress)
+    vault = Vault(source, Vocabulary(shelf), progress, private=private)
     if not vault.things and not vault.sessions:
+        if vault.marked_private and not private:
+            raise Refusal(
+                f"Nothing in {source} can be taken but notes marked private, such as "
+                f"{_with_mark(vault.marked_private[0])}; --private takes those too."
+            )
         raise Refusal(
             f"No note in {source} is marked as a faction, character, place or session; give them "
             "a type field, a tag or a folder such as Factions, or add your words to notes.toml."
@@ -78,22 +86,41 @@ def import_notes(
             finish_interrupted(folder)
         history = History.read(folder) if folder.last_session() else None
         past = [event for *_, event in history.events()] if history else []
-        sessions = _sessions_due(vault, past)
+        if not private:
+            _warn_of_private_already_in(vault, past)
+        pictures = PictureCopies(vault, folder.path)
+        sessions = [
+            (each, SessionText(each.note, vault, pictures).event())
+            for each in _sessions_due(vault, past)
+        ]
         state = history.state if history else RULEBOOK.new_state()
         # Worked out on a state of its own, so that a dry run and a real one cannot differ.
         trial = Play(RULEBOOK, state, shelf, Luck({}, None))
         entering = Entering(trial, vault, past)
         entering.enter(turn)
         if not dry_run and (sessions or trial.events):
-            start = _played_at(sessions[0], now()) if sessions else now()
-            campaign = Campaign.open(folder) if history else Campaign.create(folder, name, start)
+            times = _times([session for session, _ in sessions], now())
+            start, dated = times[0] if times else (now(), True)
+            campaign = (
+                Campaign.open(folder)
+                if history
+                else Campaign.create(folder, name, start, dated=dated)
+            )
             with closing(campaign):
-                _save(Game(campaign, shelf, None, now), sessions, trial.events, progress)
+                pictures.write()
+                game = Game(campaign, shelf, None, now)
+                for (session, text), time in zip(
+                    progress(sessions, "Sessions"), times, strict=True
+                ):
+                    _save(game, *time, SessionTitled(session.title), text)
+                _save(game, now(), True, *trial.events)
     title = history.name if history else f"{name}, a new campaign"
-    rows = _report(title, vault, entering, sessions, dry_run=dry_run)
-    if not dry_run and trial.events:
-        kept = ", all but the sessions" if sessions else ""
-        advice = f"`regnal play {folder.path.name}` goes on; there, /undo takes this back{kept}."
+    names = entering.names | {"session": [each.title for each, _ in sessions]}
+    rows = _report(
+        title, vault, entering, names | {"picture": [*pictures.sources]}, dry_run=dry_run
+    )
+    if not dry_run and (sessions or trial.events):
+        advice = f"`regnal play {folder.path.name}` goes on; there, /undo takes this back."
         rows.append(row(quiet(advice)))
     return Imported(folder, rows, vault.warnings)
 
@@ -112,63 +139,82 @@ def _campaign(home: Home, name: str) -> Folder:
     return folder
 
 
-def _path(note: Note) -> str:
-    return clean(note.path.as_posix())
+def _with_mark(note: VaultNote) -> str:
+    return f"{note.key} ({note.why_private})"
 
 
-def _sessions_due(vault: Vault, past: Sequence[Event]) -> list[Note]:
+def _warn_of_private_already_in(vault: Vault, past: Sequence[Event]) -> None:
+    names = {event.name for event in past if isinstance(event, NoteImported)}
+    paths = {event.path for event in past if isinstance(event, SessionImported)}
+    for note in vault.marked_private:
+        if note.key in paths or note.name in names:
+            vault.warn(note.path, "it is marked private, but an earlier import took it in")
+
+
+def _sessions_due(vault: Vault, past: Sequence[Event]) -> list[VaultSession]:
     """Those not yet copied, so that an import which was cut short can be run again."""
     copied = {event.path for event in past if isinstance(event, SessionImported)}
-    due = [note for note in vault.sessions if _path(note) not in copied]
+    due = [each for each in vault.sessions if each.note.key not in copied]
     if all(isinstance(event, SessionBegan | SessionTitled | SessionImported) for event in past):
         return due
-    vault.left["Sessions go only into a new campaign"] += map(_path, due)
+    vault.left["Sessions go only into a new campaign"] += (each.note.key for each in due)
     return []
 
 
-def _played_at(note: Note, now: datetime) -> datetime:
-    day = date_of(note)
-    if day and day.year >= EARLIEST_YEAR and day < now.date():
-        return datetime.combine(day, now.timetz())
-    return now
+def _times(sessions: list[VaultSession], now: datetime) -> list[tuple[datetime, bool]]:
+    """When each was played, and whether that is known.
+
+    One with no date is saved under its neighbour's, so that a blog or a feed keeps the order.
+    """
+    days = [
+        each.day if each.day and each.day.year >= EARLIEST_YEAR and each.day <= now.date() else None
+        for each in sessions
+    ]
+    times, latest = [], next(filter(None, days), now.date())
+    for day in days:
+        latest = day or latest
+        times.append((datetime.combine(latest, now.timetz()), day is not None))
+    return times
 
 
-def _save(game: Game, sessions: list[Note], events: list[Event], progress: Progress) -> None:
-    def save(at: datetime, *events: Event) -> None:
-        def record(play: Play) -> None:
-            for event in events:
-                play.record(event)
-            play.resume()
+def _save(game: Game, at: datetime, dated: bool, *events: Event) -> None:
+    """Saves one entry, after an imported session in a new one."""
 
-        game.now = lambda: at
-        last = next(reversed(game.history.session.live.values()))
-        if any(isinstance(event, SessionImported) for event in last.events):
-            game.begin_session("", "")
-        game.play(LINE, record)
+    def record(play: Play) -> None:
+        for event in events:
+            play.record(event)
+        play.resume()
 
-    now = game.now()
-    for note in progress(sessions, "Sessions"):
-        text = obsidian.comments_as_notes(note.text).strip()
-        save(
-            _played_at(note, now), SessionTitled(note.name), SessionImported(text, path=_path(note))
-        )
-    save(now, *events)
+    game.now = lambda: at
+    last = next(reversed(game.history.session.live.values()))
+    if any(isinstance(event, SessionImported) for event in last.events):
+        game.campaign.begin_session("", "", at, dated=dated)
+    game.play(LINE, record)
 
 
 def _report(
-    title: str, vault: Vault, entering: Entering, sessions: list[Note], *, dry_run: bool
+    title: str, vault: Vault, entering: Entering, names: dict[str, list[str]], *, dry_run: bool
 ) -> list[Row]:
-    def line(label: str, items: list[str]) -> Row:
-        more = 0 if dry_run else max(0, len(items) - MOST_LISTED)
-        shown = clean(", ".join(items[: len(items) - more])) + f" and {more:,} more" * bool(more)
-        return row(strong(f"{label}: "), shown, indent=2, hang=2)
+    def line(label: str, items: list[str], *, whole: bool = False) -> Row:
+        more = 0 if dry_run or whole else max(0, len(items) - MOST_LISTED)
+        shown = clean(", ".join(items[: len(items) - more]))
+        rest = f" and {more:,} more (--dry-run lists all)" if more else ""
+        return row(strong(f"{label}: "), shown + rest, indent=2, hang=2)
 
-    names = {**entering.names, "session": [note.name for note in sessions]}
     taken = [line(counted(len(each), kind), each) for kind, each in names.items() if each]
     if links := [counted(number, what) for what, number in entering.added.items() if number]:
         taken.append(row(listed(links), indent=2, hang=2))
     rows = [heading(f"{'Would be taken' if dry_run else 'Taken'} into {title}")]
     rows += taken or [row("Nothing: it has all this already.", indent=2)]
-    if left := [line(reason, items) for reason, items in vault.left.items() if items]:
-        rows += [heading("Left out"), *left]
-    return rows + [row(quiet("Nothing was written."))] * dry_run
+    rows += (row(remark, indent=2, hang=2) for remark in entering.remarks)
+    fate = "now open to publishing" if vault.takes_private else "left out (--private takes them)"
+    private = {
+        f"Notes marked private, {fate}": [*map(_with_mark, vault.marked_private)],
+        "Passages kept as private notes, in": vault.kept_private,
+    }
+    for part, lines in (("Private", private), ("Left out", vault.left)):
+        if filled := [
+            line(x, items, whole=lines is private) for x, items in lines.items() if items
+        ]:
+            rows += [heading(part), *filled]
+    return [*rows, row(quiet("Nothing was written."))] if dry_run else rows

@@ -1,16 +1,16 @@
 """Reading a folder: which notes count, in what order, and where their links lead."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
-from datetime import date
 from itertools import count, islice
 from pathlib import Path, PurePath
 from typing import Any
 
 from regnal.engine.roster import LONGEST_NAME
-from regnal.importing.note import Note, entries_of, read_note
+from regnal.importing.note import VaultNote, entries_of, read_note, without_id
+from regnal.importing.sessions import sessions_in_order
 from regnal.importing.vocabulary import Field, Kind, Vocabulary, word_key
 from regnal.tables.folders import visible_files
 from regnal.tables.note_syntax import words
@@ -24,24 +24,40 @@ MOST_NOTES = 20_000
 MOST_FILES = 100_000
 LARGEST_NOTE = 1_000_000
 _REMARK = re.compile(r" \([^()]*\)$")
+_PART = re.compile(r"(.+?)(?: [-–—] | \(|_| (?=\w+$))(.+?)\)?")
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]  # goes through them under a label
 
 
 class Vault:
-    def __init__(self, folder: Path, vocabulary: Vocabulary, progress: Progress) -> None:
-        self.things: list[Note] = []  # factions, characters and places, each under its own name
-        self.sessions: list[Note] = []
+    """With `private`, notes that are marked private are taken like any other."""
+
+    def __init__(
+        self, folder: Path, vocabulary: Vocabulary, progress: Progress, *, private: bool
+    ) -> None:
+        self.folder, self.vocabulary = folder, vocabulary
+        self.pictures: list[PurePath] = []
+        self.marked_private: list[VaultNote] = []
+        self.kept_private: list[str] = []  # sessions that have private passages
         self.left: dict[str, list[str]] = defaultdict(list)  # by the reason
         self.warnings: list[str] = []
-        self._vocabulary = vocabulary
-        self._called: dict[tuple[Kind | None, str], list[Note]] = defaultdict(list)
+        self.takes_private = private
+        self._called: dict[tuple[Kind | None, str], list[VaultNote]] = defaultdict(list)
         paths = self._paths(folder)
         # `Factions` may be imported by itself, but a whole vault may well be called `Journal`.
         outer = [folder.name] if all(path.parent == folder for path in paths) else []
-        for path in progress(paths, "Notes"):
-            self._read(path, path.relative_to(folder), outer)
-        self.sessions = _in_order(self.sessions)
+        read = (
+            self._read(path, path.relative_to(folder), outer) for path in progress(paths, "Notes")
+        )
+        notes = list(filter(None, read))
+        sessions = [note for note in notes if note.kind == "session"]
+        self.sessions = sessions_in_order(sessions, vocabulary, self.warn)
+        self.things = self._without_parts([note for note in notes if note.kind != "session"])
         self._index()
+
+    def is_held_back(self, path: PurePath) -> bool:
+        """Whether the file is in a private folder, and so not to be taken."""
+        folders = map(without_id, path.parent.parts)
+        return not self.takes_private and any(map(self.vocabulary.is_private_folder, folders))
 
     def warn(self, path: PurePath, message: str) -> None:
         self.warnings.append(clean(f"{path.as_posix()}: {message}."))
@@ -54,8 +70,12 @@ class Vault:
             self.warn(Path(error.filename), f"it cannot be read ({error.strerror})")
 
         files = visible_files(folder, unreadable)
-        notes = (path for path in islice(files, MOST_FILES) if path.suffix.lower() in NOTES)
-        paths = list(islice(notes, MOST_NOTES + 1))
+        paths = []
+        for path in islice(files, MOST_FILES):
+            if path.suffix.lower() in NOTES:
+                paths.append(path)
+            elif path.suffix.lower() in obsidian.PICTURE_SUFFIXES:
+                self.pictures.append(path.relative_to(folder))
         if len(paths) > MOST_NOTES or next(files, None):
             raise Refusal(
                 f"An import takes up to {MOST_NOTES:,} notes among {MOST_FILES:,} files, and "
@@ -63,56 +83,97 @@ class Vault:
             )
         if not paths:
             raise Refusal(f"There is no Markdown note in {folder}; name the folder that has them.")
-        return sorted(paths)
+        # A link to one of the notes would be that note again, and in another folder.
+        real = {os.path.realpath(path) for path in paths if not path.is_symlink()}
+        return sorted(x for x in paths if not x.is_symlink() or os.path.realpath(x) not in real)
 
-    def _read(self, file: Path, path: PurePath, outer: list[str]) -> None:
-        vocabulary, folders = self._vocabulary, [*outer, *path.parent.parts]
-        if any(map(vocabulary.is_template, [*path.parent.parts, path.stem])):
-            self.left["Templates"].append(path.as_posix())
-            return
+    def _read(self, file: Path, path: PurePath, outer: list[str]) -> VaultNote | None:
+        """The note, unless it is left out."""
+        vocabulary, inner = self.vocabulary, [*map(without_id, path.parent.parts)]
+        is_template = any(map(vocabulary.is_template, [*inner, path.stem]))
+        if is_template or any(name in vocabulary.copies for name in inner):
+            self.left["Templates" if is_template else "Backups"].append(path.as_posix())
+            return None
         try:
             if not file.is_file() or file.stat().st_size > LARGEST_NOTE:
                 self.warn(path, f"it is no file of up to {LARGEST_NOTE // 10**6} MB, so was left")
-                return
+                return None
             text = read_text(file)
         except OSError as error:
             self.warn(path, f"it cannot be read ({error.strerror})")
-            return
-        by_folder = next(filter(None, map(vocabulary.kind, reversed(folders))), None)
-        note = read_note(path, text, by_folder, vocabulary)
+            return None
+        folders = [*map(without_id, outer), *inner]
+        kinds = ("session" if x in vocabulary.blogs else vocabulary.kind(x) for x in folders[::-1])
+        note = read_note(path, text, next(filter(None, kinds), None), vocabulary)
         for message in note.warnings:
             self.warn(path, message)
-        if self._is_index(note, folders):
-            self.left["Indexes of folders"].append(path.as_posix())
-        elif note.kind in (None, "other") or not note.name:
-            self.left["No faction, character, place or session"].append(path.as_posix())
-        else:
-            note.name = shorten(note.name, LONGEST_NAME - len(f" ({MOST_NOTES})"))
-            (self.sessions if note.kind == "session" else self.things).append(note)
+        if reason := self._why_left(note, folders):
+            self.left[reason].append(note.key)
+            return None
+        if note.why_private:
+            self.marked_private.append(note)
+            if not self.takes_private:
+                return None
+        note.name = shorten(note.name, LONGEST_NAME - len(f" ({MOST_NOTES})"))
+        return note
 
-    def _is_index(self, note: Note, folders: list[str]) -> bool:
+    def _why_left(self, note: VaultNote, folders: list[str]) -> str:
+        stem, vocabulary = note.stem, self.vocabulary
+        if note.is_drawing:
+            return "Drawings and boards"
+        if self._is_index(note, folders):
+            return "Indexes of folders"
+        if note.kind in (None, "other") or not note.name:
+            return "No faction, character, place or session"
+        if note.kind in ("thread", "clock"):
+            is_over = any(tag in vocabulary.finished for tag in note.entries("tags"))
+            return "Finished threads and clocks" if is_over else ""
+        last = stem.rpartition(" ")[2]
+        is_plural = last.lower().endswith("s") and vocabulary.kind(last) == note.kind != "session"
+        if is_plural and word_key(last) in map(word_key, folders) and not note.fields["type"]:
+            return f"Lists of {note.kind}s (give each a note of its own)"
+        return ""
+
+    def _is_index(self, note: VaultNote, folders: list[str]) -> bool:
         """`Factions/Factions.md` is one, but `House Varn/House Varn.md` is about its subject."""
-        stem, vocabulary = note.path.stem, self._vocabulary
-        if any(map(vocabulary.kind, note.fields["type"])) or stem[-1:].isdigit():
+        stem, vocabulary = note.stem, self.vocabulary
+        types = note.fields["type"] + note.fields["category"]
+        if any(map(vocabulary.type, types)) or stem[-1:].isdigit():
             return False
-        if word_key(stem.rpartition(" ")[2]) in vocabulary.indexes:
-            return True
+        if stem.rpartition(" ")[2] in vocabulary.indexes:
+            return not (stem == "index" and note.fields["date"])  # which is a post, in Hugo
         is_folders_own = [word_key(stem)] == [word_key(name) for name in folders[-1:]]
         says_nothing = not note.description and not any(note.fields.values())
         return is_folders_own and (says_nothing or bool(vocabulary.kind(stem)))
+
+    def _without_parts(self, notes: list[VaultNote]) -> list[VaultNote]:
+        """Leaves out `Oda - Gear` beside `Oda`, and warns of any other name of that shape."""
+        names, wholes = {(note.kind, name_key(note.stem)) for note in notes}, []
+        for note in notes:
+            found = _PART.fullmatch(note.stem)
+            whole, part = (found[1], found[2]) if found else (note.path.parent.name, note.stem)
+            is_beside = (note.kind, name_key(without_id(whole))) in names
+            if is_beside and part in self.vocabulary.parts and not note.fields["type"]:
+                self.left["Parts of another note"].append(note.key)
+                continue
+            if is_beside and found and note.kind != "place" and " - " in note.stem:
+                doubt = f"it is taken as a {note.kind}, though it may be a part of {whole}"
+                self.warn(note.path, f"{doubt}; if so, give it the field `type: other`")
+            wholes.append(note)
+        return wholes
 
     def _index(self) -> None:
         taken = {(note.kind, name_key(note.name)): note for note in reversed(self.things)}
         numbers: dict[PurePath, Iterator[int]] = defaultdict(lambda: count(2))
         for note in self.things:
-            for name in {*map(name_key, (note.path.stem, note.name, *aliases(note)))}:
+            for name in {*map(name_key, (note.stem, note.name, *aliases(note)))}:
                 self._called[note.kind, name].append(note)
             if (first := taken[note.kind, name_key(note.name)]) is not note:
                 while taken.setdefault((note.kind, name_key(note.name)), note) is not note:
                     note.name = f"{first.name} ({next(numbers[first.path])})"
                 self.warn(note.path, f"{first.path.as_posix()} has its name, so it is {note.name}")
 
-    def linked(self, note: Note, field: Field, kind: Kind) -> Iterator[Note]:
+    def linked(self, note: VaultNote, field: Field, kind: Kind) -> Iterator[VaultNote]:
         for value in note.fields[field]:
             # A whole name may have a comma of its own.
             for entry in [value] if (kind, name_key(value)) in self._called else entries_of(value):
@@ -127,7 +188,7 @@ class Vault:
                     elif found[0] is not note:
                         yield found[0]
 
-    def _reached(self, target: str, kind: Kind, source: Note) -> list[Note]:
+    def _reached(self, target: str, kind: Kind, source: VaultNote) -> list[VaultNote]:
         """Of several, the one at that path, else of that file name, else beside the link."""
         name = name_key(obsidian.note_name(target))
         found = self._called.get((kind, name)) or self._called.get((kind, name_key(target)), [])
@@ -136,41 +197,13 @@ class Vault:
             found = [
                 each
                 for each in found
-                if name_key(f"/{each.path.with_suffix('').as_posix()}").endswith(path)
+                if name_key(without_id(f"/{each.path.with_suffix('').as_posix()}")).endswith(path)
             ] or found
             found = [each for each in found if each.path.parent == source.path.parent] or found
         return found
 
 
-def aliases(note: Note) -> list[str]:
+def aliases(note: VaultNote) -> list[str]:
     values = note.fields["aliases"]
     names = map(words, values if len(values) > 1 else note.entries("aliases"))
     return [name for name in names if 0 < len(name) <= LONGEST_NAME]
-
-
-def date_of(note: Note) -> date | None:
-    """Only year-month-day, since 01/02 is two different days."""
-    for text in (*note.fields["date"], note.path.stem):
-        if found := re.search(r"(?<!\d)(\d{4})[-./_](\d\d?)[-./_](\d\d?)(?!\d)", text):
-            with suppress(ValueError):
-                return date(*map(int, found.groups()))
-    return None
-
-
-def _in_order(sessions: list[Note]) -> list[Note]:
-    """By date if all have one, else by number; folder by folder if the numbers begin again."""
-
-    def numbers(text: str) -> list[int]:
-        return [int(each) for each in re.findall(r"\d{1,9}", text)]
-
-    def number(note: Note) -> list[int]:
-        texts = (*note.fields["number"], note.path.stem, note.name)
-        return next(filter(None, map(numbers, texts)), [])
-
-    ordered = sorted(sessions, key=number)
-    firsts = {(note.path.parent, *number(note)[:1]) for note in sessions if number(note)}
-    if len(firsts) > len({first[1:] for first in firsts}):
-        ordered.sort(key=lambda note: (numbers(str(note.path.parent)), note.path.parent))
-    if all(map(date_of, sessions)):
-        ordered.sort(key=lambda note: date_of(note) or date.min)
-    return ordered

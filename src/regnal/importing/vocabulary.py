@@ -1,7 +1,7 @@
 """What `tables/notes.toml` holds, and how a note's words are matched with it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Literal
 
@@ -10,48 +10,116 @@ from msgspec import Struct
 from regnal.chance.table import Shelf
 from regnal.text.words import comparable
 
-Kind = Literal["faction", "character", "place", "session", "other"]
+Kind = Literal["faction", "character", "place", "session", "thread", "clock", "other"]
 Field = Literal[
-    "type", "tags", "name", "aliases", "date", "number", "goal",
-    "member", "seat", "faction", "holder", "neighbour", "allied", "hostile",
+    "type", "category", "tags", "name", "aliases", "description", "date", "created", "number",
+    "goal", "member", "seat", "faction", "holder", "neighbour", "allied", "hostile",
+    "size", "filled",
 ]  # fmt: skip
+_LONGEST_LABEL = 60
+
+
+class _Privacy(Struct, forbid_unknown_fields=True):
+    referees: list[str]
+    fillers: list[str]
+    shown: list[str]
+    statuses: list[str]
+    yes: list[str]
+    no: list[str]
+
+
+class _Plugins(Struct, forbid_unknown_fields=True):
+    blocks: list[str]
+    properties: list[str]
 
 
 class _File(Struct, forbid_unknown_fields=True):
     templates: list[str]
+    copies: list[str]
+    blogs: list[str]
     indexes: list[str]
-    private: list[str]
+    drawings: list[str]
+    parts: list[str]
     blanks: list[str]
+    finished: list[str]
+    private: list[str]
+    privacy: _Privacy
+    plugins: _Plugins
     kinds: dict[Kind, list[str]]
     fields: dict[Field, list[str]]
+    months: dict[str, int]
+    mechanics: dict[str, str]
 
 
 @lru_cache(maxsize=8192)
 def word_key(text: str) -> str:
-    """`01 Factions`, `z_faction` and `#Faction` are one, and so are `heldBy` and `held_by`."""
+    """The text as words are compared.
+
+    `01 Factions`, `z_faction` and `#Faction` are one, and so are `heldBy` and `held_by`.
+    """
     letters = re.sub(r"[\W_]+", "", re.sub(r"^z+[_ -]", "", comparable(text)))
     return re.sub(r"ies$", "y", letters.lstrip("0123456789")).removesuffix("s")
+
+
+class Words:
+    """Holds a text if it is one of them, however it is spelt."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.keys = set(filter(None, map(word_key, words)))
+
+    def __contains__(self, text: str) -> bool:
+        return word_key(text) in self.keys
 
 
 class Vocabulary:
     def __init__(self, shelf: Shelf) -> None:
         file = shelf.data("notes", _File, adding=True)
-        self.templates, self.indexes, self.private, self.blanks = (
-            set(map(word_key, words))
-            for words in (file.templates, file.indexes, file.private, file.blanks)
-        )
+        self.copies, self.blogs = Words(file.copies), Words(file.blogs)
+        self.indexes, self.drawings = Words(file.indexes), Words(file.drawings)
+        self.parts, self.blanks = Words(file.parts), Words(file.blanks)
+        self.finished, self.referees = Words(file.finished), Words(file.privacy.referees)
+        self.shown, self.statuses = Words(file.privacy.shown), Words(file.privacy.statuses)
+        self.yes, self.no = (set(map(comparable, x)) for x in (file.privacy.yes, file.privacy.no))
+        self.plugins, self.mechanics = file.plugins, file.mechanics
         self.fields: Mapping[Field, list[str]] = {
             field: list(dict.fromkeys(map(word_key, words))) for field, words in file.fields.items()
         }
+        self._templates = Words(file.templates)
+        self._months = {comparable(name): number for name, number in file.months.items()}
         # Backwards, so that a word of ours under `other` yields to the player's use of it.
         kinds = reversed(file.kinds.items())
         self._kinds = {word_key(word): kind for kind, words in kinds for word in words}
+        mark, filler = (
+            f"(?:{'|'.join(Words(words).keys)})s?"
+            for words in (file.private + file.privacy.referees, file.privacy.fillers)
+        )
+        self._private = re.compile(rf"(?:{filler})*{mark}(?:{mark}|{filler})*\d*")
 
-    def kind(self, text: str) -> Kind | None:
-        """`Minor Factions` holds factions, but `The Thieves Guild` may hold anything."""
+    def type(self, text: str) -> Kind | None:
+        """The kind that a type field names: `Minor Factions` does, `The Thieves Guild` not."""
         last = text.rpartition(" ")[2]
         as_plural = self._kinds.get(word_key(last)) if last.lower().endswith("s") else None
         return self._kinds.get(word_key(text)) or as_plural
 
+    def kind(self, text: str) -> Kind | None:
+        """The kind that a tag or a folder names. `In Progress` holds no threads."""
+        kind = self.type(text)
+        return None if kind in ("thread", "clock") else kind
+
     def is_template(self, name: str) -> bool:
-        return not self.templates.isdisjoint(map(word_key, [name, *re.split(r"[\W_]+", name)]))
+        return any(word in self._templates for word in (name, *re.split(r"[\W_]+", name)))
+
+    def is_private(self, label: str) -> bool:
+        key = word_key(label)
+        return len(key) <= _LONGEST_LABEL and self._private.fullmatch(key) is not None
+
+    def is_referees(self, name: str) -> bool:
+        """As `GM Vault` and `_DM's things` are."""
+        return any(word in self.referees for word in re.findall(r"[^\W\d_]+", name)[:1])
+
+    def is_private_folder(self, name: str) -> bool:
+        return self.is_private(name) or self.is_referees(name)
+
+    def month(self, word: str) -> int | None:
+        wanted = comparable(word)
+        return next((n for name, n in self._months.items() if name.startswith(wanted)), None)

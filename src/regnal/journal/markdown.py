@@ -11,7 +11,9 @@ from regnal.text.private import NOTE, public, public_page
 from regnal.text.rows import Parts, spans
 from regnal.text.words import one_line
 
-_MARKUP = re.compile(r"[\\`*\[\]<~|$]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#|(?<==)=")
+_MARKUP = re.compile(  # each branch opens with its own character, so that the search can skip ahead
+    r"[\\`*\[\]<~|$]|_(?<![^\W_]_)|_(?![^\W_])|&(?=#?\w+;)|#(?<!\S#)|=(?<===)"
+)
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+>]))")
 _CODE_OR_TAG = re.compile(
     r"(?<!`)(`++)(?:[^`]++|(?!\1(?!`))`++){1,200}+\1"  # a code span
@@ -29,8 +31,9 @@ def passage(blocks: Iterable[Block]) -> str:
     return "\n\n".join(map(_block, blocks))
 
 
-def front_matter(title: str, campaign: str, day: date) -> str:
-    return f"---\n{title_line(title)}\ncampaign: {yaml_text(campaign)}\ndate: {day}\n---"
+def front_matter(title: str, campaign: str, day: date | None) -> str:
+    dated = f"date: {day}" if day else "date:"
+    return f"---\n{title_line(title)}\ncampaign: {yaml_text(campaign)}\n{dated}\n---"
 
 
 def title_line(title: str) -> str:
@@ -38,18 +41,25 @@ def title_line(title: str) -> str:
 
 
 def yaml_text(text: str) -> str:
-    """JSON's strings are YAML's too."""
-    literal = json.dumps(text, ensure_ascii=False)
+    """The text as a quoted YAML string, for which JSON's form will do."""
+    literal = json.dumps(text, ensure_ascii=False).replace("<!--", r"\u003c!--")
     return _outside_notes(literal, str, percent=r"\u0025")
 
 
 def escaped(text: str) -> str:
     """Plain text that stays plain."""
-    return _MARKUP.sub(r"\\\g<0>", text)
+    return _MARKUP.sub(lambda mark: f"\\{mark[0]}", text)
+
+
+def escaped_for_obsidian(text: str) -> str:
+    """There, a `%%` would open a comment."""
+    return re.sub(r"%{2,}", lambda run: r"\%" * len(run[0]), escaped(text))
 
 
 def _with_links(text: str) -> str:
     """Plain text, except that Obsidian's links stay links."""
+    if "[[" not in text:
+        return escaped(text)
     pieces = enumerate(_WIKI_LINK.split(text))
     return "".join(piece if index % 2 else escaped(piece) for index, piece in pieces)
 
@@ -98,6 +108,8 @@ def _inline(parts: Parts) -> str:
 
 def _outside_notes(text: str, change: Callable[[str], str], percent: str = r"\%") -> str:
     """Leaves notes private, and defuses a lone `%%` so that it cannot open one."""
+    if "%%" not in text:
+        return change(text)
     return "".join(
         change(piece)
         if index % 2
@@ -115,19 +127,19 @@ def _story(text: str) -> str:
     if fences(text)[1] != fences(public_page(text)[0])[1]:  # a note hides or bares a fence
         text = re.sub(r"```|~~~", lambda fence: escaped(fence[0]), text)
     code, closer = fences(text)
-    lines = []
+    lines, has_open_formula = [], text.count("$$") % 2
     for number, line in enumerate(text.split("\n")):
         if number not in code:
             line = _LINK_DEFINITION.sub(r"\1\\\2", _untagged(line))
             line = _FORGED_MARK.sub(rf"\1&#{ord(MECHANICS_MARK)};", line)
-            if text.count("$$") % 2:  # Obsidian would read the rest of the page as a formula
+            if has_open_formula:  # Obsidian would read the rest of the page as a formula
                 line = re.sub(r"^( *)\$\$", r"\1\\$\\$", line)
         lines.append(line)
     return "\n".join([*lines, closer] if closer else lines)
 
 
 def _line_by_line(note: re.Match[str]) -> str:
-    """A note that closes on each of its lines stays private whatever is edited around it."""
+    """The note, closed on each of its lines, so that no edit around it can make it public."""
     lines = note[0][2:-2].split("\n")
     return note[0] if len(lines) == 1 else "\n".join(x and f"%% {x.strip()} %%" for x in lines)
 

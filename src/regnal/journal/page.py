@@ -4,11 +4,12 @@ from the database while it exists."""
 import codecs
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from regnal.storage.disk import discard, replace_whole, sync_folder, write_synced
+from regnal.storage.disk import Stamp, discard, replace_whole, sync_folder, write_synced
 from regnal.text.obsidian import FRONT_MATTER
 from regnal.text.refusal import Refusal
 
@@ -43,13 +44,45 @@ def places(text: str, passage: str) -> list[tuple[int, int]]:
     return sorted(found)
 
 
+class Outline:
+    """What an append must know of a page, so that it costs the same however long the page is."""
+
+    def __init__(self, text: str, stamp: Stamp) -> None:
+        self.stamp = stamp
+        self._ending, self._newline = text[-4:], _newline(text)
+        self._paragraphs = Counter(_split(text.removeprefix("\ufeff").replace("\r\n", "\n")))
+
+    def copies(self, passage: str) -> int | None:
+        """How often the passage stands in the page; None if only the whole text can tell."""
+        fewest = min((self._paragraphs[each] for each in _split(passage)), default=0)
+        return None if fewest and "\n\n" in passage else fewest
+
+    def addition(self, passage: str) -> str:
+        return _addition(self._ending, passage, self._newline)
+
+    def extend(self, passage: str, stamp: Stamp) -> None:
+        self.stamp, self._ending = stamp, (self._ending + self.addition(passage))[-4:]
+        self._paragraphs.update(_split(passage))
+
+
+def _split(text: str) -> Iterator[str]:
+    return filter(None, (each.strip("\n") for each in text.split("\n\n")))
+
+
+def _newline(text: str) -> str:
+    return "\r\n" if "\r" in text else "\n"
+
+
 def with_passage(text: str, passage: str) -> str:
+    return text + _addition(text, passage, _newline(text))
+
+
+def _addition(text: str, passage: str, newline: str) -> str:
     if not passage:
-        return text
-    newline = "\r\n" if "\r" in text else "\n"
+        return ""
     ending = text[-4:].replace("\r", "").lstrip("\ufeff")
     gap = "" if not ending or ending.endswith("\n\n") else "\n" if ending[-1] == "\n" else "\n\n"
-    return text + f"{gap}{passage}\n".replace("\n", newline)
+    return f"{gap}{passage}\n".replace("\n", newline)
 
 
 def without_passage(text: str, passage: str) -> str:
@@ -86,7 +119,7 @@ def changing(path: Path, before: bytes | None, after: bytes) -> Iterator[None]:
     if after == before:
         yield
     elif before is None or after.startswith(before):
-        with _appending(path, after[len(before or b"") :], fresh=before is None):
+        with appending(path, after[len(before or b"") :], fresh=before is None):
             yield
     else:
         if path.read_bytes() != before:
@@ -100,7 +133,11 @@ def changing(path: Path, before: bytes | None, after: bytes) -> Iterator[None]:
 
 
 @contextmanager
-def _appending(path: Path, addition: bytes, *, fresh: bool) -> Iterator[None]:
+def appending(path: Path, addition: bytes, *, fresh: bool = False) -> Iterator[None]:
+    """Adds to the page, and takes that off again if the block fails."""
+    if not addition and not fresh:
+        yield
+        return
     size = path.stat().st_size if path.exists() else 0
     try:
         write_synced(path, addition, "ab")

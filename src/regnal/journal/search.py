@@ -76,8 +76,8 @@ def _searchable(markdown: str) -> str:
     return comparable(markdown).replace("\\", "").replace("*", "")
 
 
-def last_words(folder: Folder, last_session: int) -> str:
-    """The last paragraph of the player's own."""
+def last_words(folder: Folder, last_session: int, is_regnals: Callable[[str], bool]) -> str:
+    """Returns the last paragraph of the player's own."""
     for session in range(last_session, max(0, last_session - _SESSIONS_BACK), -1):
         if not folder.page(session).exists():
             continue
@@ -87,6 +87,6 @@ def last_words(folder: Folder, last_session: int) -> str:
             if lines[0].startswith(f"> {MECHANICS_MARK}"):
                 lines = [line for line in lines if not line.startswith(">")]
             words = " ".join(line for line in lines if not re.match(r"#+ |[-*_` ]*$", line))
-            if words:
+            if words and not is_regnals(words):
                 return bare(words)
     return ""

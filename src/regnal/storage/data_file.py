@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import Any
 from zlib import crc32
 
-from tinydb.storages import Storage
-
 from regnal.storage.disk import discard, rename, stamp, sync_folder, write_synced
 from regnal.text.refusal import Refusal
 
@@ -52,8 +50,8 @@ def _addition(data: bytes, staged: bytes) -> tuple[bytes, bytes]:
     return b"", staged
 
 
-class StagedStorage(Storage):
-    """Writes and syncs a staged file, lets the journal follow, and only then changes the data.
+class StagedStorage:
+    """A storage for TinyDB: syncs a staged file, lets the page follow, then changes the data.
 
     A whole staged file left behind therefore means that a line was cut short, and holds all
     that is needed to finish it. TinyDB is shown `tables` once; after that it is handed only

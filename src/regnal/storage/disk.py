@@ -14,7 +14,7 @@ _RENAME_WAITS = (0.02, 0.05, 0.1, 0.3, 0.5)  # seconds
 
 
 def stamp(path: Path | str) -> Stamp:
-    """Changes whenever the file does: the change time cannot be set back."""
+    """The file's size and times. They change with it: the change time cannot be set back."""
     try:
         status = os.stat(path)  # noqa: PTH116 (called for each of 1,000 sessions)
     except OSError:
@@ -23,7 +23,7 @@ def stamp(path: Path | str) -> Stamp:
 
 
 def rename(source: Path, target: Path) -> None:
-    """On Windows it fails for as long as a sync tool or a scanner holds either file."""
+    """Renames, with retries: on Windows it fails while a sync tool or scanner holds a file."""
     for wait in _RENAME_WAITS:
         with suppress(PermissionError):
             source.replace(target)
@@ -33,7 +33,7 @@ def rename(source: Path, target: Path) -> None:
 
 
 def write_synced(path: Path, data: bytes, mode: str = "wb", *, at: int | None = None) -> None:
-    """With `at`, the data takes the place of all from that byte on."""
+    """Writes and syncs. With `at`, the data takes the place of all from that byte on."""
     with path.open(mode if at is None else "r+b") as file:
         if at is not None:
             file.truncate(file.seek(at))
@@ -52,17 +52,19 @@ def sync_folder(folder: Path) -> None:
             os.close(descriptor)
 
 
-def replace_whole(path: Path, data: bytes) -> None:
+def replace_whole(path: Path, data: bytes, *, synced: bool = True) -> None:
+    """A file that can be made again need not be `synced` against a power cut."""
     path = path.resolve()  # keeps a symbolic link a link
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        write_synced(draft, data)
+        (write_synced if synced else Path.write_bytes)(draft, data)
         if path.exists():
             shutil.copymode(path, draft)
         rename(draft, path)
     finally:
         discard(draft)
-    sync_folder(path.parent)
+    if synced:
+        sync_folder(path.parent)
 
 
 def discard(path: Path) -> None:

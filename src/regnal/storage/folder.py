@@ -26,7 +26,7 @@ class Folder:
 
     def page(self, number: int) -> Path:
         moved = os.access(self._name_taken(number), os.F_OK)
-        return self.path / f"session-{number:03}{'.regnal' * moved}.md"
+        return self.path / f"session-{number:03}{'.regnal' if moved else ''}.md"
 
     def claim_page(self, number: int) -> None:
         """Before a session begins. If a note of the player's has its page's name, takes another."""
@@ -53,7 +53,7 @@ class Folder:
         return (self.path / "example-script.txt").is_file()
 
     def pages(self) -> list[int]:
-        """Without the player's own notes that are named like a session to come."""
+        """The numbers of the pages, without notes that are only named like a session to come."""
         last = max(self.data_files(), default=0)
         named = _numbers(self.path, _PAGE)
         return [number for number in named if number <= last or self._is_our_page(number)]
@@ -65,7 +65,7 @@ class Folder:
         return _numbers(self.data, r"\.json\.next")
 
     def last_session(self) -> int:
-        """A page of Regnal's counts too, so that the loss of the last data file is noticed."""
+        """The highest number. A page counts too, so that a lost last data file is noticed."""
         # In this order, a session that another process is just beginning is never seen as lost.
         pages, staged = self.pages(), self.staged_files()
         return max([0, *(set(pages) - set(staged)), *self.data_files()])

@@ -9,7 +9,7 @@ from regnal.storage.folder import Folder
 from regnal.text.private import public
 from regnal.text.words import comparable
 
-RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
+RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]|conin\$|conout\$")
 _LATIN = re.compile(r"[\0-\u036f\u1e00-\u1eff‘’]+")
 _LONGEST_SLUG = 120  # in bytes
 

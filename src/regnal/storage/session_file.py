@@ -1,9 +1,11 @@
 """One session's header and entries."""
 
+from functools import cache, cached_property
+from types import GenericAlias
+from typing import TYPE_CHECKING
+
 import msgspec
 from msgspec import Struct
-from tinydb import TinyDB
-from tinydb.table import Document
 
 from regnal.engine.entry import Entry
 from regnal.engine.event import Event
@@ -18,9 +20,12 @@ from regnal.storage.data_file import (
 from regnal.storage.folder import Folder
 from regnal.systems import RULEBOOK
 
+if TYPE_CHECKING:
+    from tinydb import TinyDB
+
 __all__ = ["FORMAT", "Damage", "SessionFile"]
 
-FORMAT = 2
+FORMAT = 3
 
 
 class Header(Struct, frozen=True, omit_defaults=True):
@@ -30,29 +35,45 @@ class Header(Struct, frozen=True, omit_defaults=True):
     follows: str = ""  # the previous session's fingerprint; format 1 has none
 
 
+_TABLES = msgspec.json.Decoder(dict[str, msgspec.Raw])
+
+
+@cache
+def _entries_decoder() -> "msgspec.json.Decoder[dict[int, Entry[Event]]]":
+    return msgspec.json.Decoder(GenericAlias(dict, (int, RULEBOOK.entry_type)))
+
+
 class SessionFile:
-    def __init__(self, folder: Folder, number: int, tables: Tables, on_disk: bytes) -> None:
+    """It is read straight into entries. TinyDB is opened only to add one."""
+
+    def __init__(self, folder: Folder, number: int, header: Header, on_disk: bytes) -> None:
         self.number = number
         self.path = folder.data_file(number)
-        self.header = msgspec.convert(tables["session"]["1"], Header)
+        self.header = header
         self.entries: list[Entry[Event]] = []
         self.live: dict[int, Entry[Event]] = {}  # those not undone, by number
         self.luck: dict[str, int] = {}  # undone entries count too, so a die stays as it fell
-        self._storage = StagedStorage(self.path, folder.staged_file(number), tables, on_disk)
-        self._database = TinyDB(storage=lambda: self._storage)
-        documents = {each.doc_id: dict(each) for each in self._database.table("entries")}
-        for id in range(1, len(documents) + 1):
-            self._note(msgspec.convert(documents[id], RULEBOOK.entry_type))
-        self._storage.can_append &= self.header.format == FORMAT
+        self._folder, self._on_disk = folder, on_disk
+
+    @cached_property
+    def _database(self) -> "tuple[TinyDB, StagedStorage]":
+        from tinydb import TinyDB
+
+        tables: Tables = {"session": {"1": msgspec.to_builtins(self.header)}}
+        if self._on_disk:
+            tables = msgspec.json.decode(self._on_disk, type=Tables)
+        staged = self._folder.staged_file(self.number)
+        storage = StagedStorage(self.path, staged, tables, self._on_disk)
+        storage.can_append &= self.header.format == FORMAT
         tables["session"]["1"]["format"] = FORMAT  # so that an older release says "upgrade"
-        if self._storage.can_append:
+        if storage.can_append:
             del tables["entries"]
+        return TinyDB(storage=lambda: storage), storage
 
     @classmethod
     def new(cls, folder: Folder, number: int, campaign: str, follows: str = "") -> "SessionFile":
         """Reaches the disk with its first entry."""
-        header = msgspec.to_builtins(Header(FORMAT, campaign, number, follows))
-        return cls(folder, number, {"session": {"1": header}}, b"")
+        return cls(folder, number, Header(FORMAT, campaign, number, follows), b"")
 
     @classmethod
     def open(cls, folder: Folder, number: int, *, staged: bool = False) -> "SessionFile":
@@ -71,11 +92,15 @@ class SessionFile:
         if not on_disk.strip():
             raise Damage(path, "is empty")
         try:
-            tables = msgspec.json.decode(on_disk, type=Tables)
-            if (version := tables["session"]["1"]["format"]) > FORMAT:
+            tables = _TABLES.decode(on_disk)
+            header = msgspec.json.decode(tables["session"])["1"]
+            if (version := header["format"]) > FORMAT:
                 fault = f"is in format {version}, newer than this Regnal's {FORMAT}"
                 raise Damage(path, fault, "upgrade Regnal to open it")
-            file = cls(folder, number, tables, on_disk)
+            file = cls(folder, number, msgspec.convert(header, Header), on_disk)
+            entries = _entries_decoder().decode(tables.get("entries", b"{}"))
+            for id in range(1, len(entries) + 1):
+                file._note(entries[id])
         except (ValueError, LookupError, TypeError, RecursionError, msgspec.DecodeError) as error:
             detail = f"no {error}" if isinstance(error, KeyError) else str(error)
             raise Damage(path, f"is damaged ({detail})") from None
@@ -94,14 +119,17 @@ class SessionFile:
         return sha256(msgspec.json.encode(played, order="sorted")).hexdigest()[:16]
 
     def follows(self, fingerprint: str) -> bool:
-        """One begun in format 1 names no other, and so may follow any."""
+        """Whether it was played after that session. One begun in format 1 may follow any."""
         return self.header.follows in ("", fingerprint)
 
     def add(self, entry: Entry[Event], alongside: Alongside) -> None:
-        self._storage.alongside = alongside
+        from tinydb.table import Document
+
+        database, storage = self._database
+        storage.alongside = alongside
         # The id is ours to give: TinyDB's own counter would skip one after a failed write.
         document = Document(msgspec.to_builtins(entry), len(self.entries) + 1)
-        self._database.table("entries").insert(document)
+        database.table("entries").insert(document)
         self._note(entry)
 
     def _note(self, entry: Entry[Event]) -> None:

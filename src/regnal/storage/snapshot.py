@@ -27,7 +27,7 @@ class Snapshot(Struct, frozen=True):
 
 @cache
 def _code() -> bytes:
-    """Any module may bear on the state, so all of them count."""
+    """The version and every module's stamp, since any module may bear on the state."""
     folders = os.walk(Path(regnal.__file__).parent)
     files = [
         f"{folder}/{name}" for folder, _, names in folders for name in names if name[-3:] == ".py"

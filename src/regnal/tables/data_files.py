@@ -1,42 +1,117 @@
 """Words and weights in TOML files beside the tables. A player's file is laid over ours."""
 
 import tomllib
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Collection, Sequence
+from math import isfinite
+from os import stat_result
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import msgspec
 
-from regnal.tables.shipped import shipped
 from regnal.text.refusal import Refusal
+from regnal.text.slips import Slip, must_be_among, must_name_only
+from regnal.text.words import PLACEHOLDER, quoted
 
 T = TypeVar("T")
+_read: dict[tuple[object, ...], object] = {}
 
 
-def read_data(name: str, kind: type[T], folders: Sequence[Path], *, adding: bool) -> T:
-    """`folders` come in order of precedence."""
-    paths = dict.fromkeys(folder / f"{name}.toml" for folder in (shipped("tables"), *folders[::-1]))
-    stamped = tuple((path, path.stat().st_ctime_ns) for path in paths if path.is_file())
-    return cast(T, _read(stamped, cast(Any, kind), adding))
+def read_data(
+    name: str,
+    ours: Sequence[Path],
+    theirs: Sequence[Path],
+    kind: type[T],
+    check: Callable[[T], None],
+    *,
+    adding: bool,
+) -> T:
+    """Returns each folder's file of that name, laid over those before. Only theirs are checked."""
+    # This runs for every line, and only the player's files can have changed.
+    own = [path for path in (folder / name for folder in theirs) if path.is_file()]
+    key = kind, adding, name, *ours, *((path, *_stamp(path.stat())) for path in own)
+    if key not in _read:
+        fields: dict[str, Any] = {}
+        shipped = [path for path in (folder / name for folder in ours) if path.is_file()]
+        for path in dict.fromkeys([*shipped, *own]):
+            try:
+                layer = _lower(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+                base, fields = fields, _merged(fields, layer, adding)
+                if path not in shipped:
+                    _check_shape("", layer, base, _shape(kind), None)
+                    check(msgspec.convert(fields, kind))
+            except Slip as slip:
+                raise Refusal(f"{path} has a slip {slip}") from None
+            except (ValueError, msgspec.ValidationError) as error:
+                problem = str(error).replace("`$.", "`")
+                raise Refusal(f"{path} cannot be used ({problem}); mend it.") from None
+        _read[key] = msgspec.convert(fields, kind)
+    return cast(T, _read[key])
 
 
-@lru_cache(maxsize=32)
-def _read(stamped: tuple[tuple[Path, int], ...], kind: Any, adding: bool) -> object:
-    fields: dict[str, Any] = {}
-    for path, _ in stamped:
-        try:
-            fields = _merged(fields, tomllib.loads(path.read_text(encoding="utf-8-sig")), adding)
-            data = msgspec.convert(fields, kind)
-        except (ValueError, msgspec.ValidationError) as error:
-            raise Refusal(f"{path} cannot be used ({error}); mend it, or move it away.") from None
-    return data
+def _stamp(status: stat_result) -> tuple[int, int, int]:
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def _lower(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key.lower(): _lower(each) for key, each in value.items()}
+    return [_lower(each) for each in value] if isinstance(value, list) else value
 
 
 def _merged(ours: Any, theirs: Any, adding: bool) -> Any:
     if isinstance(ours, dict) and isinstance(theirs, dict):
-        keys = {key.lower(): value for key, value in theirs.items()}
-        return ours | {key: _merged(ours.get(key, {}), keys[key], adding) for key in keys}
+        return ours | {key: _merged(ours.get(key), theirs[key], adding) for key in theirs}
     if adding and isinstance(ours, list) and isinstance(theirs, list):
         return ours + [each for each in theirs if each not in ours]
     return theirs
+
+
+def _shape(kind: Any) -> Any:
+    from msgspec.inspect import type_info
+
+    return type_info(kind)
+
+
+def _check_shape(
+    key: str, value: Any, ours: Any, shape: Any, names: Collection[str] | None
+) -> None:
+    """Finds what msgspec would pass over, or would not explain. `names` may be placeholders."""
+    from msgspec import inspect
+
+    extra: dict[str, Any] = {}
+    while isinstance(shape, inspect.Metadata | inspect.UnionType):
+        extra |= getattr(shape, "extra", None) or {}
+        shape = shape.type if isinstance(shape, inspect.Metadata) else shape.types[0]
+    names = extra.get("placeholders", names)
+    match shape, value:
+        case inspect.StructType() | inspect.DictType(), dict():
+            ours = ours if isinstance(ours, dict) else {}
+            inner = _inner_shapes(shape, ours if extra.get("closed") else value)
+            for name, each in value.items():
+                at = f"{key}.{name}" if key else name
+                must_be_among(at, name, inner, "a table" if isinstance(each, dict) else "a key")
+                _check_shape(at, each, ours.get(name), inner[name], names)
+            required = (it.encode_name for it in getattr(shape, "fields", ()) if it.required)
+            for name in (it for it in required if it not in value and it not in ours):
+                raise Slip(key, f"the key {name} is missing.")
+        case inspect.CollectionType(), list():
+            for each in value:
+                _check_shape(key, each, ours, shape.item_type, names)
+        case inspect.StrType(), str() if names is not None:
+            lines = ours if isinstance(ours, list) else [ours or ""]
+            used = (name for line in lines for name in PLACEHOLDER.findall(line))
+            must_name_only(key, value, dict.fromkeys([*names, *used]))
+        case inspect.LiteralType(), str():
+            must_be_among(key, value, list(map(str, shape.values)), "known here")
+        case inspect.FloatType() | inspect.IntType(), _:
+            if type(value) not in (int, float) or not isfinite(value) or value < 0:
+                raise Slip(
+                    key, f"{quoted(str(value))} must be a number, 0 or more, with no quotes."
+                )
+
+
+def _inner_shapes(shape: Any, keys: Collection[str]) -> dict[str, Any]:
+    if hasattr(shape, "fields"):
+        return {field.encode_name: field.type for field in shape.fields}
+    return dict.fromkeys(getattr(shape.key_type, "values", keys), shape.value_type)

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from regnal.chance.dice import parse_dice
+from regnal.chance.dice import Dice, die, parse_dice
 from regnal.chance.table import FollowUp, Table, TableRow
 from regnal.tables.building import assemble
 from regnal.text.refusal import Refusal
@@ -85,6 +85,10 @@ def _oracles(
         if "dice" in node and "rows" in node:
             yield names, node
             return
+        if node.get("type") in ("delve_site_theme", "delve_site_domain"):
+            for part in ("features", "dangers"):
+                yield (*names, part.capitalize()), {"dice": "", "rows": node.get(part)}
+            return
         node = list(node.values())
     if isinstance(node, list):
         for child in node:
@@ -115,7 +119,11 @@ def _table(oracle: _Oracle, meant: Callable[[str], str]) -> Table:
             rows.append(TableRow(bounds.min, bounds.max, cells, follow_ups=tuple(follow_ups)))
     if not rows:
         raise Refusal("it has no row that can be rolled.")
-    table = assemble(rows, parse_dice(oracle.dice), "from the file")
+    if oracle.dice:
+        table = assemble(rows, parse_dice(oracle.dice), "from the file")
+    else:  # Delve shares one d100 between a theme and a domain
+        low, high = min(row.low for row in rows), max(row.high for row in rows)
+        table = assemble(rows, Dice(die(high - low + 1).terms, low - 1), "for its part of a d100")
     return replace(table, key=oracle.id, columns=_cells(oracle.column_labels or _Words()))
 
 
@@ -124,8 +132,12 @@ def _cells(words: _Words) -> tuple[str, ...]:
 
 
 def _plain(text: str) -> str:
+    if "\n" in text or text.startswith("* "):  # a list's items, run into one line
+        text = re.sub(r"(?m)(?<=[^\s.:;,!?])(?= *\n\s*[*-] )", ";", text)
+        text = re.sub(r"(?m)^ *[*-] ", "", text)
     if re.search(r"[\[{_*]", text):
         text = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", text)
         text = re.sub(r"\{\{(?:text\d?|table)[:>]([^{}]*)\}\}", r"{\1}", text)
         text = re.sub(r"\{\{[^{}]*\}\}|\*\*|(?<!\w)__|__(?!\w)", "", text)
+        text = re.sub(r"(?<!\w)([*_])(?=\S)([^*_]+)(?<=\S)\1(?!\w)", r"\2", text)
     return one_line(clean(text))

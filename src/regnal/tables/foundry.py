@@ -14,6 +14,9 @@ from regnal.tables.building import assemble
 from regnal.text.refusal import Refusal
 from regnal.text.words import clean, one_line
 
+# `[[2d6]]` or `[[/r 2d6[fire] # why]]{label}`
+_INLINE = re.compile(r"\[\[(?:/\w+ )?((?:[^\[\]]|\[[^\[\]]*\])*+)\]\](?:\{([^{}]*)\})?")
+
 
 class _Result(Struct, rename="camel"):
     range: tuple[int | None, ...] = ()
@@ -61,37 +64,58 @@ def _ranged(result: _Result) -> TableRow:
     ends = [end for end in result.range if end is not None]
     if len(ends) != 2:
         raise Refusal("a result of this Foundry table has no range; give it one.")
-    return TableRow(min(ends), max(ends), _cells(result))
+    return _row(min(ends), max(ends), result)
 
 
 def _by_weight(results: list[_Result]) -> Table:
     weights = [1 if each.weight is None else max(each.weight, 0) for each in results]
     rows = [
-        TableRow(end - weight + 1, end, _cells(result))
+        _row(end - weight + 1, end, result)
         for result, weight, end in zip(results, weights, accumulate(weights), strict=True)
         if weight
     ]
     return assemble(rows, die(sum(weights)), "counted from the weights")
 
 
-def _cells(result: _Result) -> tuple[str, ...]:
-    # Up to v12, only its name says that a compendium holds tables.
+def _row(low: int, high: int, result: _Result) -> TableRow:
     holder, _, id = (result.document_uuid or "").rpartition(".")
-    if holder.endswith("RollTable") or "table" in (result.document_collection or "").lower():
+    if holder.endswith("RollTable") or _holds_tables(result.document_collection or ""):
         name = re.sub(r"[{}|#]", "", _words(result.name or result.text or ""))
-        return (f"{{{name}#{id or result.document_id or ''}}}",)
+        return TableRow(low, high, (f"{{{name}#{id or result.document_id or ''}}}",))
     parts = (_words(part or "") for part in (result.name, result.description or result.text))
-    return tuple(dict.fromkeys(filter(None, parts)))
+    cells = tuple(dict.fromkeys(filter(None, parts)))
+    rolls = tuple(filter(None, (_roll(x[1]) for cell in cells for x in _INLINE.finditer(cell))))
+    return TableRow(low, high, tuple(_INLINE.sub(_inline, cell) for cell in cells), rolls=rolls)
+
+
+def _holds_tables(collection: str) -> bool:
+    """Up to v12, only its name says so: `lootTables` does, and `vegetables` does not."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", collection).lower()
+    return bool(re.search(r"(?:(?<![a-z])|roll|rollable|random|loot)tables?(?![a-z])", words))
 
 
 def _words(markup: str) -> str:
     text = re.sub(r"</?(?:p|br|div|li|h\d|tr|td)\b[^<>]*>", " ", markup)
     text = html.unescape(re.sub(r"</?[A-Za-z][^<>]*>", "", text))
-    text = re.sub(r"(?:[@&]\w+\[[^\[\]]*\]|\[\[[^\[\]]*\]\])\{([^{}]*)\}", r"\1", text)
-    text = re.sub(r"[@&]\w+\[([^\[\]]*)\]", r"\1", text)
-    text = re.sub(r"\[\[(?:/\w+ )?([^\[\]]*)\]\]", _inline_roll, text)
-    return one_line(clean(text))
+    text = re.sub(r"[@&]\w+\[[^\[\]]*\]\{([^{}]*)\}", r"\1", text)
+    return one_line(clean(re.sub(r"[@&]\w+\[([^\[\]]*)\]", r"\1", text)))
 
 
-def _inline_roll(found: re.Match[str]) -> str:
-    return f"{{{found[1]}}}" if is_dice(found[1]) else found[1]
+def _roll(formula: str) -> str:
+    """An inline roll as `{2d6}` or `{d6×10}`; "" if Regnal cannot roll it."""
+    formula = re.sub(r"#.*|\[[^\[\]]*\]", "", formula).strip()  # both only describe it
+    formula = re.sub(r"(?<=[dD])(?=666?(?!\d))", "0", formula)
+    formula = re.sub(r"^(\d+) ?\* ?(\w+|\([^()]+\))$", r"\2*\1", formula)
+    if product := re.fullmatch(r"(?:\(([^()]+)\)|(\w+)) ?\* ?(\d{1,7})", formula):
+        dice = product[1] or product[2]
+        return f"{{{dice}×{product[3]}}}" if is_dice(dice) else ""
+    return f"{{{formula}}}" if is_dice(formula) else ""
+
+
+def _inline(found: re.Match[str]) -> str:
+    """The roll in place of its formula in the label, or else before the label."""
+    formula, label = found[1], found[2] or ""
+    if not (roll := _roll(formula)):
+        return label or formula
+    written = re.search(r"\d*d\d+(?: ?[-+*x×] ?\d*d?\d+)*", label)
+    return label.replace(written[0], roll, 1) if written else f"{roll} {label}".strip()

@@ -7,13 +7,15 @@ from functools import partial
 from msgspec.structs import replace
 
 from regnal.chance.table import Table
+from regnal.tables import other_tools
 from regnal.tables.building import warned
 from regnal.tables.grid import even_table, grid_tables
-from regnal.tables.lists import REAL_SIDES, Line, list_table
-from regnal.tables.note_sections import TASK, Block, Section, sections_of
-from regnal.tables.note_syntax import parse
+from regnal.tables.lists import REAL_SIDES, Line, list_table, plain_table
+from regnal.tables.note_sections import TASK, Candidate, Section, sections_of
+from regnal.tables.note_syntax import calls_a_table, parse
 from regnal.tables.paste import unfolded
 from regnal.tables.ranges import dice_in, names_dice, read_ranges, stated_dice, without_dice
+from regnal.text.private import comments
 from regnal.text.refusal import Refusal
 
 _ROLL_THIS = re.compile(r"\broll (?:an? )?\{?(\d*d\d+)", re.IGNORECASE)
@@ -25,7 +27,30 @@ _HIGHEST_FIRST_ROLL = 111  # of a d666; past it, a column of numbers is years or
 
 
 def read(text: str, stem: str) -> Iterator[Table | Refusal]:
+    """The note's tables, each with the warnings that the note as a whole gives cause for."""
     sections = sections_of(parse(text), stem)
+    found = list(_tables(sections))
+    doubts, links = [], other_tools.link_warnings(text)
+    if templates := other_tools.template_lines(text):
+        headings = (without_dice(section.heading) for section in sections)
+        if table := other_tools.template_table(templates, filter(None, headings)):
+            found.append(replace(table, aliases=tuple(line.source for line in templates)))
+        else:
+            doubts.append(
+                f"line {templates[0].number}: this template names no heading of the note."
+            )
+    for comment in (each for each in comments(text) if each.unclosed):
+        line = text.count("\n", 0, comment.start) + 1
+        doubts.append(f"line {line}: {comment.unclosed} is never closed, so the rest is not read.")
+    name = other_tools.oracle_name(text)
+    for each in found:
+        if isinstance(each, Table):
+            own = dict.fromkeys(links[row.line] for row in each.rows if row.line in links)
+            each = warned(replace(each, headings=each.headings or (name,)), *doubts, *own)
+        yield each
+
+
+def _tables(sections: list[Section]) -> Iterator[Table | Refusal]:
     blocks = [block for section in sections for block in (*section.grids, *section.lists)]
     prose = [line for section in sections for line in section.prose]
     for section in sections:
@@ -39,7 +64,9 @@ def read(text: str, stem: str) -> Iterator[Table | Refusal]:
                 for each in section.lists
             ),
         ]
-        if section.prose and not blocks:
+        if _is_generator(section):
+            builders.append(partial(_as_one_entry, section, not blocks))
+        elif section.prose and not blocks:
             builders.append(partial(_lines_as_entries, section, prose))
         for build in builders:
             try:
@@ -51,7 +78,7 @@ def read(text: str, stem: str) -> Iterator[Table | Refusal]:
                 yield refusal
 
 
-def _grid(section: Section, grid: Block, is_all: bool) -> list[Table]:
+def _grid(section: Section, grid: Candidate, is_all: bool) -> list[Table]:
     has_dice = dice_in(section.heading) or names_dice(section.heading)
     heading = section.heading if has_dice else section.dice_line
     tables = grid_tables(grid.lines, heading) if heading or _may_hold_rolls(grid.lines) else []
@@ -83,7 +110,7 @@ def _may_hold_rolls(lines: list[Line]) -> bool:
     return any(span.first <= _HIGHEST_FIRST_ROLL for cell in cells for span in read_ranges(cell))
 
 
-def _list(section: Section, block: Block, is_aside: bool) -> list[Table]:
+def _list(section: Section, block: Candidate, is_aside: bool) -> list[Table]:
     among_prose = section.prose or section.quotes
     fits_a_die = block.numbered and len(block.lines) in REAL_SIDES and not section.grids
     listed = bool(block.id) or fits_a_die or not (among_prose or is_aside)
@@ -91,6 +118,23 @@ def _list(section: Section, block: Block, is_aside: bool) -> list[Table]:
     if not block.lines or (among_prose and not listed and not is_marked):
         return []
     return [replace(_entries_table(section, block.lines, listed), key=block.id)]
+
+
+def _is_generator(section: Section) -> bool:
+    """Whether it is sentences or fields that call on tables. Obsidian shows them all at once."""
+    lines = section.prose
+    if section.grids or section.lists or not any(calls_a_table(line.source) for line in lines):
+        return False
+    if dice_in(section.heading) or _COUNT.fullmatch(section.heading) or lines[0].text[0].isdigit():
+        return False
+    return sum(bool(_SENTENCE.fullmatch(line.text)) for line in lines) * 2 >= len(lines)
+
+
+def _as_one_entry(section: Section, listed: bool) -> list[Table]:
+    texts = [line.text for line in section.prose]
+    text = " ".join(x + ("" if x[-1] in ".!?…:,;" else ";") for x in texts[:-1])
+    entry = Line(section.prose[0].number, f"{text} {texts[-1]}".strip())
+    return [replace(plain_table([entry], None, ""), listed=listed, warnings=())]
 
 
 def _lines_as_entries(section: Section, prose: list[Line]) -> list[Table]:
@@ -111,7 +155,7 @@ def _entries_table(section: Section, entries: list[Line], listed: bool) -> Table
     return replace(table, listed=listed or counts or dice is not None)
 
 
-def _is_aside(block: Block, blocks: list[Block], prose: list[Line]) -> bool:
+def _is_aside(block: Candidate, blocks: list[Candidate], prose: list[Line]) -> bool:
     """Whether a list is a part of a prose note, such as its tasks, links or fields."""
     sources = [line.source for line in block.lines]
     if all(TASK.match(source) for source in sources):

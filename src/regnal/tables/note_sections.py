@@ -17,8 +17,8 @@ _DICE_LINE = re.compile(r"`dice: *(\d*d[^`]+)`")
 _TEMPLATE = re.compile(r"\$?= ?(?:this|dv)\.\S+|^\$?= ?\w+\(.*|<%.*?%>|\{\{.*?\}\}")
 
 
-class Block(Struct):
-    """A pipe table or a list."""
+class Candidate(Struct):
+    """A pipe table or a list, which may turn out to be a random table."""
 
     lines: list[Line]
     id: str = ""
@@ -28,8 +28,8 @@ class Block(Struct):
 
 class Section(Struct):
     headings: list[str]
-    grids: list[Block] = []
-    lists: list[Block] = []
+    grids: list[Candidate] = []
+    lists: list[Candidate] = []
     prose: list[Line] = []
     quotes: bool = False
     dice_line: str = ""  # Obsidian's `dice: 1d8+1d12`
@@ -59,7 +59,7 @@ def sections_of(root: SyntaxTreeNode, stem: str) -> list[Section]:
             items += node.children
             if following != node.type:  # a change of bullet starts a new list only in name
                 id = _block_id(items[-1], -1) or _block_id(after, 0)
-                section.lists.append(Block(_entries(items), id, items[0].info == "1"))
+                section.lists.append(Candidate(_entries(items), id, items[0].info == "1"))
                 items = []
         elif node.type in ("paragraph", "code_block"):
             section.prose += _lines(node)
@@ -68,7 +68,9 @@ def sections_of(root: SyntaxTreeNode, stem: str) -> list[Section]:
         for grid in (each for each in node.walk() if each.type == "pipe_table"):
             id = _block_id(grid.next_sibling or after, 0)
             if grid.meta["rows"]:
-                section.grids.append(Block(grid.meta["rows"], id, quoted=node.type == "blockquote"))
+                section.grids.append(
+                    Candidate(grid.meta["rows"], id, quoted=node.type == "blockquote")
+                )
     return sections
 
 

@@ -11,9 +11,9 @@ from markdown_it.tree import SyntaxTreeNode
 from regnal.tables.lists import Line
 from regnal.tables.ranges import read_ranges
 from regnal.text.obsidian import BLOCK_ID, FRONT_MATTER, WIKI_LINK, link_text, note_name
+from regnal.text.private import comments, replace_comments
 from regnal.text.words import clean, one_line
 
-_COMMENT = re.compile(r"%%.*?%%|<!--.{0,5000}?-->", re.DOTALL)
 _CELL = re.compile(r"((?:\\.|`[^`]*`|\[\[[^\[\]]*\]\]|\{(?:[^{}]|\{[^{}]*\})*+\}|[^|])*+)\|")
 _RULER = re.compile(r"[-:|+ \t]*-[-:|+ \t]*")
 # The Dice Roller plugin's calls. Without backticks, only dice or a link can follow.
@@ -24,6 +24,7 @@ _BARE_CALL = (
 DICE_CALL = re.compile(
     rf"`dice(?:-mod|[-+])?: *([^`]+)`|(?<!the )(?<!hit )\bdice: *({_BARE_CALL})", re.IGNORECASE
 )
+_INVISIBLE = dict.fromkeys(map(ord, "\xad\u200b\u2060"))  # they only say where a line may break
 _DISPLAY_FLAG = re.compile(
     r"(?:no)?(?:dice|form|render|round)|avg|none|paren|text\(.*|", re.IGNORECASE
 )
@@ -31,9 +32,13 @@ _DISPLAY_FLAG = re.compile(
 
 def parse(note: str) -> SyntaxTreeNode:
     """Blocks only. What is not content is blanked, so that line numbers stay true."""
-    for hidden in (FRONT_MATTER, _COMMENT):
-        note = hidden.sub(lambda found: "\n" * found[0].count("\n"), note)
-    return SyntaxTreeNode(_blocks().parse(note.replace("\xa0", " ")))
+    note = FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), note)
+    note = replace_comments(note, comments(note), lambda text: "\n" * text.count("\n"))
+    return blocks_of(note)
+
+
+def blocks_of(markdown: str) -> SyntaxTreeNode:
+    return SyntaxTreeNode(_blocks().parse(markdown.replace("\xa0", " ")))
 
 
 def words(markdown: str) -> str:
@@ -44,6 +49,10 @@ def words(markdown: str) -> str:
 def label(markdown: str) -> str:
     """A heading or a header, where a `dice:` call names the die or is only a button."""
     return _plain(DICE_CALL.sub(_as_die, markdown))
+
+
+def calls_a_table(markdown: str) -> bool:
+    return any(re.match(_LINK, _call(found)[0]) for found in DICE_CALL.finditer(markdown))
 
 
 def _call(found: re.Match[str]) -> list[str]:
@@ -69,12 +78,13 @@ def _as_roll(found: re.Match[str]) -> str:
 
 
 def _plain(markdown: str) -> str:
-    text = BLOCK_ID.sub("", one_line(clean(markdown)))
+    text = BLOCK_ID.sub("", one_line(clean(markdown))).translate(_INVISIBLE)
     if not re.search(r"[*_`\[<&\\~]", text):
         return text
     text = WIKI_LINK.sub(link_text, re.sub(r"<br ?/?>", " ", text, flags=re.IGNORECASE))
+    text = re.sub(r"&(?:#\d++|#x[\da-fA-F]++|nbsp)(?!;)", r"\g<0>;", text)  # as browsers forgive
     tokens = _inlines().parseInline(text)[0].children or []
-    return one_line(clean("".join(token.content for token in tokens)))
+    return one_line(clean("".join(token.content for token in tokens)).translate(_INVISIBLE))
 
 
 @cache
@@ -89,7 +99,7 @@ def _blocks() -> MarkdownIt:
     return parser
 
 
-def _cells(line: str) -> list[str]:
+def cells_of(line: str) -> list[str]:
     line = line.strip()
     cells = _CELL.findall(line.removeprefix("|") + " |")
     return cells[:-1] if len(cells) > 1 and not cells[-1].strip() else cells
@@ -106,7 +116,7 @@ def _pipe_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     first, second = source(start), source(start + 1)
     if "|" not in first or "|" not in second or re.match(r"[>#]|[-*+] ", first):
         return False
-    led_by_roll = len(_cells(second)) > 1 and read_ranges(label(_cells(second)[0]))
+    led_by_roll = len(cells_of(second)) > 1 and read_ranges(label(cells_of(second)[0]))
     if not (_RULER.fullmatch(second) or led_by_roll):
         return False
     if not silent:
@@ -115,10 +125,11 @@ def _pipe_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         while "|" in (line := source(number)):
             number += 1
             if not _RULER.fullmatch(line):
-                cells = _cells(line)
+                cells = cells_of(line)
                 is_first = not any(any(row.cells) for row in rows)
                 is_header = is_first and not read_ranges(label(cells[0]))
                 rows.append(Line(number, line, tuple(map(label if is_header else words, cells))))
-        state.push("pipe_table", "", 0).meta["rows"] = rows
+        table = state.push("pipe_table", "", 0)
+        table.meta["rows"], table.map = rows, [start, number]
         state.line = number
     return True

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from regnal.chance.table import Reading, Table
 from regnal.tables import json_file, spreadsheet, text_file
+from regnal.tables.other_tools import with_curve_warning
 from regnal.text.matching import name_key
 from regnal.text.refusal import Refusal
 from regnal.text.words import clean, without_controls
@@ -50,19 +51,19 @@ def read_file(path: Path) -> Reading:
     if not found and path.suffix.lower() in NOTES:
         return Reading([], [], _about(file, _NO_TABLE_IN_NOTE))
     found = found or [Refusal(_NO_TABLE)]
+    tables = [each for each in found if isinstance(each, Table)]
+    problems = [_about(file, str(each)) for each in found if isinstance(each, Refusal)]
+    listed, unlisted = ([each for each in tables if each.listed is it] for it in (True, False))
     tables = [
         replace(
             each,
             file=file,
             path=str(path),
-            warnings=tuple(_about(file, text) for text in each.warnings),
+            warnings=tuple(_about(file, text) for text in with_curve_warning(each).warnings),
         )
-        for each in found
-        if isinstance(each, Table)
+        for each in _named(listed, stem) + _named(unlisted, stem)
     ]
-    problems = [_about(file, str(each)) for each in found if isinstance(each, Refusal)]
-    listed, unlisted = ([each for each in tables if each.listed is it] for it in (True, False))
-    return Reading(_named(listed, stem) + _named(unlisted, stem), problems)
+    return Reading(tables, problems)
 
 
 def _about(file: str, message: str) -> str:

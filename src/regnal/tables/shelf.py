@@ -2,22 +2,24 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from regnal.chance.table import Reading, Table, table_of
+from regnal.chance.table import USUAL_GENRE, Check, Reading, Shelf, Table, table_of
 from regnal.engine.roster import LISTS
-from regnal.tables.folders import ranked_files
+from regnal.tables.folders import GENRES, table_files
+from regnal.tables.shipped import shipped
 from regnal.text.matching import candidates, name_key, nearest
 from regnal.text.refusal import Refusal
 from regnal.text.words import quoted
 
 Lists = Callable[[], Mapping[str, Sequence[str]]]
 T = TypeVar("T")
+_SHARED = "shared"  # the neutral words beneath every genre
 
 
 @lru_cache(maxsize=50_000)
@@ -37,24 +39,47 @@ class _Layer(Struct, frozen=True):
     problems: list[str]
 
 
+@cache
+def _shipped_folders(genre: str) -> tuple[Path, ...]:
+    return tuple(shipped("tables") / GENRES / name for name in (genre, _SHARED))
+
+
+@cache
+def _shipped_words(genre: str) -> dict[Path, str]:
+    """Returns each of its files of tables, with that file's name and text in lower case."""
+    paths = (path for folder in _shipped_folders(genre) for path in table_files(folder))
+    return {path: f"{path.stem} {path.read_text('utf-8')}".lower() for path in paths}
+
+
+def _genres_in(root: Path) -> Iterator[tuple[str, str]]:
+    """Yields each genre's name, and the first line of its README."""
+    for folder in sorted(root.glob("[!.]*/")):
+        if folder.is_dir() and folder.name != _SHARED:
+            readme = folder / "README.md"
+            about = readme.read_text("utf-8-sig", "replace") if readme.is_file() else ""
+            yield folder.name.lower(), about.strip("# \r\n").split("\n")[0].strip()
+
+
 class TableShelf:
-    """`folders` come in order of precedence; the built-in tables come last.
+    """`folders` come in order of precedence. Then come the genre's tables, and the shared ones.
 
     `lists` gives the campaign's own lists, such as `factions`, for when no table has that name.
     """
 
     def __init__(self, folders: Sequence[Path], lists: Lists | None = None) -> None:
         self._folders = folders
+        self._genre_roots = [folder / GENRES for folder in reversed(folders)]
         self.lists = lists
-        self._data: dict[tuple[str, bool], object] = {}
+        self._genre = USUAL_GENRE
+        self._data: dict[object, object] = {}
         self._read: dict[Path, tuple[tuple[int, ...], Reading]] = {}
         self._ranked: list[list[Path]] = []
-        self._loaded: list[_Layer] = []
+        self._loaded: dict[int, _Layer] = {}
         self._found: dict[tuple[str, str], Table] = {}
 
     def look_again(self) -> None:
         """Files may have been added or changed since the last line."""
-        self._ranked, self._loaded, self._found, self._data = [], [], {}, {}
+        self._ranked, self._loaded, self._found, self._data = [], {}, {}, {}
 
     def tables(self) -> list[Table]:
         index: dict[str, Table] = {}
@@ -62,12 +87,51 @@ class TableShelf:
             index |= {key: table for key, table in layer.tables.items() if key not in index}
         return list(index.values())
 
-    def data(self, name: str, kind: type[T], *, adding: bool = False) -> T:
-        from regnal.tables.data_files import read_data
+    def in_genre(self, genre: str) -> "TableShelf":
+        if (genre or USUAL_GENRE) != self._genre:
+            self._genre = genre or USUAL_GENRE
+            self.look_again()
+        return self
 
-        if (key := (name, adding)) not in self._data:  # rivals ask hundreds of times in one line
-            self._data[key] = read_data(name, kind, self._folders, adding=adding)
+    @cached_property
+    def _shipped_genres(self) -> dict[str, str]:
+        return {USUAL_GENRE: ""} | dict(_genres_in(shipped("tables") / GENRES))
+
+    def genres(self) -> dict[str, str]:
+        found = dict(self._shipped_genres)
+        for root in filter(Path.is_dir, self._genre_roots):
+            found |= {name: about or found.get(name, "") for name, about in _genres_in(root)}
+        return found
+
+    def _theirs(self) -> list[Path]:
+        genres = (path for folder in self._folders for path in (folder / GENRES).glob("*"))
+        return [*self._folders, *(path for path in genres if path.name.lower() == self._genre)]
+
+    def data(
+        self, name: str, kind: type[T], *, adding: bool = False, check: Check[T] | None = None
+    ) -> T:
+        key = name, check, adding
+        if key not in self._data:  # rivals ask hundreds of times in one line
+            from regnal.tables.data_files import read_data
+
+            ours, theirs = (
+                [shipped("tables"), *_shipped_folders(self._genre)[::-1]],
+                self._theirs()[::-1],
+            )
+            self._data[key] = read_data(
+                f"{name}.toml",
+                ours,
+                theirs,
+                kind,
+                lambda data: check(data, self) if check else None,
+                adding=adding,
+            )
         return cast(T, self._data[key])
+
+    def remembered(self, make: Callable[[Shelf], T]) -> T:
+        if make not in self._data:
+            self._data[make] = make(self)
+        return cast(T, self._data[make])
 
     def problems(self) -> list[str]:
         return [problem for layer in self._layers() for problem in layer.problems]
@@ -100,7 +164,7 @@ class TableShelf:
 
     def _exact(self, name: str, *, notes: bool) -> Table | None:
         """A whole note of sentences replaces a table of its name; a passage in one does not."""
-        for layer in self._layers():
+        for layer in self._layers(looking_for=name):
             if table := layer.tables.get(_key(name)):
                 return table
             if notes and len(self._beside(note := layer.unlisted.get(_key(name)))) == 1:
@@ -153,17 +217,24 @@ class TableShelf:
         advice = f"did you mean {close}?" if close else "/tables or `regnal tables` lists them."
         return Refusal(f"{quoted(name)} is neither dice (like 2d6+1) nor a table; {advice}")
 
-    def _layers(self) -> Iterator[_Layer]:
-        """Read only as far down as the caller goes."""
-        self._ranked = self._ranked or ranked_files(self._folders)
+    def _layers(self, looking_for: str = "") -> Iterator[_Layer]:
+        """Yields them in order, and parses no built-in file that lacks the words looked for."""
+        ours, words = _shipped_words(self._genre), _key(looking_for).split()
+        self._ranked = self._ranked or [
+            *map(table_files, self._theirs()),
+            *([path] for path in ours),
+            table_files(shipped("tables")),  # what a player has put in a checkout
+        ]
         for rank, files in enumerate(self._ranked):
-            if rank == len(self._loaded):
+            if files and files[0] in ours and not all(word in ours[files[0]] for word in words):
+                continue
+            if rank not in self._loaded:
                 readings = [self.reading(path) for path in files]
                 tables = [table for each in readings for table in each.tables]
                 listed = _told_apart([table for table in tables if table.listed])
                 unlisted = _told_apart([table for table in tables if not table.listed])
                 problems = [problem for each in readings for problem in each.problems]
-                self._loaded.append(_Layer(listed, unlisted, problems))
+                self._loaded[rank] = _Layer(listed, unlisted, problems)
             yield self._loaded[rank]
 
     def reading(self, path: Path) -> Reading:

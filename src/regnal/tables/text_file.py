@@ -9,6 +9,7 @@ from regnal.chance.table import Table
 from regnal.tables import paste
 from regnal.tables.building import warned
 from regnal.tables.lists import Line, list_table
+from regnal.tables.other_tools import refuse_perchance
 from regnal.tables.ranges import stated_dice, without_dice
 from regnal.text.matching import name_key
 from regnal.text.refusal import Refusal
@@ -20,6 +21,7 @@ _DIE_AND_NAME = re.compile(r"[dD]\d+ [A-Z]")
 
 
 def read(text: str, stem: str) -> Iterator[Table | Refusal]:
+    refuse_perchance(text)
     lines = [
         Line(number, re.sub(r"^[-*•] ", "", one_line(clean(line))).strip("| "))
         for number, line in enumerate(text.split("\n"), 1)

@@ -7,7 +7,7 @@ from prompt_toolkit.document import Document
 from regnal.dialogue.completion import completions
 from regnal.dialogue.dialogue import Dialogue
 from regnal.text.refusal import Refusal
-from regnal.text.words import clean
+from regnal.text.words import clean, one_line
 
 
 class DialogueCompleter(Completer):
@@ -23,4 +23,6 @@ class DialogueCompleter(Completer):
         with suppress(Refusal):  # a broken table says so when it is rolled
             length, choices = completions(self._dialogue, typed)
             for choice in choices:
-                yield Completion(clean(choice.line), -length, display_meta=clean(choice.why))
+                yield Completion(
+                    clean(choice.line), -length, display_meta=one_line(clean(choice.why))
+                )

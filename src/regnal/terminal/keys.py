@@ -34,6 +34,14 @@ def bindings(
         event.current_buffer.reset(append_to_history=True)
         event.current_buffer.insert_text("/")
 
+    # Alt with a key arrives as Esc with that key right behind it.
+    is_alone = Condition(lambda: not get_app().key_processor.input_queue)
+
+    @keys.add("escape", filter=has_completions, eager=is_alone)
+    def close_menu(event: KeyPressEvent) -> None:
+        event.current_buffer.cancel_completion()
+
+    @keys.add("c-n", filter=~is_searching)  # Windows' terminal keeps Alt-Enter for itself
     @keys.add("escape", "enter")
     def new_line(event: KeyPressEvent) -> None:
         event.current_buffer.insert_text("\n")

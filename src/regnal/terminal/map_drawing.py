@@ -131,7 +131,7 @@ class _Drawing:
             return ()
         lines = wrap(form.replace(" ", _UNBROKEN), self.inside - 1)
         *first, last = lines[: self.slope]
-        return (*first, last + "…" * (len(lines) > self.slope))
+        return (*first, f"{last}…" if len(lines) > self.slope else last)
 
     def _draw_road(self, start: Hex, end: Hex) -> bool:
         """By the shortest way with few bends, over open water, if there is one."""

@@ -51,6 +51,7 @@ class Prompt:
             erase_when_done=True,
             max_render_postpone_time=None,
         )
+        self._application.ttimeoutlen = 0.1  # seconds until Esc is known not to begin another key
 
     def converse(self) -> None:
         for name in ("SIGHUP", "SIGTERM"):

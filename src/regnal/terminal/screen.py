@@ -14,7 +14,7 @@ _SMALLEST_MAP = 11  # lines
 KEYS = {
     "Tab": "Completes commands, names, tables and facts",
     "Up, Down, Ctrl-R": "Earlier lines, from any day",
-    "Alt-Enter": "Starts a new line in the same answer",
+    "Alt-Enter or Ctrl-J": "Starts a new line in the same answer",
     "Ctrl-O": "Writes this answer in your editor",
     "Ctrl-C": "Clears the line, and keeps it in history",
     "Ctrl-D": "Quits; everything is already saved",
@@ -34,7 +34,8 @@ class Screen:
         if not reply.recap:
             return self._with_maps(reply.rows)
         # On a small screen the numbered facts would push the recap off it; # lists them.
-        details = self._dialogue.question.details if height >= _TALL_SCREEN else ()
+        is_decision = self._dialogue.question.kind == "decision"
+        details = self._dialogue.question.details if height >= _TALL_SCREEN or is_decision else ()
         return [*fitted(reply.recap, width, height - len(details)), *details, *reply.rows]
 
     def after(self, reply: Reply) -> list[Row]:

@@ -19,7 +19,10 @@ _FURTHER = "In full: /status, /dossier NAME, /search WORDS."
 
 def labelled(title: str, rows: Sequence[Row]) -> list[Row]:
     return [
-        Row((quiet(f"{'' if index else title:<{LABEL_WIDTH}}"), *each.parts), hang=LABEL_WIDTH + 2)
+        Row(
+            (quiet(f"{'' if index else title:<{LABEL_WIDTH + each.indent}}"), *each.parts),
+            hang=LABEL_WIDTH + 2,
+        )
         for index, each in enumerate(rows)
     ]
 
@@ -42,7 +45,11 @@ def fitted(recap: Recap, width: int, height: int) -> list[Row]:
         replace(heading(recap.title), most_lines=1),
         row(quiet(recap.played)),
         *(each for rows in shown for each, _ in rows),
-        row(quiet(f"{counted(left_out, 'more line')} left out. " * bool(left_out) + _FURTHER)),
+        row(
+            quiet(
+                f"{counted(left_out, 'more line')} left out. {_FURTHER}" if left_out else _FURTHER
+            )
+        ),
     ]
 
 

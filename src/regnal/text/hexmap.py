@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 from msgspec import Struct
@@ -50,6 +50,7 @@ class Holding(Struct, frozen=True):
 class HexMap(Struct, frozen=True):
     regions: list[Region]
     links: list[tuple[int, int]]  # indexes into regions
+    factions: tuple[str, ...] = ()  # any others whose initials must differ from the holders'
 
     def roads(self) -> list[tuple[Region, Region]]:
         """Neighbours that do not touch, the nearest first."""
@@ -59,6 +60,8 @@ class HexMap(Struct, frozen=True):
 
     def borders(self) -> list[tuple[Hex, int]]:
         """Where places touch without being neighbours: a hex, and one of its first three sides."""
+        if not self.links:  # nothing is known of its borders, so none is closed
+            return []
         index, pairs = {region.at: i for i, region in enumerate(self.regions)}, self._pairs()
         return [
             (at, side)
@@ -75,21 +78,25 @@ class HexMap(Struct, frozen=True):
     def holdings(self) -> dict[str, Holding]:
         """By holder, the largest first."""
         colours = {region.holder: region.colour for region in self.regions if region.holder}
-        initials: dict[str, str] = {}
-        for holder in sorted(colours):  # not by size, so that they outlast a conquest
-            initials[holder] = next(
-                each
-                for each in _initials(holder)
-                if 0 < columns(each) <= 2 + each.isdigit() and each not in initials.values()
-            )
+        letters = initials([*self.factions, *colours])
         sizes = Counter(region.holder for region in self.regions if region.holder)
-        return {name: Holding(initials[name], colours[name], n) for name, n in sizes.most_common()}
+        return {name: Holding(letters[name], colours[name], n) for name, n in sizes.most_common()}
 
     def _pairs(self) -> set[tuple[int, int]]:
         return {(min(link), max(link)) for link in self.links}
 
 
-def _initials(name: str) -> Iterator[str]:
+def initials(names: Iterable[str]) -> dict[str, str]:
+    """Returns at most two columns for each name, unlike any other's in whatever case."""
+    chosen: dict[str, str] = {}
+    for name in sorted(set(names)):  # not by size, so that they outlast a conquest
+        taken = {each.casefold() for each in chosen.values()}
+        fitting = (each for each in _ideas(name) if 0 < columns(each) <= 2 + each.isdigit())
+        chosen[name] = next(each for each in fitting if each.casefold() not in taken)
+    return chosen
+
+
+def _ideas(name: str) -> Iterator[str]:
     words = [word for word in re.findall(r"\w+", name) if word.lower() not in ("the", "of", "s")]
     if words:
         first = words[0][0].upper()

@@ -18,8 +18,8 @@ WIKI_LINK = re.compile(
 CALLOUT = re.compile(r"^(?P<marks>[ >]*)\[!(?P<kind>[\w-]+)\][-+]? *(?P<title>.*?) *$")
 # At the end of a line, or alone on one. A few digits are a weight or a power instead.
 BLOCK_ID = re.compile(r"(?:^| )\^(?!\d{1,5}$)(?P<id>[\w-]+)$")
-# One that is never closed hides the rest of its note.
-COMMENT = re.compile(r"(?:(%%)|<!--)(?P<text>.*?)(?:(?P<closed>(?(1)%%|-->))|\Z)", re.DOTALL)
+# Not a number alone. Group 1 is its name.
+TAG = re.compile(r"(?<![^\s,])#(?!\d+(?![\w/-]))(\w[\w/-]*)")
 _MARKDOWN_LINK = r"\[[^\[\]]*\]\(<?([^()<>]+)>?\)"
 _QUOTED_OR_LINK = re.compile(
     rf"""(?<=[\s\[,])(?:"(?:\\.|[^"\\\n])*+"|'(?:''|[^'\n])*+')|{WIKI_LINK.pattern}"""
@@ -49,11 +49,6 @@ def front_matter_fields(source: str) -> dict[str, object]:
     return {}
 
 
-def comments_as_notes(text: str) -> str:
-    """Every comment, even one left open, as a private note that is closed."""
-    return COMMENT.sub(lambda found: f"%% {found['text'].replace('%%', '').strip()} %%", text)
-
-
 def link_targets(text: str) -> list[str]:
     wiki = [link["target"].strip() for link in WIKI_LINK.finditer(text)]
     return wiki + [unquote(address) for address in re.findall(_MARKDOWN_LINK, text)]
@@ -70,7 +65,13 @@ def link_text(link: re.Match[str]) -> str:
 
 
 def picture_caption(link: re.Match[str]) -> str | None:
-    """None unless the link embeds a picture. An alias such as `300x200` is a size."""
+    """The caption, or None unless the link embeds a picture."""
     if not (link["embed"] and note_name(link["target"]).lower().endswith(PICTURE_SUFFIXES)):
         return None
-    return re.sub(r"(^|\|)\d+(x\d+)?$", "", link["alias"] or "")
+    return caption_and_width(f"|{link['alias'] or ''}")[0][1:]
+
+
+def caption_and_width(alt: str) -> tuple[str, str]:
+    """Takes apart `the gate|300` or `the gate|300x200`."""
+    sized = re.fullmatch(r"(.*?) *\\?\| *(\d{1,4})(?:x\d+)? *", alt)
+    return (sized[1], sized[2]) if sized else (alt, "")

@@ -21,16 +21,21 @@ class Story(Struct, frozen=True):
 
     text: str
     plain: bool = False  # Regnal's sentence instead, with no markup in it
+    on_screen: bool = True  # if it is plain
 
 
 class Note(Struct, frozen=True):
+    """Private."""
+
     text: str
+    shown: bool = False  # on the screen too, since the player did not type it
 
 
 class Mechanics(Struct, frozen=True):
     line: Parts
     items: Sequence[Parts] = ()
     on_page: bool = True  # False if a later passage will carry its words
+    roles: Sequence[str] = ()  # of the items: "reason", "for", "against", "roll" or ""
 
 
 Block = Heading | Story | Note | Mechanics
@@ -40,8 +45,8 @@ def mechanics(*line: str | Span, items: Sequence[Parts] = ()) -> Mechanics:
     return Mechanics(line, items)
 
 
-def story(text: str, *, plain: bool = False) -> list[Block]:
-    return [Story(text, plain)] if text else []
+def story(text: str, *, plain: bool = False, on_screen: bool = True) -> list[Block]:
+    return [Story(text, plain, on_screen)] if text else []
 
 
 def on_page(blocks: Iterable[Block]) -> list[Block]:
@@ -55,10 +60,10 @@ def on_screen(blocks: Iterable[Block]) -> Iterator[Row]:
         match block:
             case Heading() if block.on_screen:
                 rows = [BLANK, heading(block.text)]
-            case Story(plain=True):
+            case Story(plain=True, on_screen=True):
                 rows = [row(Span(block.text, "story"), indent=4)]
             case Note():
-                yield row(quiet("Noted, privately."))
+                yield row(block.text, indent=2) if block.shown else row(quiet("Noted, privately."))
             case Mechanics():
                 rows = [row(Span(f"{MECHANICS_MARK} ", "mark"), *block.line, hang=2)]
                 rows += (row(*item, indent=2, hang=2) for item in block.items)

@@ -49,6 +49,7 @@ class Row(Struct, frozen=True):
     most_lines: int | None = None
     on_page: bool = False  # it only repeats the journal
     map: HexMap | None = None  # a picture, which the front end draws in its place
+    terminal: bool = False  # a front end with buttons has no use for it
 
 
 BLANK = Row()
@@ -56,6 +57,10 @@ BLANK = Row()
 
 def row(*parts: str | Span, indent: int = 0, hang: int = 0, most_lines: int | None = None) -> Row:
     return Row(parts, indent, hang, most_lines)
+
+
+def for_terminal(each: Row) -> Row:
+    return replace(each, terminal=True)
 
 
 def strong(text: str) -> Span:

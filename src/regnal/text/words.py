@@ -14,6 +14,7 @@ _CONTROLS = re.compile(
     r"\x1b\[[0-9;?]{0,40}[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202d\u202e\ufeff\ufffe\uffff]"
 )
 _LINE_ENDS = re.compile(r"\r\n?|[\u2028\u2029]")
+PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 INVALID_BYTES = re.compile(r"[\ud800-\udfff]")
 _ASCII = bytes(range(128))
 _ACCENTS = re.compile(r"[\u0300-\u036f]")
@@ -102,6 +103,29 @@ def last_sentences(text: str, length: int) -> str:
 
 def mid_sentence(name: str) -> str:
     return f"t{name[1:]}" if name.startswith("The ") else name
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def filled(template: str, /, **names: object) -> str:
+    """Returns the template with each `{name}` filled in, and a capital where a sentence opens.
+
+    It is not `str.format`, since a player may write the template.
+    """
+
+    def name(found: re.Match[str]) -> str:
+        text, before = str(names.get(found[1], found[0])), template[: found.start()]
+        opens = not before.strip() or before.endswith((". ", "? ", "! ", "“", '. "', ".” "))
+        return capital(text) if opens else mid_sentence(text)
+
+    return PLACEHOLDER.sub(name, template)
+
+
+def clause(template: str, /, **names: object) -> str:
+    """Returns the same, for words that will stand within a sentence."""
+    return filled(f"_{template}", **names)[1:]
 
 
 def columns(text: str) -> int:

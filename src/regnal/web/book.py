@@ -2,86 +2,109 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from urllib.parse import quote
 
 from markupsafe import Markup
 
-from regnal.export.parsing import Block, Roll, parse
+from regnal.campaign.history import History
+from regnal.export.parsing import parse
 from regnal.export.pictures import Pictures
 from regnal.export.to_html import to_html
 from regnal.journal.page import read_page
-from regnal.storage.folder import Folder
+from regnal.journal.search import bare
 from regnal.text.obsidian import FRONT_MATTER, front_matter_fields
-from regnal.text.private import MARK, NOTE, public_page
+from regnal.text.private import comments, public, public_page
 from regnal.text.refusal import Refusal, explained
 from regnal.text.words import clean
+from regnal.web.rolls import Rolls
 
 _BREAK = re.compile(r"(?<=\n\n)(?![\s*+-]|\d+[.)] )")  # not within a list
 _FENCE = re.compile(r"^(?:```|~~~)", re.MULTILINE)
-_ROLLED = re.compile(r"Rolled ([1-6])\b.*?\b(success|failure)\b")
-_PARTS = {"For:": "for", "Against:": "against", "Rolled": "roll"}
-_TITLE = Markup('<header class="session"><p>Session {}</p><h2>{}</h2></header>')
+_TITLE = Markup('<header class="session"><p>{}</p><h2>{}</h2></header>')
 # Closed, since a note may be a rival's secret.
 _NOTE = Markup('<details class="private"><summary>Private note</summary><p>{}</p></details>')
 
 
 class Book:
-    def __init__(self, folder: Folder) -> None:
-        self._folder = folder
-        self.pictures = Pictures(folder, [], lambda name: f"picture/{quote(name)}", remote=False)
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._rolls = Rolls(history)
+        self.pictures = Pictures(
+            history.folder, [], lambda name: f"picture/{quote(name)}", remote=False
+        )
         self._html = lru_cache(2000)(self._render)
 
-    def ending(self, session: int, length: int) -> list[tuple[str, str]]:
+    def ending(self, length: int, since: int = 0) -> list[tuple[str, str]]:
         """The last passages, each with a name for its place. Earlier pages are not read."""
-        return list(islice(self._backwards(session), length))[::-1]
+        return list(islice(self._backwards(since), length))[::-1]
 
-    def _backwards(self, last: int) -> Iterator[tuple[str, str]]:
-        for number in range(last, 0, -1):
-            try:
-                text = clean(read_page(self._folder.page(number)).expandtabs(4))
-            except (Refusal, OSError) as error:
-                text = explained(error)
-            front = FRONT_MATTER.match(text)
-            passages = _passages(text[front.end() :] if front else text)
+    def page(self, session: int) -> list[tuple[str, str]]:
+        """Each passage of a session, as its plain words and as HTML."""
+        return [(bare(each), self._html(each)) for each in self._passages(session)[1]]
+
+    def title_and_date(self, session: int) -> tuple[str, str]:
+        return _title_and_date(session, self._read(session)[0])
+
+    def _backwards(self, since: int) -> Iterator[tuple[str, str]]:
+        last = self._history.session.number
+        for number in range(last, max(min(since, last) - 1, 0), -1):
+            front_matter, passages = self._passages(number)
             for place in reversed(range(len(passages))):
                 yield f"{number}.{place}", self._html(passages[place])
-            yield str(number), _title(number, front[1] if front else "")
+            title, _ = _title_and_date(number, front_matter)
+            yield str(number), _TITLE.format(over_title(number, title), title)
+
+    def _read(self, session: int) -> tuple[str, str]:
+        """The page's front matter, and the rest."""
+        try:
+            text = clean(read_page(self._history.folder.page(session)).expandtabs(4))
+        except (Refusal, OSError) as error:
+            text = explained(error)
+        front = FRONT_MATTER.match(text)
+        return (front[1], text[front.end() :]) if front else ("", text)
+
+    def _passages(self, session: int) -> tuple[str, list[str]]:
+        with suppress(Refusal):  # without its data, a page only looks plainer
+            self._rolls.learn(session)
+        front_matter, text = self._read(session)
+        return front_matter, _passages(text)
 
     def _render(self, passage: str) -> str:
         blocks = self.pictures.relink(parse(public_page(passage)[0]))
-        for block in blocks:
-            block.roll = _roll(block)
-        unclosed = NOTE.sub("", passage).partition(MARK)[2]
-        notes = [note.strip("% \n") for note in (*NOTE.findall(passage), unclosed) if note]
+        if blocks and blocks[0].is_mechanics:
+            blocks[0].roll = self._rolls.find(passage)
+        notes = [each.text.strip() for each in comments(passage)]
         return to_html(blocks) + (_NOTE.format("\n".join(notes)) if notes else "")
 
 
-def _roll(block: Block) -> Roll | None:
-    """By its words, since reading the events would slow every line. A miss only looks plainer."""
-    items = block.lines[1:] if block.is_mechanics else []
-    parts = [_PARTS.get(item.partition(" ")[0], "") for item in items]
-    rolled = next(filter(None, map(_ROLLED.match, items)), None)
-    return rolled and Roll("", "", int(rolled[1]), rolled[2] == "success", parts)
+def over_title(session: int, title: str) -> str:
+    """The session's number, unless its title is one."""
+    return "" if re.match(r"(?i)session\W*\d", title) else f"Session {session}"
 
 
-@lru_cache(100)
-def _title(number: int, front_matter: str) -> str:
-    title = front_matter_fields(front_matter).get("title")
-    if title in (None, f"Session {number}"):
-        return Markup('<header class="session"><h2>Session {}</h2></header>').format(number)
-    return _TITLE.format(number, title)
+@lru_cache(2000)
+def _title_and_date(session: int, front_matter: str) -> tuple[str, str]:
+    fields = front_matter_fields(front_matter)
+    written = str(fields.get("date") or "")
+    with suppress(ValueError):
+        day = date.fromisoformat(written)
+        written = f"{day.day} {day:%B %Y}"
+    return public(str(fields.get("title") or f"Session {session}")), written
 
 
 def _passages(text: str) -> list[str]:
-    """Cut at blank lines, except those inside a note or a code fence."""
-    passages: list[list[str]] = []
-    marks = fences = 0
-    for piece in filter(None, map(str.rstrip, _BREAK.split(text))):
-        if marks % 2 or fences % 2:
-            passages[-1].append(piece)
-        else:
-            passages.append([piece])
-        marks, fences = marks + piece.count(MARK), fences + len(_FENCE.findall(piece))
-    return ["\n\n".join(pieces) for pieces in passages]
+    """Cut at blank lines, except those inside a private note or a code fence."""
+    notes = iter(comments(text))
+    note, passages, start, fences = next(notes, None), [], 0, 0
+    for before, at in pairwise((0, *(found.start() for found in _BREAK.finditer(text)))):
+        fences += len(_FENCE.findall(text, before, at))
+        while note and note.end <= at:
+            note = next(notes, None)
+        if not (fences % 2 or (note and note.start < at)):
+            passages.append(text[start:at])
+            start = at
+    return list(filter(None, map(str.rstrip, (*passages, text[start:]))))

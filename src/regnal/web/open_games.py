@@ -4,7 +4,6 @@ from contextlib import AbstractContextManager, ExitStack
 
 from regnal.dialogue import opening
 from regnal.dialogue.dialogue import Dialogue
-from regnal.dialogue.reply import Reply
 from regnal.storage.folder import Folder
 from regnal.storage.home import Home
 from regnal.web.book import Book
@@ -15,8 +14,16 @@ class OpenGame:
         self.held = ExitStack()
         self.dialogue = self.held.enter_context(playing)
         self.history = self.dialogue.game.history
-        self.unshown: Reply | None = None  # to a line played before the page was open
-        self.book = Book(self.history.folder)
+        self.is_new = False  # just begun from the first page, so there is nothing to recall
+        self.book = Book(self.history)
+        self.opened_in = self.history.session.number  # earlier ones are read only if asked for
+        self.answered_by: dict[str, str] = {}  # the id of the last line played at each version
+        self.tapped: set[str] = set()  # lines that only a button has typed
+
+    @property
+    def is_looking(self) -> bool:
+        """Whether the question is a look-up's, such as "Whose dossier?", and no part of play."""
+        return self.dialogue.question is not self.dialogue.game.question
 
 
 class OpenGames:

@@ -2,43 +2,72 @@
 
 import io
 import json
-from typing import Any, TypeVar
+import re
+from pathlib import Path, PurePath
+from typing import Annotated, Any, TypeVar
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
-from flask import Blueprint, Response, abort, current_app, render_template, request, send_file
+from flask import (
+    Blueprint,
+    Response,
+    abort,
+    current_app,
+    redirect,
+    render_template,
+    request,
+    send_file,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
-from msgspec import Struct
+from msgspec import Meta, Struct
+from msgspec.structs import replace
 from werkzeug.exceptions import HTTPException
 
 from regnal.dialogue import status_bar
 from regnal.dialogue.completion import completions
 from regnal.dialogue.dialogue import checked
-from regnal.dialogue.view import Stale
-from regnal.export.exporting import export_to_folder
+from regnal.dialogue.reply import Reply
+from regnal.export.exporting import in_memory
 from regnal.export.formats import Order
 from regnal.export.map_svg import map_svg
 from regnal.storage.folder import Folder
+from regnal.text.private import public
 from regnal.text.refusal import Refusal, explained
 from regnal.text.words import LONGEST_LINE
-from regnal.web import drawing, editing
+from regnal.web import drawing, editing, lines, sheets
+from regnal.web.lines import Fate, Position, Sent
+from regnal.web.markup import part
 from regnal.web.open_games import OpenGame, OpenGames
 
 MOST_COMPLETIONS = 60
+_HAS_SHEET = re.compile(r"/(export|search)\b\s*(.*)", re.IGNORECASE | re.DOTALL)
+_STALE = "The game has moved on since that question, so this was not played."
+_PLAYED_AFTER_ALL = "Your earlier line had been played after all, so this one was not."
 
 routes = Blueprint("play", __name__)
 Body = TypeVar("Body")
 
 
-class Line(Struct):
+class Look(Struct, frozen=True, kw_only=True):
+    """A request for the view."""
+
+    length: Annotated[int, Meta(ge=0, le=10**6)] = 0  # of the journal, if longer than usual
+    unsettled: list[Sent] = []  # lines whose replies the page never got
+
+
+class Line(Look, frozen=True):
     line: str
-    version: str
+    position: Position
+    id: str = ""
+    typed: bool = True
 
 
 class Edit(Struct):
     session: int
     text: str
     digest: str
+    sure: bool = False
 
 
 def _games() -> OpenGames:
@@ -46,10 +75,10 @@ def _games() -> OpenGames:
     return games
 
 
-def _folder(name: str) -> Folder:
+def _folder(name: str) -> Folder | None:
     """Picked from those that are there, so that no path is ever made from a request."""
     found = (each for each in _games().home.folders() if each.path.name == name)
-    return next((each for each in found if not each.is_example), None) or abort(404)
+    return next((each for each in found if not each.is_example), None)
 
 
 def _game(folder: str) -> OpenGame:
@@ -73,33 +102,43 @@ def refuse(error: Exception) -> ResponseReturnValue:
     folder = (request.view_args or {})["folder"]
     if folder in _games().by_folder:  # its state cannot be trusted, so it must be read again
         _games().close(folder)
-    return {"refusal": explained(error)}, 500
+    return {"refusal": explained(error), "failed": True}, 500
 
 
 @routes.get("/")
-def page(folder: str) -> str:
-    _folder(folder)
+def page(folder: str) -> ResponseReturnValue:
+    if not _folder(folder):
+        return redirect(url_for("campaigns", gone=""), 303)
     return render_template("play.html")
+
+
+def _shown(game: OpenGame, look: Look, remarks: str = "") -> dict[str, Any]:
+    fates = msgspec.to_builtins([lines.fate(game, each) for each in look.unsettled])
+    return {"view": drawing.view(game, look.length), "remarks": remarks, "fates": fates}
 
 
 @routes.post("/open")
 def open_game(folder: str) -> dict[str, Any]:
-    game = _games().open(_folder(folder))
-    reply, game.unshown = game.unshown, None
-    remarks = drawing.remarks(game, reply or game.dialogue.opening(), in_full=bool(reply))
-    return {"view": drawing.view(game), "remarks": remarks}
+    game = _games().open(_folder(folder) or abort(404))
+    reply, game.is_new = Reply() if game.is_new else game.dialogue.opening(), False
+    return _shown(game, _body(Look), drawing.remarks(game, reply, in_full=False))
 
 
-@routes.get("/view")
+@routes.post("/view")
 def view(folder: str) -> dict[str, Any]:
-    length = max(request.args.get("length", 0, int), drawing.PASSAGES)
-    return {"view": drawing.view(_game(folder), passages=length)}
+    return _shown(_game(folder), _body(Look))
 
 
 @routes.get("/map")
-def land(folder: str) -> dict[str, str]:
-    hexmap, room = _game(folder).dialogue.view().map, request.args.get("room", 0, int)
-    return {"svg": map_svg(hexmap, room=room and min(max(room, 200), 9999)) if hexmap else ""}
+def land(folder: str) -> dict[str, Any]:
+    now, room = _game(folder).dialogue.view(), request.args.get("room", 0, int)
+    if not now.map:
+        return {"svg": "", "yours": []}
+    sides = [public(each) for each in now.sides]
+    return {
+        "svg": map_svg(now.map, room=room and min(max(room, 200), 9999)),
+        "yours": [each.name for each in now.map.regions if each.holder in sides],
+    }
 
 
 @routes.get("/stamp")
@@ -110,22 +149,45 @@ def stamp(folder: str) -> dict[str, str]:
 @routes.post("/line")
 def play_line(folder: str) -> ResponseReturnValue:
     game, sent = _game(folder), _body(Line)
+    own, *earlier = (
+        lines.fate(game, each)
+        for each in (Sent(sent.line, sent.position, sent.id), *sent.unsettled)
+    )
+    if own and own.played:
+        return {**_shown(game, sent), "fate": msgspec.to_builtins(own)}
+    if own or any(each and each.played for each in earlier):
+        refusal = _PLAYED_AFTER_ALL if any(each and each.played for each in earlier) else _STALE
+        return {**_shown(game, sent), "refusal": refusal}, 409
+
+    if has_sheet := _HAS_SHEET.fullmatch(checked(sent.line)):
+        opened = {"sheet": [has_sheet[1].lower(), has_sheet[2]], "fate": {"played": True}}
+        return {**_shown(game, sent), **opened}
+    # At a look-up's question, the last thing that the player did was to ask for it.
+    is_going_back = game.is_looking and sent.line.strip().lower() == "/undo"
     last = game.history.session.entries[-1]
-    try:
-        reply = game.dialogue.send(sent.line, sent.version)
-    except Stale as stale:
-        return {"refusal": str(stale), "view": drawing.view(game)}, 409
+    reply = game.dialogue.send("/cancel" if is_going_back else sent.line)
+    game.answered_by[sent.position.version] = sent.id
+    (game.tapped.discard if sent.typed else game.tapped.add)(checked(sent.line))
     if reply.quit:
         _games().close(folder)
         return {"quit": True}
     session = game.history.session
     written = session.entries[-1].passage if session.entries[-1] is not last else ""
+    back = Fate(played=True, text=reply.prefill, offered=True)
     return {
-        "view": drawing.view(game),
-        "remarks": drawing.remarks(game, reply, written),
-        "prefill": reply.prefill,
-        "edit": reply.edit and {"session": session.number, **editing.opened(reply.edit)},
+        **_shown(game, sent, drawing.remarks(game, reply, written)),
+        "fate": msgspec.to_builtins(lines.taken_back(game, back.text) if reply.rewound else back),
+        "summary": drawing.summary_opening(reply),
+        "edit": reply.edit and _opened(game, session.number),
     }
+
+
+@routes.get("/lines")
+def earlier_lines(folder: str) -> dict[str, list[str]]:
+    """The session's, the latest first."""
+    game = _game(folder)
+    typed = (each.line for each in reversed(game.history.session.live.values()))
+    return {"lines": [line for line in dict.fromkeys(typed) if line and line not in game.tapped]}
 
 
 @routes.post("/hints")
@@ -134,24 +196,41 @@ def hints(folder: str) -> dict[str, str]:
     if len(typed) > LONGEST_LINE:
         checked(typed)
     replaced, choices = completions(dialogue, typed)
-    start = typed[: len(typed) - replaced]
+    start, advice = typed[: len(typed) - replaced], status_bar.advice(dialogue, typed)
     return {
-        "advice": drawing.without_tab(status_bar.advice(dialogue, typed)),
-        "options": drawing.part("options", start, choices[:MOST_COMPLETIONS]),
+        "advice": drawing.advice(advice) if advice == dialogue.question.how else public(advice),
+        "options": part("options", start, choices[:MOST_COMPLETIONS]),
     }
 
 
-@routes.get("/sheet/<any(oracle, tables, more, export, place, moves):name>")
+@routes.get(f"/sheet/<any({', '.join(sheets.SHEETS)}):name>")
 def sheet(folder: str, name: str) -> dict[str, str]:
-    return {"html": drawing.sheet(_game(folder), name, request.args)}
+    about, found = (request.args.get(each, "") for each in ("about", "found"))
+    return {"html": sheets.sheet(_game(folder), name, about, found)}
+
+
+def _page_of(game: OpenGame, session: int) -> Path:
+    is_played = 1 <= session <= game.history.session.number
+    return game.history.folder.page(session) if is_played else abort(404)
+
+
+def _opened(game: OpenGame, session: int) -> dict[str, Any]:
+    return {"session": session, **editing.opened(_page_of(game, session))}
+
+
+@routes.get("/page/<int:session>")
+def open_page(folder: str, session: int) -> dict[str, Any]:
+    return _opened(_game(folder), session)
 
 
 @routes.post("/page")
 def save_page(folder: str) -> dict[str, str]:
-    history, edit = _game(folder).history, _body(Edit)
-    if not 1 <= edit.session <= history.session.number:
-        abort(404)
-    editing.save(history.folder.page(edit.session), edit.text, edit.digest)
+    game, edit = _game(folder), _body(Edit)
+    path = _page_of(game, edit.session)
+    is_current = editing.opened(path)["digest"] == edit.digest
+    if is_current and not edit.sure and (doubt := editing.doubt(path, edit.text)):
+        return {"doubt": doubt}
+    editing.save(path, edit.text, edit.digest)
     return {}
 
 
@@ -163,17 +242,17 @@ def picture(folder: str, name: str) -> Response:
 
 @routes.post("/download")
 def download(folder: str) -> Response:
-    """The export is written as `/export` writes it. One of several files comes as a zip."""
+    """An export of several files comes as a zip."""
     history, order = _game(folder).history, _body(Order)
-    exported = export_to_folder(history, order)
-    files = exported.files
-    name, data = files[0].name, io.BytesIO()
+    files, warnings = in_memory(history, replace(order, sessions=order.sessions.strip().lower()))
     if len(files) == 1:
-        data.write(files[0].read_bytes())
+        [(path, data)] = files.items()
+        name = PurePath(path).name
     else:
-        name = f"{folder}-{order.format}.zip"
-        with ZipFile(data, "w", ZIP_DEFLATED) as archive:
-            for path in files:
-                archive.write(path, path.relative_to(history.folder.exports))
-    about = json.dumps({"name": name, "warnings": exported.warnings[:5]})
-    return Response(data.getvalue(), 200, {"Regnal-Export": about}, "application/octet-stream")
+        name, zipped = f"{folder}-{order.format}.zip", io.BytesIO()
+        with ZipFile(zipped, "w", ZIP_DEFLATED) as archive:
+            for path, content in files.items():
+                archive.writestr(path, content)
+        data = zipped.getvalue()
+    about = json.dumps({"name": name, "warnings": warnings[:5]})
+    return Response(data, 200, {"Regnal-Export": about}, "application/octet-stream")

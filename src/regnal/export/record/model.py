@@ -1,11 +1,22 @@
 """What a record is made of."""
 
+from typing import NamedTuple
+
 from msgspec import Struct
 
 from regnal.text.hexmap import HexMap
+from regnal.text.words import capital
 
 
-class Fact(Struct, eq=False):
+class SubjectTie(NamedTuple):
+    """One thing that is true of a subject: that it is held by `other`, or has `text` for a goal."""
+
+    label: str
+    other: int = 0
+    text: str = ""
+
+
+class DatedFact(Struct, eq=False):
     text: str
     turn: int
     kind: str  # a strength or a weakness, if either
@@ -18,32 +29,23 @@ class Fact(Struct, eq=False):
         return f"{self.kind and f'a {self.kind}, '}from {turn_name(self.turn)}{until}"
 
 
-class Happening(Struct):
-    """A line of history. An action also has its actor, cost and result."""
+class Subject:
+    """Anything that a page has named. Those of the four main kinds get a page of their own."""
 
-    turn: int
-    session: int
-    anchor: str
-    text: str
-    story: str
-    actor: "Subject | None" = None
-    cost: int = 0
-    success: bool | None = None
-
-
-class Subject(Struct, eq=False):
-    """Anything that has a page of its own."""
-
-    id: int
-    kind: str
-    name: str
-    colour: int | None
-    names: list[str] = []  # all that it has gone by
-    about: str = ""  # a faction's goal, a character's note, a conflict's outcome
-    closed: int | None = None  # the turn
-    facts: list[Fact] = []
-    history: list[Happening] = []
-    ties: dict[str, list["Subject"]] = {}  # by label
+    def __init__(self, id: int, kind: str, name: str, colour: int | None) -> None:
+        self.id, self.kind, self.name, self.colour = id, kind, name, colour
+        self.names: list[str] = []  # all that it has gone by
+        self.closed: int | None = None  # the turn
+        self.facts: list[DatedFact] = []
+        self.about = ""  # a faction's goal, a character's note, a conflict's outcome
+        self.first_ties: list[SubjectTie] | None = None  # a person's, as their first turn began
+        # The rest is filled in once every page has been read.
+        self.history: list[HistoryLine] = []
+        self.ties: dict[str, list[Subject]] = {}  # by label
+        self.owner: Subject | None = None  # a place's holder, or a person's faction
+        self.office = self.fate = ""
+        self.bonds: list[tuple[Subject, str, Subject]] = []  # who is what to whom
+        self.leaders: list[tuple[Subject, int]] = []  # each with the turn in which they began
 
     def tie(self, label: str, other: "Subject") -> None:
         if not other.is_forgotten:
@@ -51,7 +53,7 @@ class Subject(Struct, eq=False):
 
     @property
     def is_forgotten(self) -> bool:
-        """It had gone before the chosen sessions."""
+        """Whether it had gone before the chosen sessions."""
         return self.closed is not None and not self.history
 
     @property
@@ -61,19 +63,34 @@ class Subject(Struct, eq=False):
     @property
     def status(self) -> str:
         if self.closed is None:
-            return ""
+            return capital(", ".join(filter(None, (self.office, self.fate))))
         ending = "Settled" if self.kind == "conflict" else "Retired"
         return f"{ending} {'in' if self.closed else 'at'} {turn_name(self.closed)}"
 
 
-class Turn(Struct):
+class HistoryLine(Struct):
+    """An event in a subject's history. An action also has its actor, cost and result."""
+
+    turn: int
+    session: int
+    anchor: str
+    text: str
+    story: str  # the player's own first paragraph on it
+    weight: int = 0
+    actor: Subject | None = None
+    cost: int = 0
+    success: bool | None = None
+
+
+class ChronicleTurn(Struct):
     number: int
     factions: list[Subject]
-    actions: list[Happening] = []
+    actions: list[HistoryLine] = []
+    news: list[HistoryLine] = []
 
 
 class Front(Struct):
-    conflict: Subject
+    over: Subject  # a conflict, or the place of a fight that no conflict covers
     attackers: list[Subject]
     defenders: list[Subject]
 

@@ -1,19 +1,29 @@
 """Where each page is, and names in the text as links to them."""
 
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable
 from urllib.parse import quote
 
 from markdown_it.common.utils import escapeHtml
 from markupsafe import Markup
+from msgspec import Struct
 
-from regnal.export.record.model import Happening, MapView, Subject
+from regnal.export.parsing import Block
+from regnal.export.record.model import MapView, Subject
 from regnal.storage.home import slug
+from regnal.text.words import mid_sentence
 
 _WORD = re.compile(r"\w+")
-_UNLINKED = re.compile(r"(<(?:a|h\d|code)\b.*?</(?:a|h\d|code)>|<[^>]*>)", re.DOTALL)
-_NEW_PARAGRAPH = ("<p", "<blockquote")
+_UNLINKED = re.compile(r"<(a|h\d|code)\b.*?</\1>", re.DOTALL)
+
+
+class NamesToLink(Struct):
+    """Addresses, by the words that link to them."""
+
+    whole: dict[str, str]
+    short: dict[str, str]
 
 
 def session_page(number: int) -> str:
@@ -32,43 +42,91 @@ class Links:
             stem = f"{subject.kind}s/{slug(subject.name)}"
             self.pages[subject] = f"{stem}--{subject.id}.html" if stem in taken else f"{stem}.html"
             taken.add(stem)
+        self._addresses = {subject: quote(page) for subject, page in self.pages.items()}
         earlier = [(name, each) for each in self.pages for name in each.names]
-        self._named = {
+        named = {
             escapeHtml(form): subject
             for name, subject in [*earlier, *((each.name, each) for each in reversed(self.pages))]
-            for form in (name, re.sub("^The ", "the ", name))
+            for form in (name, mid_sentence(name))
             if len(name) > 1
         }
-        self._by_last_word: dict[str, list[str]] = defaultdict(list)
-        for name in self._named:
-            self._by_last_word[["", *_WORD.findall(name)][-1]].append(name)
+        self._short = {
+            word: it for word, it in _short_names(self.pages).items() if word not in named
+        }
+        self._by_last_word: dict[str, dict[str, Subject]] = defaultdict(dict)
+        for name, subject in named.items():
+            self._by_last_word[["", *_WORD.findall(name)][-1]][name] = subject
 
-    def to(self, target: Subject | Happening | MapView) -> str:
-        """From the site's root."""
-        if isinstance(target, Happening):
-            return f"{session_page(target.session)}#{target.anchor}"
-        return map_page(target) if isinstance(target, MapView) else quote(self.pages[target])
+    def to(self, target: Subject | MapView) -> str:
+        """Returns the address from the site's root."""
+        return map_page(target) if isinstance(target, MapView) else self._addresses.get(target, "")
 
-    def in_text(self, html: str, root: str) -> Markup:
-        """Each name is a link where it first stands in a paragraph."""
-        linked: set[Subject] = set()
+    def among(self, words: str, root: str) -> NamesToLink:
+        """Returns the names that a page with these words could hold: a long campaign has thousands.
 
-        def link(found: re.Match[str]) -> str:
-            if (subject := self._named[found[0]]) in linked:
-                return found[0]
-            linked.add(subject)
-            return f'<a class="name" href="{root}{self.to(subject)}">{found[0]}</a>'
+        A short name is left out where the page also has it as a common word, in lower case.
+        """
+        held = {"", *words.split()}
+        whole = (self._by_last_word[word] for word in sorted(self._by_last_word.keys() & held))
+        short = (word for word in sorted(self._short.keys() & held) if word.lower() not in held)
+        return NamesToLink(
+            {name: root + self.to(it) for each in whole for name, it in each.items()},
+            {word: root + self.to(self._short[word]) for word in short},
+        )
 
-        # Only the names that this page could hold: a long campaign has thousands.
-        pieces = _UNLINKED.split(html)
-        text = " ".join(pieces[::2])
-        words = self._by_last_word.keys() & {"", *_WORD.findall(text)}
-        held = (name for word in words for name in self._by_last_word[word] if name in text)
-        names = "|".join(map(re.escape, sorted(held, key=lambda name: (-len(name), name))))
-        pattern = re.compile(rf"(?<![\w&])(?:{names or '(?!)'})(?!\w)")
-        for index, piece in enumerate(pieces):
-            if index % 2 == 0 and len(piece) > 1:
-                pieces[index] = pattern.sub(link, piece)
-            elif piece.startswith(_NEW_PARAGRAPH):
-                linked.clear()
-        return Markup("".join(pieces))
+
+def _short_names(subjects: Iterable[Subject]) -> dict[str, Subject]:
+    """Returns the words that mean one faction, or else one person: `Varn`, `Korr`."""
+    people: dict[str, list[Subject]] = defaultdict(list)
+    factions: dict[str, list[Subject]] = defaultdict(list)
+    for subject in subjects:
+        if (words := subject.name.split())[1:] and subject.kind == "faction":
+            factions[words[-1]].append(subject)
+        elif words[1:] and subject.kind == "character":
+            for word in {words[0], words[-1]} - {"The"}:
+                people[word].append(subject)
+    meanings = (people | factions).items()
+    return {
+        word: meant[0]
+        for word, meant in meanings
+        if len(meant) == 1 and len(word) > 2 and word.isalpha() and word[0].isupper()
+    }
+
+
+def distinct_words(blocks: list[Block]) -> str:
+    text = " ".join(line for block in blocks for line in (*block.lines, block.report))
+    return " ".join(set(_WORD.findall(" ".join(set(text.split())))))
+
+
+def linked(html: str, names: NamesToLink) -> Markup:
+    """Makes each name a link where it first stands in a paragraph."""
+    addresses = names.short | names.whole
+    closed = [at for each in _UNLINKED.finditer(html) for at in each.span()]
+    paragraphs: dict[str, int] = {}  # by address: where the last one with that link begins
+
+    def link(found: re.Match[str]) -> str:
+        name, at = found[0], found.start()
+        before, paragraph = html[at - 1], html.rfind("<p", 0, at)
+        if (
+            paragraphs.get(addresses[name]) == paragraph
+            or before.isalnum()
+            or before in "&_"
+            or html.rfind("<", 0, at) > html.rfind(">", 0, at)  # within a tag
+            or bisect(closed, at) % 2
+            or (name in names.short and _is_in_longer_name(html, at, found.end()))
+        ):
+            return name
+        paragraphs[addresses[name]] = paragraph
+        return f'<a class="name" href="{addresses[name]}">{name}</a>'
+
+    longest_first = sorted(addresses, key=lambda name: (-len(name), name))
+    held = "|".join(re.escape(name) for name in longest_first if name in html)
+    return Markup(re.sub(rf"(?:{held})(?!\w)", link, html) if held else html)
+
+
+def _is_in_longer_name(html: str, start: int, end: int) -> bool:
+    """Whether it is part of another name, such as `Varn Castle` or `old Ulla Varn`."""
+    before = html[max(0, start - 60) : start].rpartition(">")[2].split()[-2:]
+    follows_name = len(before) == 2 and before[1].isalpha() and before[1].istitle()
+    is_followed = html[end : end + 1] == " " and html[end + 1 : end + 2].isupper()
+    return (follows_name and before[0][-1] not in ".!?") or is_followed

@@ -1,105 +1,238 @@
-"""Every file of the site."""
+"""Every file of the site.
 
+A page is made only from the values that it is given, so the cache can tell when it is the same.
+"""
+
+import zlib
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from pathlib import Path
 from urllib.parse import quote
 
+import msgspec
 from markupsafe import Markup
-from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.export.detail import at_detail, opening_words
 from regnal.export.job import Job, templates
-from regnal.export.map_svg import map_svg
-from regnal.export.post import Post
-from regnal.export.record.model import MapView
+from regnal.export.map_svg import least_room, map_svg
+from regnal.export.record.model import HistoryLine, MapView, Subject
 from regnal.export.record.subjects import KINDS
 from regnal.export.site import chronicle, war_map
-from regnal.export.site.links import Links, session_page
+from regnal.export.site.cache import SessionPage, SessionsRead, SiteCache
+from regnal.export.site.feed import feed_id
+from regnal.export.site.links import Links, distinct_words, linked, session_page
+from regnal.export.site.turns import CHRONICLE, MAP, WAR_MAP, Turns
 from regnal.export.to_html import to_html
 from regnal.export.writing import Files, Output
 from regnal.text.hexmap import HUES
 
 FEED_ENTRIES = 20
+LONGEST_HISTORY = 24  # lines on a subject's page; the chronicle has them all
+_TOLD_BY_PLAYER = 45  # added to the weight of a line, when those are chosen
 # What is the site's own, if an export wrote it. A post exported beside it is not.
 _OWN = [
     *(f"{folder}s/*" for folder in ("session", "picture", "map", *KINDS)),
     *(f"{kind}s.html" for kind in KINDS),
-    *("feed.xml", "war-map.svg", "chronicle.svg", "map.svg", "map.html"),
+    *(
+        "chronicle/*",
+        "war-map/*",
+        "feed.xml",
+        "war-map.svg",
+        "chronicle.svg",
+        "map.svg",
+        "map.html",
+    ),
 ]
 
 
-class Session(Struct, frozen=True):
-    post: Post  # without its blocks
-    page: str
-    excerpt: str
-    body: Markup
-    for_feed: str
+def files(job: Job, root: Path) -> Output:
+    cache = SiteCache(job, root)
+    reading, pictures = _read(job, cache)
+    site = Site(job, cache, reading)
+    site.write_sessions()
+    site.write_subjects()
+    site.write_maps()
+    site.write_turns()
+    site.write_front_page()
+    if base_url := site.base_url:
+        id = feed_id(job.history.folder, root, job.campaign, base_url)
+        site.render("feed.xml", id=id, entries=reading.sessions[: -FEED_ENTRIES - 1 : -1])
+    return Output(pictures | site.files, "index.html", swept=_OWN, remember=cache.save)
 
 
-def files(job: Job, _root: Path) -> Output:
-    record = job.record
-    sessions, turn_links, written = _read(job)
-    subjects = {kind: found for kind in KINDS if (found := record.subjects.of_kind(kind))}
-    links = Links(subject for each in subjects.values() for subject in each)
-    maps, bands = war_map.war_maps(record.war), chronicle.bands(list(record.war.turns.values()))
-    views = record.land.views
-
-    def drawn(view: MapView, root: str, room: int = 0) -> str:
-        return map_svg(view.hexmap, lambda name: root + links.to(view.places[name]), room)
-
-    shared = {
-        "campaign": job.campaign,
-        "base_url": job.order.base_url and job.order.base_url.rstrip("/") + "/",
-        "switch": job.has_switch,
-        "sessions": sessions,
-        "subjects": subjects,
-        "turns": record.war.turns,
-        "views": views,
-        "drawn": drawn,
-        "turn_title": record.turn_title,
-        "turn_links": turn_links,
-        "war_maps": maps,
-        "bands": bands,
-        "link": links.to,
-        "hues": HUES,
-    }
-
-    def render(path: str, template: str = "", **values: object) -> None:
-        page = templates().get_template(template or path)
-        written[path] = page.render(shared, root="../" * path.count("/"), **values).encode()
-
-    for place, session in enumerate(sessions):
-        render(session.page, "session.html", place=place, body=links.in_text(session.body, "../"))
-    for kind in subjects:
-        render(f"{kind}s.html", "subjects.html", kind=kind)
-    for subject, page in links.pages.items():
-        render(page, "subject.html", subject=subject)
-    for path in ("index.html", "sessions.html", "war-map.html", "chronicle.html", "style.css"):
-        render(path)
-    for place, view in enumerate(views):
-        render(links.to(view), "map.html", place=place)
-    if views:
-        render("map.html", place=len(views) - 1)
-        written["map.svg"] = drawn(views[-1], "").encode()
-    for path, wanted in (("war-map.svg", maps), ("chronicle.svg", bands)):
-        if wanted:
-            render(path)
-    if job.order.base_url:
-        render("feed.xml", entries=sessions[: -FEED_ENTRIES - 1 : -1])
-    return Output(written, "index.html", swept=_OWN)
-
-
-def _read(job: Job) -> tuple[list[Session], dict[str, str], Files]:
-    """The sessions, the address of each turn by its anchor, and the pictures."""
+def _read(job: Job, cache: SiteCache) -> tuple[SessionsRead, Files]:
+    reading, earlier = cache.resume()
     pictures = job.pictures(lambda name: f"../pictures/{quote(name)}", remote=False)
-    sessions, turn_links = [], dict[str, str]()
-    for post in job.posts(with_past=True):
+    pictures.carried |= {path.removeprefix("pictures/"): data for path, data in earlier.items()}
+
+    def carried() -> Files:
+        return {f"pictures/{name}": data for name, data in pictures.carried.items()}
+
+    for post in job.posts(with_past=True, before_last=lambda: cache.keep(reading, carried())):
         page, excerpt = session_page(post.number), opening_words(post.blocks, 220)
         for block in post.blocks:
             if block.starts_turn:
-                turn_links.setdefault(block.anchor, f"{page}#{block.anchor}")
+                reading.turn_links.setdefault(block.anchor, f"{page}#{block.anchor}")
         blocks = post.previously + job.body(post, pictures)
-        for_feed = to_html(at_detail(blocks, "full")) if job.order.base_url else ""
-        body = to_html(blocks, anchors=True, switch=job.has_switch)
-        sessions.append(Session(replace(post, blocks=[]), page, excerpt, body, for_feed))
-    return sessions, turn_links, {f"pictures/{n}": data for n, data in pictures.carried.items()}
+        for_feed = str(to_html(at_detail(blocks, "full"))) if job.order.base_url else ""
+        body = to_html(blocks, anchors=True, switch=job.has_switch, fold=True)
+        packed, bare = zlib.compress(body.encode(), 1), replace(post, blocks=[], previously=[])
+        reading.sessions.append(
+            SessionPage(bare, page, excerpt, packed, distinct_words(blocks), for_feed)
+        )
+        for older in reading.sessions[-FEED_ENTRIES - 1 : -FEED_ENTRIES]:
+            older.for_feed = ""
+    return reading, carried()
+
+
+class Site:
+    def __init__(self, job: Job, cache: SiteCache, reading: SessionsRead) -> None:
+        self.files: Files = {}
+        self.base_url = job.order.base_url and job.order.base_url.rstrip("/") + "/"
+        self._cache, self._record, self._sessions = cache, job.record, reading.sessions
+        self._subjects = {
+            kind: found for kind in KINDS if (found := job.record.subjects.of_kind(kind))
+        }
+        self._links = Links(subject for each in self._subjects.values() for subject in each)
+        self._turns = Turns(job.record, reading.turn_links)
+        self._listed = [replace(each, body=b"", words="", for_feed="") for each in self._sessions]
+        self._shared = {
+            "campaign": job.campaign,
+            "base_url": self.base_url,
+            "switch": job.has_switch,
+            "kinds": list(self._subjects),
+            "has_map": bool(job.record.land.views),
+            "has_war": bool(job.record.war.arrangements or job.record.war.latest.factions),
+            "has_turns": bool(self._turns.spans),
+            "hues": HUES,
+        }
+        self._helpers = {
+            "link": self._links.to,
+            "drawn": self._drawn,
+            "least_room": least_room,
+            "bands": chronicle.bands,
+            "war_maps": war_map.war_maps,
+            "linked": lambda body, names: linked(zlib.decompress(body).decode(), names),
+        }
+        self._encode = msgspec.msgpack.Encoder(enc_hook=self._as_shown).encode
+
+    def render(self, path: str, template: str = "", **values: object) -> None:
+        def make() -> str:
+            page, root = templates().get_template(template or path), "../" * path.count("/")
+            return page.render(self._shared | self._helpers, root=root, **values)
+
+        self.files[path] = self._cache.page(
+            path, lambda: self._encode((self._shared, values)), make
+        )
+
+    def _as_shown(self, subject: Subject) -> object:
+        """Returns all that a page may show of a subject other than its own."""
+        owner = subject.owner and (subject.owner.name, subject.owner.colour)
+        page = self._links.pages.get(subject)
+        return page, subject.name, subject.colour, subject.status, subject.about, owner
+
+    def _drawn(self, view: MapView, root: str, room: int) -> Markup:
+        return Markup(
+            map_svg(view.hexmap, lambda name: root + self._links.to(view.places[name]), room)
+        )
+
+    def write_sessions(self) -> None:
+        for place, session in enumerate(self._sessions):
+            self.render(
+                session.page,
+                "session.html",
+                post=session.post,
+                packed=session.body,
+                names=self._links.among(session.words, "../"),
+                earlier=self._listed[max(0, place - 1) : place],
+                later=self._listed[place + 1 : place + 2],
+            )
+        self.render("sessions.html", sessions=self._listed)
+
+    def write_subjects(self) -> None:
+        for kind, subjects in self._subjects.items():
+            self.render(f"{kind}s.html", "subjects.html", kind=kind, subjects=subjects)
+        for subject, page in self._links.pages.items():
+            is_faction = subject.kind == "faction"
+            own = [
+                it for it in subject.history if it.actor and (it.actor is subject or not is_faction)
+            ]
+            self.render(
+                page,
+                "subject.html",
+                subject=subject,
+                ties=subject.ties,
+                bonds=subject.bonds,
+                leaders=subject.leaders,
+                facts=subject.facts,
+                score=(sum(bool(each.success) for each in own), len(own)),
+                history=self._by_turn(_weightiest(subject.history)),
+                left_out=max(0, len(subject.history) - LONGEST_HISTORY),
+            )
+
+    def _by_turn(self, lines: Iterable[HistoryLine]) -> list[tuple[str, list[HistoryLine]]]:
+        turns = groupby(lines, lambda line: line.turn)
+        return [(self._record.turn_title(turn), list(run)) for turn, run in turns]
+
+    def write_maps(self) -> None:
+        views = self._record.land.views
+        steps = [(self._links.to(view), self._record.turn_title(view.turn)) for view in views]
+        for place, view in enumerate(views):
+            for path in (steps[place][0], "map.html") if view is views[-1] else steps[place][:1]:
+                self.render(
+                    path,
+                    "map.html",
+                    view=view,
+                    turn=self._turns.links(view.turn),
+                    jumps=self._turns.jumps(MAP, view.turn),
+                    earlier=steps[max(0, place - 1) : place],
+                    later=steps[place + 1 : place + 2],
+                )
+        if views:
+            self.files["map.svg"] = self._drawn(views[-1], "", 0).encode()
+
+    def write_turns(self) -> None:
+        """Writes the chronicle and the war map. The pages in the menu show the latest span."""
+        war, turns = self._record.war, self._turns
+        for span in turns.spans or [[]]:
+            first, last = (span[0], span[-1]) if span else (0, 0)
+            is_latest = not span or span is turns.spans[-1]
+            played = [war.turns[number] for number in span]
+            sides = [each for each in war.arrangements if first <= each[0] <= last]
+            contents: dict[str, dict[str, object]] = {
+                CHRONICLE: {"played": played},
+                WAR_MAP: {"sides": sides, "now": war.latest if is_latest else None},
+            }
+            links = {number: turns.links(number) for number in span}
+            for what, values in contents.items():
+                for path in {turns.page(what, first), f"{what}.html" if is_latest else ""} - {""}:
+                    self.render(
+                        path, f"{what}.html", turns=links, jumps=turns.jumps(what, first), **values
+                    )
+                if is_latest and (span if what == CHRONICLE else self._shared["has_war"]):
+                    self.render(f"{what}.svg", f"{what}.svg", **values)
+
+    def write_front_page(self) -> None:
+        war = self._record.war
+        played = [war.turns[number] for span in self._turns.spans[-1:] for number in span]
+        lately = [each for each in played if each.actions][-1:]
+        self.render(
+            "index.html",
+            sessions=self._listed,
+            factions=self._subjects.get("faction", []),
+            turn_count=len(war.turns),
+            views=self._record.land.views[-1:],
+            sides=war.arrangements[-1:],
+            now=war.latest,
+            played=played,
+            lately=[(each, self._turns.links(each.number)) for each in lately],
+        )
+        self.render("style.css")
+
+
+def _weightiest(history: Sequence[HistoryLine]) -> list[HistoryLine]:
+    """Returns as many lines as a page has room for, in order. Of equals, the later are kept."""
+    weights = [line.weight + (_TOLD_BY_PLAYER if line.story else 0) for line in history]
+    kept = sorted(range(len(history)), key=weights.__getitem__)[-LONGEST_HISTORY:]
+    return [history[place] for place in sorted(kept)]

@@ -9,7 +9,7 @@ from itertools import groupby, product
 from msgspec import Struct
 
 from regnal.export.record.model import Arrangement, Front, Subject
-from regnal.export.record.war import War
+from regnal.text.hexmap import initials
 from regnal.text.words import shorten
 
 NODE = 23  # radius
@@ -40,34 +40,34 @@ class WarMap(Struct, frozen=True):
     """The ring is centred on the origin. Its names lie outside `size`, and a phone omits them."""
 
     title: str
-    turn: int  # the first for which it held
+    turns: list[int]  # those that began with it
     size: complex
     nodes: list[Node]
     arrows: list[Arrow]
     fronts: list[Front]
 
 
-def war_maps(war: War) -> list[WarMap]:
-    """One for each run of turns, or part of a turn, in which the sides stood the same."""
+def war_maps(sides: list[tuple[int, Arrangement]], now: Arrangement | None) -> list[WarMap]:
+    """Returns one for each run of turns, or part of a turn, in which the sides stood the same."""
     runs = [
         ([turn for turn, _ in run], arrangement)
-        for arrangement, run in groupby(war.arrangements, key=lambda each: each[1])
+        for arrangement, run in groupby(sides, key=lambda each: each[1])
     ]
     maps = []
     for place, (turns, arrangement) in enumerate(runs):
         title = f"Turn {turns[0]}" if turns[0] == turns[-1] else f"Turns {turns[0]}–{turns[-1]}"
-        if place and runs[place - 1][0][-1] == turns[0]:
+        begun = runs[place - 1][0][-1] if place else 0
+        if begun == turns[0]:
             title += ", once the sides had changed"
         elif place + 1 < len(runs) and runs[place + 1][0][0] == turns[-1]:
             title += ", until the sides changed"
-        maps.append(draw(title, turns[0], arrangement))
-    now = war.now()
-    if now.factions and not (runs and runs[-1][1] == now):
-        maps.append(draw("As things stand", 0, now))
+        maps.append(draw(title, sorted({*turns} - {begun}), arrangement))
+    if now and not (runs and runs[-1][1] == now):
+        maps.append(draw("As things stand", [], now))
     return [each for each in maps if each.nodes]
 
 
-def draw(title: str, turn: int, arrangement: Arrangement) -> WarMap:
+def draw(title: str, turns: list[int], arrangement: Arrangement) -> WarMap:
     count, fronts = len(arrangement.factions), arrangement.fronts
     radius = max(min(150, 85 + 9 * count), 11 * count) if count > 1 else 0
     first = math.pi if count <= 2 else -math.pi / 2 - (count % 2 == 0) * math.pi / count
@@ -79,31 +79,34 @@ def draw(title: str, turn: int, arrangement: Arrangement) -> WarMap:
     middle = 1j * (max(heights) + min(heights)) / 2
     at = {faction: radius * (direction - middle) for faction, direction in outward.items()}
     fighting = {faction for front in fronts for faction in (*front.attackers, *front.defenders)}
-    nodes = [_node(each, at[each], outward[each], each not in fighting) for each in at]
+    letters = initials(each.name for each in at)
+    nodes = [
+        _node(each, letters[each.name], at[each], outward[each], each not in fighting)
+        for each in at
+    ]
     arrows: list[Arrow] = []
     for number, front in enumerate(fronts, 1):
         for source, target in product(front.attackers, front.defenders):
             arrows.append(_arrow(number, at[source], at[target], list(at.values()), arrows))
     height = radius * (max(heights) - min(heights)) + 2 * NODE + 30
-    return WarMap(title, turn, complex(2 * (radius + NODE + 2), height), nodes, arrows, fronts)
+    return WarMap(title, turns, complex(2 * (radius + NODE + 2), height), nodes, arrows, fronts)
 
 
-def _node(faction: Subject, at: complex, outward: complex, stands_aside: bool) -> Node:
-    words = [word for word in faction.name.split() if word.lower() not in ("the", "of")] or [
-        faction.name
-    ]
-    label = textwrap.wrap(faction.name, 11, max_lines=3, placeholder="…", break_long_words=False)
-    label = [shorten(line, 13) for line in label]
+def _node(
+    faction: Subject, letters: str, at: complex, outward: complex, stands_aside: bool
+) -> Node:
+    label = textwrap.wrap(faction.name, 12, max_lines=3, placeholder="…", break_long_words=False)
+    label = [shorten(line, 15) for line in label]
     extra = LABEL_LINE * (len(label) - 1)
     if abs(outward.real) < 0.3:
-        label = textwrap.wrap(" ".join(label), 11, max_lines=2, placeholder="…") or label
-        extra = LABEL_LINE * (len(label) - 1)
-        anchor, offset = "middle", 1j * (NODE + 18 if outward.imag > 0 else -NODE - 9 - extra)
+        # Two that share the top or the bottom of the ring run away from each other.
+        side = round(math.copysign(1, outward.real)) if abs(outward.real) > 0.01 else 0
+        anchor = ("end", "middle", "start")[side + 1]
+        offset = complex(-side * NODE, NODE + 18 if outward.imag > 0 else -NODE - 9 - extra)
     else:
         anchor = "start" if outward.real > 0 else "end"
         offset = complex(math.copysign(NODE + 7, outward.real), 5 - extra / 2 + 8 * outward.imag)
-    initials = "".join(word[:1] for word in words[:2]).upper()
-    return Node(faction, at, initials, stands_aside, label, at + offset, anchor)
+    return Node(faction, at, letters, stands_aside, label, at + offset, anchor)
 
 
 def _arrow(

@@ -1,12 +1,13 @@
 from regnal.engine.event import Event
+from regnal.engine.news import News, news
 from regnal.engine.state import State
-from regnal.systems.board.model import Board, Place, Relation
+from regnal.systems.board.model import Board, Pact, Place, Relation
 from regnal.systems.world.changes import FactStruck
 from regnal.systems.world.model import PLACE, World
 from regnal.text.hexmap import Hex
 from regnal.text.passage import Block, mechanics
 from regnal.text.rows import Parts, strong
-from regnal.text.words import mid_sentence
+from regnal.text.words import listed, mid_sentence
 
 
 class PlaceSet(Event, frozen=True, tag="place-set"):
@@ -52,6 +53,7 @@ class PlaceTaken(Event, frozen=True, tag="place-taken"):
     holder: int | None
     former: int | None
     turn: int | None
+    ceded: bool = False  # not by force
 
     def passage(self, state: State) -> list[Block]:
         place = strong(state.roster[self.place])
@@ -63,27 +65,40 @@ class PlaceTaken(Event, frozen=True, tag="place-taken"):
     def apply(self, state: State) -> None:
         place = state[Board].places[state.roster.final(self.place)]
         place.holder, place.former, place.changed = self.holder, self.former, self.turn
+        place.ceded = self.ceded
 
     def concerns(self, state: State) -> tuple[int, ...]:
         return tuple(filter(None, (self.place, self.holder, self.former)))
 
-    def news(self, state: State) -> str:
-        place, former = state.roster[self.place], self.former and state.roster[self.former]
+    def news(self, state: State) -> News | None:
         if not state.turn:  # the map is still being drawn up
-            return ""
+            return None
+        place = mid_sentence(state.roster[self.place])
+        former = state.roster[self.former] if self.former else ""
+        involved = self.holder, self.former, self.place
         if self.holder is None:
-            return f"{former} gave up {mid_sentence(place)}"
-        loser = f" from {mid_sentence(former)}" if former else ""
-        return f"{state.roster[self.holder]} took {mid_sentence(place)}{loser}"
+            return news("abandoned", 50, f"{former} gave up {place}", *involved)
+        holder = state.roster[self.holder]
+        if self.ceded and former:
+            text = f"{former} handed {place} to {mid_sentence(holder)}"
+            return news("ceded", 62, text, *involved)
+        if not self.former:
+            return news("taken", 50, f"{holder} took {place}", *involved)
+        text = f"{holder} took {place} from {mid_sentence(former)}"
+        was_last = state[Board].held_by(self.former) == [self.place]
+        return news("taken", 85 if was_last else 65, text, *involved)
 
     def inverse(self, state: State) -> "PlaceTaken":
         place = state[Board].places[self.place]
-        return PlaceTaken(self.place, place.holder, place.former, place.changed)
+        return PlaceTaken(self.place, place.holder, place.former, place.changed, place.ceded)
 
 
-def handing_over(state: State, place: int, holder: int | None) -> list[PlaceTaken | FactStruck]:
-    walls = [FactStruck(fact.id) for fact in state[World].facts_about([place]) if fact.fortifies]
-    return [PlaceTaken(place, holder, state[Board].places[place].holder, state.turn), *walls]
+def handing_over(
+    state: State, place: int, holder: int | None, *, ceded: bool = False
+) -> list[PlaceTaken | FactStruck]:
+    facts = state[World].facts_about([place])
+    lost = [FactStruck(fact.id) for fact in facts if fact.fortifies or fact.role == "damage"]
+    return [PlaceTaken(place, holder, state[Board].places[place].holder, state.turn, ceded), *lost]
 
 
 class RelationSet(Event, frozen=True, tag="relation-set"):
@@ -91,13 +106,18 @@ class RelationSet(Event, frozen=True, tag="relation-set"):
     b: int
     relation: Relation
     betrayal: bool = False  # of `b` by `a`
+    forgives: bool = False  # the latest betrayal, which a reroll has set aside
 
     def passage(self, state: State) -> list[Block]:
         a, b = strong(state.roster[self.a]), strong(state.roster[self.b])
         line: Parts = a, " and ", b, f" are now {self.relation}."
-        return [mechanics("A betrayal: " * self.betrayal, *line)]
+        return [mechanics("A betrayal: " if self.betrayal else "", *line)]
 
     def apply(self, state: State) -> None:
+        if self.betrayal:
+            state[Board].betrayals.append((self.a, self.b))
+        elif self.forgives:
+            state[Board].betrayals.pop()
         for one, other in ((self.a, self.b), (self.b, self.a)):
             own = state[Board].relations.setdefault(one, {})
             own[other] = self.relation
@@ -107,11 +127,68 @@ class RelationSet(Event, frozen=True, tag="relation-set"):
     def concerns(self, state: State) -> tuple[int, ...]:
         return self.a, self.b
 
-    def news(self, state: State) -> str:
+    def news(self, state: State) -> News | None:
         a, b = state.roster[self.a], mid_sentence(state.roster[self.b])
         if self.betrayal:
-            return f"{a} betrayed {b}"
-        return f"{a} and {b} became allies" if self.relation == "allied" else ""
+            return news("betrayal", 88, f"{a} betrayed {b}", self.a, self.b)
+        if self.relation == "allied" and state[Board].relation(self.a, self.b) != "allied":
+            return news("alliance", 55, f"{a} and {b} became allies", self.a, self.b)
+        return None
 
     def inverse(self, state: State) -> "RelationSet":
-        return RelationSet(self.a, self.b, state[Board].relation(self.a, self.b))
+        return RelationSet(
+            self.a, self.b, state[Board].relation(self.a, self.b), forgives=self.betrayal
+        )
+
+
+class SeatSet(Event, frozen=True, tag="seat-set"):
+    faction: int
+    place: int
+
+    def apply(self, state: State) -> None:
+        state[Board].seats[self.faction] = self.place
+
+
+def pact_terms(state: State, pact: Pact) -> str:
+    a, b = (mid_sentence(state.roster[id]) for id in (pact.a, pact.b))
+    until = f", to the end of turn {pact.until}" if pact.until is not None else ""
+    if pact.kind == "tribute":
+        return f"A token a turn from {a} to {b}{until}"
+    return f"{pact.kind.capitalize()} between {a} and {b}{until}"
+
+
+class PactMade(Event, frozen=True, tag="pact-made"):
+    pact: Pact
+
+    def passage(self, state: State) -> list[Block]:
+        is_told = self.pact.kind == "alliance"  # by the relation
+        return [] if is_told else [mechanics(f"{pact_terms(state, self.pact)}.")]
+
+    def apply(self, state: State) -> None:
+        state[Board].pacts.append(self.pact)
+
+    def concerns(self, state: State) -> tuple[int, ...]:
+        return self.pact.a, self.pact.b
+
+    def inverse(self, state: State) -> "PactEnded":
+        return PactEnded(self.pact)
+
+
+class PactEnded(Event, frozen=True, tag="pact-ended"):
+    pact: Pact
+    broken_by: int | None = None
+
+    def passage(self, state: State) -> list[Block]:
+        between = listed(mid_sentence(state.roster[id]) for id in (self.pact.a, self.pact.b))
+        how = "is broken" if self.broken_by else "is at an end"
+        return [mechanics(f"The {self.pact.kind} between {between} {how}.")]
+
+    def apply(self, state: State) -> None:
+        if self.pact in state[Board].pacts:
+            state[Board].pacts.remove(self.pact)
+
+    def concerns(self, state: State) -> tuple[int, ...]:
+        return self.pact.a, self.pact.b
+
+    def inverse(self, state: State) -> PactMade:
+        return PactMade(self.pact)

@@ -3,6 +3,7 @@
 from regnal.engine.rulebook import Report, Section
 from regnal.engine.state import State
 from regnal.engine.timeline import Timeline
+from regnal.systems.board.events import pact_terms
 from regnal.systems.board.model import RELATIONS, Board
 from regnal.systems.world.model import FACTION, World
 from regnal.text.hexmap import HUES, HexMap, Region
@@ -37,7 +38,8 @@ def hexmap(state: State) -> HexMap | None:
         for other in place.neighbours
         if id < other and other in index
     ]
-    return HexMap(regions, links) if regions else None
+    factions = tuple(public(roster[id]) for id in roster.current(FACTION))
+    return HexMap(regions, links, factions=factions) if regions else None
 
 
 def status(state: State) -> list[Section]:
@@ -56,7 +58,12 @@ def status(state: State) -> list[Section]:
     pairs = [pair for pair in board.pairs() if all(map(roster.is_current, pair[:2]))]
     pairs.sort(key=lambda pair: -RELATIONS.index(pair[2]))
     relations = [row(f"{roster[a]} and {roster[b]}: {how}") for a, b, how in pairs]
-    return [Section("Land", land, weight=0), Section("Relations", relations, weight=0)]
+    pacts = [row(pact_terms(state, pact)) for pact in board.pacts if pact.kind != "alliance"]
+    return [
+        Section("Land", land, weight=0, role="land"),
+        Section("Relations", relations, weight=0, role="relations"),
+        Section("Pacts", pacts, weight=5, role="pacts"),
+    ]
 
 
 def dossier(timeline: Timeline, id: int) -> list[Section]:
@@ -66,6 +73,11 @@ def dossier(timeline: Timeline, id: int) -> list[Section]:
         lines += [f"Next to {roster.listed(place.neighbours)}."] if place.neighbours else []
     if held := board.held_by(id):
         lines.append(f"Holds {roster.listed(held)}.")
+    if (seat := board.seats.get(id)) in held:
+        lines.append(f"Its seat is {roster[seat or 0]}.")
+    lines += (f"{pact_terms(timeline.state, it)}." for it in board.pacts if id in (it.a, it.b))
+    if betrayed := dict.fromkeys(victim for who, victim in board.betrayals if who == id):
+        lines.append(f"It has betrayed {roster.listed(betrayed)}.")
     if relations := board.relations.get(id):
         lines.append(
             f"Relations: {listed(f'{roster[b]} ({how})' for b, how in relations.items())}."

@@ -81,8 +81,10 @@ def lay_out_map(play: Play) -> None:
 
 
 def hand_over(play: Play, place: int, holder: int | None) -> None:
-    for event in handing_over(play.state, place, holder):
-        play.record(event)
+    board = play.state[Board]
+    former = board.places[place].holder
+    is_gift = bool(former and holder and board.relation(former, holder) in ("friendly", "allied"))
+    play.record_all(handing_over(play.state, place, holder, ceded=is_gift))
 
 
 def take(play: Play) -> None:

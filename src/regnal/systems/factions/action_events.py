@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from regnal.engine.event import Event
+from regnal.engine.news import News, news
 from regnal.engine.state import State
+from regnal.systems.board.model import Board
+from regnal.systems.changes.model import Change, LastChanges, inverses
 from regnal.systems.factions.model import Action, Argument, Realm
 from regnal.systems.factions.turn_events import phase_heading, under_phase_heading
-from regnal.systems.moves.model import Change, Move, opponent_in, target_name
-from regnal.systems.world.changes import FactStruck, SecretKept
+from regnal.systems.moves.model import Move, opponent_in, target_name
+from regnal.systems.world.changes import FactStruck
 from regnal.systems.world.model import World
-from regnal.text.passage import Block, mechanics, story
+from regnal.text.passage import Block, Mechanics, mechanics, story
 from regnal.text.rows import Parts, Span, quiet, strong
 from regnal.text.words import counted, signed
 
@@ -25,11 +28,12 @@ def action_title(state: State, action: Action) -> Parts:
 
 
 def both_sides(pros: Sequence[Argument], cons: Sequence[Argument]) -> list[str]:
-    return [
-        f"{side}: {'; '.join(each.text + ' (theirs)' * each.theirs for each in arguments)}"
-        for side, arguments in (("For", pros), ("Against", cons))
-        if arguments
-    ]
+    return [line for line in (_side("For", pros), _side("Against", cons)) if line]
+
+
+def _side(label: str, arguments: Sequence[Argument]) -> str:
+    texts = (f"{each.text} (theirs)" if each.theirs else each.text for each in arguments)
+    return f"{label}: {'; '.join(texts)}" if arguments else ""
 
 
 def verdict(success: bool) -> Span:
@@ -41,7 +45,7 @@ def result_mark(success: bool) -> Span:
     return Span("✓\xa0" if success else "✗\xa0", verdict(success).style)
 
 
-def _rolled(die: int, pros: int, cons: int, success: bool) -> Parts:
+def rolled_line(die: int, pros: int, cons: int, success: bool) -> Parts:
     total = (f" + {pros}" if pros else "") + (f" − {cons}" if cons else "")
     if total:
         total += f" = {signed(die + pros - cons)}"
@@ -72,6 +76,7 @@ class ActionDeclared(Event, frozen=True, tag="action-declared"):
     move: Move | None = None
     reason: str = ""
     hidden: HiddenWork | None = None
+    led_by: int | None = None
 
     def passage(self, state: State) -> list[Block]:
         return phase_heading(state)
@@ -84,13 +89,25 @@ class ActionDeclared(Event, frozen=True, tag="action-declared"):
         action = Action(
             self.action, realm.turn.phase, self.faction, self.conflict, self.aim, self.cost
         )
-        action.move, action.reason = self.move, self.reason
+        action.move, action.reason, action.led_by = self.move, self.reason, self.led_by
         action.unseen = self.hidden.move if self.hidden else None
         if move := action.move or action.unseen:
             action.opponent = opponent_in(state, move)
+            action.betrays = state[Board].are_bound(self.faction, action.opponent or 0)
             action.target_name = target_name(state, move) if action.move else ""
             realm.moves_made[move.kind] = realm.moves_made.get(move.kind, 0) + 1
         realm.turn.actions.append(action)
+
+
+class LeaderLost(Event, frozen=True, tag="leader-lost"):
+    """Whoever was to lead an action can no longer do so."""
+
+    action: int
+    aim: str
+
+    def apply(self, state: State) -> None:
+        action = state[Realm].turn.action(self.action)
+        action.led_by, action.aim = None, self.aim
 
 
 class ActionResult(Event, frozen=True):
@@ -119,17 +136,15 @@ class SeenResult(ActionResult, frozen=True, kw_only=True):
     def apply(self, state: State) -> None:
         super().apply(state)
         action = state[Realm].turn.action(self.action)
-        action.inverses = [
-            it.inverse(state) for it in self.changes if not isinstance(it, SecretKept)
-        ]
+        state[LastChanges].inverses = inverses(state, self.changes)
         action.is_void = not self.changes and bool(self.remark)
         if action.move and self.changes:
             action.opponent = opponent_in(state, action.move)
 
     def concerns(self, state: State) -> tuple[int, ...]:
         action = state[Realm].turn.action(self.action)
-        target = action.move.target if action.move and action.move.kind != "recover" else None
-        involved = action.faction, action.conflict, action.opponent, target
+        target = action.move.target if action.move and action.move.on != "weakness" else None
+        involved = action.faction, action.conflict, action.opponent, target, action.led_by
         return tuple(dict.fromkeys(filter(None, involved)))
 
     def summary(self, state: State) -> Parts:
@@ -138,9 +153,18 @@ class SeenResult(ActionResult, frozen=True, kw_only=True):
         title = f"{state.roster[action.faction]}: {action.aim}"
         return result_mark(self.success), title, quiet(result)
 
-    def _result(self, pros: int, cons: int) -> list[Parts]:
-        remark = [(self.remark,)] if self.remark else []
-        return [_rolled(self.die, pros, cons, self.success), *remark]
+    def news(self, state: State) -> News:
+        action = state[Realm].turn.action(self.action)
+        outcome = "succeeded" if self.success else "failed"
+        text = f"{state.roster[action.faction]} {outcome} in an aim: {action.aim.rstrip('.')}"
+        return news("action", 0, text, action.faction, action.opponent)
+
+    def _block(self, line: Parts, pros: int, cons: int, *before: tuple[str, str]) -> Mechanics:
+        """`before` holds the items that stand above the roll, each with its role."""
+        items: list[tuple[str, Parts]] = [(role, (text,)) for role, text in before if text]
+        items.append(("roll", rolled_line(self.die, pros, cons, self.success)))
+        items += [("", (self.remark,))] if self.remark else []
+        return Mechanics(line, [parts for _, parts in items], roles=[role for role, _ in items])
 
 
 class ActionRolled(SeenResult, frozen=True, tag="action-rolled"):
@@ -149,12 +173,16 @@ class ActionRolled(SeenResult, frozen=True, tag="action-rolled"):
 
     def passage(self, state: State) -> list[Block]:
         action = state[Realm].turn.action(self.action)
-        lines = [action.reason, *action.consulted, *both_sides(self.pros, self.cons)]
-        items = [
-            *((line,) for line in lines if line),
-            *self._result(len(self.pros), len(self.cons)),
-        ]
-        return [*phase_heading(state), mechanics(*action_title(state, action), items=items)]
+        block = self._block(
+            action_title(state, action),
+            len(self.pros),
+            len(self.cons),
+            ("reason", action.reason),
+            *(("", line) for line in action.consulted),
+            ("for", _side("For", self.pros)),
+            ("against", _side("Against", self.cons)),
+        )
+        return [*phase_heading(state), block]
 
     def apply(self, state: State) -> None:
         super().apply(state)
@@ -167,10 +195,10 @@ class ActionRolled(SeenResult, frozen=True, tag="action-rolled"):
 class ActionRerolled(SeenResult, frozen=True, tag="action-rerolled"):
     def passage(self, state: State) -> list[Block]:
         action = state[Realm].turn.action(self.action)
-        title, items = action_title(state, action)[0], self._result(action.pros, action.cons)
-        undone = ", with all that it changed" * bool(action.inverses)
+        title = action_title(state, action)[0]
+        undone = ", with all that it changed" if state[LastChanges].inverses else ""
         aside = f" (the {action.die} is set aside{undone})"
-        return [mechanics("Reroll of ", title, aside, items=items)]
+        return [self._block(("Reroll of ", title, aside), action.pros, action.cons)]
 
     def apply(self, state: State) -> None:
         super().apply(state)
@@ -183,10 +211,10 @@ class ActionRetracted(Event, frozen=True, tag="action-retracted"):
     action: int
 
     def apply(self, state: State) -> None:
-        for inverse in reversed(state[Realm].turn.action(self.action).inverses):
+        for inverse in reversed(state[LastChanges].inverses):
             if not isinstance(inverse, FactStruck) or inverse.fact in state[World].facts:
                 inverse.apply(state)
-        state.news = [news for news in state.news if news.roll != f"action {self.action}"]
+        state.news = [each for each in state.news if each.roll != f"action {self.action}"]
 
 
 class UnseenRolled(ActionResult, frozen=True, tag="unseen-rolled"):
@@ -219,3 +247,5 @@ class ActionNarrated(Event, frozen=True, tag="action-narrated"):
 
     def apply(self, state: State) -> None:
         state[Realm].turn.action(self.action).narrated = True
+        if self.text and not self.plain:
+            state.just_told(f"action {self.action}")

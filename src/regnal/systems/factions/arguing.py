@@ -8,8 +8,8 @@ from regnal.engine.state import State
 from regnal.systems.factions.action_events import action_title, both_sides
 from regnal.systems.factions.arguments import STRIKE, AtHand, Case, as_argument
 from regnal.systems.factions.model import Action, Argument, Realm, action_at_hand, facts_at_hand
-from regnal.systems.factions.rules import MOST_ARGUMENTS, odds
-from regnal.systems.moves.model import Move, Position
+from regnal.systems.factions.rules import MOST_ARGUMENTS, chance, odds
+from regnal.systems.moves.model import Position
 from regnal.systems.moves.offers import Offer, offers, side_of
 from regnal.systems.moves.outcomes import gone, stake
 from regnal.systems.moves.wording import wording
@@ -17,7 +17,7 @@ from regnal.systems.story.settings import MOVES
 from regnal.systems.world.model import PLACE, Fact, Secret, World
 from regnal.text.matching import long_words, name_key
 from regnal.text.refusal import Refusal
-from regnal.text.rows import BLANK, Row, Span, quiet, row, warning
+from regnal.text.rows import BLANK, Row, Span, for_terminal, quiet, row, warning
 from regnal.text.words import quoted
 
 MOST_FACTS_SHOWN = 10
@@ -34,14 +34,14 @@ def argue(play: Play, action: Action, filled: Case) -> Case:
     while not case.closed:
         offered = _offered(play, action)
         at_hand = AtHand(offered, play.state[World].told_secrets(), MOVES in play.state.settings)
-        question = _question(play.state, action, case, filled, offered)
+        question = _question(play, action, case, filled, offered)
         line = play.listen(question, _hints(play.state, case, at_hand))
         case = case.after(line, at_hand)
         play.keep("case", case)
         if filled != Case():  # even if the faction changes hands before the roll
             play.keep("filled", filled)
         if at_hand.may_strike and STRIKE in line:
-            play.rows += given(case)
+            play.rows += map(for_terminal, given(case))
         elif line.lower() in ("help", "undo", "quit", "exit"):
             meant = "/undo twice" if line.lower() == "undo" else f"/undo, then /{line.lower()}"
             play.rows.append(warning(f"{quoted(line)} is now an argument. Otherwise: {meant}."))
@@ -64,13 +64,15 @@ def _offered(play: Play, action: Action) -> list[Offer]:
             *world.told_secrets(subjects),
         ]
         return [Offer(fact.text, fact=fact) for fact in facts]
-    position, found = Position(state), []
-    if action.move and not gone(position, action.faction, action.move, action.opponent):
-        found = offers(position, action.faction, action.move, wording(play.shelf))
+    position, found, words = Position(state), [], wording(play.shelf)
+    if action.move and not gone(position, action, action.move, words):
+        found = offers(position, action.faction, action.move, words, action.led_by)
         # Of the conflict's other factions, only the one that the move touches has a side in it.
         subjects = {
             id: party if party == action.faction else None for id, party in subjects.items()
         }
+        if position.in_saga:  # where there are too many people to list bystanders
+            subjects = {id: party for id, party in subjects.items() if party}
         if other := position.opponent(action.move):
             subjects |= dict.fromkeys(world.with_members(other), other)
     for id in position.places.keys() & {
@@ -78,13 +80,20 @@ def _offered(play: Play, action: Action) -> list[Offer]:
     }:
         if name_key(state.roster[id]) in name_key(action.aim):
             subjects[id] = position.places[id].holder or 0
+    mended = action.move.target if action.move and action.move.on == "weakness" else None
     listed, aim = {offer.fact.id for offer in found if offer.fact}, long_words(action.aim)
     for fact in reversed([*world.facts_about(subjects), *world.told_secrets(subjects)]):
-        if fact.id not in listed and action.move != Move("recover", fact.id):
+        if fact.id not in listed and fact.id != mended:
             party = subjects[fact.about]
             side = "" if party is None else side_of(fact, ours=party == action.faction)
             found.append(Offer(fact.text, side, fact, state.roster.kind_of(fact.about) == PLACE))
-    found.sort(key=lambda offer: (not offer.bears, not aim & long_words(offer.text)))
+    found.sort(
+        key=lambda offer: (
+            not (offer.fact and offer.fact.about == action.led_by),
+            not offer.bears,
+            not aim & long_words(offer.text),
+        )
+    )
     # The first few of each side are numbered first, since only they are shown.
     by_side = [[offer for offer in found if offer.side == side] for side in _SIDES]
     turns = sorted((rank, side) for side, own in enumerate(by_side) for rank in range(len(own)))
@@ -97,8 +106,9 @@ def _offered(play: Play, action: Action) -> list[Offer]:
 
 
 def _question(
-    state: State, action: Action, case: Case, filled: Case, offered: Sequence[Offer]
+    play: Play, action: Action, case: Case, filled: Case, offered: Sequence[Offer]
 ) -> Question:
+    state = play.state
     ending = (
         "+ switches sides. Enter alone rolls."
         if case.against
@@ -116,9 +126,11 @@ def _question(
         kind="argument",
         actor=action.faction,
         choices=[*_choices(state, case, offered), enter("Roll" if case.against else "Next")],
-        about=about(state, action),
+        about=about(play, action),
         details=details + _numbered(state, offered, MOST_FACTS_SHOWN, filled.pros + filled.cons),
         so_far=given(case),
+        modifier=case.modifier,
+        chance=chance(case.modifier),
     )
 
 
@@ -133,9 +145,9 @@ def _choices(state: State, case: Case, offered: Sequence[Offer]) -> Iterator[Cho
             sign, _, argued = sides[side]
             if len(argued) < MOST_ARGUMENTS:
                 yield Choice(f"{sign} #{number}", whose, offer.text, side, f"#{number}")
-    for side, (_, step, argued) in sides.items() if MOVES in state.settings else ():
+    for side, (sign, step, argued) in sides.items() if MOVES in state.settings else ():
         for each in argued:
-            line = STRIKE + each.text.partition(";")[0]
+            line = f"{sign} {STRIKE}{each.text.partition(';')[0]}"
             yield Choice(line, odds(case.modifier - step), each.text, f"given {side}")
 
 
@@ -156,13 +168,14 @@ def _hints(state: State, case: Case, at_hand: AtHand) -> Hints:
     return Hints(completions, preview)
 
 
-def about(state: State, action: Action) -> list[Row]:
-    rows = [BLANK, row(*action_title(state, action), hang=2)]
+def about(play: Play, action: Action) -> list[Row]:
+    rows = [BLANK, row(*action_title(play.state, action), hang=2)]
     rows += [row(quiet(action.reason), indent=2)] if action.reason else []
     if move := action.move:
-        position = Position(state)
-        lost = gone(position, action.faction, move, action.opponent)
-        rows.append(row(lost or stake(position, action.faction, move, action.cost), indent=2))
+        position, words = Position(play.state), wording(play.shelf)
+        lost = gone(position, action, move, words)
+        said = lost or stake(position, action.faction, move, action.cost, words)
+        rows.append(row(said, indent=2))
     return rows
 
 
@@ -184,8 +197,9 @@ def _numbered(
     for number in numbers:
         offer = offered[number - 1]
         is_first = number == 1 or offered[number - 2].side != offer.side
-        label = f"{(offer.side or 'either').capitalize() * is_first:<8}" * by_side
-        mark = Span(f"#{number} " + "✓ " * (as_argument(offer) in argued), "mark")
+        side = (offer.side or "either").capitalize() if is_first else ""
+        label = f"{side:<8}" if by_side else ""
+        mark = Span(f"#{number} ✓ " if as_argument(offer) in argued else f"#{number} ", "mark")
         parts = quiet(label), mark, _subject(state, offer.fact), offer.text
         rows.append(row(*parts, indent=2, hang=len(label) + 3, most_lines=most and 1))
     if numbers.start > 1:
@@ -193,6 +207,8 @@ def _numbered(
         rows.insert(0, row(quiet(older), indent=2))
     elif len(numbers) < len(offered):
         rest = f"#{numbers.stop} to #{len(offered)} bear less on this: /facts or # shows them."
+        if numbers.stop == len(offered):
+            rest = f"#{numbers.stop} bears less on this: /facts or # shows it."
         rows.append(row(quiet(rest), indent=2))
     return rows
 
@@ -213,7 +229,7 @@ def list_facts(play: Play) -> None:
             row(
                 _subject(state, fact),
                 fact.text,
-                quiet(f" ({fact.sign})" * bool(fact.sign)),
+                quiet(f" ({fact.sign})" if fact.sign else ""),
                 indent=2,
                 hang=2,
             )

@@ -1,7 +1,7 @@
 """The case for and against an action, as it is built up line by line."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -16,7 +16,7 @@ from regnal.text.words import one_line, quoted
 
 STRIKE = "~"
 _NUMBER = re.compile(r"([-+~]?) ?#?(\d+)\b")
-_NUMBERS = re.compile(rf"(?:{_NUMBER.pattern}[ ,;]*+)++")  # such as `1 2, -4`
+_NUMBERS = re.compile(rf"(?:{_NUMBER.pattern}(?:[ ,&]|and\b)*+)++")  # such as `1 2, -4`
 _SIGNS = {"+": False, "-": True, "−": True, "–": True}  # whether the sign means against
 
 
@@ -45,16 +45,16 @@ class Case(Struct, frozen=True, omit_defaults=True):
         if not line:
             return Case(self.pros, self.cons, against=True, closed=self.against)
         pros, cons, against = list(self.pros), list(self.cons), self.against
-        if at_hand.may_strike and _NUMBERS.fullmatch(line):
-            line = "; ".join(f"{sign}#{number}" for sign, number in _NUMBER.findall(line))
-        for piece in split_outside_notes(one_line(line), ";"):
+        for piece in _pieces(line, at_hand):
+            sides = [pros, cons]
             if piece[:1] in _SIGNS:
                 against, piece = _SIGNS[piece[0]], piece[1:].strip()
+                sides = [cons if against else pros]
             if not piece:
                 continue
             if at_hand.may_strike and piece.startswith(STRIKE):
                 struck = _given(piece[1:].strip(), [*pros, *cons], at_hand)
-                (cons if struck in cons else pros).remove(struck)
+                next(each for each in (*sides[::-1], cons, pros) if struck in each).remove(struck)
                 continue
             side = cons if against else pros
             if len(side) == MOST_ARGUMENTS:
@@ -71,6 +71,15 @@ class Case(Struct, frozen=True, omit_defaults=True):
         return Case(tuple(pros), tuple(cons), against or len(pros) == MOST_ARGUMENTS)
 
 
+def _pieces(line: str, at_hand: AtHand) -> Iterator[str]:
+    """Yields each argument of a line. A piece that is all numbers is one for each."""
+    for piece in split_outside_notes(one_line(line), ";"):
+        if at_hand.may_strike and _NUMBERS.fullmatch(piece):
+            yield from (f"{sign}#{number}" for sign, number in _NUMBER.findall(piece))
+        else:
+            yield piece
+
+
 def as_argument(offer: Offer) -> Argument:
     if isinstance(offer.fact, Secret):
         return unseen(offer.text, offer.fact.id)
@@ -79,7 +88,7 @@ def as_argument(offer: Offer) -> Argument:
 
 def unseen(words: str, secret: int) -> Argument:
     """Its weight is public, and its words are a private note."""
-    return Argument(f"something unseen {MARK} {words} {MARK}", secret)
+    return Argument("something unseen" + (f" {MARK} {words} {MARK}" if words else ""), secret)
 
 
 def _argument(piece: str, at_hand: AtHand) -> Argument:

@@ -12,9 +12,10 @@ from regnal.systems.factions.events import ConflictSet, FactionSet
 from regnal.systems.factions.model import Faction, Realm, Sides
 from regnal.systems.factions.rules import HIGHEST_INCOME, LOWEST_INCOME
 from regnal.systems.world.model import CONFLICT, FACTION
-from regnal.text.matching import matches
+from regnal.text.matching import alike, matches
 from regnal.text.private import split_outside_notes
 from regnal.text.refusal import Refusal
+from regnal.text.rows import row, strong, warning
 from regnal.text.words import number_between, one_line, shorten
 
 NAME_TABLE = "Faction name"
@@ -76,12 +77,21 @@ def _describe_faction(play: Play, name: str) -> None:
         choices=[SUGGEST, *SKIP],
     )
     goal = play.ask("goal", goal_question, one_line, _rolling(play, GOAL_TABLE)) or before.goal
-    if not known and (similar := matches(name, roster.named(roster.current(FACTION)))):
-        play.tell(
-            f"This is a new faction. To change {similar[0][0]}, /undo and give its whole name."
-        )
+    others = roster.named(() if known else roster.current(FACTION))
+    meant = next((roster[other] for _, other in matches(name, others)), None)
+    meant = meant or alike(name, (other for other, _ in others))
     joins_mid_turn = realm.in_turn and not (known and roster.is_current(id))
     play.record(FactionSet(id, name, income, goal, granted=income if joins_mid_turn else 0))
+    if meant:
+        mending = "; ".join(filter(None, (f"/faction {meant}", str(income), goal)))
+        play.rows += [
+            warning(f"{name} is a NEW faction, beside {meant}. To change {meant} instead:"),
+            *(row(strong(line), indent=4) for line in (_undos(play), mending)),
+        ]
+
+
+def _undos(play: Play) -> str:
+    return "/undo" if play.is_one_line else "/undo, and then /cancel"
 
 
 def open_conflict(play: Play) -> None:

@@ -41,9 +41,11 @@ class FactionHistory:
                 declared[id] = replace(
                     each, aim=work.words, move=work.move, reason=work.why, hidden=None
                 )
+        for _, lost in timeline.of(action_events.LeaderLost):
+            declared[lost.action] = replace(declared[lost.action], led_by=None, aim=lost.aim)
         phase: Phase = "scenes"
         this_turn: list[RolledAction] = []
-        caused: dict[int, RolledAction] = {}  # by fact
+        caused: dict[int, RolledAction | None] = {}  # by fact
         for moment in timeline.moments:
             match event := moment.event:
                 case turn_events.TurnBegan():
@@ -57,7 +59,9 @@ class FactionHistory:
                 case action_events.ActionNarrated():
                     this_turn[-1].narration = event.text
                 case FactRecorded():
-                    self.sources[event.fact] = caused.get(event.fact) or _source(event, this_turn)
+                    is_caused = event.fact in caused
+                    source = caused[event.fact] if is_caused else _source(event, this_turn)
+                    self.sources[event.fact] = source
                 case events.ConflictSet():
                     self.conflicts[event.conflict] = ConflictHistory(event.sides)
                 case events.ConflictSettled():
@@ -67,9 +71,8 @@ class FactionHistory:
                     for conflict in self.conflicts.values():
                         if conflict.is_open:
                             conflict.sides = conflict.sides.without(event.faction)
-            caused |= {
-                it.fact: this_turn[-1] for it in event.effects if isinstance(it, FactRecorded)
-            }
+            action = this_turn[-1] if isinstance(event, action_events.ActionResult) else None
+            caused |= {it.fact: action for it in event.effects if isinstance(it, FactRecorded)}
 
     def _rolled(
         self,

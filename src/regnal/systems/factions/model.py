@@ -2,10 +2,14 @@ from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from regnal.engine.roster import Roster
 from regnal.engine.state import Part, State, Text
-from regnal.systems.moves.model import Change, Kind, Move
+from regnal.systems.board.model import Board
+from regnal.systems.factions.rules import HIGHEST_INCOME, LOWEST_INCOME
+from regnal.systems.moves.model import TAKE, Move
+from regnal.systems.story.saga import in_last_third, in_saga
 from regnal.systems.world.model import FACTION, Fact, World
 
 Phase = Literal["scenes", "attackers", "defenders", "neutrals", "aftermath"]
@@ -70,9 +74,18 @@ class Action(Struct):
     reason: str = ""  # a rival's
     unseen: Move | None = None  # in place of `move`, for work on a hidden project
     argued: list[int] = []  # the facts on its side
-    inverses: list[Change] = []  # what a reroll applies to put the board back
+    led_by: int | None = None
+    betrays: bool = False  # as was known when it was declared
     is_void: bool = False  # its roll could change nothing
     consulted: list[str] = []  # what the oracle said while it was argued
+
+    @property
+    def hostile(self) -> bool:
+        return self.move is not None and self.move.hostile
+
+    @property
+    def seizes(self) -> bool:
+        return self.move is not None and self.move.effect == TAKE
 
 
 class Turn(Struct):
@@ -102,7 +115,7 @@ class Realm(Part):
     turns: list[Turn] = []  # the latest few, for the recap
     in_turn: bool = False
     actions_ever: int = 0
-    moves_made: dict[Kind, int] = {}
+    moves_made: dict[str, int] = {}
     opened: dict[int, int] = {}  # the turn in which each conflict began
 
     @property
@@ -117,8 +130,17 @@ class Realm(Part):
 
     def merge(self, old: int, new: int) -> None:
         for action in self.turn.actions if self.turns else ():
-            if action.move and action.move.kind != "recover" and action.move.target == old:
-                action.move = Move(action.move.kind, new)
+            if action.move and action.move.on != "weakness" and action.move.target == old:
+                action.move = replace(action.move, target=new)
+            action.led_by = new if action.led_by == old else action.led_by
+
+    def wars_between(self, a: int, b: int) -> list[int]:
+        return [
+            id
+            for id, sides in self.conflicts.items()
+            if (a in sides.attackers and b in sides.defenders)
+            or (b in sides.attackers and a in sides.defenders)
+        ]
 
     def stands_outside(self, faction: int) -> list[int]:
         return [id for id, sides in self.conflicts.items() if faction not in sides]
@@ -149,6 +171,21 @@ def seats(state: State) -> list[Seat]:
 
 def is_rival(state: State, faction: int) -> bool:
     return state[Realm].factions[faction].temper is not None
+
+
+def income_now(state: State, faction: int) -> int:
+    """In a saga the landless are poorer, and in its last third the rest give all that they have."""
+    income, board = state[Realm].factions[faction].income, state[Board]
+    if not in_saga(state):
+        return income
+    if board.places and not board.held_by(faction):
+        return max(LOWEST_INCOME, income - 1)
+    return min(HIGHEST_INCOME, income + 1) if in_last_third(state) else income
+
+
+def own_factions(state: State) -> list[int]:
+    """Returns those that the player plays."""
+    return [id for id in state.roster.current(FACTION) if not is_rival(state, id)]
 
 
 def has_rivalry(state: State) -> bool:

@@ -47,7 +47,7 @@ def _facts(timeline: Timeline, history: FactionHistory, about: int) -> Iterator[
         struck = "" if fact.struck is None else f" (struck in turn {fact.struck})"
         yield row(
             fact.text,
-            quiet(f" ({SIGN_NAMES[fact.sign]})" * bool(fact.sign) + struck),
+            quiet(f" ({SIGN_NAMES[fact.sign]}){struck}" if fact.sign else struck),
             indent=2,
             hang=2,
         )
@@ -102,7 +102,7 @@ def report(timeline: Timeline) -> Report:
 
 def _action(roster: Roster, facts: dict[int, FactHistory], action: RolledAction) -> Report:
     declared, move, target = action.declared, action.declared.move, None
-    if move and move.kind != "recover":
+    if move and move.on != "weakness":
         target = roster[move.target]
     elif move and move.target in facts:
         target = facts[move.target].text
@@ -115,6 +115,7 @@ def _action(roster: Roster, facts: dict[int, FactHistory], action: RolledAction)
         "move": move.kind if move else None,
         "target": target,
         "reason": declared.reason,
+        "led_by": declared.led_by and roster[declared.led_by],
         "cost": declared.cost,
         "for": [argument.text for argument in action.pros],
         "against": [argument.text for argument in action.cons],

@@ -6,7 +6,9 @@ from regnal.chance.dice import die
 from regnal.engine.asking import SKIPS
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question, enter, numbers
+from regnal.engine.rulebook import WORLD_CHANGED
 from regnal.engine.state import State
+from regnal.systems.changes.model import Change, LastChanges
 from regnal.systems.factions.action_events import (
     ActionNarrated,
     ActionRerolled,
@@ -14,13 +16,13 @@ from regnal.systems.factions.action_events import (
     ActionRolled,
     UnseenRolled,
     action_title,
-    verdict,
+    rolled_line,
 )
 from regnal.systems.factions.arguing import about, argue, given
 from regnal.systems.factions.arguments import Case
 from regnal.systems.factions.model import TURN, Action, action_at_hand
-from regnal.systems.factions.rules import odds, succeeds
-from regnal.systems.moves.model import Change, Move, Position
+from regnal.systems.factions.rules import chance, odds, succeeds
+from regnal.systems.moves.model import EXPOSE, Move, Position
 from regnal.systems.moves.outcomes import changes, gone
 from regnal.systems.moves.wording import wording
 from regnal.systems.story.settings import OWN_DICE
@@ -42,7 +44,7 @@ def roll(play: Play, action: Action, case: Case, *, unasked: bool = False) -> No
     own = None if unasked or action.unseen else _own_die(play, action, case.modifier, given(case))
     face = own or D6.throw(play.luck(name)).total
     success = succeeds(face, case.modifier)
-    made, remark = _outcome(play, action, action.unseen or action.move, success)
+    made, remark = _outcome(play, action, action.unseen or action.move, face, success)
     if action.unseen:
         play.record(UnseenRolled(action.id, face, success, case.pros, case.cons, made))
         return
@@ -50,20 +52,23 @@ def roll(play: Play, action: Action, case: Case, *, unasked: bool = False) -> No
         ActionRolled(action.id, face, success, case.pros, case.cons, changes=made, remark=remark)
     )
     if not action.move:
-        play.tell(f"If this changes things for good: /fact {play.state.roster[action.faction]}; …")
+        play.advise(
+            f"If this changes things for good: /fact {play.state.roster[action.faction]}; …"
+        )
 
 
 def _outcome(
-    play: Play, action: Action, move: Move | None, success: bool
+    play: Play, action: Action, move: Move | None, face: int, success: bool
 ) -> tuple[tuple[Change, ...], str]:
     if move is None:
         return (), ""
-    position = Position(play.state)
-    if remark := gone(position, action.faction, move, action.opponent):
+    position, words = Position(play.state), wording(play.shelf)
+    if remark := gone(position, action, move, words):
         return (), remark
-    words, luck = wording(play.shelf), play.luck(f"action {action.id}, outcome")
-    made = changes(position, action.faction, move, action.cost, success, words, luck)
-    return tuple(made), "Nothing is hidden there." * (move.kind == "spy" and success and not made)
+    luck = play.luck(f"action {action.id}, outcome")
+    made = changes(position, action, move, face, success, words, luck)
+    found_nothing = move.effect == EXPOSE and success and not made
+    return made, words.phrases["nothing_hidden"] if found_nothing else ""
 
 
 def _own_die(play: Play, action: Action, modifier: int, so_far: Sequence[Row] = ()) -> int | None:
@@ -75,8 +80,10 @@ def _own_die(play: Play, action: Action, modifier: int, so_far: Sequence[Row] = 
         aside=odds(modifier),
         actor=action.faction,
         choices=[*numbers(1, 6, "die"), enter("Roll")],
-        about=about(play.state, action),
+        about=about(play, action),
         so_far=so_far,
+        modifier=modifier,
+        chance=chance(modifier),
     )
     return play.ask("die", question, lambda text: D6.read_total(text).total if text else None)
 
@@ -84,10 +91,10 @@ def _own_die(play: Play, action: Action, modifier: int, so_far: Sequence[Row] = 
 def narrate(play: Play, action: Action, plain: str = "") -> None:
     """`plain` is the sentence that Enter leaves."""
     so_far = [row(*action_title(play.state, action))]
-    choices = [Choice("", plain, "Leave it plain" if plain else "Skip")]
+    choices = [Choice("", plain, "Keep these words" if plain else "Skip")]
     if not action.unseen:
-        so_far.append(row(f"Rolled {action.die}: ", verdict(action.success)))
-        choices += [Choice("/reroll", label="Roll again"), _inspiration(action)]
+        so_far.append(row(*rolled_line(action.die or 0, action.pros, action.cons, action.success)))
+        choices += [Choice("/reroll", label="Reroll the die"), _inspiration(action)]
     question = Question(
         "What happens?",
         f"Enter: {plain}" if plain else f"Tell the outcome. {SKIPS} Tab rolls {choices[-1].why}.",
@@ -97,13 +104,19 @@ def narrate(play: Play, action: Action, plain: str = "") -> None:
         so_far=so_far,
     )
     text = play.listen(question)
-    play.record(ActionNarrated(action.id, text or plain, plain=bool(plain and not text)))
+    tell(play, action, text or plain, plain=bool(plain and not text))
+
+
+def tell(play: Play, action: Action, text: str, *, plain: bool) -> None:
+    """Records the narration, after which the roll stands."""
+    play.record(ActionNarrated(action.id, text, plain))
+    play.announce(WORLD_CHANGED)
 
 
 def _inspiration(action: Action) -> Choice:
     if action.success:
-        return Choice("/roll Price of a success", "its price", "Roll its price", "idea")
-    return Choice("/roll Fallout of a failure", "its fallout", "Roll its fallout", "idea")
+        return Choice("/roll Price of a success", "its price", "Idea: what it cost", "idea")
+    return Choice("/roll Fallout of a failure", "its fallout", "Idea: what went wrong", "idea")
 
 
 def rerollable(state: State, waiting: str) -> str | None:
@@ -117,7 +130,7 @@ def reroll(play: Play) -> None:
     modifier, name = action.pros - action.cons, f"action {action.id}, reroll {action.rerolls + 1}"
     face = _own_die(play, action, modifier) or D6.throw(play.luck(name)).total
     success = succeeds(face, modifier)
-    if action.inverses:
+    if play.state[LastChanges].inverses:
         play.record(ActionRetracted(action.id))
-    made, remark = _outcome(play, action, action.move, success)
+    made, remark = _outcome(play, action, action.move, face, success)
     play.record(ActionRerolled(action.id, face, success, changes=made, remark=remark))

@@ -8,7 +8,8 @@ from regnal.systems.board.model import Board
 from regnal.systems.board.report import colours
 from regnal.systems.factions.action_events import result_mark
 from regnal.systems.factions.events import who_attacks
-from regnal.systems.factions.model import Realm, action_at_hand
+from regnal.systems.factions.model import Realm, action_at_hand, is_rival
+from regnal.systems.story.saga import in_saga, turns_left
 from regnal.systems.world.model import FACTION, World
 from regnal.text.passage import Block, Heading
 from regnal.text.rows import Row, Span, pips, quiet, row, strong
@@ -21,14 +22,27 @@ def headline(state: State) -> list[str]:
     """Where the campaign stands and, in a turn, the tokens left."""
     realm = state[Realm]
     if not realm.in_turn:
-        return [f"After turn {state.turn}" if state.turn else "Before the first turn"]
+        where = f"After turn {state.turn}" if state.turn else "Before the first turn"
+        return list(filter(None, (where, time_left(state))))
     spender = realm.turn.spending.faction if realm.turn.spending else None
     holders = [id for id in state.roster.current(FACTION) if realm.factions[id].tokens]
     tokens = "  ".join(
         f"{shorten(state.roster[id], 16)} {pips(realm.factions[id].tokens).text}"
-        for id in sorted(holders, key=lambda id: id != spender)
+        for id in sorted(holders, key=lambda id: (id != spender, is_rival(state, id)))
     )
-    return [f"{shorten(realm.turn.title, 40)}, {realm.turn.phase}", tokens or "no tokens left"]
+    title = f"Turn {state.turn}" if in_saga(state) else shorten(realm.turn.title, 40)
+    parts = f"{title}, {realm.turn.phase}", time_left(state), tokens or "no tokens left"
+    return list(filter(None, parts))
+
+
+def time_left(state: State) -> str:
+    """Returns how much of a saga remains, if it has a set end."""
+    left = turns_left(state)
+    if left is None:
+        return ""
+    if state[Realm].in_turn:
+        return f"{counted(left, 'turn')} after this" if left else "the last turn"
+    return f"{counted(left, 'turn')} left" if left else "the finale"
 
 
 def continuing(state: State) -> list[Block]:
@@ -49,10 +63,10 @@ def status(state: State) -> list[Section]:
         if action.die is None and action is not action_at_hand(state)
     ]
     return [
-        Section("Lately", last_actions(state), weight=1),
-        Section("At war", conflicts, weight=4),
-        Section("Factions", factions, weight=6),
-        Section("To roll", waiting),
+        Section("Lately", last_actions(state), weight=1, role="actions"),
+        Section("At war", conflicts, weight=4, role="conflicts"),
+        Section("Factions", factions, weight=6, role="factions"),
+        Section("To roll", waiting, role="declared"),
     ]
 
 
@@ -68,10 +82,11 @@ def _faction(state: State, id: int) -> Row:
         parts.append(f" ({faction.temper or 'yours'})")
     if board.places:
         parts.append(f" {counted(len(board.held_by(id)), 'place')}")
-    if faction.goal and board.places and faction.temper:
-        parts.append(quiet(f" · {faction.goal}"))
-    elif faction.goal:
-        parts += [quiet(" · " if board.places else " goal: "), faction.goal]
+    goal = "" if in_saga(state) else faction.goal  # there it has a section of its own
+    if goal and board.places and faction.temper:
+        parts.append(quiet(f" · {goal}"))
+    elif goal:
+        parts += [quiet(" · " if board.places else " goal: "), goal]
     return row(*parts, *(quiet(f" · {fact.text}") for fact in facts))
 
 

@@ -2,126 +2,121 @@
 
 from random import Random
 
-from msgspec.structs import replace
+from regnal.systems.changes.effect import Effect, bound
+from regnal.systems.changes.making import Maker
+from regnal.systems.changes.model import Change
+from regnal.systems.changes.saying import promises
+from regnal.systems.factions.model import Action, is_rival
+from regnal.systems.moves.model import TAKE, Move, Position
+from regnal.systems.moves.wording import Words
+from regnal.systems.world.model import LEADER, Fate
+from regnal.text.words import filled, listed, mid_sentence
 
-from regnal.systems.board.events import RelationSet, handing_over
-from regnal.systems.board.model import shifted
-from regnal.systems.moves.model import STRIKES, Change, Move, Position
-from regnal.systems.moves.wording import Wording, filled
-from regnal.systems.world.changes import (
-    FactRecorded,
-    FactStruck,
-    ProjectSet,
-    SecretRevealed,
-    project_changed,
-)
-from regnal.text.words import mid_sentence, quoted
-
-
-def stake(position: Position, faction: int, move: Move, cost: int) -> str:
-    own, target = (mid_sentence(name) for name in (position.roster[faction], position.name(move)))
-    other = position.opponent(move)
-    relation = position.board.relation(faction, other) if other else None
-    match move.kind:
-        case "seize":
-            result = f"{target} passes to {own}"
-        case "fortify":
-            result = f"{target} is fortified until it falls"
-        case "harm":
-            result = f"a weakness is laid on {target}"
-        case "recover":
-            result = f"{quoted(position.name(move))} is no longer true"
-        case "court":
-            result = f"{own} and {target} are {shifted(relation or 'wary', 1)}"
-        case "build":
-            project = position.world.projects[move.target]
-            filled = min(project.size, project.filled + cost)
-            result = f"{target} stands at {filled} of {project.size}"
-        case "spy":
-            result = f"a secret of {target} comes out, if there is one"
-    if move.kind in STRIKES and other and relation == "allied":
-        return (
-            f"On success, {result}. Win or lose, it betrays {mid_sentence(position.roster[other])}."
-        )
-    return f"On success, {result}."
+# In a saga, the chances that whoever led a blow is caught up in a natural 1, that a place takes
+# someone with it when it falls, and that a rival's person dies of either.
+_MISHAP, _CAUGHT, _DEATH = 0.75, 0.22, 0.3
 
 
-def gone(position: Position, faction: int, move: Move, opponent: int | None) -> str:
-    """Why a move that was paid for can change nothing now. `opponent` is as it was then."""
-    targets = (
-        position.world.projects if move.kind == "build" else position.targets(faction, move.kind)
+def effects_of(position: Position, faction: int, move: Move, words: Words) -> list[Effect]:
+    """Returns those of a success. A move whose rule has been deleted has none."""
+    cast = {"us": move.ally or faction, "target": move.target, "them": position.opponent(move) or 0}
+    rule = words.moves.get(move.kind)
+    return [bound(line, cast) for line in rule.effects] if rule and rule.target == move.on else []
+
+
+def stake(position: Position, faction: int, move: Move, cost: int, words: Words) -> str:
+    effects = effects_of(position, faction, move, words)
+    result = listed(promises(position.state, words, effects, steps=cost))
+    said = filled(words.phrases["stake"], result=result) if result else words.phrases["no_stake"]
+    place = position.places.get(move.target) if position.in_saga and move.hostile else None
+    is_fresh = place and place.holder and place.changed == position.state.turn
+    warnings = (
+        words.phrases["just_taken"] if is_fresh else "",
+        betrayal(position, faction, move, words),
     )
-    if move.target not in targets:
-        if move.kind == "recover":
-            return "That weakness is already gone, so nothing changes."
-        name = position.name(move)
-        if move.target not in position.places:
-            return f"{name} is no longer in play, so nothing changes."
-        holder = position.places[move.target].holder
-        now = mid_sentence(position.roster[holder]) if holder else "nobody"
-        return f"{name} is held by {now} by now, so nothing changes."
+    return " ".join(filter(None, (said, *warnings)))
+
+
+def betrayal(position: Position, faction: int, move: Move, words: Words) -> str:
+    """Returns a warning if the move would be one."""
     other = position.opponent(move)
-    if other and other != opponent and position.board.relation(faction, other) == "allied":
-        return f"{position.name(move)} has passed to an ally, so nothing changes."
+    if move.hostile and other and position.board.are_bound(faction, other):
+        return filled(words.phrases["betrays"], other=position.roster[other])
     return ""
+
+
+def gone(position: Position, action: Action, move: Move, words: Words) -> str:
+    """Returns why a move that was paid for can change nothing now, if it cannot."""
+    faction, other = action.faction, position.opponent(move)
+    is_project = move.on == "project"
+    targets = position.world.projects if is_project else position.targets(faction, move.on)
+    if move.on == "weakness":
+        return "" if move.target in targets else words.phrases["weakness_gone"]
+    if move.target in targets:
+        is_friend = other and (other == move.ally or position.board.are_bound(faction, other))
+        why = "passed_to_friend" if is_friend and other != action.opponent else ""
+        if is_friend and move.hostile and position.in_saga and not action.betrays:
+            why = why or "called_off"  # they have made a pact since the tokens were spent
+    else:
+        why = "held_by_now" if move.target in position.places else "out_of_play"
+    holder = position.owner(move.target) if why == "held_by_now" else None
+    now = mid_sentence(position.roster[holder]) if holder else "nobody"
+    return why and filled(words.phrases[why], target=position.name(move), other=now)
 
 
 def changes(
     position: Position,
-    faction: int,
+    action: Action,
     move: Move,
-    cost: int,
+    die: int,
     success: bool,
-    words: Wording,
+    words: Words,
     luck: Random,
-) -> list[Change]:
-    state, world, other = position.state, position.world, position.opponent(move)
-
-    def new_fact(about: int, gain: str, **kind: object) -> FactRecorded:
-        """In words that do not stand there already, if there are any."""
-        names = {"faction": state.roster[faction], "other": state.roster[other or faction]}
-        texts = [filled(each, **names) for each in words.gains[gain]]
-        taken = {fact.text for fact in position.facts[about]}
-        text = luck.choice([each for each in texts if each not in taken] or texts)
-        id = world.facts_ever + 1 + sum(type(each) is FactRecorded for each in made)
-        return replace(FactRecorded(id, about, text, "-"), **kind)
-
-    made: list[Change] = []
-    match move.kind if success else None:
-        case "seize":
-            made += handing_over(state, move.target, faction)
-        case "fortify":
-            made.append(new_fact(move.target, "fortify", sign="+", fortifies=True))
-        case "harm":
-            is_place = move.target in position.places
-            made.append(new_fact(move.target, "harm_place" if is_place else "harm_faction"))
-        case "recover":
-            made.append(FactStruck(move.target))
-        case "court" if (now := position.board.relation(faction, move.target)) != "allied":
-            made.append(RelationSet(faction, move.target, shifted(now, 1)))
-        case "build":
-            project = world.projects[move.target]
-            advanced = replace(project, filled=project.filled + cost)
-            made += project_changed(state, move.target, position.name(move), advanced)
-        case "spy":
-            made += _found_out(position, move.target, luck)
-    if move.kind in STRIKES and other:
-        now = position.board.relation(faction, other)
-        if now == "allied":
-            made += [RelationSet(faction, other, "hostile", True), new_fact(faction, "betrayal")]
-        elif now != "hostile":
-            made.append(RelationSet(faction, other, shifted(now, -1)))
-    return made
+) -> tuple[Change, ...]:
+    faction, other = action.faction, position.opponent(move)
+    maker = Maker(position.state, words, luck, steps=action.cost)
+    maker.names = {"faction": position.roster[faction], "other": position.roster[other or faction]}
+    effects = effects_of(position, faction, move, words) if success else []
+    maker.make(
+        [*effects, Effect("offend", (faction, other))] if move.hostile and other else effects
+    )
+    if position.in_saga and move.hostile and other:
+        place = move.target if move.target in position.places else None
+        if die == 1 and action.led_by and luck.random() < _MISHAP:
+            _mishap(maker, action.led_by, other, place, ("wounded", "captive"))
+        elif success and move.effect == TAKE:
+            _fall_of(maker, move.target, faction, other)
+    return tuple(maker.made)
 
 
-def _found_out(position: Position, faction: int, luck: Random) -> list[Change]:
-    """Hidden work comes first, since it is what others have seen signs of."""
-    world = position.world
-    for id, project in world.projects.items():
-        if project.faction == faction and project.hidden:
-            return [ProjectSet(id, position.roster[id], replace(project, hidden=False))]
-    subjects = {*world.with_members(faction), *position.land[faction]}
-    if secrets := [secret for secret in world.secrets.values() if secret.about in subjects]:
-        secret = luck.choice(secrets)
-        return [SecretRevealed(secret.id, secret.about, secret.text, "-")]
-    return []
+def _fall_of(maker: Maker, place: int, taker: int, loser: int) -> None:
+    """Frees the taker's people held since an earlier turn, and may catch one of the loser's."""
+    world = maker.world
+    for id in world.members(taker):
+        who = world.characters[id]
+        if (who.fate, who.by) == ("captive", loser) and who.since < maker.state.turn:
+            maker.befall(id, "free", at=place)
+    is_seat = maker.board.seats.get(loser) == place
+    there = [
+        id
+        for id in world.with_members(loser)[1:]
+        if is_seat or world.characters[id].office != LEADER
+    ]
+    if there and maker.luck.random() < _CAUGHT * (2 if is_seat else 1):
+        _mishap(maker, maker.luck.choice(there), taker, place, ("captive",))
+
+
+def _mishap(
+    maker: Maker, person: int, enemy: int, place: int | None, fates: tuple[Fate, ...]
+) -> None:
+    who, state = maker.world.character(person), maker.state
+    if not who.faction or not who.is_present:
+        return
+    # The player may roll again what touches them, and a succession could not be taken back.
+    may_die = is_rival(state, who.faction) and (who.office != LEADER or is_rival(state, enemy))
+    if may_die and maker.luck.random() < _DEATH:
+        maker.befall(person, "dead", enemy, place)
+    else:
+        maker.befall(
+            person, "captive" if who.fate == "wounded" else maker.luck.choice(fates), enemy, place
+        )

@@ -1,12 +1,14 @@
 """Telling a move from a free aim."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import lru_cache
 from itertools import takewhile
 
-from regnal.systems.moves.model import Kind, Move, Position
-from regnal.systems.moves.wording import Verbs
+from msgspec.structs import replace
+
+from regnal.systems.moves.model import TAKE, Move, Position
+from regnal.systems.moves.wording import MoveRule, Words, after_verbs
 from regnal.systems.world.model import FACTION, PLACE, PROJECT
 from regnal.text.matching import closest, name_key
 from regnal.text.private import public
@@ -14,58 +16,69 @@ from regnal.text.words import quoted
 
 _ENDS_A_NAME = re.compile(r"$|[^\w'-]|'\W|-\W")  # so `Greyford's grain` names no place
 _NEEDS = {
-    "seize": "a place that it does not hold",
-    "fortify": "a place of its own",
-    "harm": "another faction, or a place of one",
-    "recover": "a weakness of its own",
-    "build": "a project of its own",
+    "place": "a place that it does not hold",
+    "own place": "a place of its own",
+    "enemy": "another faction, or a place of one",
+    "faction": "another faction",
+    "project": "a project of its own",
 }
 
 
-def read_move(aim: str, faction: int, position: Position, verbs: Verbs) -> tuple[Move | None, str]:
-    """The move; or, if it only looks like one, a remark on why it is not."""
+def legal_targets(position: Position, faction: int, kind: str, rule: MoveRule) -> list[int]:
+    targets = position.targets(faction, rule.target)
+    if not position.in_saga or position.land[faction]:
+        return targets
+    return [
+        it.target for it in rule.moves(kind, targets) if not position.lacks_foothold(faction, it)
+    ]
+
+
+def read_move(aim: str, faction: int, position: Position, words: Words) -> tuple[Move | None, str]:
+    """Returns the move; or, if the aim only looks like one, a remark on why it is not."""
     aim, remark = public(aim), ""
-    for kind, rest in _after_verbs(aim, verbs):
-        targets = dict.fromkeys(position.targets(faction, kind))
-        if kind == "recover":
+    for kind, rest in after_verbs(aim, {kind: rule.verbs for kind, rule in words.moves.items()}):
+        rule, rest = words.moves[kind], _bare(rest)
+        targets = dict.fromkeys(position.targets(faction, rule.target))
+        if rule.target == "weakness":
             facts = [position.world.facts[id] for id in targets]
             named = [(fact.text, fact.id) for fact in facts]
             # `Rebuild Greyford` means its oldest weakness.
             places = {f.about: f.id for f in reversed(facts) if f.about in position.places}
             named += [(name, places[id]) for name, id in position.roster.named(places)]
             if target := _named(rest, aim, named, targets):
-                return Move(kind, target), ""
+                return rule.moves(kind, [target])[0], ""
             continue
         # Among everything, so that `Greyford Castle` is never taken for `Greyford`.
         things = position.roster.named(position.roster.current(FACTION, PLACE, PROJECT))
         things.sort(key=lambda pair: pair[1] not in targets)
         target = _named(rest, aim, things, targets)
-        if target in targets:
-            return Move(kind, target), ""
+        if target and target in targets:
+            return _in_full(rule.moves(kind, [target])[0], aim, faction, position)
         if target:
-            remark = remark or f"To {kind} needs {_NEEDS.get(kind, 'another faction')}."
+            remark = remark or f"To {kind} needs {_NEEDS[rule.target]}."
         elif not re.match(r"[^']*'s\b", rest):
             names = {_bare(name): name for name, id in things if id in targets}
-            beginnings = (" ".join(rest.split()[:words]) for words in (1, 2, 3))
+            beginnings = (" ".join(rest.split()[:count]) for count in (1, 2, 3))
             close = next(filter(None, (closest(each, names, 0.8) for each in beginnings)), None)
             remark = f"Did you mean {quoted(names[close])}?" if close else remark
     return None, remark
 
 
-def _after_verbs(aim: str, verbs: Verbs) -> Iterator[tuple[Kind, str]]:
-    """Longer verbs first: `take back` before `take`."""
-    key = name_key(aim)
-    known = [(name_key(verb), kind) for kind, words in verbs.items() for verb in words if verb]
-    for verb, kind in sorted(known, key=lambda pair: -len(pair[0])):
-        rest = key.removeprefix(verb)
-        # Some scripts have no spaces between words.
-        if rest != key and (rest[:1] == " " or verb[-1] > "\u2e80"):
-            yield kind, _bare(rest)
+def _in_full(move: Move, aim: str, faction: int, position: Position) -> tuple[Move | None, str]:
+    """Applies what a saga adds to taking a place: a foothold, and `for` an ally."""
+    if position.lacks_foothold(faction, move):
+        return None, "With no land it needs a foothold: weaken the place first, or find one unheld."
+    others = [id for id in position.factions if id not in (faction, position.opponent(move))]
+    after = re.search(r"\bfor (.+)", aim) if position.in_saga and move.effect == TAKE else None
+    ally = after and _named(_bare(after[1]), after[1], position.roster.named(others), others)
+    if ally and not position.may_act_for(faction, ally):
+        return None, f"Only an ally can be acted for, and {position.roster[ally]} is none."
+    return replace(move, ally=ally or None), ""
 
 
 @lru_cache(maxsize=8192)
 def _bare(name: str) -> str:
-    return re.sub(r"^(the|an?|its|our) ", "", name_key(public(name).replace('"', "")))
+    return re.sub(r"^(the|an?|its|our) ", "", name_key(re.sub('["“”]', "", public(name))))
 
 
 def _named(rest: str, aim: str, named: list[tuple[str, int]], legal: Collection[int]) -> int | None:

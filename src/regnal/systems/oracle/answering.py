@@ -93,7 +93,7 @@ class Oracle:
     def query(self, odds: str, question: str) -> Query:
         chance = self._chance(odds)
         is_shifted = chance != self._chances.get(odds, chance_of(odds, self._known))
-        tension = f" at tension {self._tension}" * is_shifted
+        tension = f" at tension {self._tension}" if is_shifted else ""
         if not self._name and chance is not None:
             is_plain = not is_shifted and (odds in ODDS or odds.endswith("%"))
             return Query(odds, question, _OURS, "" if is_plain else f"{chance}%{tension}", chance)

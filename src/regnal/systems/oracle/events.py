@@ -26,6 +26,7 @@ class Fortune(Part):
     last: LastRoll = LastRoll()
     oracle: str = ""  # the name of the player's own
     tension: int | None = None
+    drawn: dict[str, list[str]] = {}  # by table, the rows that /draw has used
 
 
 class Consulted(Event, frozen=True, kw_only=True):
@@ -42,7 +43,9 @@ class Consulted(Event, frozen=True, kw_only=True):
 
     def _block(self, state: State) -> Mechanics:
         words = self.words(state)
-        return Mechanics(("Reroll: " * self.again, *words.line), words.items, not self.action)
+        return Mechanics(
+            ("Reroll: " if self.again else "", *words.line), words.items, not self.action
+        )
 
     def passage(self, state: State) -> list[Block]:
         return [self._block(state)]
@@ -125,6 +128,25 @@ class Talked(Consulted, frozen=True, tag="talked"):
 
     def request(self) -> LastRoll:
         return LastRoll("talk", speakers=(self.speaker, self.listener))
+
+
+class Drawn(Event, frozen=True, tag="drawn"):
+    table: str
+    row: str  # as the table has it
+    result: str
+    left: int
+    is_fresh: bool = False  # the table had been used up
+
+    def passage(self, state: State) -> list[Block]:
+        left = f"{self.left} left" if self.left else "the last; the next draw starts again"
+        return [mechanics(f"{self.table} (drawn, {left}): ", strong(self.result))]
+
+    def apply(self, state: State) -> None:
+        drawn = state[Fortune].drawn
+        if self.is_fresh or not self.left:
+            drawn.pop(self.table, None)
+        if self.left:
+            drawn.setdefault(self.table, []).append(self.row)
 
 
 class OracleChosen(Event, frozen=True, tag="oracle-chosen"):

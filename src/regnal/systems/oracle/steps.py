@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import starmap
@@ -6,7 +7,7 @@ from random import Random
 from msgspec.structs import replace
 
 from regnal.chance.dice import Throw
-from regnal.chance.rolling import Request, read_request, roll, roll_named
+from regnal.chance.rolling import Request, read_request, roll, roll_named, roll_row
 from regnal.chance.table import Shelf, table_of
 from regnal.engine.asking import ask_known, needed
 from regnal.engine.play import Play
@@ -17,6 +18,7 @@ from regnal.systems.factions.model import action_at_hand
 from regnal.systems.oracle.answering import Oracle, Query
 from regnal.systems.oracle.events import (
     Consulted,
+    Drawn,
     Fortune,
     OracleAsked,
     OracleChosen,
@@ -25,8 +27,9 @@ from regnal.systems.oracle.events import (
 )
 from regnal.systems.oracle.odds import chance_in, known_odds
 from regnal.systems.oracle.tension import incidents
+from regnal.systems.story.saga import in_saga
 from regnal.systems.story.settings import OWN_DICE
-from regnal.systems.world.model import CHARACTER, FACTION
+from regnal.systems.world.model import CHARACTER, FACTION, World
 from regnal.text.matching import name_key
 from regnal.text.refusal import Refusal
 from regnal.text.rows import warning
@@ -145,6 +148,32 @@ def roll_on(play: Play) -> None:
     _record(play, _rolled(play, what, request))
 
 
+def draw_from(play: Play) -> None:
+    def read(typed: str) -> tuple[str, Request]:
+        request = _request(play, needed(typed))
+        if request.table is None:
+            raise Refusal(f"{request.dice} is dice; /draw needs a table, and /roll rolls dice.")
+        return one_line(typed), request
+
+    question = Question(
+        "Draw from which table?", "No row comes twice until all have. Tab lists the tables."
+    )
+    what, request = play.ask("table", question, read, Hints(lambda: _tables(play.shelf)))
+    rows = [each for each in request.table.rows if request.text_of(each)] if request.table else []
+    drawn = Counter(play.state[Fortune].drawn.get(request.title, ()))
+    left = []
+    for each in rows:  # by their words, so that a row added to the file shifts nothing
+        drawn[request.text_of(each)] -= 1
+        left += [each] if drawn[request.text_of(each)] < 0 else []
+    luck, is_fresh = _luck(play, f"draw {what}"), not left
+    left = left or rows
+    chosen = luck.choices(
+        left, [each.high - each.low + 1 if each.high - each.low < 1000 else 1 for each in left]
+    )[0]
+    text = roll_row(request, chosen, play.shelf, luck)
+    play.record(Drawn(request.title, request.text_of(chosen), text, len(left) - 1, is_fresh))
+
+
 def _request(play: Play, what: str) -> Request:
     if what.lower() not in LISTS:
         return read_request(what, play.shelf)
@@ -168,6 +197,9 @@ def rolled(what: str, request: Request, shelf: Shelf, luck: Random, own: Throw |
 def talk(play: Play) -> None:
     speaker = ask_known(play, "a", "Who speaks?", FACTION, CHARACTER)
     listener = ask_known(play, "b", "To whom?", FACTION, CHARACTER)
+    for id in (speaker, listener) if in_saga(play.state) else ():
+        if play.state[World].character(id).fate == "dead":
+            raise Refusal(f"{play.state.roster[id]} is dead; name someone else.")
     if speaker == listener:
         raise Refusal("A conversation takes two; name someone else to speak to.")
     _record(play, _talked(play, speaker, listener))
@@ -178,7 +210,12 @@ def _talked(play: Play, speaker: int, listener: int) -> Talked:
     stance, topic, offer, demand, reception = (
         roll_named(f"Conversation {part}", play.shelf, luck) for part in _BEAT
     )
-    return Talked(speaker, listener, stance, topic, offer, demand, reception)
+    talked = Talked(speaker, listener, stance, topic, offer, demand, reception)
+    if in_saga(play.state):
+        from regnal.systems.saga.talking import subjects
+
+        return replace(talked, **subjects(play, speaker, listener, luck))
+    return talked
 
 
 def rerollable(state: State, _waiting: str) -> str | None:

@@ -12,13 +12,13 @@ from regnal.engine.question import Choice, Question, numbers
 from regnal.engine.state import State
 from regnal.systems.factions.model import Realm, Turn, is_rival
 from regnal.systems.factions.turn_events import TurnEnded
+from regnal.systems.moves.model import EXPOSE
 from regnal.systems.oracle.events import Fortune, SceneTested, TensionSet
 from regnal.systems.oracle.rules import D100, HIGHEST_TENSION, LOWEST_TENSION, scene_outcome
 from regnal.systems.story.events import SceneOpened
 from regnal.text.words import number_between
 
 INCIDENT = "Incident"
-_BLOWS = ("seize", "harm", "spy")
 
 
 def set_tension(play: Play) -> None:
@@ -55,7 +55,11 @@ def _follow(play: Play, tension: int, turns: list[Turn]) -> None:
     for action in (action for turn in turns for action in turn.actions):
         if action.faction in own:
             balance += 1 if action.success else -1
-        elif action.opponent in own and action.move and action.move.kind in _BLOWS:
+        elif (
+            action.opponent in own
+            and action.move
+            and (action.hostile or action.move.effect == EXPOSE)
+        ):
             balance -= action.success
     now = tension + (balance < 0) - (balance > 0)
     if now != tension and LOWEST_TENSION <= now <= HIGHEST_TENSION:

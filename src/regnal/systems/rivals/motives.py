@@ -4,31 +4,37 @@ Each name is a key in `tempers.toml`, for its weight, and in `wording.toml`, for
 A motive is given only when its sentence is true.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from msgspec import Struct
-
-from regnal.systems.moves.model import STRIKES, Kind, Move
-from regnal.systems.rivals.outlook import Outlook
+from regnal.systems.moves.model import EXPOSE, FORTIFY, TAKE, WEAKEN, Move
+from regnal.systems.rivals.outlook import Motive, Outlook
+from regnal.systems.story.saga import in_last_third
 
 NEW_PROJECT = 0  # as the target of a build
 LONG_WAR = 3  # turns
+_AGAIN = {
+    WEAKEN: ("harm_again", "-"),
+    FORTIFY: ("fortify_again", "+"),
+    "advance": ("build_again", "+"),
+}
 
 
-class Motive(Struct, frozen=True):
-    name: str
-    third: int | None = None  # another place or faction that its sentence names
-    detail: str | int = ""
+def _towards(seen: Outlook, other: int | None) -> list[Motive]:
+    """Returns the reasons to wish another faction ill."""
+    if other not in seen.ill_will:
+        seen.ill_will[other] = list(_ill_will(seen, other)) if other else []
+    return seen.ill_will[other]
 
 
-def _towards(seen: Outlook, other: int | None) -> Iterator[Motive]:
-    """Reasons to wish another faction ill."""
-    if other is None:
-        return
+def _ill_will(seen: Outlook, other: int) -> Iterator[Motive]:
     if other in seen.goals and not seen.means_well:
         yield Motive("foe")
     if other == seen.leader:
         yield Motive("leader")
+    if other == seen.front_runner:
+        yield Motive("last_chance" if in_last_third(seen.state) else "front_runner")
+    if other in seen.captors:
+        yield Motive("captor", seen.captors[other])
     if other in seen.struck_by:
         turn = seen.struck_by[other][0]
         yield Motive("answer" if turn == seen.state.turn else "grudge", detail=turn)
@@ -84,6 +90,11 @@ def _harm(seen: Outlook, id: int) -> Iterator[Motive]:
         if any(fact.fortifies for fact in seen.facts[id]):
             yield Motive("walled")
         yield from _wanted(seen, id)
+        yield from _towards(seen, seen.places[id].holder)
+    elif seen.in_saga and not seen.own and not any(it.sign == "-" for it in seen.facts[id]):
+        yield Motive("foothold")
+        if seen.places[id].former == seen.me:
+            yield Motive("lost")
         yield from _towards(seen, seen.places[id].holder)
 
 
@@ -150,6 +161,8 @@ def _court(seen: Outlook, other: int) -> Iterator[Motive]:
 def _build(seen: Outlook, id: int) -> Iterator[Motive]:
     project = seen.world.projects.get(id)
     yield Motive("unfinished" if project else "ambition")
+    if seen.in_saga and id == seen.goal.target:
+        yield Motive("goal")
     if project and project.size - project.filled <= 2 and project.filled:
         yield Motive("nearly_built")
     if not seen.enemies:
@@ -163,43 +176,68 @@ def _spy(seen: Outlook, other: int) -> Iterator[Motive]:
     yield from _towards(seen, other)
 
 
-MOTIVES: dict[Kind, Callable[[Outlook, int], Iterator[Motive]]] = {
-    "seize": _seize,
-    "fortify": _fortify,
-    "harm": _harm,
-    "recover": _recover,
-    "court": _court,
-    "build": _build,
-    "spy": _spy,
-}
+def motives(seen: Outlook, move: Move) -> Iterator[Motive]:
+    """A move of the player's own making is weighed like the built-in one that it is most like."""
+    if move.on == "own place":
+        return _fortify(seen, move.target)
+    if move.on in ("weakness", "project"):
+        return (_recover if move.on == "weakness" else _build)(seen, move.target)
+    if move.effect == TAKE:
+        return _seize(seen, move.target)
+    if move.hostile or move.on != "faction":
+        return _harm(seen, move.target)
+    return (_spy if move.effect == EXPOSE else _court)(seen, move.target)
 
 
-def restraints(seen: Outlook, move: Move) -> Iterator[str]:
+def is_courting(move: Move) -> bool:
+    return move.on == "faction" and not move.hostile and move.effect != EXPOSE
+
+
+def restraints(seen: Outlook, move: Move, other: int | None) -> Iterator[str]:
     """Each that is given multiplies the move's worth, as often as it is given."""
-    other = seen.opponent(move)
-    relation = seen.board.relation(seen.me, other) if other else None
-    if other and move.kind in (*STRIKES, "spy"):
-        has_choice = len(seen.factions) > 2  # else all that it can ever win is theirs
-        if relation in ("allied", "friendly"):
-            yield f"{relation}_to_them" if has_choice else "only_friend"
-        if other in seen.goals and seen.means_well:
-            yield "allied_to_them"
-        if other in seen.truces and has_choice:
-            yield "truce"
-    if other and move.kind in STRIKES and other not in seen.enemies:
-        yield from ("new_war", *["another_war"] * len(seen.enemies))
-    facts = seen.facts[move.target if move.kind in ("harm", "fortify") else seen.me]
-    if move.kind in ("harm", "fortify", "build"):
-        sign = "-" if move.kind == "harm" else "+"
-        yield from (f"{move.kind}_again" for fact in facts if fact.sign == sign)
-    if move.kind == "court" and move.target in seen.goals and not seen.means_well:
-        yield "their_foe"
-    if move.kind == "court" and move.target in seen.enemies:
-        is_young = seen.realm.opened[seen.enemies[move.target]] >= seen.state.turn - 1
-        yield from ["fresh_war"] * is_young
-    if move.kind == "court" and seen.places and len(seen.factions) == 2:
-        yield "only_rival"
-    if move.kind == "harm" and seen.places and other and not seen.land[other]:
-        yield "already_beaten"
+    if other and is_courting(move):
+        yield from _against_courting(seen, other)
+    elif other:
+        yield from _against_a_blow(seen, move, other)
+    if move.effect in _AGAIN:
+        name, sign = _AGAIN[move.effect]
+        facts = seen.facts[seen.me if move.on == "project" else move.target]
+        yield from (name for fact in facts if fact.sign == sign)
     for action in seen.tries.get(move, ()):
         yield "found_nothing" if action.is_void else "tried_lately"
+
+
+def _against_a_blow(seen: Outlook, move: Move, other: int) -> Iterator[str]:
+    relation = seen.board.relation(seen.me, other)
+    has_choice = len(seen.factions) > 2  # else all that it can ever win is theirs
+    if relation in ("allied", "friendly"):
+        yield f"{relation}_to_them" if has_choice else "only_friend"
+    if other in seen.goals and seen.means_well:
+        yield "allied_to_them"
+    if other in seen.truces and has_choice:
+        yield "truce"
+    if move.hostile and other not in seen.enemies:
+        yield from ("new_war", *["another_war"] * len(seen.enemies))
+    if (
+        move.hostile
+        and seen.board.pacts
+        and seen.board.pacts_between(seen.me, other)
+        and seen.board.are_bound(seen.me, other)
+    ):
+        yield "sworn"
+    if move.effect == WEAKEN and seen.places and not seen.land[other]:
+        yield "already_beaten"
+    if seen.in_saga and move.effect == TAKE:
+        if seen.places[move.target].changed == seen.state.turn:
+            yield "just_taken"
+        if move.target in seen.contested:
+            yield "contested"
+
+
+def _against_courting(seen: Outlook, other: int) -> Iterator[str]:
+    if other in seen.goals and not seen.means_well:
+        yield "their_foe"
+    if other in seen.enemies and seen.realm.opened[seen.enemies[other]] >= seen.state.turn - 1:
+        yield "fresh_war"
+    if seen.places and len(seen.factions) == 2:
+        yield "only_rival"

@@ -1,27 +1,37 @@
 """What one faction can see of the board. It holds no secret of anyone else's."""
 
-import re
 from collections import defaultdict, deque
 from functools import cached_property
 from itertools import product
+from zlib import crc32
+
+from msgspec import Struct
 
 from regnal.engine.state import State
+from regnal.systems.factions.aims import price_of_land
 from regnal.systems.factions.model import Action, Realm, is_rival
-from regnal.systems.moves.model import STRIKES, Move, Position
-from regnal.systems.moves.offers import suits
-from regnal.systems.moves.wording import Wording
-from regnal.text.matching import bare_words, name_key
-from regnal.text.private import public
+from regnal.systems.goals.model import Goals
+from regnal.systems.goals.reading import goal_of
+from regnal.systems.moves.model import BEFRIEND, Move, Position
+from regnal.systems.moves.offers import is_martial
+from regnal.systems.moves.wording import Words
+from regnal.systems.world.model import HEIR, LEADER
 
-HELD_LAND_COSTS = 2  # at 1, nearly every action is a seizure and the map only flickers
+
+class Motive(Struct, frozen=True, gc=False):
+    name: str
+    third: int | None = None  # another place or faction that its sentence names
+    detail: str | int = ""
 
 
 class Outlook(Position):
-    def __init__(self, state: State, faction: int, words: Wording) -> None:
+    def __init__(self, state: State, faction: int, words: Words) -> None:
         super().__init__(state)
         self.me, self.words, self.realm = faction, words, state[Realm]
         self.sees_hidden = is_rival(state, faction)
         self.own = self.land[faction]
+        self.goal = goal_of(state, faction, words)
+        self.goals, self.means_well = self.goal.named, self.goal.friendly
         self.border = {
             other: None
             for place in self.own
@@ -42,6 +52,7 @@ class Outlook(Position):
         for _, action in self.recent:
             if action.faction == faction:
                 self.tries[action.move or action.unseen].append(action)
+        self.ill_will: dict[int | None, list[Motive]] = {}  # filled in as it is asked for
         self.suspects = {action.faction for _, action in self.recent if action.unseen}
 
     @cached_property
@@ -58,7 +69,7 @@ class Outlook(Position):
     @cached_property
     def is_armed(self) -> bool:
         strengths = (fact for fact in self.facts[self.me] if fact.sign == "+")
-        return any(suits(fact.text, "+", "seize", self.words) for fact in strengths)
+        return any(is_martial(fact.text, self.words) for fact in strengths)
 
     @cached_property
     def struck_by(self) -> dict[int, tuple[int, int]]:
@@ -66,7 +77,7 @@ class Outlook(Position):
         return {
             action.faction: (turn, action.move.target)
             for turn, action in self.recent
-            if action.die and action.move and action.move.kind in STRIKES
+            if action.die and action.move and action.hostile
             if action.opponent == self.me
         }
 
@@ -74,43 +85,54 @@ class Outlook(Position):
     def truces(self) -> set[int]:
         """Those with whom the latest dealing was a successful embassy."""
         latest = {
-            action.faction + action.opponent - self.me: action.move.kind == "court"
+            action.opponent if action.faction == self.me else action.faction: not action.hostile
             for _, action in self.recent
             if action.move and action.opponent and self.me in (action.faction, action.opponent)
-            if action.move.kind in STRIKES or (action.move.kind == "court" and action.success)
+            if action.hostile or (action.move.effect == BEFRIEND and action.success)
         }
         return {other for other, courted in latest.items() if courted}
 
     @cached_property
     def price_of_land(self) -> int:
-        """No more than the player pays, nor than it can ever have."""
-        paid = [
-            action.cost
-            for _, action in self.recent
-            if action.move and action.move.kind == "seize" and action.opponent and not action.reason
-        ]
-        return min(HELD_LAND_COSTS, self.realm.factions[self.me].income, *paid[-1:])
+        return price_of_land(self.state, self.me)
 
     @cached_property
-    def goals(self) -> list[int]:
-        """The places and other factions that its goal names, whole or by their last word."""
-        goal = self.realm.factions[self.me].goal
-        text = f" {bare_words(goal)} "
-        capitals = {name_key(word) for word in re.findall(r"\w+", goal)[1:] if word[0].isupper()}
-        names = {
-            id: bare_words(public(self.roster[id])).removeprefix("the ")
-            for id in (*self.places, *self.factions)
-        }
-        whole = [id for id, name in names.items() if f" {name} " in text]
-        capitals -= {word for id in whole for word in names[id].split()}
-        by_word = [id for id in self.factions if names[id].rpartition(" ")[2] in capitals]
-        return [id for id in (*whole, *by_word) if id != self.me]
+    def front_runner(self) -> int | None:
+        """In a saga, whoever has reached more goals than anyone else, among three or more."""
+        count = self.state[Goals].count
+        first, *rest = sorted(self.factions, key=lambda id: -count(id))
+        return first if self.in_saga and rest[1:] and count(first) > count(rest[0]) else None
 
     @cached_property
-    def means_well(self) -> bool:
-        """Whether its goal is to befriend or protect the faction that it names."""
-        goal = name_key(self.realm.factions[self.me].goal)
-        return goal.startswith(tuple(self.words.names["friendly_goals"]))
+    def captors(self) -> dict[int | None, int]:
+        """In a saga, each faction that holds one of its people, with that person."""
+        people = ((id, self.world.characters[id]) for id in self.world.members(self.me))
+        return {who.by: id for id, who in people if self.in_saga and who.fate == "captive"}
+
+    @cached_property
+    def contested(self) -> set[int]:
+        """The places that others have paid to take this turn, and not yet rolled for."""
+        actions = self.realm.turn.actions if self.realm.in_turn else []
+        return {it.move.target for it in actions if it.move and it.seizes and it.die is None}
+
+    @cached_property
+    def people(self) -> list[int]:
+        """Those who can lead an action in a saga: officers first, then the heir and the leader."""
+        present = self.world.with_members(self.me)[1:] if self.in_saga else []
+        whole = [id for id in present if self.world.characters[id].fate == "free"] or present
+        ranks = {HEIR: 1, LEADER: 2}
+        return sorted(whole, key=lambda id: ranks.get(self.world.characters[id].office or "", 0))
+
+    def sent_on(self, move: Move) -> int | None:
+        """Returns who would lead it. The first officer fights and the second talks, as a rule."""
+        if not (people := self.people):
+            return None
+        if not move.hostile and people[3:]:
+            people = people[1:]
+        elif people[3:]:
+            people = [people[0], *people[2:]]
+        throw = crc32(f"{self.state.turn} {self.me} {move.kind}".encode()) % 10
+        return people[min(len(people) - 1, (throw > 5) + (throw > 7))]
 
     @cached_property
     def ways(self) -> dict[int, tuple[int, int]]:

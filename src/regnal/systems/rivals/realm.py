@@ -4,6 +4,8 @@ from itertools import chain, combinations, cycle
 from math import hypot
 from random import Random
 
+from msgspec.structs import asdict
+
 from regnal.chance.rolling import roll_named
 from regnal.engine.play import Play
 from regnal.systems.board.events import MapLaidOut, PlaceSet, RelationSet
@@ -12,7 +14,8 @@ from regnal.systems.board.report import colours, hexmap
 from regnal.systems.factions.events import FactionSet
 from regnal.systems.factions.founding import NAME_TABLE
 from regnal.systems.factions.model import Realm
-from regnal.systems.moves.wording import filled, wording
+from regnal.systems.moves.wording import wording
+from regnal.systems.people.rolling import family_name
 from regnal.systems.rivals.conflicts import open_conflict
 from regnal.systems.rivals.events import TemperSet
 from regnal.systems.rivals.tempers import tempers
@@ -25,20 +28,17 @@ from regnal.text.hexmap import Hex, around, distance, southing
 from regnal.text.matching import alike, long_words
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, Span, quiet, row
-from regnal.text.words import listed, number_between
+from regnal.text.words import filled, listed, number_between
 
 FEWEST, USUAL, MOST = 2, 5, 12
 PLACES_EACH = 3
 _LONGEST_FACTION_NAME = 24
 _HEX_WIDTH = 10  # letters, on a map of five factions at 80 columns
 _TRIES = 200
-_NUMBERS = (
-    "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve",
-)  # fmt: skip
 _CLOSED_BORDERS = 0.2  # the share that are rivers or mountains, so that some places are passes
 
 
-def roll_realm(play: Play) -> None:
+def roll_realm(play: Play, *, for_saga: bool = False) -> None:
     state, factions = play.state, play.state.roster.current(FACTION)
     wanted = play.given("factions") or str(max(USUAL, len(factions)))
     count = number_between(wanted, max(FEWEST, min(MOST, len(factions))), MOST, "The factions")
@@ -46,33 +46,33 @@ def roll_realm(play: Play) -> None:
         raise Refusal("/realm draws a whole map, so it needs no places and no turn under way.")
     luck, names = play.luck("realm"), wording(play.shelf).names
     lands = _lands(count, luck)
-    places = dict(
-        zip([*chain(*lands)], _place_names(names, count * PLACES_EACH, luck), strict=True)
-    )
+    places = dict(zip([*chain(*lands)], place_names(play, count * PLACES_EACH, luck), strict=True))
     newcomers = _faction_names(play, count - len(factions), luck)
     everyone = [*(state.roster[id] for id in factions), *newcomers]
-    lists = {key: cycle(luck.sample(each, len(each))) for key, each in names.items()}
-    moods = [
-        name for name, temper in tempers(play.shelf).tempers.items() if not temper.picks_evenly
-    ]
+    lists = {key: cycle(luck.sample(each, len(each))) for key, each in asdict(names).items()}
+    moods = tempers(play.shelf).moods
     goals = [state[Realm].factions[id].goal for id in factions]
     for own in lands[len(factions) :]:
-        # Near enough to hope for, and seldom next door.
+        reach = 1.5 if for_saga else 2  # near enough to hope for, and in twelve turns nearer
         far = min(
             (at for at in places if at not in own),
-            key=lambda at: abs(min(distance(at, home) for home in own) - 2) + luck.random() * 1.5,
+            key=lambda at: (
+                abs(min(distance(at, home) for home in own) - reach) + luck.random() * 1.5
+            ),
         )
         holder = next(everyone[n] for n, land in enumerate(lands) if far in land)
         goals.append(
             filled(next(lists["goals"]), place=places[far], home=places[own[0]], other=holder)
         )
-    play.record(
-        StoryTold(filled(next(lists["openings"]), count=_NUMBERS[count - FEWEST]), plain=True)
-    )
+    number = wording(play.shelf).phrases["numbers"].split()[count - 1]
+    play.record(StoryTold(filled(next(lists["openings"]), count=number), plain=True))
     for name, land, goal in zip(everyone, lands, goals, strict=True):
         held = listed(places[at] for at in land)
         words = filled(
-            next(lists["introductions"]), faction=name, places=held, goal=goal or "To last"
+            next(lists["introductions"]),
+            faction=name,
+            places=held,
+            goal=goal or wording(play.shelf).phrases["no_goal"],
         )
         play.record(StoryTold(words, plain=True))
     turn_on_moves(play)
@@ -80,7 +80,10 @@ def roll_realm(play: Play) -> None:
         factions.append(state.roster.next_id)
         play.record(FactionSet(factions[-1], name, 2 if count > 3 else 3, goals[len(factions) - 1]))
         play.record(TemperSet(factions[-1], temper))
-        _describe(play, factions[-1], {key: next(each) for key, each in lists.items()}, luck)
+        drawn = {key: next(each) for key, each in lists.items()}
+        _describe(play, factions[-1], drawn, luck)
+        if not for_saga:  # which supplies its own people
+            _add_head(play, factions[-1], drawn["leaders"], everyone, luck)
     _draw_map(
         play,
         places,
@@ -88,7 +91,17 @@ def roll_realm(play: Play) -> None:
         luck,
     )
     _first_quarrel(play, luck)
-    play.rows = _introduction(play)
+    play.rows = introduction(play)
+    play.advise("/mine NAME takes a side, then /turn. Or watch: /meanwhile 5.")
+
+
+def add_rivals(play: Play, count: int, luck: Random) -> None:
+    """Founds rivals, with no land or goal, until there are this many factions."""
+    wanted = count - len(play.state.roster.current(FACTION))
+    for name in _faction_names(play, wanted, luck):
+        id = play.state.roster.next_id
+        play.record(FactionSet(id, name, 2, ""))
+        play.record(TemperSet(id, luck.choice(tempers(play.shelf).moods)))
 
 
 def _lands(count: int, luck: Random) -> list[list[Hex]]:
@@ -112,11 +125,12 @@ def _lands(count: int, luck: Random) -> list[list[Hex]]:
     return lands
 
 
-def _place_names(names: dict[str, list[str]], count: int, luck: Random) -> list[str]:
-    starts, ends = names["place_starts"], names["place_ends"]
+def place_names(play: Play, count: int, luck: Random) -> list[str]:
+    names = wording(play.shelf).names
+    starts, ends = names.place_starts, names.place_ends
     halves = zip(luck.sample(starts, len(starts)), cycle(luck.sample(ends, len(ends))))
     made = [start + end for start, end in halves if start.lower() != end.strip().lower()]
-    whole = luck.sample(names["places"], min(len(names["places"]), count // 3))
+    whole = luck.sample(names.places, min(len(names.places), count // 3))
     found = sorted(dict.fromkeys([*whole, *made]), key=lambda name: len(name) > _HEX_WIDTH)[:count]
     if len(found) < count:
         raise Refusal(f"wording.toml has too few place_starts to name {count} places; add more.")
@@ -141,10 +155,14 @@ def _faction_names(play: Play, count: int, luck: Random) -> list[str]:
 
 
 def _describe(play: Play, faction: int, drawn: dict[str, str], luck: Random) -> None:
-    roster, world = play.state.roster, play.state[World]
+    world = play.state[World]
     play.record(FactRecorded(world.facts_ever + 1, faction, drawn["strengths"], "+"))
     play.record(FactRecorded(world.facts_ever + 1, faction, drawn["weaknesses"], "-"))
     play.record(SecretKept(world.facts_ever + 1, faction, drawn["secrets"], told=False))
+
+
+def _add_head(play: Play, faction: int, title: str, everyone: list[str], luck: Random) -> None:
+    roster, world = play.state.roster, play.state[World]
     said = " ".join(f"{roster[id]} {each.note}" for id, each in world.characters.items())
 
     def unused(table: str) -> str:
@@ -152,9 +170,12 @@ def _describe(play: Play, faction: int, drawn: dict[str, str], luck: Random) -> 
         return min(rolls, key=lambda rolled: rolled in said)
 
     given, family, trait = map(unused, ("Given name", "Family name", "Person's trait"))
-    if roster[faction].startswith("House "):
-        family = roster[faction].removeprefix("House ")
-    leader, note = roster.next_id, filled(drawn["leaders"], faction=roster[faction], trait=trait)
+    house = wording(play.shelf).phrases["house"]
+    if play.state.genre:  # without one, a seed must roll the names that it always has
+        family = family_name(play, roster[faction], everyone, luck)
+    elif roster[faction].startswith(house):
+        family = roster[faction].removeprefix(house)
+    leader, note = roster.next_id, filled(title, faction=roster[faction], trait=trait)
     play.record(CharacterNoted(leader, f"{given} {family}", note))
     play.record(Joined(leader, faction))
 
@@ -189,17 +210,19 @@ def _first_quarrel(play: Play, luck: Random) -> None:
         play.record(RelationSet(attacker, defender, "wary"))
 
 
-def _introduction(play: Play) -> list[Row]:
+def introduction(play: Play) -> list[Row]:
     state, colour = play.state, colours(play.state)
     factions = [
         row(
             Span(state.roster[id], "strong", colour[id]),
-            quiet(f" ({each.temper or 'yours'}) "),
+            quiet(
+                f" ({each.temper or 'yours'}): " if each.goal else f" ({each.temper or 'yours'})"
+            ),
             each.goal,
             hang=2,
         )
         for id, each in state[Realm].factions.items()
         if state.roster.is_current(id)
     ]
-    how = "/mine NAME takes a side, then /turn. Or watch: /meanwhile 5."
-    return [Row(map=hexmap(state)), *factions, row(quiet(how))]
+    picture = hexmap(state)
+    return [Row(map=picture), *factions] if picture else factions

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
 from regnal.chance.table import Shelf
 from regnal.engine.asking import ask_known
 from regnal.engine.play import Play
@@ -15,13 +13,14 @@ from regnal.systems.factions import turn
 from regnal.systems.factions.model import Realm, has_rivalry, is_rival
 from regnal.systems.rivals.events import LastChoice, TemperSet
 from regnal.systems.rivals.tempers import DEFAULT_TEMPER, tempers
+from regnal.systems.story.saga import in_saga
 from regnal.systems.story.settings import MOVES
-from regnal.systems.story.steps import OPEN_QUESTION, tell_story, turn_on_moves
+from regnal.systems.story.steps import turn_on_moves
 from regnal.systems.world.changes import SecretKept
 from regnal.systems.world.model import FACTION, World
 from regnal.text.matching import pick
 from regnal.text.refusal import Refusal
-from regnal.text.rows import heading, quiet, row
+from regnal.text.rows import heading, quiet, row, strong
 
 
 def offer_tempers(_state: State, shelf: Shelf) -> Iterable[Choice]:
@@ -39,9 +38,24 @@ def make_rival(play: Play) -> None:
 def make_mine(play: Play) -> None:
     roster, world = play.state.roster, play.state[World]
     faction = ask_known(play, "faction", "Which faction is yours?", FACTION)
-    if not is_rival(play.state, faction):
+    if in_saga(play.state) and not has_rivalry(play.state):
+        others = [id for id in roster.current(FACTION) if id != faction]
+        moods = tempers(play.shelf).moods
+        play.record_all(TemperSet(id, moods[n % len(moods)]) for n, id in enumerate(others))
+    elif not is_rival(play.state, faction):
         raise Refusal(f"{roster[faction]} is yours already; /rival hands it to Regnal.")
     play.record(TemperSet(faction, None))
+    for id in world.with_members(faction)[1:] if in_saga(play.state) else ():
+        traits = "; ".join(fact.text for fact in world.facts_about([id]))
+        play.rows.append(
+            row(
+                strong(roster[id]),
+                f", {world.characters[id].office or 'member'}",
+                quiet(f": {traits}"),
+                indent=2,
+                hang=2,
+            )
+        )
     for secret in [each for each in world.secrets.values() if each.about == faction]:
         if not secret.told:
             play.record(SecretKept(secret.id, faction, secret.text))
@@ -50,6 +64,8 @@ def make_mine(play: Play) -> None:
         if project.faction == faction and project.hidden:
             command = f"/project {roster[faction]}; {roster[id]}; {project.size}"
             play.tell(f"Its hidden work rests, unpublished, until you take it up: {command}")
+    if in_saga(play.state) and not play.state[Realm].in_turn:
+        play.advise("/turn begins.")
 
 
 def why(play: Play) -> None:
@@ -58,21 +74,24 @@ def why(play: Play) -> None:
         raise Refusal("No rival has made a move yet; /rival FACTION makes one, and /turn lets it.")
     temper = play.state[Realm].factions[last.faction].temper
     play.rows.append(
-        heading(f"{play.state.roster[last.faction]}{f' ({temper})' * bool(temper)} weighed")
+        heading(f"{play.state.roster[last.faction]}{f' ({temper})' if temper else ''} weighed")
     )
     for number, (move, reason) in enumerate(last.weighed):
         play.rows.append(row(quiet(f"{'Or' if number else 'Chose':<6}"), move, hang=6))
         play.rows.append(row(quiet(reason), indent=8))
 
 
-def begin_turn(play: Play) -> str:
-    if not has_rivalry(play.state):
-        return turn.begin_turn(play)
-    from regnal.systems.rivals.conflicts import open_conflicts
+def open_conflicts(play: Play) -> None:
+    if has_rivalry(play.state):
+        from regnal.systems.rivals import conflicts
 
-    following = turn.begin_turn(play, needs_conflict=False)
-    open_conflicts(play)
-    return following
+        conflicts.open_conflicts(play)
+
+
+def keep_a_conflict(play: Play) -> None:
+    """In a saga, a peace made in the scenes may have left none."""
+    if in_saga(play.state) and not play.state[Realm].conflicts:
+        open_conflicts(play)
 
 
 def take_turn(play: Play) -> str | None:
@@ -93,29 +112,6 @@ def new_realm(play: Play) -> None:
     from regnal.systems.rivals.realm import roll_realm
 
     roll_realm(play)
-
-
-def open_play(play: Play) -> None:
-    roster, factions = play.state.roster, play.state[Realm].factions
-    rivals = [id for id in roster.current(FACTION) if is_rival(play.state, id)]
-    question, choices = OPEN_QUESTION, list(OPEN_QUESTION.choices)
-    if not factions:
-        choices.insert(0, Choice("/realm", "A map and five rivals", "Roll a realm"))
-        how = "Write your story, or: /realm rolls a world, /turn asks for one, /help."
-        question = replace(question, how=how, choices=choices)
-    elif rivals:
-        choices.append(
-            Choice("/meanwhile 3", "The rivals play by themselves", "Let three turns pass")
-        )
-        how = "Write your story, or: /turn, /meanwhile 3, /map, ? a question, /help."
-        if rivals == roster.current(FACTION):
-            how = "/mine NAME takes a side. /meanwhile 5 lets the world run. /map, /help."
-            choices += (
-                Choice(f"/mine {roster[id]}", factions[id].goal, f"Play as {roster[id]}", "side")
-                for id in rivals
-            )
-        question = replace(question, how=how, choices=choices)
-    tell_story(play, question)
 
 
 def dossier(timeline: Timeline, id: int) -> list[Section]:

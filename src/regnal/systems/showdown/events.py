@@ -1,10 +1,12 @@
 from regnal.chance.cards import ACE_OF_SPADES, is_red, pictured
 from regnal.engine.event import Event
+from regnal.engine.news import News, news
 from regnal.engine.state import State
-from regnal.systems.showdown.model import Draw, Hand, Showdown, Showdowns, Stake
+from regnal.systems.changes.model import Changing
+from regnal.systems.showdown.model import Draw, Hand, Prize, Showdown, Showdowns, Stake
 from regnal.systems.showdown.rules import band
 from regnal.text.passage import Block, Heading, mechanics, story
-from regnal.text.rows import Parts, Span, plain, quiet, strong
+from regnal.text.rows import Parts, Span, quiet, strong
 from regnal.text.words import sentence
 
 
@@ -20,18 +22,23 @@ def _fall(card: str) -> Parts:
 class ShowdownCalled(Event, frozen=True, tag="showdown-called"):
     stakes: str
     cast: tuple[Stake, ...]
+    prizes: tuple[Prize, ...] = ()
+    said: tuple[str, ...] = ()  # what each prize is, in words
 
     def passage(self, state: State) -> list[Block]:
         cast = []
         for stake in self.cast:
             bought = stake.hand.bennies < state[Showdowns].hand(stake.who).bennies
-            cast.append(f"{state.roster[stake.who]} ({stake.colour}{', for a bennie' * bought})")
-        return [Heading(3, f"Showdown: {self.stakes}"), mechanics(f"Cast: {', '.join(cast)}.")]
+            cast.append(
+                f"{state.roster[stake.who]} ({stake.colour}{', for a bennie' if bought else ''})"
+            )
+        line = mechanics(f"Cast: {', '.join(cast)}.", items=[(each,) for each in self.said])
+        return [Heading(3, f"Showdown: {self.stakes}"), line]
 
     def apply(self, state: State) -> None:
         showdowns = state[Showdowns]
         refunds = {stake.who: showdowns.hand(stake.who) for stake in self.cast}
-        showdowns.under_way = Showdown(self.stakes, list(self.cast), refunds)
+        showdowns.under_way = Showdown(self.stakes, list(self.cast), refunds, [], list(self.prizes))
         showdowns.hands |= {stake.who: stake.hand for stake in self.cast}
         showdowns.called += 1
         state.section = "showdown"
@@ -72,23 +79,26 @@ class CardRedrawn(Event, frozen=True, tag="card-redrawn"):
 
 class CardNarrated(Event, frozen=True, tag="deed-told"):
     text: str
+    plain: bool = False  # Regnal's sentence for a rival's person
 
     def passage(self, state: State) -> list[Block]:
-        return story(self.text)
+        return story(self.text, plain=self.plain)
 
     def apply(self, state: State) -> None:
         state[Showdowns].current.draws[-1].told = True
 
 
-class ShowdownWon(Event, frozen=True, tag="showdown-won"):
+class ShowdownWon(Changing, frozen=True, tag="showdown-won"):
     winner: int
     card: str
     final_word: str
+    said: tuple[str, ...] = ()  # its changes, in words
+    plain: bool = False
 
     def passage(self, state: State) -> list[Block]:
         winner = strong(state.roster[self.winner])
         verdict = mechanics(winner, " has the final word, with ", shown(self.card), ".")
-        return [verdict, *story(self.final_word)]
+        return [verdict, *story(self.final_word, plain=self.plain)]
 
     def apply(self, state: State) -> None:
         state[Showdowns].under_way = None
@@ -100,8 +110,15 @@ class ShowdownWon(Event, frozen=True, tag="showdown-won"):
         stakes, winner = state[Showdowns].current.stakes, state.roster[self.winner]
         return f"Showdown: {sentence(stakes)} ", quiet(f"{winner} had the final word.")
 
-    def news(self, state: State) -> str:
-        return plain(self.summary(state)).removesuffix(".")
+    def news(self, state: State) -> News:
+        stakes = state[Showdowns].current.stakes.rstrip(".")
+        text = f"{state.roster[self.winner]} had the final word in a showdown: “{stakes}”"
+        return news(
+            "showdown",
+            52 if self.changes else 68,
+            text,
+            *dict.fromkeys((self.winner, *self.concerns(state))),
+        )
 
 
 class ShowdownAbandoned(Event, frozen=True, tag="showdown-abandoned"):
@@ -115,15 +132,3 @@ class ShowdownAbandoned(Event, frozen=True, tag="showdown-abandoned"):
             awarded_since = showdowns.hand(stake.who).bennies - stake.hand.bennies
             showdowns.hands[stake.who] = Hand(before.tokens, before.bennies + awarded_since)
         showdowns.under_way = None
-
-
-class BennieAwarded(Event, frozen=True, tag="bennie-awarded"):
-    who: int
-
-    def passage(self, state: State) -> list[Block]:
-        held = state[Showdowns].hand(self.who).bennies + 1
-        return [mechanics(strong(state.roster[self.who]), f" earns a bennie, and holds {held}.")]
-
-    def apply(self, state: State) -> None:
-        hand = state[Showdowns].hand(self.who)
-        state[Showdowns].hands[self.who] = Hand(hand.tokens, hand.bennies + 1)

@@ -5,6 +5,7 @@ from msgspec import Struct
 from regnal.chance.cards import ACE_OF_SPADES, strength
 from regnal.engine.roster import Roster
 from regnal.engine.state import Part, Text
+from regnal.systems.changes.effect import Effect
 from regnal.systems.showdown.rules import CARDS, Colour, drawing_order
 from regnal.text.refusal import Refusal
 
@@ -35,6 +36,13 @@ class Stake(Struct, frozen=True):
     hand: Hand
 
 
+class Prize(Struct, frozen=True):
+    """What one participant's win would change."""
+
+    who: int
+    effects: tuple[Effect, ...]
+
+
 class Draw(Struct):
     who: int
     card: str
@@ -47,6 +55,7 @@ class Showdown(Struct):
     cast: list[Stake]
     refunds: dict[int, Hand]  # the hands before it, in case it is abandoned
     draws: list[Draw] = []
+    prizes: list[Prize] = []
 
     @property
     def order(self) -> list[tuple[int, int]]:
@@ -88,6 +97,9 @@ class Showdowns(Part):
             showdown.cast = [
                 Stake(new, each.colour, each.hand.joined(own)) if each.who == old else each
                 for each in showdown.cast
+            ]
+            showdown.prizes = [
+                Prize(new, it.effects) if it.who == old else it for it in showdown.prizes
             ]
             for draw in showdown.draws:
                 draw.who = new if draw.who == old else draw.who

@@ -27,6 +27,8 @@ class ShowdownHistory(Struct):
     cards: list[Card] = []
     winner: int | None = None
     final_word: str = ""
+    turn: int = 0
+    changes: tuple[str, ...] = ()
 
 
 def showdown_histories(timeline: Timeline) -> list[ShowdownHistory]:
@@ -34,7 +36,11 @@ def showdown_histories(timeline: Timeline) -> list[ShowdownHistory]:
     for moment in timeline.moments:
         match event := moment.event:
             case events.ShowdownCalled():
-                showdowns.append(ShowdownHistory(event.stakes, [final(s.who) for s in event.cast]))
+                showdowns.append(
+                    ShowdownHistory(
+                        event.stakes, [final(s.who) for s in event.cast], turn=moment.turn
+                    )
+                )
             case events.CardDrawn():
                 showdowns[-1].cards.append(Card(final(event.who), event.card))
             case events.CardRedrawn():
@@ -43,7 +49,7 @@ def showdown_histories(timeline: Timeline) -> list[ShowdownHistory]:
                 showdowns[-1].cards[-1].narration = event.text
             case events.ShowdownWon():
                 showdowns[-1].winner = final(event.winner)
-                showdowns[-1].final_word = event.final_word
+                showdowns[-1].final_word, showdowns[-1].changes = event.final_word, event.said
             case events.ShowdownAbandoned():
                 showdowns.pop()
     return showdowns
@@ -72,7 +78,10 @@ def status(state: State) -> list[Section]:
             spaced = (part for card in cards for part in (" ", card))
             chance = quiet(f" {chances[stake.who]}")
             table.append(row(state.roster[stake.who], chance, *spaced))
-    return [Section("Cards", table, weight=0), Section("Hands", hands, weight=0)]
+    return [
+        Section("Cards", table, weight=0, role="cards"),
+        Section("Hands", hands, weight=0, role="hands"),
+    ]
 
 
 def dossier(timeline: Timeline, id: int) -> list[Section]:
@@ -81,7 +90,7 @@ def dossier(timeline: Timeline, id: int) -> list[Section]:
     winners = [s.winner for s in showdown_histories(timeline) if id in s.cast and s.winner]
     record = f"the final word in {winners.count(id)} of {counted(len(winners), 'showdown')}"
     hand = describe(timeline.state[Showdowns].hand(id))
-    return [Section("", [row(f"Record: {record}. ", quiet(f"Holds {hand}."))])]
+    return [Section("", [row(f"Record: {record}. " if winners else "", quiet(f"Tokens: {hand}."))])]
 
 
 def report(timeline: Timeline) -> Report:
@@ -96,6 +105,8 @@ def report(timeline: Timeline) -> Report:
                 ],
                 "winner": showdown.winner and roster[showdown.winner],
                 "final_word": showdown.final_word,
+                "turn": showdown.turn,
+                "changes": list(showdown.changes),
             }
             for showdown in showdown_histories(timeline)
         ],

@@ -1,7 +1,10 @@
 from regnal.engine.event import Event
+from regnal.engine.news import News, news
 from regnal.engine.state import Part, State
 from regnal.text.passage import Block, Heading, Note, Story, mechanics
+from regnal.text.private import public_page
 from regnal.text.rows import strong
+from regnal.text.words import shorten
 
 
 class Bookmark(Part):
@@ -18,6 +21,11 @@ class StoryTold(Event, frozen=True, tag="story-told"):
 
     def passage(self, state: State) -> list[Block]:
         return [Story(self.text, self.plain)]
+
+    def news(self, state: State) -> News | None:
+        if self.plain:
+            return None
+        return news("story", 0, shorten(public_page(self.text)[0][:400], 160).rstrip("."))
 
 
 class SceneOpened(Event, frozen=True, tag="scene-opened"):
@@ -75,3 +83,13 @@ class SessionTitled(Event, frozen=True, tag="session-titled"):
 
     def apply(self, state: State) -> None:
         state[Bookmark].title = self.title
+
+
+class GenreChosen(Event, frozen=True, tag="genre-chosen"):
+    genre: str
+
+    def passage(self, state: State) -> list[Block]:
+        return [mechanics("The genre is ", strong(self.genre), ".")]
+
+    def apply(self, state: State) -> None:
+        state.genre = self.genre

@@ -1,5 +1,7 @@
 """What only an import of notes records."""
 
+from msgspec import Struct
+
 from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.systems.story.events import StoryTold
@@ -29,11 +31,25 @@ class NoteImported(Event, frozen=True, tag="note-imported"):
         return (f"{MARK} {self.description} {MARK}",) if self.description else ()
 
 
+class ImportedMechanics(Struct, frozen=True):
+    """Rolls that another program made."""
+
+    after: int  # so many paragraphs of the session's text
+    line: str
+    items: tuple[str, ...] = ()
+
+
 class SessionImported(StoryTold, frozen=True, kw_only=True, tag="session-imported"):
     path: str
+    rolls: tuple[ImportedMechanics, ...] = ()
 
     def passage(self, state: State) -> list[Block]:
-        return story(self.text)
+        paragraphs, told, blocks = self.text.split("\n\n"), 0, []
+        for each in self.rolls:
+            blocks += story("\n\n".join(paragraphs[told : each.after]).strip("\n"))
+            blocks.append(mechanics(each.line, items=[(item,) for item in each.items]))
+            told = each.after
+        return blocks + story("\n\n".join(paragraphs[told:]).strip("\n"))
 
 
 class TurnsCounted(Event, frozen=True, tag="turns-counted"):

@@ -1,6 +1,8 @@
 """Open play, and the commands that belong to no one game."""
 
 from regnal.engine.asking import ask_words, needed
+from regnal.engine.event import Starred
+from regnal.engine.news import last_thing
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question
 from regnal.engine.roster import read_name
@@ -36,10 +38,6 @@ def tell_story(play: Play, question: Question) -> str:
     return text
 
 
-def open_play(play: Play) -> None:
-    tell_story(play, OPEN_QUESTION)
-
-
 def say(play: Play) -> None:
     text = play.ask("text", Question("What happens?", kind="story"), needed)
     play.record(StoryTold(text))
@@ -58,6 +56,16 @@ def title(play: Play) -> None:
     title = play.ask("title", Question("What is this session called?"), read_name)
     play.record(SessionTitled(title))
     play.tell(f"This session is now called {quoted(title)}.")
+
+
+def star(play: Play) -> None:
+    if not play.state.news:
+        raise Refusal("Nothing has happened yet, so there is nothing to star.")
+    roll, line = play.state.told
+    roll = roll if line == play.state.lines else ""
+    last = last_thing(play.state.news, roll)
+    play.record(Starred(not last.starred, roll))
+    play.tell(f"{'★ Starred' if last.starred else 'No longer starred'}: {last.news.text}")
 
 
 def change_setting(play: Play) -> None:

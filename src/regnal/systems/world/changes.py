@@ -3,12 +3,14 @@
 from msgspec.structs import replace
 
 from regnal.engine.event import Event
+from regnal.engine.news import News, news
 from regnal.engine.state import State
 from regnal.systems.world.model import (
     HIDDEN_PROJECT,
     PROJECT,
     SIGN_NAMES,
     Fact,
+    FactRole,
     Project,
     Secret,
     Sign,
@@ -30,15 +32,26 @@ class FactRecorded(Event, frozen=True, tag="fact-recorded"):
     text: str
     sign: Sign | None = None
     fortifies: bool = False
+    role: FactRole = ""
 
     def passage(self, state: State) -> list[Block]:
         return fact_line(state, self.about, self.text, self.sign)
 
     def apply(self, state: State) -> None:
         world, about = state[World], state.roster.final(self.about)
-        world.facts[self.fact] = Fact(self.fact, about, self.text, self.sign, self.fortifies)
+        fact = Fact(self.fact, about, self.text, self.sign, self.fortifies, self.role)
+        world.facts[self.fact] = fact
         world.secrets.pop(self.fact, None)
         world.facts_ever = max(world.facts_ever, self.fact)
+
+    def news(self, state: State) -> News | None:
+        if self.sign != "-" or not state.turn:
+            return None
+        text = f"A new weakness of {mid_sentence(state.roster[self.about])}: {self.text}"
+        return news("weakness", 10, text.rstrip("."), self.about)
+
+    def concerns(self, state: State) -> tuple[int, ...]:
+        return ()  # a dossier lists its facts apart
 
     def inverse(self, state: State) -> "FactStruck | SecretKept":
         if secret := state[World].secrets.get(self.fact):
@@ -61,7 +74,7 @@ class FactStruck(Event, frozen=True, tag="fact-struck"):
 
     def inverse(self, state: State) -> FactRecorded:
         fact = state[World].facts[self.fact]
-        return FactRecorded(fact.id, fact.about, fact.text, fact.sign, fact.fortifies)
+        return FactRecorded(fact.id, fact.about, fact.text, fact.sign, fact.fortifies, fact.role)
 
 
 class SecretKept(Event, frozen=True, tag="secret-kept"):
@@ -77,7 +90,10 @@ class SecretKept(Event, frozen=True, tag="secret-kept"):
 
     def apply(self, state: State) -> None:
         world, about = state[World], state.roster.final(self.about)
-        world.secrets[self.fact] = Secret(self.fact, about, self.words, told=self.told)
+        known = world.secrets[self.fact].known_to if self.fact in world.secrets else ()
+        world.secrets[self.fact] = Secret(
+            self.fact, about, self.words, told=self.told, known_to=known
+        )
         world.facts.pop(self.fact, None)
         world.facts_ever = max(world.facts_ever, self.fact)
 
@@ -90,8 +106,44 @@ class SecretRevealed(FactRecorded, frozen=True, tag="secret-revealed"):
     def concerns(self, state: State) -> tuple[int, ...]:
         return (self.about,)
 
-    def news(self, state: State) -> str:
-        return f"A secret of {mid_sentence(state.roster[self.about])} came out: {self.text}"
+    def news(self, state: State) -> News:
+        text = f"A secret of {mid_sentence(state.roster[self.about])} came out: {self.text}"
+        return news("secret", 45, text.rstrip("."), self.about)
+
+
+class SecretFound(Event, frozen=True, tag="secret-found"):
+    """In a saga, what a spy finds is the spy's to hold."""
+
+    fact: int
+    finder: int
+    known_to: tuple[int, ...]
+    told: bool
+
+    def passage(self, state: State) -> list[Block]:
+        secret = state[World].secrets[self.fact]
+        finder, about = state.roster[self.finder], state.roster[secret.about]
+        if self.finder not in self.known_to:
+            return [mechanics("A secret of ", strong(about), " is safe with ", strong(finder), ".")]
+        line = mechanics("A secret of ", strong(about), " is now known to ", strong(finder), ".")
+        words = [Note(f"Secret of {about}: {secret.text}", shown=True)] if self.told else []
+        return [line, *words]
+
+    def apply(self, state: State) -> None:
+        if secret := state[World].secrets.get(self.fact):
+            secret.known_to, secret.told = self.known_to, self.told
+
+    def news(self, state: State) -> News | None:
+        if self.finder not in self.known_to:
+            return None
+        about = state[World].secrets[self.fact].about
+        text = (
+            f"{state.roster[self.finder]} learned a secret of {mid_sentence(state.roster[about])}"
+        )
+        return news("spied", 22, text, self.finder, about)
+
+    def inverse(self, state: State) -> "SecretFound":
+        secret = state[World].secrets[self.fact]
+        return replace(self, known_to=secret.known_to, told=secret.told)
 
 
 class ProjectSet(Event, frozen=True, tag="project-set"):
@@ -111,7 +163,7 @@ class ProjectSet(Event, frozen=True, tag="project-set"):
             return []
         before, now = state[World].projects.get(self.project), self.now
         opening = "Hidden work of " if before and before.hidden else "Project of "
-        count = f" ({now.filled} of {now.size}){': finished' * self.is_finished}"
+        count = f" ({now.filled} of {now.size}){': finished' if self.is_finished else ''}"
         owner, name = strong(state.roster[now.faction]), strong(self.name)
         return [mechanics(opening, owner, ": ", name, " ", pips(now.filled, now.size), count)]
 
@@ -125,8 +177,9 @@ class ProjectSet(Event, frozen=True, tag="project-set"):
     def concerns(self, state: State) -> tuple[int, ...]:
         return () if self.now.hidden else (self.now.faction, self.project)
 
-    def news(self, state: State) -> str:
-        return f"{state.roster[self.now.faction]} finished {self.name}" * self.is_finished
+    def news(self, state: State) -> News | None:
+        text = f"{state.roster[self.now.faction]} finished {self.name}"
+        return news("built", 42, text, self.now.faction, self.project) if self.is_finished else None
 
     def inverse(self, state: State) -> "ProjectSet":
         return replace(self, now=state[World].projects[self.project])

@@ -2,18 +2,21 @@
 
 from msgspec.structs import replace
 
-from regnal.engine.asking import ask_known, ask_new_or_old
+from regnal.engine.asking import SKIP, SKIPS, ask_known, ask_new_or_old, ask_words
 from regnal.engine.play import Play
-from regnal.engine.question import Choice, Question
+from regnal.engine.question import Choice, Question, numbers
+from regnal.engine.state import State
 from regnal.systems.story.steps import turn_on_moves
 from regnal.systems.world.changes import project_changed
-from regnal.systems.world.events import ClockSet
+from regnal.systems.world.events import ClockSet, DeadlineMet, DeadlineSet
 from regnal.systems.world.model import CLOCK, FACTION, PROJECT, Clock, Project, World
 from regnal.text.matching import name_key
 from regnal.text.refusal import Refusal
+from regnal.text.rows import row
 from regnal.text.words import number_between
 
 LARGEST_CLOCK = 100
+DEADLINE_MET = "deadline-met"  # the procedure's name
 
 
 def _ask_size(play: Play, default: int) -> int:
@@ -45,8 +48,7 @@ def set_project(play: Play) -> None:
     project = projects.get(id, Project(faction, size=4))
     project = replace(project, size=_ask_size(play, project.size), hidden=False)
     turn_on_moves(play)
-    for event in project_changed(play.state, id, name, project):
-        play.record(event)
+    play.record_all(project_changed(play.state, id, name, project))
 
 
 def tick(play: Play) -> None:
@@ -59,5 +61,33 @@ def tick(play: Play) -> None:
     if isinstance(clock, Clock):
         play.record(ClockSet(id, name, clock.size, filled))
         return
-    for event in project_changed(play.state, id, name, replace(clock, filled=filled)):
-        play.record(event)
+    play.record_all(project_changed(play.state, id, name, replace(clock, filled=filled)))
+
+
+def set_deadline(play: Play) -> None:
+    id, name = ask_new_or_old(play, "What is coming?", CLOCK)
+    turns = play.ask(
+        "turns",
+        Question("In how many turns?", choices=numbers(1, 6)),
+        lambda typed: number_between(typed, 1, LARGEST_CLOCK, "The turns"),
+    )
+    what = ask_words(play, "what", "What happens then?", "It stays private until it does.")
+    play.record(DeadlineSet(id, name, turns, what))
+
+
+def tick_deadlines(play: Play) -> None:
+    for id, clock in play.state[World].clocks.items():
+        if clock.what_happens and clock.filled < clock.size:
+            play.record(ClockSet(id, play.state.roster[id], clock.size, clock.filled + 1))
+
+
+def fallen_deadlines(state: State) -> list[int]:
+    clocks = state[World].clocks.items()
+    return [id for id, clock in clocks if clock.what_happens and clock.filled == clock.size]
+
+
+def meet_deadline(play: Play) -> None:
+    for id in fallen_deadlines(play.state)[:1]:  # none, if it was closed or wound back meanwhile
+        what = row(f"{play.state.roster[id]}: {play.state[World].clocks[id].what_happens}")
+        question = Question("What happens?", SKIPS, kind="story", choices=SKIP, about=[what])
+        play.record(DeadlineMet(id, play.listen(question)))

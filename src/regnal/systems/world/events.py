@@ -1,9 +1,11 @@
 from regnal.engine.event import Event
+from regnal.engine.news import News, news, rename_in
 from regnal.engine.state import State
 from regnal.systems.world.changes import fact_line
 from regnal.systems.world.model import CHARACTER, CLOCK, THREAD, Character, Clock, Sign, World
-from regnal.text.passage import Block, mechanics
+from regnal.text.passage import Block, Note, mechanics, story
 from regnal.text.rows import Parts, pips, strong
+from regnal.text.words import capital, counted, mid_sentence, sentence
 
 
 class FactSigned(Event, frozen=True, tag="fact-signed"):
@@ -27,7 +29,18 @@ class Joined(Event, frozen=True, tag="joined"):
         return [mechanics(strong(state.roster[self.character]), " belongs to ", faction, ".")]
 
     def apply(self, state: State) -> None:
-        state[World].characters.setdefault(self.character, Character()).faction = self.faction
+        character = state[World].characters.setdefault(self.character, Character())
+        if character.faction not in (None, self.faction):
+            character.office = None
+        character.faction = self.faction
+
+    def news(self, state: State) -> News | None:
+        old = state[World].character(self.character).faction
+        if not (state.turn and old and self.faction) or old == self.faction:
+            return None
+        left, joined = (mid_sentence(state.roster[id]) for id in (old, self.faction))
+        text = f"{state.roster[self.character]} left {left} for {joined}"
+        return news("defection", 72, text, self.character, self.faction, old)
 
     def concerns(self, state: State) -> tuple[int, ...]:
         return tuple(filter(None, (self.character, self.faction)))
@@ -92,25 +105,66 @@ class ClockSet(Event, frozen=True, tag="clock-set"):
     def passage(self, state: State) -> list[Block]:
         full = ": the time has come" if self.filled == self.size else ""
         count = f" ({self.filled} of {self.size}){full}"
-        return [mechanics("Clock: ", strong(self.name), " ", pips(self.filled, self.size), count)]
+        line = mechanics("Clock: ", strong(self.name), " ", pips(self.filled, self.size), count)
+        what = state[World].clocks.get(self.clock, Clock(0)).what_happens
+        return [line, *story(sentence(capital(what)) if full else "", plain=True)]
 
     def apply(self, state: State) -> None:
         state.roster.enter(self.clock, CLOCK, self.name)
-        state[World].clocks[self.clock] = Clock(self.size, self.filled)
+        clock = state[World].clocks.setdefault(self.clock, Clock(self.size))
+        clock.size, clock.filled = self.size, self.filled
 
-    def news(self, state: State) -> str:
-        return f"The time has come: {self.name}" if self.filled == self.size else ""
+    def news(self, state: State) -> News | None:
+        text = f"The time has come: {self.name}"
+        return news("clock", 60, text, self.clock) if self.filled == self.size else None
+
+
+class DeadlineSet(Event, frozen=True, tag="deadline-set"):
+    """A clock that ticks at each turn's end. What then happens is private until it does."""
+
+    clock: int
+    name: str
+    size: int
+    what_happens: str
+
+    def passage(self, state: State) -> list[Block]:
+        line = mechanics("Deadline: ", strong(self.name), f", in {counted(self.size, 'turn')}.")
+        return [line, Note(f"{self.name}: {self.what_happens}")]
+
+    def apply(self, state: State) -> None:
+        state.roster.enter(self.clock, CLOCK, self.name)
+        state[World].clocks[self.clock] = Clock(self.size, 0, self.what_happens)
+
+
+class DeadlineMet(Event, frozen=True, tag="deadline-met"):
+    clock: int
+    text: str
+
+    def passage(self, state: State) -> list[Block]:
+        return story(self.text)
+
+    def apply(self, state: State) -> None:
+        state[World].clocks[self.clock].what_happens = ""
 
 
 class Renamed(Event, frozen=True, tag="renamed"):
     id: int
     name: str
+    was: str = ""
 
     def passage(self, state: State) -> list[Block]:
         return [mechanics(strong(state.roster[self.id]), " is now called ", strong(self.name))]
 
     def apply(self, state: State) -> None:
+        rename_in(state.news[:-1], self.id, state.roster[self.id], self.name)
+        for part in state.parts.values():
+            part.rename(state.roster[self.id], self.name)
         state.roster.entries[self.id].name = self.name
+
+    def news(self, state: State) -> News | None:
+        was = self.was or state.roster[self.id]
+        text = f"{was} came to be called {mid_sentence(self.name)}"
+        return news("renamed", 30, text, self.id) if was != self.name else None
 
     def concerns(self, state: State) -> tuple[int, ...]:
         return (self.id,)
@@ -128,6 +182,7 @@ class Merged(Event, frozen=True, tag="merged"):
         return [mechanics(old, " and ", new, " are one and the same.")]
 
     def apply(self, state: State) -> None:
+        rename_in(state.news, self.old, state.roster[self.old], state.roster[self.new])
         state.roster.merge(self.old, self.new)
         for part in state.parts.values():
             part.merge(self.old, self.new)

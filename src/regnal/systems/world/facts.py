@@ -7,6 +7,7 @@ from regnal.engine.play import Play
 from regnal.engine.question import Choice, Hints, Question
 from regnal.engine.rulebook import Step
 from regnal.engine.state import State
+from regnal.systems.story.saga import in_saga
 from regnal.systems.world.changes import FactRecorded, FactStruck, SecretKept, SecretRevealed
 from regnal.systems.world.events import FactSigned, Joined
 from regnal.systems.world.model import (
@@ -85,7 +86,7 @@ def reveal(play: Play) -> None:
     about, name = _ask_subject(play, "secret")
     secrets = play.state[World].told_secrets([about])
     secret = _ask_which(play, f"Which secret of {name} comes out?", f"secret of {name}", secrets)
-    play.record(SecretRevealed(secret.id, about, secret.text))
+    play.record(SecretRevealed(secret.id, about, secret.text, "-" if in_saga(play.state) else None))
 
 
 def forget(play: Play) -> None:

@@ -8,7 +8,8 @@ from regnal.engine.timeline import Timeline
 from regnal.systems.world.changes import FactRecorded, FactStruck, ProjectSet
 from regnal.systems.world.events import FactSigned
 from regnal.systems.world.model import CHARACTER, THREAD, Project, Sign, World
-from regnal.text.rows import pips, quiet, row
+from regnal.text.rows import pips, row
+from regnal.text.words import mid_sentence
 
 
 class FactHistory(Struct):
@@ -43,7 +44,13 @@ def _seen_projects(state: State) -> dict[int, Project]:
 def status(state: State) -> list[Section]:
     roster, world = state.roster, state[World]
     clocks = [
-        row(roster[id], " ", pips(clock.filled, clock.size)) for id, clock in world.clocks.items()
+        row(
+            roster[id],
+            " ",
+            pips(clock.filled, clock.size),
+            " a deadline" if clock.what_happens else "",
+        )
+        for id, clock in world.clocks.items()
     ]
     projects = [
         row(f"{roster[each.faction]}: {roster[id]} ", pips(each.filled, each.size))
@@ -51,27 +58,23 @@ def status(state: State) -> list[Section]:
     ]
     secrets = [row(f"{roster[each.about]}: {each.text}") for each in world.told_secrets()]
     threads = [row(roster[id]) for id in reversed(roster.current(THREAD))]
-    characters = []
-    for id in reversed(roster.current(CHARACTER)):
-        about = [world.character(id).note, *(fact.text for fact in world.facts_about([id]))]
-        if any(about):
-            first, *rest = filter(None, about)
-            characters.append(row(roster[id], f" · {first}", *(quiet(f" · {it}") for it in rest)))
     return [
         Section("Threads", threads),
         Section("Clocks", clocks),
         Section("Projects", projects),
-        Section("People", characters),
-        Section("Secrets", secrets, weight=0),
+        Section("Secrets", secrets, weight=0, role="secrets"),
     ]
 
 
 def dossier(timeline: Timeline, id: int) -> list[Section]:
     roster, world = timeline.state.roster, timeline.state[World]
-    character, members = world.character(id), world.with_members(id)[1:]
+    character, members = (
+        world.character(id),
+        [each for each in world.members(id) if world.characters[each].fate != "dead"],
+    )
     lines = [
         character.note,
-        f"Belongs to {roster[character.faction]}." if character.faction else "",
+        f"Belongs to {mid_sentence(roster[character.faction])}." if character.faction else "",
         f"Members: {roster.listed(members)}." if members else "",
     ]
     secrets = [row(each.text, indent=2, hang=2) for each in world.told_secrets([id])]

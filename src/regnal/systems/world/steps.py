@@ -75,12 +75,22 @@ def rename(play: Play) -> None:
 
     question = Question("What is renamed?", choices=current(play, *RENAMEABLE))
     old: int = play.ask("old", question, read_old)
-    play.record(Renamed(old, play.ask("new", Question(f"{roster[old]} is now called?"), read_new)))
+    new = play.ask("new", Question(f"{roster[old]} is now called?"), read_new)
+    play.record(Renamed(old, new, roster[old]))
 
 
 def merge(play: Play) -> None:
     roster = play.state.roster
-    old = ask_known(play, "a", "Which name is given up?", CHARACTER, PLACE)
+
+    def read_old(typed: str) -> int:
+        mergeable = roster.named(roster.current(CHARACTER, PLACE))
+        if not matches(typed, mergeable) and matches(typed, roster.named(roster.current(FACTION))):
+            raise Refusal("Only people and places can be merged; /retire takes a faction out.")
+        return roster.find(typed, CHARACTER, PLACE)
+
+    how = "Any part of the name will do; Tab lists them."
+    given_up = Question("Which name is given up?", how, choices=current(play, CHARACTER, PLACE))
+    old = play.ask("a", given_up, read_old)
     kind = roster.kind_of(old)
     others = [id for id in roster.current(kind) if id != old]
 

@@ -1,25 +1,30 @@
-// The text box: its draft, its completions and the line of advice beneath it.
+// The text box, its completions and its advice; and above it, the drafts that are not in it.
 
 import { ask } from "./connection.js";
-import { keep, kept } from "./drafts.js";
+import { discard, draftOf, drafts, newId, notePlayed, save } from "./drafts.js";
+import { $, hasMouse, isEnter } from "./page.js";
+import { forget, kept } from "./store.js";
 
-export const box = document.querySelector("#answer");
-const list = document.querySelector("#completions");
-const advice = document.querySelector("#advice");
-const button = document.querySelector("#enter");
-let question = { enter: "", how: "" };
+export const box = $("#answer");
+const [list, advice, button, shelf] = ["#completions", "#advice", "#enter", "#unplayed"].map($);
+let question = { key: "", text: "", enter: "", how: "" };
+let held = newId(); // the draft in the box
+let shownText = "";
 let timer;
 
 const items = () => box.value.split(/, */).filter(Boolean);
+export const heldDraft = () => draftOf(held);
 
-function fit() {
-  // Passing has a button of its own, or one tap too many through the rivals' actions would pass.
-  button.disabled = !box.value && question.kind === "aim";
-  const enter = !box.value && !button.disabled && question.enter;
+export function fit() {
+  const picked = $(".option[aria-pressed=true]");
+  // One tap too many through the rivals' actions must not pass, or decide.
+  const isEmpty = !box.value.trim();
+  button.disabled = isEmpty && question.needsChoice && !picked;
+  const enter = isEmpty && !button.disabled && (picked ? "Choose" : question.enter);
   button.textContent = enter || "Send";
-  button.classList.toggle("idle", !box.value && !enter);
+  button.classList.toggle("idle", isEmpty && !enter);
   for (const each of document.querySelectorAll("[data-add]")) {
-    each.ariaPressed = String(items().includes(each.dataset.add));
+    each.setAttribute("aria-pressed", items().includes(each.dataset.add));
   }
   box.style.height = "auto";
   box.style.height = `${box.scrollHeight + 2}px`;
@@ -36,69 +41,143 @@ async function hint() {
   const hints = await ask("hints", { typed });
   if (!hints || typed !== box.value) return;
   advice.textContent = hints.refusal ?? hints.advice;
-  offer(hints.options ?? "");
+  if (document.activeElement === box && !heldDraft()?.offered) offer(hints.options ?? "");
 }
 
-export function write(text) {
-  box.value = text;
-  keep("answer", text);
+function show(text) {
+  shownText = text;
+  if (box.value !== text) box.value = text;
   clearTimeout(timer);
   offer("");
+  if (!text) advice.textContent = question.how;
   fit();
+}
+
+function write(text, offered = false) {
+  save(held, text, question, offered);
+  if (!text) held = newId();
+  show(text);
+  if (text) timer = setTimeout(hint, 60);
+}
+
+function unplayed(draft) {
+  const item = $("#unplayed-item").content.firstElementChild.cloneNode(true);
+  item.dataset.draft = draft.id;
+  item.dataset.for = draft.question?.key ?? "";
+  for (const words of item.querySelectorAll(".words")) words.textContent = draft.text;
+  const asked = draft.question?.asked;
+  item.querySelector("small").textContent = asked ? `Typed for “${asked}”` : "";
+  return item;
+}
+
+/** Puts every draft in sight. With `resumes`, an empty box takes one that was typed for it. */
+export function arrange(resumes = false) {
+  if (!question.key) return;
+  const fits = (draft) => !draft.question || draft.question.key === question.key;
+  const own = heldDraft();
+  if (own?.offered && !fits(own)) discard(held);
+  const all = drafts();
+  const waiting = resumes ? all.findLast((it) => it.question?.key === question.key) : null;
+  const inBox = own && fits(own) ? own : waiting;
+  held = inBox?.id ?? newId();
+  if (box.value.trim() !== (inBox?.text ?? "").trim()) show(inBox?.text ?? "");
+  const others = all.filter((draft) => draft.id !== held && !draft.offered);
+  const listing = JSON.stringify(others);
+  if (shelf.listing !== listing) shelf.replaceChildren(...others.map(unplayed));
+  shelf.listing = listing;
 }
 
 export function setQuestion(next) {
+  const [isFirst, isNew] = [!question.key, question.key !== next.key];
   question = next;
+  if (isFirst) {
+    box.disabled = false;
+    const old = kept("answer"); // where version 1.1 kept its draft
+    if (old) save(held, old, question);
+    else held = drafts().findLast((draft) => !draft.question)?.id ?? held;
+    forget("answer");
+  }
   advice.textContent = next.how;
   box.placeholder = next.placeholder;
+  arrange(isNew);
   fit();
+}
+
+/** `next` is the question that follows the line. */
+export function played(sent, back, next) {
+  held = notePlayed(sent, back, next, held);
+}
+
+/** What was in the box stays in sight above it. */
+export function putInBox(id) {
+  if (heldDraft()?.offered) discard(held);
+  held = id;
+  write(draftOf(id)?.text ?? "");
+  arrange();
+  box.focus();
 }
 
 /** For an answer that is a list: puts a name on it, or takes it off. */
 export function toggle(name) {
   const others = items().filter((item) => item !== name);
-  write((items().includes(name) ? others : [...others, name]).join(", "));
+  const isTappedOnly = heldDraft()?.offered ?? true;
+  write((items().includes(name) ? others : [...others, name]).join(", "), isTappedOnly);
 }
 
 function complete(option) {
   write(option.dataset.line);
+  clearTimeout(timer);
   box.focus();
 }
 
 function highlight(step) {
   const options = [...list.children];
-  const now = options.findIndex((option) => option.ariaSelected === "true");
+  const now = options.findIndex((option) => option.getAttribute("aria-selected") === "true");
   const next = options.at(now < 0 ? Math.min(step, 0) : (now + step) % options.length);
-  for (const option of options) option.ariaSelected = String(option === next);
+  for (const option of options) option.setAttribute("aria-selected", option === next);
   box.setAttribute("aria-activedescendant", next.id);
   next.scrollIntoView({ block: "nearest" });
 }
 
+const mayRecall = () => !box.value || heldDraft()?.offered;
+
+/** Steps back through the session's lines, and forward again to an empty box. */
+async function recall(step) {
+  const lines = (await ask("lines"))?.lines;
+  if (lines && mayRecall()) {
+    const place = Math.min(lines.indexOf(box.value) + step, lines.length - 1);
+    write(lines[place] ?? "", true);
+  }
+}
+
 box.addEventListener("input", () => {
-  write(box.value);
-  if (box.value) timer = setTimeout(hint, 60);
-  else advice.textContent = question.how;
+  // Another tab may have played the draft so lately that this one has not been told.
+  const isPlayed = shownText.trim() && !heldDraft() && box.value.startsWith(shownText);
+  write(isPlayed ? box.value.slice(shownText.length).trimStart() : box.value);
 });
 
 box.addEventListener("keydown", (event) => {
-  if (event.isComposing || event.shiftKey) return;
   const chosen = list.querySelector("[aria-selected=true]");
-  if (event.key === "Enter" && chosen) complete(chosen);
-  else if (event.key === "Enter") event.repeat || box.form.requestSubmit();
+  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  // On a touch screen Return starts a line, and the button sends.
+  const sends = event.ctrlKey || event.metaKey || (hasMouse.matches && !event.shiftKey);
+  if (isEnter(event) && chosen) complete(chosen);
+  else if (isEnter(event) && sends) event.repeat || box.form.requestSubmit();
+  else if (event.isComposing || event.shiftKey) return;
+  else if (step && !list.hidden) highlight(step);
+  else if (step && mayRecall()) recall(-step);
   else if (list.hidden) return;
   else if (event.key === "Tab") complete(chosen ?? list.firstElementChild);
-  else if (event.key === "ArrowDown") highlight(1);
-  else if (event.key === "ArrowUp") highlight(-1);
   else if (event.key === "Escape") offer("");
   else return;
   event.preventDefault();
 });
 
 box.addEventListener("blur", () => offer(""));
-list.addEventListener("mousedown", (event) => event.preventDefault()); // the box keeps the focus
+// The box keeps the focus, or a phone's keyboard would close and move what is being tapped.
+for (const each of [list, button]) each.addEventListener("mousedown", (e) => e.preventDefault());
 list.addEventListener("click", (event) => {
   const option = event.target.closest("[role=option]");
   if (option) complete(option);
 });
-
-write(kept("answer") ?? "");
+addEventListener("storage", () => arrange());

@@ -1,25 +1,63 @@
-// Text that is not yet in the journal. A tab keeps its own, and the latest outlives the tab.
+// Text that is not yet in the journal. A draft belongs to the question that it was typed for, and
+// lasts until the server says that it was played, or the player discards it.
+//
+// A draft is {id, text, question, offered}. `offered` marks one that Regnal wrote, such as a
+// suggestion, which may be dropped. A command has no question, since it can be given at any.
 
-const key = (name) => `${location.pathname} ${name}`;
+import { allKept, forget, keep, kept } from "./store.js";
 
-export function keep(name, value) {
-  try {
-    const own = sessionStorage.getItem(key(name));
-    for (const storage of [sessionStorage, localStorage]) {
-      if (value) storage.setItem(key(name), JSON.stringify(value));
-      else if (storage.getItem(key(name)) === own) storage.removeItem(key(name));
-    }
-  } catch {
-    // With storage full or turned off, the text is still in its box.
-  }
+const LONGEST_SENT = 200_000; // the server plays nothing longer, so there is nothing to ask it
+
+export const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+const TAB = newId();
+export const draftOf = (id) => kept(`draft ${id}`);
+export const discard = (id) => forget(`draft ${id}`);
+export const drafts = () => allKept("draft ").sort((a, b) => a.at - b.at);
+export const isCommand = (text) => /^\s*[/?]/.test(text);
+
+export function save(id, text, { key, text: asked }, offered = false) {
+  const question = isCommand(text) ? null : { key, asked };
+  if (text.trim()) keep(`draft ${id}`, { id, text, question, offered, at: Date.now() });
+  else discard(id);
 }
 
-export function kept(name) {
-  try {
-    const value = JSON.parse(sessionStorage.getItem(key(name)) ?? localStorage.getItem(key(name)));
-    keep(name, value);
-    return value;
-  } catch {
-    return null;
+/** Lines that were sent and whose fate is not known, by any tab or only by this one. */
+export const unsettled = (onlyOwn) => allKept("sent ").filter((it) => !onlyOwn || it.tab === TAB);
+
+/** Noted before the line leaves, since the tab may not live to see the reply. */
+export function noteSent(line, position, draft) {
+  const name = `sent ${position.version} ${line}`;
+  const first = kept(name); // if this is a retry
+  const id = first?.id ?? newId();
+  const sent = { name, id, line, position, draft: draft ?? first?.draft, tab: TAB };
+  if (line.length <= LONGEST_SENT) keep(name, sent);
+  return sent;
+}
+
+export const noteUnplayed = (sent) => forget(sent.name);
+
+/**
+ * Takes a played line out of its draft, and makes a draft of what the server offers back.
+ * Returns the id that belongs in the box. Its ids are derived, so a second call adds no draft.
+ */
+export function notePlayed(sent, back, question, held) {
+  const source = kept(sent.name)?.draft;
+  if (!kept(sent.name)) return held;
+  forget(sent.name);
+  const draft = source && draftOf(source.id);
+  if (draft?.text.startsWith(source.text)) {
+    discard(draft.id);
+    save(`${draft.id}+`, draft.text.slice(source.text.length).trimStart(), question);
+    if (held === draft.id) held += "+";
   }
+  if (!back.text) return held;
+
+  const own = draftOf(held);
+  const isProse = own?.question?.key === question.key && !own.offered && question.kind === "story";
+  const joins = isProse && !isCommand(back.text) && !back.offered;
+  if (isProse && back.offered) return held;
+  if (joins || own?.offered) discard(held);
+  const id = `back ${sent.position.version}`;
+  save(id, joins ? `${back.text}\n\n${own.text}` : back.text, question, back.offered);
+  return isProse && !joins ? held : id;
 }

@@ -1,31 +1,61 @@
 // The map is drawn by the server for the width of its frame, so that its letters never shrink.
 
 import { ask } from "./connection.js";
+import { $, showTab } from "./page.js";
 import { openSheet } from "./sheets.js";
 
 const SMALLEST_TARGET = 44;
-const main = document.querySelector("#map");
-const enlarge = document.querySelector(".enlarge input");
+const main = $("#map");
+const enlarge = $(".enlarge input");
 const drawn = new WeakMap();
 let digest = "";
+let lit = [];
+
+function light(frame) {
+  const places = [...frame.querySelectorAll("[data-place]")];
+  for (const place of places) place.classList.toggle("lit", lit.includes(place.dataset.place));
+  const boxes = [...frame.querySelectorAll(".lit")].map((it) => it.getBoundingClientRect());
+  frame.classList.toggle("dimmed", boxes.length > 0);
+  if (!boxes.length || !frame.matches(".glimpse")) return;
+  // A glimpse is centred on them all if they fit, and otherwise on the first.
+  const view = frame.getBoundingClientRect();
+  const middle = (it) => [it.x + it.width / 2, it.y + it.height / 2];
+  const centres = boxes.map(middle);
+  const mean = [0, 1].map((axis) => centres.reduce((sum, it) => sum + it[axis], 0) / boxes.length);
+  const fits = ([x, y]) =>
+    Math.abs(x - mean[0]) < view.width / 2 - 30 && Math.abs(y - mean[1]) < view.height / 2 - 10;
+  const [x, y] = centres.every(fits) ? mean : centres[0];
+  frame.scrollBy(x - middle(view)[0], y - middle(view)[1]);
+}
+
+/** Lights the places of an option or, given none, those of the whole decision. */
+export function lightPlaces(option) {
+  const concerned = option ?? $(".option[aria-pressed=true]") ?? $(".glimpse");
+  lit = JSON.parse(concerned?.dataset.places ?? "[]");
+  for (const frame of document.querySelectorAll(".map")) light(frame);
+}
 
 async function draw(frame) {
-  const room = frame === main && enlarge.checked ? 0 : frame.clientWidth;
+  const room =
+    (frame === main && enlarge.checked) || frame.matches(".glimpse") ? 0 : frame.clientWidth;
   const wanted = `${digest} ${room}`;
   if (!frame.clientWidth || drawn.get(frame) === wanted) return;
   drawn.set(frame, wanted);
-  frame.ariaBusy = "true";
+  frame.setAttribute("aria-busy", true);
   const reply = await ask(`map?room=${room}`);
   if (drawn.get(frame) !== wanted) return;
-  frame.ariaBusy = "false";
+  frame.setAttribute("aria-busy", false);
   if (reply?.svg === undefined) return drawn.delete(frame);
   frame.innerHTML = reply.svg;
   for (const place of frame.querySelectorAll("[data-place]")) {
+    place.classList.toggle("yours", reply.yours.includes(place.dataset.place));
+    if (frame.matches(".glimpse")) continue;
     place.setAttribute("role", "button");
     place.setAttribute("tabindex", "0");
   }
   const fullWidth = frame.firstChild?.viewBox.baseVal.width;
   frame.classList.toggle("whole", room > 0 && fullWidth <= room);
+  light(frame);
 }
 
 export function drawMaps(next = digest) {
@@ -37,14 +67,13 @@ export function drawMaps(next = digest) {
 /** Where the places are too small to aim at, a tap enlarges the map around it. */
 export async function tapPlace(place) {
   const name = place.dataset.place;
-  if (place.getBoundingClientRect().height < SMALLEST_TARGET) {
-    enlarge.checked = true;
-    document.querySelector("button[data-tab=map]").click();
-    await draw(main);
-    const enlarged = main.querySelector(`[data-place="${CSS.escape(name)}"]`);
-    enlarged?.scrollIntoView({ block: "center", inline: "center" });
-    enlarged?.focus();
-  } else openSheet("place", name, place.querySelector("title").textContent);
+  if (place.getBoundingClientRect().height >= SMALLEST_TARGET) return openSheet("name", name);
+  enlarge.checked = true;
+  showTab("map");
+  await draw(main);
+  const enlarged = main.querySelector(`[data-place="${CSS.escape(name)}"]`);
+  enlarged?.scrollIntoView({ block: "center", inline: "center" });
+  enlarged?.focus();
 }
 
 document.addEventListener("keydown", (event) => {
@@ -52,9 +81,14 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   tapPlace(event.target);
 });
+for (const kind of ["pointerover", "pointerleave", "focusin"]) {
+  $("#question").addEventListener(kind, (event) =>
+    lightPlaces(event.target.closest("[data-places]")),
+  );
+}
 enlarge.addEventListener("change", async () => {
   await draw(main);
   main.scrollLeft = (main.scrollWidth - main.clientWidth) / 2;
 });
 const resizes = new ResizeObserver(() => drawMaps());
-for (const frame of [main, document.querySelector("#remarks")]) resizes.observe(frame);
+for (const frame of [main, $("#book")]) resizes.observe(frame);

@@ -1,175 +1,125 @@
-// Sends lines and shows what comes back. Every button only types a line; the server draws the rest.
+// What each control does. A button only types a line, or opens something to read.
 
-import { box, setQuestion, toggle, write } from "./answer.js";
+import { arrange, box, fit, heldDraft, putInBox, toggle } from "./answer.js";
 import { ask } from "./connection.js";
-import { drawMaps, tapPlace } from "./map.js";
-import { hasMouse, openEditor, openSheet, sheet } from "./sheets.js";
+import { discard, draftOf, isCommand } from "./drafts.js";
+import { editor, openEditor } from "./editor.js";
+import { play, refresh, shown, sitDown, watch, whileBusy } from "./game.js";
+import { readFrom } from "./journal.js";
+import { lightPlaces, tapPlace } from "./map.js";
+import { $, hasMouse, isEnter, showTab } from "./page.js";
+import { download, goBack, ORACLE, openSheet, reopenSheet, sheet } from "./sheets.js";
+import { isByTouch, isSecondTap } from "./taps.js";
 
-const LONG_LINE = 80; // such as a paragraph after /say
-const $ = (selector) => document.querySelector(selector);
-const [main, book, passages] = [$("main"), $("#book"), $("#passages")];
-const drawn = new WeakMap();
-const tapped = new Set(); // lines that an undo need not give back, since nobody wrote them
+const EARLIER = 150; // passages
 const tallest = new Map(); // the window's height, by its width
-let offered = "";
-let shown = {};
-let lastTap = { timeStamp: -Infinity };
+let isAnswering = false;
+const draftAt = (element) => draftOf(element.closest("[data-draft]").dataset.draft);
 
-function fill(element, html) {
-  if (drawn.get(element) === html) return;
-  drawn.set(element, html);
-  element.innerHTML = html;
-  element.scrollTop = 0;
+/** A line for the question on the screen is dropped while that one is being answered. */
+async function answer(work) {
+  sheet.close();
+  if (isAnswering) return;
+  isAnswering = true;
+  const asked = shown;
+  await whileBusy(() => work(asked));
+  isAnswering = false;
 }
 
-function drawJournal(journal) {
-  const old = new Map([...passages.children].map((element) => [element.dataset.key, element]));
-  const keys = new Set(journal.map(([key]) => key));
-  for (const [key, element] of old) if (!keys.has(key)) element.remove();
-  let previous = null;
-  for (const [key, html] of journal) {
-    const element = old.get(key) ?? document.createElement("div");
-    if (!old.has(key)) {
-      element.dataset.key = key;
-      element.className = old.size ? "new" : "";
-      if (previous) previous.after(element);
-      else passages.prepend(element);
-    }
-    fill(element, html);
-    previous = element;
+const send = (line, draft) => answer((asked) => play(line, draft, asked));
+
+/** Where the story is open, as in a turn's scenes, what has been written goes in first. */
+function sendAfterStory(line) {
+  const draft = heldDraft();
+  if (!draft || draft.offered || isCommand(draft.text)) return send(line);
+  answer(async (asked) => {
+    const isWritten = await play(draft.text, draft, asked);
+    if (isWritten && shown.question.key === asked.question.key) await play(line);
+  });
+}
+
+/** With no pointer to hover, the first tap shows an option on the map, and Choose takes it. */
+function pickOption(line, option, event) {
+  if (!isByTouch(event)) return send(line);
+  for (const each of document.querySelectorAll(".option")) {
+    each.setAttribute("aria-pressed", each === option);
   }
-  $("#earlier").hidden = keys.has("1");
+  lightPlaces(option);
+  fit();
 }
 
-function draw(view) {
-  shown = view;
-  $("h1").textContent = view.title;
-  document.title = `${view.title} · Regnal`;
-  for (const [id, html] of Object.entries(view.parts)) fill(document.getElementById(id), html);
-  drawJournal(view.journal);
-  drawMaps(view.map);
-  setQuestion(view.question);
+function askOracle(odds) {
+  const draft = draftOf(ORACLE.key);
+  send(draft ? `? ${odds}: ${draft.text}` : `? ${odds}`, draft);
 }
 
-async function showRemarks(html) {
-  $("#remarks").innerHTML = html;
-  if ($("#remarks .map")) await drawMaps(shown.map);
-  book.scrollTop = 0; // the book is laid out from its end
-  const hidden = book.getBoundingClientRect().top - $("#remarks").getBoundingClientRect().top;
-  if (hidden > 0) book.scrollTop = -hidden;
-}
-
-function showTab(name) {
-  document.body.dataset.tab = name;
-  for (const tab of document.querySelectorAll("button[data-tab]")) {
-    tab.ariaPressed = String(tab.dataset.tab === name);
-  }
-}
-
-/** Takes out what was sent, and puts in what is offered back. The player's other words stay. */
-function refill(line, isTyped, prefill, kind) {
-  let rest = isTyped && box.value.startsWith(line) ? box.value.slice(line.length) : box.value;
-  if (!isTyped) tapped.add(line);
-  let fresh = line === "/undo" && tapped.has(prefill) ? "" : prefill;
-  const isProse = (kind === "story" && !/^[/?]/.test(fresh)) || fresh.length > LONG_LINE;
-  const isStory = line === "/undo" && isProse;
-  if (rest === offered) rest = "";
-  else if (rest && line === "/undo" && !isStory) fresh = "";
-  // Story that an undo gave back is written nowhere else, so it is never taken out again.
-  offered = isStory || rest ? "" : fresh;
-  const text = [fresh, rest].filter(Boolean).join("\n\n");
-  if (text !== box.value) write(text);
-}
-
-async function send(line, isTyped) {
-  if (main.ariaBusy === "true" || !shown.version) return;
-  main.ariaBusy = "true";
-  const reply = await ask("line", { line, version: shown.version });
-  main.ariaBusy = "false";
-  if (!reply) return;
-  $("#refusal").textContent = reply.refusal ?? "";
-  if (!reply.refusal) refill(line, isTyped, reply.prefill ?? "", reply.view?.question.kind);
-  if (reply.view) draw(reply.view);
-  if (reply.quit) location.assign("/campaigns");
-  if (reply.refusal || reply.quit) return;
-  showTab("journal");
-  showRemarks(reply.remarks);
-  if (reply.edit) openEditor(reply.edit);
-  else if (hasMouse.matches && !sheet.open) box.focus();
-}
-
-async function refresh(length = "") {
-  const before = shown;
-  const reply = await ask(`view?length=${length}`);
-  if (reply?.view && shown === before) draw(reply.view);
-}
-
-async function watch() {
-  if (document.hidden || main.ariaBusy === "true") return;
-  const now = await ask("stamp", null, 8);
-  // Text written for one question must not be quietly pointed at the next.
-  const isSafe = !box.value || now?.version === shown.version;
-  if (now) drawMaps(); // in case one was asked for while the connection was lost
-  if (now && !shown.version) sitDown();
-  else if (now && now.stamp !== shown.stamp && isSafe && !sheet.open) refresh();
-}
-
-async function sitDown() {
-  const reply = await ask("open", {});
-  $("#refusal").textContent = reply?.refusal ?? "";
-  if (reply?.view) {
-    draw(reply.view);
-    showRemarks(reply.remarks);
-    openEditor(null);
-  }
-  main.ariaBusy = "false";
-}
-
-/** The first tap is answered so fast that a second would land on the next question's button. */
-function isSecondTap(event) {
-  const isNear = Math.hypot(event.x - lastTap.x, event.y - lastTap.y) < 24;
-  const isQuick = event.pointerType === "touch" && event.timeStamp - lastTap.timeStamp < 300;
-  lastTap = event;
-  return event.detail > 1 || (isNear && isQuick);
-}
-
-function act(element) {
-  const data = element.dataset;
-  if ("send" in data) {
-    const words = data.with ? ` ${document.getElementById(data.with).value}` : "";
-    sheet.close();
-    send((data.send + words).trim(), false);
-  } else if (data.add) toggle(data.add);
-  else if (data.place) tapPlace(element);
-  else if (data.moves) openSheet("moves", data.moves);
-  else if (data.sheet) openSheet(data.sheet);
-  else if (data.tab) showTab(data.tab);
-}
+// By the name of a control's data attribute. Each is given its value, the control and the click.
+const ACTIONS = {
+  send: (line) => send(line),
+  move: (line) => send(`${line} ${$("#ending")?.value ?? ""}`.trim()),
+  afterStory: sendAfterStory,
+  option: pickOption,
+  odds: askOracle,
+  undo: () => whileBusy(() => play("/undo")),
+  add: (name, _, event) => {
+    toggle(name);
+    if (event.detail && hasMouse.matches) box.focus(); // so that Enter sends the list
+  },
+  place: (_, place) => tapPlace(place),
+  name: (name) => openSheet("name", name),
+  sheet: (name, { dataset }) => openSheet(name, dataset.about, dataset.found),
+  back: goBack,
+  tab: showTab,
+  toQuestion: () => {
+    showTab("journal");
+    readFrom($("#question"));
+  },
+  earlier: () => whileBusy(() => refresh(EARLIER)),
+  resume: () => whileBusy(sitDown),
+  edit: async (session) => {
+    const page = await ask(`page/${session}`);
+    if (page?.digest) openEditor(page);
+  },
+  toBox: (_, button) => putInBox(draftAt(button).id),
+  toJournal: (_, button) => send(`/say ${draftAt(button).text}`, draftAt(button)),
+  discard: (_, button) => {
+    discard(draftAt(button).id);
+    arrange();
+  },
+};
 
 document.addEventListener("click", (event) => {
-  const target = event.target.closest("button, [data-place]");
-  if (target && isSecondTap(event)) event.preventDefault();
-  else if (target) act(target);
+  const control = event.target.closest("button, a[data-name], [role=button]");
+  if (!control) return;
+  const action = Object.keys(control.dataset).find((name) => name in ACTIONS);
+  const isStray = isSecondTap(event) && action !== "undo";
+  if (action || isStray) event.preventDefault();
+  if (action && !isStray) ACTIONS[action](control.dataset[action], control, event);
 });
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  event.preventDefault();
+  if (form === box.form) {
+    const picked = $(".option[aria-pressed=true]")?.dataset.option ?? "";
+    send(box.value.trim() ? box.value : picked, heldDraft());
+  } else if (form.matches(".search")) openSheet("search", form.elements.words.value);
+  else if (form.matches(".download")) download(form);
+});
+
 sheet.addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.isComposing || !event.target.matches("input[data-send]"))
-    return;
+  if (event.target.id !== "wondering" || !isEnter(event) || !hasMouse.matches) return;
   event.preventDefault();
-  act(event.target);
+  askOracle("even");
 });
-box.form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  send(box.value, true);
-});
+sheet.addEventListener("close", () => arrange());
 box.addEventListener("input", () => $("#refusal").replaceChildren());
-$("#earlier").addEventListener("click", () => refresh(shown.journal.length + 150));
-$("#resume").addEventListener("click", sitDown);
-$("#editor").addEventListener("close", () => refresh());
+editor.addEventListener("close", () => whileBusy(() => refresh().then(reopenSheet)));
 document.addEventListener("visibilitychange", watch);
 setInterval(watch, 2000);
 
 /** Safari lays its keyboard over the page instead of making the page shorter. */
-function fitToKeyboard() {
+function fitToWindow() {
   const { width, height, scale } = visualViewport;
   if (scale > 1.01) return;
   tallest.set(width, Math.max(height, tallest.get(width) ?? 0));
@@ -177,10 +127,12 @@ function fitToKeyboard() {
   const isLow = height < Math.min(520, Math.max(260, 0.75 * tallest.get(width)));
   document.body.style.setProperty("--height", `${height}px`);
   document.body.classList.toggle("short", isLow);
+  showTab(document.body.dataset.tab);
   scrollTo(0, 0);
 }
-visualViewport.addEventListener("resize", fitToKeyboard);
-fitToKeyboard();
+visualViewport.addEventListener("resize", fitToWindow);
+fitToWindow();
 
-await sitDown();
-if (hasMouse.matches && !$("#editor").open) box.focus();
+box.enterKeyHint = hasMouse.matches ? "send" : "enter";
+await whileBusy(sitDown);
+if (hasMouse.matches && !editor.open) box.focus();

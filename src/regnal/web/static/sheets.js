@@ -1,29 +1,50 @@
-// What slides over the table: the oracle, tables, a place's moves, exports and the page editor.
+// What slides over the game: the oracle, tables, a name's sheet, sessions, search and downloads.
 
 import { ask, dataOf, request } from "./connection.js";
-import { keep, kept } from "./drafts.js";
+import { draftOf, save } from "./drafts.js";
+import { linkNames } from "./names.js";
+import { $, hasMouse } from "./page.js";
 
-export const sheet = document.querySelector("#sheet");
-export const hasMouse = matchMedia("(pointer: fine)");
+export const ORACLE = { key: "oracle", text: "Ask the oracle" }; // and the id of its draft
+export const sheet = $("#sheet");
 const content = sheet.querySelector(".content");
-const editor = document.querySelector("#editor");
-const page = editor.querySelector("textarea");
-let edit;
+const back = sheet.querySelector(".back");
+let trail = []; // the sheets that led to this one
 
-export async function openSheet(name, about = "", summary = "") {
-  const data = await ask(`sheet/${name}?${new URLSearchParams({ about, summary })}`);
-  if (!data) return;
-  if (data.refusal) content.textContent = data.refusal;
-  else content.innerHTML = data.html;
-  sheet.showModal();
-  // On a phone, focusing a field would raise the keyboard over the buttons.
-  content.querySelector(hasMouse.matches ? "input, select, button" : "button")?.focus();
+async function load(into, name, about, found = "") {
+  into.setAttribute("aria-busy", true);
+  const data = await ask(`sheet/${name}?${new URLSearchParams({ about, found })}`);
+  if (data?.refusal) into.textContent = data.refusal;
+  else if (data) into.innerHTML = data.html;
+  for (const part of into.querySelectorAll(".linked")) linkNames(part);
+  into.setAttribute("aria-busy", false);
+  return data;
 }
 
-async function download(form) {
+export async function openSheet(name, about = "", found = "") {
+  if (!(await load(content, name, about, found))) return;
+  trail = [...(sheet.open ? trail : []).filter(([was]) => was !== "search" || name !== was)];
+  trail.push([name, about, found]);
+  back.hidden = trail.length < 2;
+  sheet.dataset.kind = name;
+  if (!sheet.open) sheet.showModal();
+  if (name === "oracle") $("#wondering").value = draftOf(ORACLE.key)?.text ?? "";
+  // On a phone, focusing a field would raise the keyboard over the buttons.
+  const wantsField = hasMouse.matches || (name === "search" && !about);
+  ((wantsField && content.querySelector("input, select:not(#ending)")) || content).focus();
+  content.scrollTop = 0;
+  content.querySelector(".found")?.scrollIntoView({ block: "center" });
+  // A long campaign's history is slow to read, and the moves should not wait for it.
+  for (const part of content.querySelectorAll("[data-load]")) load(part, part.dataset.load, about);
+}
+
+export const reopenSheet = () => sheet.open && openSheet(...trail.pop());
+
+export async function download(form) {
   const status = form.querySelector("[role=status]");
   status.textContent = "Writing…";
-  const response = await request("download", Object.fromEntries(new FormData(form)));
+  const fields = Object.fromEntries(new FormData(form));
+  const response = await request("download", { ...fields, previously: "previously" in fields });
   if (!response?.ok) {
     status.textContent = (await dataOf(response))?.refusal ?? "Regnal cannot be reached.";
     return;
@@ -34,44 +55,13 @@ async function download(form) {
   status.textContent = [`Downloaded ${name}.`, ...warnings].join(" ");
 }
 
-sheet.addEventListener("submit", (event) => {
-  event.preventDefault();
-  download(event.target);
+sheet.addEventListener("input", (event) => {
+  if (event.target.id === "wondering") save(ORACLE.key, event.target.value, ORACLE);
 });
 sheet.addEventListener("click", (event) => {
   if (event.target === sheet || event.target.closest(".close")) sheet.close();
 });
-
-/** An edit that was never saved or discarded comes back first. */
-export function openEditor(fresh) {
-  const unsaved = kept("edit");
-  edit = unsaved ?? fresh;
-  if (!edit) return;
-  page.value = edit.text;
-  const isStale = fresh && fresh.digest !== edit.digest;
-  const stale = " The page has changed since, so copy what you want to keep and discard the rest.";
-  const warning = `This is an edit that you have not saved.${isStale ? stale : ""}`;
-  editor.querySelector("[role=alert]").textContent = unsaved ? warning : "";
-  editor.showModal();
-  page.focus();
-  page.scrollTop = page.scrollHeight;
+export function goBack() {
+  trail.pop();
+  reopenSheet();
 }
-
-editor.addEventListener("cancel", () => {
-  const reminder = "Your edit is not saved yet; Edit the page, under More, brings it back.";
-  if (kept("edit")) document.querySelector("#refusal").textContent = reminder;
-});
-page.addEventListener("input", () => keep("edit", { ...edit, text: page.value }));
-editor.addEventListener("submit", async (event) => {
-  event.preventDefault();
-  if (event.submitter.value === "save") {
-    const saved = await ask("page", { ...edit, text: page.value });
-    if (!saved || saved.refusal) {
-      const reason = saved?.refusal ?? "Regnal cannot be reached. Your edit is kept here.";
-      editor.querySelector("[role=alert]").textContent = reason;
-      return;
-    }
-  }
-  keep("edit", null);
-  editor.close();
-});

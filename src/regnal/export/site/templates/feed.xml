@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
 <title>{{ campaign }}</title>
-<id>{{ base_url }}</id>
+<id>{{ id }}</id>
 <link href="{{ base_url }}"/>
 <link rel="self" href="{{ base_url }}feed.xml"/>
 <updated>{{ (entries|map(attribute="post.edited")|max).isoformat() }}</updated>
@@ -9,7 +9,7 @@
 {% for session in entries %}
 <entry>
 <title>{{ session.post.label }}</title>
-<id>{{ base_url }}{{ session.page }}</id>
+<id>{{ id }}{{ session.page }}</id>
 <link href="{{ base_url }}{{ session.page }}"/>
 <published>{{ session.post.played.isoformat() }}</published>
 <updated>{{ session.post.edited.isoformat() }}</updated>

@@ -1,0 +1,1 @@
+"""A session told for a stranger: `--detail chapter`."""

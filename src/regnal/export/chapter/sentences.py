@@ -1,0 +1,231 @@
+"""One turn's incidents as sentences, each with a weight by which it is kept or left out."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+
+from msgspec import Struct
+
+from regnal.engine.news import NOTABLE, STAR
+from regnal.export.chapter.following import Follower
+from regnal.export.chapter.land import THIRD, runs_of_transfers, tell_run
+from regnal.export.chapter.words import Phrases, names
+from regnal.export.record import labels
+from regnal.export.record.incidents import Attempt, Incident, infinitive
+from regnal.text.words import listed, mid_sentence
+
+ALWAYS = 1000  # added to the weight of what may not be left out
+MOST_ELSEWHERE = 4  # sentences a turn, unless more land changed hands
+_LEAST_ELSEWHERE = 30  # the weight, unless the turn would then be empty
+_OWN = 30  # added for what touches the player
+_NOT_OUR_SHOWDOWN = 30  # taken off, since it is long to tell and what it changed is told anyway
+_SAME_KIND = 12  # taken off for each weightier sentence of the kind in that turn
+_GRAVE = 75  # an effect of this weight is told even if its cause names all concerned
+_MOST_AIMS = 3
+# An action has no weight of its own.
+_DONE, _FAILED, _WAR = 26, 21, 28
+_REPULSES = {"repulsed": 24, "held": 30, "repulsed_again": 55}
+
+
+class Sentence(Struct, eq=False):
+    text: str
+    weight: int
+    incident: Incident  # the last that it tells of
+    is_own: bool  # told where it happened, and not with the rest of the turn
+    pattern: str = ""  # for a title, in place of the kind of news
+    subject: str = ""  # the player's faction, if it opens with that name and could with "They"
+
+
+class TurnTeller:
+    def __init__(self, phrases: Phrases, follower: Follower) -> None:
+        self._phrases, self._follower = phrases, follower
+        self._names_at, self._is_own = follower.names_at, follower.is_own
+
+    def tell(
+        self, incidents: list[Incident], scenes: Collection[Incident], needed: Collection[Incident]
+    ) -> list[Sentence]:
+        """Returns sentences, in order, for what neither the player nor one of `scenes` tells."""
+        self._needed = needed
+        open_ones = [each for each in incidents if not each.first.story and each not in scenes]
+        self._implied = [each for each in open_ones if self._is_implied(each)]
+        untold = [each for each in open_ones if each not in self._implied]
+        conquests = {each.first for each in untold if each.transfer}
+        fruitful = {each.cause for each in untold if each.weight >= NOTABLE}
+        actions = [it for it in untold if it.attempt and it not in conquests]
+        news = [
+            each
+            for each in untold
+            if not (each.attempt or each.transfer)
+            if not (each.kind == "betrayal" and each.first in conquests)
+        ]
+        told = [
+            *self._land(incidents, untold),
+            *self._repulses([each for each in actions if self._is_repulse(each)]),
+            *self._actions(
+                [it for it in actions if not self._is_repulse(it) and it not in fruitful]
+            ),
+            *self._wars([each for each in news if self._is_duel(each)]),
+            *(self._news(each) for each in news if not self._is_duel(each)),
+        ]
+        own = [each for each in told if each.is_own and each.weight >= NOTABLE + _OWN]
+        rest = _weightiest([each for each in told if not each.is_own], is_alone=not own)
+        return sorted([*own, *rest], key=lambda each: incidents.index(each.incident))
+
+    def _sentence(self, text: str, weight: int, *told: Incident, pattern: str = "") -> Sentence:
+        is_needed = any(each.first in self._needed for each in told)
+        is_own = is_needed or any(map(self._is_own, told))
+        if is_needed or any(each.weight >= STAR for each in told):
+            weight += ALWAYS
+        return Sentence(text, weight + (_OWN if is_own else 0), told[-1], is_own, pattern)
+
+    def _is_implied(self, effect: Incident) -> bool:
+        """Whether the sentence of its cause, such as a decision, names all that it concerns."""
+        cause, name = effect.cause, self._names_at(effect)
+        if not cause or cause.attempt or cause.question or effect.weight % STAR >= _GRAVE:
+            return False
+        if effect.kind == "peace":  # the terms say so, though they do not name the war
+            return True
+        return all(id in name and name[id][1:] in cause.text for id in effect.concerns)
+
+    def _land(self, incidents: list[Incident], untold: list[Incident]) -> Iterator[Sentence]:
+        # All that befell one place is told together, or a later conquest would come first.
+        contested = {it.transfer.place for it in incidents if it.transfer and self._is_own(it)}
+        betrayals = {each.first for each in untold if each.kind == "betrayal"}
+        for run in runs_of_transfers(incidents, untold, betrayals):
+            betrays = run[0].first in betrayals
+            pattern, text = tell_run(run, self._phrases, self._follower, betrays=betrays)
+            sentence = self._sentence(text, ALWAYS + run[-1].weight, *run, pattern=pattern)
+            sentence.is_own |= any(it.transfer and it.transfer.place in contested for it in run)
+            yield sentence
+
+    def _is_repulse(self, incident: Incident) -> bool:
+        it = incident.attempt
+        if not it or not it.seizes or it.success:
+            return False
+        return {it.actor, it.opponent, it.target} <= self._names_at(incident).keys()
+
+    def _repulses(self, incidents: list[Incident]) -> Iterator[Sentence]:
+        """Failed attacks on one place are told as one."""
+        by_place: dict[tuple[int, int], list[Incident]] = defaultdict(list)
+        for each, attempt in _with_attempts(incidents):
+            by_place[attempt.target, attempt.opponent].append(each)
+        for (place, holder), attacks in by_place.items():
+            name, tries = (
+                self._names_at(attacks[-1]),
+                self._follower.backgrounds[attacks[-1]].attempt,
+            )
+            sides = list(dict.fromkeys(name[it.actor] for _, it in _with_attempts(attacks)))
+            nth = self._phrases.nth(tries) if tries >= THIRD else ""
+            key = "held" if sides[1:] else "repulsed_again" if nth else "repulsed"
+            words = {"side": sides[0], "sides": names(sides), "other": name[holder], "nth": nth}
+            text = self._phrases.say(key, place=name[place], **words)
+            yield self._sentence(text, _REPULSES[key], *attacks, pattern="held")
+
+    def _actions(self, incidents: list[Incident]) -> Iterator[Sentence]:
+        """A faction of the player's gets one sentence for all the rest that it tried."""
+        by_actor: dict[int, dict[Incident, str]] = defaultdict(dict)
+        for each, attempt in _with_attempts(incidents):
+            if attempt.mends and each.weight < STAR and each not in self._needed:
+                continue  # routine, and the reader never saw the weakness come
+            aim = self._aim(each, attempt)
+            if attempt.is_players and aim and each.weight < STAR:
+                by_actor[attempt.actor][each] = aim
+                continue
+            # A rival's failure is routine, even against the player.
+            weight = _DONE if attempt.success else _FAILED if attempt.is_players else 0
+            yield self._sentence(each.stock[0].lines[0] if each.stock else each.text, weight, each)
+        for aims in by_actor.values():
+            attempts = list(_with_attempts(list(aims)))
+            done, failed = (
+                list(dict.fromkeys(aims[each] for each, it in attempts if it.success == success))
+                for success in (True, False)
+            )
+            failed = [aim for aim in failed if aim not in done]
+            text = self._phrases.say(
+                "did_and_failed" if done and failed else "did" if done else "failed",
+                side=attempts[0][1].who,
+                done=listed(f"to {aim}" for aim in done[:_MOST_AIMS]),
+                failed=listed(f"to {aim}" for aim in failed[: _MOST_AIMS - bool(done)]),
+            )
+            sentence = self._sentence(text, _DONE if done else _FAILED, *aims)
+            sentence.subject = attempts[0][1].who
+            yield sentence
+
+    def _aim(self, incident: Incident, attempt: Attempt) -> str:
+        """Returns it as an infinitive, without the words that sent someone to lead it."""
+        name = self._names_at(incident)
+        sent = re.search(r",? under ([^,]+)$", attempt.aim)
+        is_leader = sent and sent[1].lower() in name.get(attempt.led_by, "").lower()
+        return infinitive(
+            attempt.aim[: sent.start()] if sent and is_leader else attempt.aim, name.values()
+        )
+
+    def _is_duel(self, incident: Incident) -> bool:
+        """Whether it opens a war between two factions, whose news concerns those and the war."""
+        is_pair = incident.kind == "war" and len(incident.concerns) == 3
+        return is_pair and {*incident.concerns} <= self._names_at(incident).keys()
+
+    def _wars(self, incidents: list[Incident]) -> Iterator[Sentence]:
+        """Tells only a war on the player's side, or by it. The others show in what they bring."""
+        by_defender: dict[int, list[Incident]] = defaultdict(list)
+        for each in incidents:
+            if self._is_own(each) or each.weight >= STAR:
+                by_defender[each.concerns[1]].append(each)
+        for defender, wars in by_defender.items():
+            name = self._names_at(wars[-1])
+            sides = names(dict.fromkeys(name[each.concerns[0]] for each in wars))
+            text = self._phrases.say("war", sides=sides, other=name[defender])
+            yield self._sentence(text, _WAR, *reversed(wars))
+
+    def _news(self, incident: Incident) -> Sentence:
+        """Any kind of news is told in its own words, and weighs as much as what it implies."""
+        implied = [each for each in self._implied if each.cause is incident]
+        weight = max(ALWAYS if each.transfer else each.weight for each in (incident, *implied))
+        text = self._showdown(incident) if incident.question else incident.text
+        text = self._betrayal(incident) or text
+        weight -= _NOT_OUR_SHOWDOWN if incident.question and not self._is_own(incident) else 0
+        return self._sentence(text, weight, *implied, incident)
+
+    def _betrayal(self, incident: Incident) -> str:
+        """Returns a betrayal together with the blow that made it one, if that was at a place."""
+        blow, name = incident.first.attempt, self._names_at(incident.first)
+        if incident.kind != "betrayal" or not blow or blow.target == blow.opponent:
+            return ""
+        ids = {"side": blow.actor, "other": blow.opponent, "place": blow.target}
+        words = {key: name[id] for key, id in ids.items() if id in name}
+        return self._phrases.say("betrayed_at", **words) if len(words) == len(ids) else ""
+
+    def _showdown(self, incident: Incident) -> str:
+        name, end = self._names_at(incident), self._follower.end
+
+        def described(person: int) -> str:
+            sides = {at.other(person, labels.FACTION) for at in (self._follower.start, end)} - {0}
+            faction = name.get(sides.pop()) if len(sides) == 1 else None  # else they changed sides
+            return f"{name[person]} of {mid_sentence(faction)}" if faction else name[person]
+
+        if not incident.concerns[1:] or not {*incident.concerns} <= name.keys():
+            return incident.sentence
+        winner, *others = map(described, incident.concerns)
+        key = "showdown" if incident.heading else "showdown_with_stakes"
+        return self._phrases.say(
+            key, winner=winner, others=listed(others), question=incident.question
+        )
+
+
+def _with_attempts(incidents: list[Incident]) -> Iterator[tuple[Incident, Attempt]]:
+    return ((each, each.attempt) for each in incidents if each.attempt)
+
+
+def _weightiest(sentences: list[Sentence], *, is_alone: bool) -> list[Sentence]:
+    """Chooses the rest of a turn. If it `is_alone`, one light sentence is better than none."""
+    kinds: Counter[str] = Counter()
+    for each in sorted(sentences, key=lambda each: -each.weight):
+        each.weight -= _SAME_KIND * kinds[each.incident.kind] if each.weight < ALWAYS else 0
+        kinds[each.incident.kind] += 1
+    ranked = sorted(sentences, key=lambda each: -each.weight)
+    return [
+        each
+        for place, each in enumerate(ranked)
+        if each.weight >= (NOTABLE if is_alone and not place else _LEAST_ELSEWHERE)
+        if place < MOST_ELSEWHERE or each.weight >= ALWAYS
+    ]

@@ -1,0 +1,231 @@
+"""What a note's owner has marked private: the whole note, or passages of it."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate
+from pathlib import PurePath
+
+from markdown_it.tree import SyntaxTreeNode
+
+from regnal.importing.vocabulary import Vocabulary
+from regnal.tables.note_syntax import blocks_of
+from regnal.text.obsidian import TAG
+from regnal.text.private import MARK, Comment, comments, public_page, replace_comments
+from regnal.text.words import comparable, shorten
+
+# Front matter that is TOML, broken or never closed, and the fields under a title.
+_HEAD = re.compile(r"(?:(?:[^\w\n]*|#.*| *- .*|[^\n:=]{1,40}[:=].*)(?:\n|\Z))*+")
+_PLAIN_FIELD = re.compile(r"^(?P<key>[^\n:=]{1,40})[:=](?P<value>.*(?:\n *- .*)*)", re.MULTILINE)
+_MARKED_FIELD = re.compile(
+    r"(?:^|(?<=[\[(]))(?P<key>[^\n:\[(]{1,40})(?:::|:\*\*|\*\* ?:|:__|__ ?:)(?P<value>[^\n\])]*)",
+    re.MULTILINE,
+)
+_LABEL = re.compile(r"(?P<label>[^:]{1,60})(?P<colon>::?)(?P<rest>.*)|(?P<bold>[*_].{1,60}[*_])")
+_CALLOUT = re.compile(r"\[!(?P<kinds>[^\]\n]+)\](?P<title>.*)")
+# Each holds something back from readers. One that is never closed runs to the end.
+_HIDDEN = re.compile(
+    r"\{%-?\s*(comment|capture)\b.*?(?:\{%-?\s*end\1\s*-?%\}|\Z)"  # Liquid
+    r"|\{%-?\s*#.*?(?:%\}|\Z)"
+    r"|\{::comment\}.*?(?:\{:/\w*\}|\Z)"  # kramdown
+    r"|\{\{-? ?/\*.*?(?:\*/ ?-?\}\}|\Z)"  # Hugo
+    r"|^ {0,3}\[(?://|comment)\]: (?:#|<>)[^\n]*"
+    r"|(?<![|\w])\|\|(?=[^\s|-])[^|\n]+(?<=\S)\|\|(?!\|)|>![^\n<]+!<",  # spoilers in a chat
+    re.DOTALL | re.MULTILINE | re.IGNORECASE,
+)
+# An opening whose `label` may be private, and the pattern of what opens or closes its like.
+_CONTAINERS = {
+    r"<(?P<tag>details)\b[^<>]*>\s*<summary\b[^<>]*>(?:<\w+>)*(?P<label>[^<]*)": "html",
+    r"<(?P<tag>\w+)\b[^<>]*?\bclass=[\"']?(?P<label>[^\"'<>]*)": "html",
+    r"<(?P<tag>(?P<label>[\w-]+))[ >]": "html",
+    r"\{\{[<%] *(?P<tag>(?P<label>[\w-]+))": "shortcode",
+    r"\{%-? *(?P<tag>(?P<label>[\w-]+))": "liquid",
+    r"(?m)^[ >]*+(?P<tag>:::):*+ *+(?P<label>.+)": "colons",
+    r"(?m)^(?P<tag>!!!|\?\?\?)\+? (?P<label>.+)": "indented",
+}
+_NESTING = {
+    "html": r"<(?P<end>/)?{tag}\b[^<>]*>",
+    "shortcode": r"\{{\{{[<%] *(?P<end>/)?{tag}\b[^{{}}]*\}}\}}",
+    "liquid": r"\{{%-? *(?P<end>end)?{tag}\b[^{{}}]*\}}",
+    "colons": r"(?m)^[ >]*{tag}:*+(?P<end> *$)?",
+    "indented": r"(?m)^{tag}|(?P<end>)(?=\n\S)",
+}
+
+
+def why_private(
+    path: PurePath,
+    text: str,
+    front: Mapping[str, list[str]],
+    vocabulary: Vocabulary,
+    *,
+    is_session: bool,
+) -> str:
+    """The mark that makes a whole note private, or "". `text` has its front matter still."""
+    for folder in path.parent.parts:
+        if vocabulary.is_private_folder(folder):
+            return f"in {folder}"
+    pieces = re.split(r" [-–—] |[()\[\]._\d]", path.stem)
+    # A faction may be called Top Secret, so a thing's whole name is no mark.
+    may_mark = len(pieces) > 1 or is_session or vocabulary.is_referees(path.stem)
+    if may_mark and _any_private(pieces, vocabulary):
+        return "its name"
+    opened = re.sub(r"%%|<!--|-->", "\n", text)  # fields and tags are often kept in a comment
+    shown = public_page(text)[0]
+    head = _HEAD.match(shown)
+    fields = [(key, value) for key, values in front.items() for value in values]
+    for pattern, source in ((_PLAIN_FIELD, head[0] if head else ""), (_MARKED_FIELD, opened)):
+        fields += ((each["key"], each["value"]) for each in pattern.finditer(source))
+    for key, value in fields:
+        if _marks_private(key, value, vocabulary):
+            return shorten(f"{key.strip(' >*_-')}: {value.strip(' *_:')}")
+    lines = [line for line in opened.split("\n") if "#" in line and is_only_tags(line)]
+    # In a session, a tag among words marks only its own passage.
+    for line in lines if is_session else [*lines, shown]:
+        if tag := _private_tag(line, vocabulary):
+            return f"#{tag}"
+    return ""
+
+
+def _marks_private(key: str, value: str, vocabulary: Vocabulary) -> bool:
+    answer = comparable(value.partition(" #")[0]).strip(" \"'*_:.")
+    if key in vocabulary.shown and answer in vocabulary.no:
+        return True
+    if key in vocabulary.shown or key in vocabulary.statuses:
+        is_tags = key.lower().strip(" >*_-").startswith("tag")
+        return any(
+            map(vocabulary.is_private, re.split(r"[,;/\s]" if is_tags else "[,;/(\n]", value))
+        )
+    return answer in vocabulary.yes and vocabulary.is_private(key)
+
+
+def is_only_tags(line: str) -> bool:
+    return not re.search(r"\w", TAG.sub("", line).lower().replace("tags:", ""))
+
+
+def tags_in(text: str) -> list[str]:
+    return TAG.findall(re.sub(r"`[^`\n]*`", "", text)) if "#" in text else []
+
+
+def _private_tag(text: str, vocabulary: Vocabulary) -> str:
+    return next((tag for tag in tags_in(text) if _any_private(tag.split("/"), vocabulary)), "")
+
+
+def _any_private(labels: Iterable[str], vocabulary: Vocabulary) -> bool:
+    return any(map(vocabulary.is_private, labels))
+
+
+def private_passages(text: str, vocabulary: Vocabulary) -> list[Comment]:
+    """A note's comments and all else that is marked private, in order and none within another."""
+    found = comments(text)
+    # Masked, a comment can neither end a callout nor begin a heading.
+    masked = replace_comments(text, found, lambda each: re.sub(r"[^\n> ]", "\1", each))
+    starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
+    spans = [(each.start, each.end) for each in found]
+    spans += (each.span() for each in _HIDDEN.finditer(masked))
+    spans += _containers(masked, vocabulary)
+    spans += ((starts[a], starts[b] - 1) for a, b in _blocks(blocks_of(masked), vocabulary))
+    joined: list[list[int]] = []
+    for start, end in sorted(spans):
+        if joined and start < joined[-1][1]:
+            joined[-1][1] = max(end, joined[-1][1])
+        else:
+            joined.append([start, end])
+    unclosed = found[-1].unclosed if found else ""
+    return [Comment(a, b, text[a:b], unclosed if b == len(text) else "") for a, b in joined]
+
+
+def as_notes(passage: str) -> str:
+    """A private note for each line, so that no later edit can bare one."""
+    lines = re.sub(r"%(?=%)", "% ", re.sub(r"%%|<!--|-->", "", passage)).split("\n")
+    return "\n".join(f"{MARK} {line.strip()} {MARK}" if line.strip() else "" for line in lines)
+
+
+def _containers(text: str, vocabulary: Vocabulary) -> Iterator[tuple[int, int]]:
+    for pattern, form in _CONTAINERS.items():
+        end = 0
+        for opening in re.finditer(pattern, text):
+            label = opening["label"]
+            labels = [label] if opening["tag"] == "details" else [label, *label.split()]
+            if opening.start() < end or not _any_private(labels, vocabulary):
+                continue
+            depth, end = 0, len(text)
+            nesting = re.compile(_NESTING[form].format(tag=re.escape(opening["tag"])), re.I)
+            for each in nesting.finditer(text, opening.start()):
+                depth += 1 if each["end"] is None else -1
+                if not depth:
+                    end = each.end()
+                    break
+            yield opening.start(), end
+
+
+def _blocks(parent: SyntaxTreeNode, vocabulary: Vocabulary) -> Iterator[tuple[int, int]]:
+    """The first line of each private block, and the line after its last."""
+    under = ""  # the tag of the private heading that is open
+    is_announced = False  # by a label that had nothing after it
+    for node in parent.children:
+        if node.map is None:
+            continue
+        first, after = node.map
+        if node.type == "heading" and (not under or node.tag <= under):
+            under = node.tag if _is_private_title(_words(node), vocabulary) else ""
+        if under or is_announced or _is_private_block(node, vocabulary):
+            is_announced = False
+            yield first, after
+        elif node.type == "paragraph":
+            lines = _words(node).split("\n")
+            labels = ((n, _after_label(line, vocabulary)) for n, line in enumerate(lines))
+            number, rest = next(((n, rest) for n, rest in labels if rest is not None), (0, None))
+            if rest is not None:
+                is_announced = not rest and number == len(lines) - 1
+                yield first + number, after
+        elif node.type == "pipe_table":
+            for row in node.meta["rows"]:
+                is_header = row.number - 1 == first  # a private column takes the whole table
+                labels = row.cells if is_header else row.cells[:1]
+                if _any_private(labels, vocabulary) or _private_tag(row.text, vocabulary):
+                    yield row.number - 1, after if is_header else row.number
+        else:
+            yield from _blocks(node, vocabulary)
+
+
+def _words(node: SyntaxTreeNode) -> str:
+    """Those of its first paragraph or heading."""
+    return next((each.content for each in node.walk() if each.type == "inline"), "")
+
+
+def _is_private_title(title: str, vocabulary: Vocabulary) -> bool:
+    """As `GM Notes`, `The pilot (secret)`, `Secret: the pilot` or `The pilot #secret`."""
+    pieces = [title, *re.split(r" [-–—] |[()\[\]:]", title)]
+    return _any_private(pieces, vocabulary) or bool(_private_tag(title, vocabulary))
+
+
+def _is_private_block(node: SyntaxTreeNode, vocabulary: Vocabulary) -> bool:
+    words = _words(node)
+    line = words.partition("\n")[0]
+    match node.type:
+        case "blockquote" if callout := _CALLOUT.match(line):
+            kinds = re.split(r"[| ]", callout["kinds"])
+            return _any_private(kinds, vocabulary) or _is_private_title(
+                callout["title"], vocabulary
+            )
+        case "blockquote" | "list_item":
+            is_parent = len(node.children) > 1 and vocabulary.is_private(line)
+            is_tagged = node.type == "list_item" and _private_tag(words, vocabulary)
+            return bool(is_parent or is_tagged) or _after_label(line, vocabulary) is not None
+        case "fence":
+            title = re.match(r"title:(.*)|", node.content)
+            kind = node.info.strip().removeprefix("ad-")
+            if _any_private([kind, (title and title[1]) or ""], vocabulary):
+                return True
+            # An admonition holds Markdown. Read without its fences, it nests no deeper.
+            within = re.sub(r"[`~]{3,} *(?:ad-(.*))?", r"> [!\1]", node.content)
+            return node.info.strip() != kind and any(_blocks(blocks_of(within), vocabulary))
+    return node.type == "paragraph" and bool(_private_tag(words, vocabulary))
+
+
+def _after_label(line: str, vocabulary: Vocabulary) -> str | None:
+    """What follows a private label such as `**GM note:**`, or None if the line has none."""
+    found = _LABEL.fullmatch(line.strip())
+    if not found or not vocabulary.is_private(label := found["label"] or found["bold"]):
+        return None
+    is_speaker = label in vocabulary.referees and found["colon"] != "::"
+    return None if is_speaker else (found["rest"] or "").strip("*_ ")

@@ -1,0 +1,1 @@
+"""Goals: how one is read, how near it is, and what follows when it is reached."""

@@ -1,0 +1,1 @@
+"""People: their offices, ties and fates, and who follows a leader."""

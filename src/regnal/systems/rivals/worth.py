@@ -1,0 +1,262 @@
+"""What changes are worth to a faction: one scoring for options, offers and showdowns.
+
+Land and friendship are weighed by the motives for the moves that would bring them.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from regnal.systems.board.events import PactEnded, PactMade, PlaceTaken, RelationSet
+from regnal.systems.board.model import RELATIONS, Pact
+from regnal.systems.changes.model import Change
+from regnal.systems.factions.aims import HELD_LAND_COSTS
+from regnal.systems.factions.events import ConflictSet, TokensChanged
+from regnal.systems.factions.model import income_now
+from regnal.systems.goals.events import GoalReached
+from regnal.systems.goals.model import GoalKind
+from regnal.systems.moves.model import BEFRIEND, TAKE, Move
+from regnal.systems.people.events import Appointed, FateSet
+from regnal.systems.rivals.motives import motives
+from regnal.systems.rivals.outlook import Motive, Outlook
+from regnal.systems.rivals.tempers import Weights
+from regnal.systems.showdown.bennies import BennieAwarded
+from regnal.systems.story.saga import turns_left
+from regnal.systems.world.changes import FactRecorded, FactStruck, ProjectSet, SecretFound
+from regnal.systems.world.events import Joined
+from regnal.systems.world.model import HEIR, LEADER, Fate
+
+_RANKS = {LEADER: 1.7, HEIR: 1.3}
+_FURTHER = (1.35, 1.1, 0.6, 0.35)  # by how many of its sign there are; only two are argued
+_WHOLE: dict[Fate, float] = {"free": 1, "wounded": 0.72, "captive": 0.35, "exiled": 0.25, "dead": 0}
+
+
+class Factor(Struct, frozen=True):
+    """One thing that counts for or against. `why` names its sentence, which is true."""
+
+    value: float
+    why: str
+    about: int | None = None
+    is_promise: bool = False  # as against something that changes hands
+    motive: Motive | None = None  # whose sentence says it better
+
+
+class Scales:
+    """Weighs changes as one faction sees them."""
+
+    def __init__(self, seen: Outlook, weights: Weights) -> None:
+        self.seen, self.weights, self.me = seen, weights, seen.me
+
+    def worth(self, changes: Iterable[Change]) -> float:
+        return sum(factor.value for factor in self.factors(changes))
+
+    def factors(self, changes: Iterable[Change]) -> Iterator[Factor]:
+        seen, weights = self.seen, self.weights
+        for change in changes:
+            match change:
+                case PlaceTaken():
+                    yield from self._land(change)
+                case FactRecorded():
+                    yield self._fact(change.about, change.sign, "mark")
+                case FactStruck():
+                    fact = seen.world.facts[change.fact]
+                    lost = self._fact(fact.about, fact.sign, "mark", held=1)
+                    yield Factor(-lost.value, lost.why)
+                case TokensChanged():
+                    yield self._for(change.faction, self._tokens(change), "tokens")
+                case ProjectSet():
+                    yield self._project(change)
+                case SecretFound():
+                    owner = seen.owner(seen.world.secrets[change.fact].about)
+                    value = weights["secret"] * (1 if change.finder in change.known_to else -1)
+                    yield self._for(change.finder, value, "mark")
+                    yield self._for(owner, -value * 2.5, "silence", change.finder)
+                case FateSet() | Joined() | Appointed():
+                    yield from self._person(change)
+                case BennieAwarded():
+                    yield self._for(seen.owner(change.who), weights["bennie"], "mark")
+                case GoalReached():
+                    yield self._for(change.faction, weights["triumph"], "mark")
+                case RelationSet() if self.me in (change.a, change.b):
+                    yield from self._relation(change)
+                case PactMade() if self.me in (change.pact.a, change.pact.b):
+                    yield from self._pact(change.pact)
+                case PactEnded() if change.broken_by == self.me:
+                    yield Factor(-weights["honour"], "sworn", is_promise=True)
+                case ConflictSet() if change.conflict not in seen.realm.conflicts:
+                    yield from self._war(change)
+
+    def is_afraid_of(self, other: int) -> bool:
+        """Whether the other is the stronger, and near enough or angry enough to show it."""
+        seen = self.seen
+        if not seen.places:
+            return other in seen.enemies and len(seen.weaknesses(self.me)) > len(
+                seen.weaknesses(other)
+            )
+        return other in seen.neighbours and len(seen.land[other]) > len(seen.own) + (
+            other not in seen.enemies
+        )
+
+    def _for(self, faction: int | None, value: float, why: str, about: int | None = None) -> Factor:
+        """Returns what someone's gain or loss is to this faction."""
+        seen = self.seen
+        if faction == self.me:
+            return Factor(value, f"{why}_{'gained' if value > 0 else 'lost'}", about)
+        if faction is None or faction not in seen.realm.factions:
+            return Factor(0, "nothing")
+        if seen.board.relation(self.me, faction) == "allied":
+            return Factor(value * self.weights["kindness"], "nothing")
+        is_foe = faction in seen.enemies or faction == seen.front_runner or self._opposes(faction)
+        return Factor(-value * self.weights["spite"] * (1 if is_foe else 0.3), "nothing")
+
+    def _opposes(self, other: int) -> bool:
+        """Whether its goal cannot be reached at peace with the other."""
+        seen = self.seen
+        if seen.goal.kind == "hold":
+            return seen.owner(seen.goal.target or 0) == other
+        return other in seen.goals and not seen.means_well
+
+    def _tokens(self, change: TokensChanged) -> float:
+        """They count for more where they make or break the price of a seizure."""
+        seen = self.seen
+        held = seen.realm.factions[change.faction].tokens
+        seizures = (held + change.by) // HELD_LAND_COSTS - held // HELD_LAND_COSTS
+        is_keen = seen.places and (seen.enemies_of[change.faction] or seen.goal.kind == "hold")
+        return self.weights["token"] * (change.by * 0.7 + (seizures if is_keen else 0))
+
+    def _project(self, change: ProjectSet) -> Factor:
+        now, was = change.now, self.seen.world.projects.get(change.project)
+        is_aim = change.project == self.seen.goal.target
+        steps = max(1, now.filled - was.filled) if was else 1
+        value = self.weights["token"] * steps * (1.2 if is_aim else 0.8)
+        value += self._settles("build", change.project) if now.filled == now.size else 0
+        return self._for(now.faction, value, "mark")
+
+    def _settles(self, kind: GoalKind, target: int) -> float:
+        """Returns what is added for the very thing that its goal asks for."""
+        goal = self.seen.goal
+        return self.weights["last_piece"] if (goal.kind, goal.target) == (kind, target) else 0
+
+    def _land(self, change: PlaceTaken) -> Iterator[Factor]:
+        seen, weights, place = self.seen, self.weights, change.place
+        if change.holder == self.me:
+            wanted = sum(
+                weights[it.name] for it in motives(seen, Move("", place, "place", TAKE, True))
+            )
+            value = weights["land"] * (0.5 + min(wanted, 24) / 20) + self._settles("hold", place)
+            yield Factor(value, "goal_gained" if place in seen.goals else "land_gained", place)
+        elif change.former == self.me:
+            is_dear = place in seen.goals or len(seen.own) == 1
+            value = weights["land"] * (
+                3 if is_dear else 1.7 if seen.board.seats.get(self.me) == place else 1.25
+            )
+            yield Factor(-value, "goal_lost" if place in seen.goals else "land_lost", place)
+        for faction, value in ((change.holder, weights["land"]), (change.former, -weights["land"])):
+            if faction != self.me:
+                yield self._for(faction, value, "land")
+
+    def _fact(self, about: int, sign: str | None, why: str, held: int = 0) -> Factor:
+        """Each more of a sign counts for less. All count for more in a war, and early on."""
+        seen, owner = self.seen, self.seen.owner(about)
+        others = sum(fact.sign == sign for fact in seen.facts[about]) - held
+        value = {"+": self.weights["strength"], "-": -self.weights["weakness"]}.get(
+            sign or "", -0.3
+        )
+        left = turns_left(seen.state)
+        lasting = 1 if left is None else min(1.2, 0.45 + left / 10)
+        if about in seen.places:
+            around = set(seen.holders_around(about))
+            value *= 1.1 if around & seen.enemies_of[owner or 0].keys() else 0.6
+        else:
+            value *= (1.15 if seen.enemies_of[owner or 0] else 0.8) * (
+                1 if about == owner else 0.65
+            )
+        return self._for(owner, value * _FURTHER[min(max(0, others), 3)] * lasting, why)
+
+    def _person(self, change: FateSet | Joined | Appointed) -> Iterator[Factor]:
+        seen, id = self.seen, change.character
+        who = seen.world.character(id)
+        few = 1.3 if who.faction and len(seen.world.with_members(who.faction)) <= 3 else 1
+        value = self.weights["person"] * _RANKS.get(who.office or "", 1) * few
+        value *= 2.5 if id == seen.goal.target else 1
+        if isinstance(change, Joined):
+            yield self._for(who.faction, -value * _WHOLE[who.fate], "person", id)
+            yield self._for(change.faction, self.weights["person"] * 0.7, "person", id)
+        elif isinstance(change, FateSet):
+            yield self._for(
+                who.faction, value * (_WHOLE[change.fate] - _WHOLE[who.fate]), "person", id
+            )
+            for captor, sign in ((who.by, -1), (change.by, 1)):
+                if captor == self.me and (who.fate if sign < 0 else change.fate) == "captive":
+                    yield self._for(self.me, sign * value * 0.3, "hostage", id)
+
+    def _friendship(self, other: int) -> tuple[float, Motive | None]:
+        found = list(motives(self.seen, Move("", other, "faction", BEFRIEND)))
+        best = max(found[1:], key=lambda it: self.weights[it.name], default=None)
+        return self.weights["friendship"] * min(sum(self.weights[it.name] for it in found), 7), best
+
+    def _relation(self, change: RelationSet) -> Iterator[Factor]:
+        other = change.b if change.a == self.me else change.a
+        now = self.seen.board.relation(self.me, other)
+        steps = RELATIONS.index(change.relation) - RELATIONS.index(now)
+        if change.relation != "allied" or steps == 1:  # else the pact counts
+            value = 0.35 + self._friendship(other)[0] * 0.3 + (0.5 if now == "allied" else 0)
+            value *= 0.2 if self._opposes(other) else 1
+            yield Factor(value * max(-2, min(2, steps)), "nothing", other, is_promise=True)
+
+    def _pact(self, pact: Pact) -> Iterator[Factor]:
+        seen, other = self.seen, pact.b if pact.a == self.me else pact.a
+        betrayed = [victim for who, victim in seen.board.betrayals if who == other]
+        trust = 0 if self.me in betrayed else 0.5 if betrayed else 1
+        left = turns_left(seen.state)
+        turns = min((pact.until or 0) - seen.state.turn, 99 if left is None else left)
+        if pact.kind == "tribute":
+            owed = sum(it.kind == "tribute" and it.a == pact.a for it in seen.board.pacts)
+            if pact.a == self.me:
+                yield Factor(-turns * self.weights["token"] * (1 + owed), "tokens_lost")
+            elif owed < income_now(seen.state, other):
+                yield Factor(min(turns, 4) * self.weights["token"] * 0.9, "tokens_gained")
+        if not trust and pact.kind != "tribute":
+            yield Factor(-2, "betrayed", other, is_promise=True)
+        partners = [id for id in seen.factions if id not in (self.me, other)]
+        if (sworn_to := sum(seen.board.are_bound(other, id) for id in partners)) > 1:
+            value = -self.weights["overpromised"] * (sworn_to - 1)
+            yield Factor(value, "overpromised", other, is_promise=True)
+        if self._opposes(other) and not seen.board.are_bound(self.me, other):
+            yield Factor(-self.weights["thwarted"], "thwarted", other, is_promise=True)
+        if pact.kind == "tribute" or (
+            pact.kind != "alliance" and seen.board.are_bound(self.me, other)
+        ):
+            return
+        value, motive = self._friendship(other)
+        if self.is_afraid_of(other):
+            yield Factor(self.weights["fear"] * trust, "fear", other, is_promise=True)
+        elif other in seen.enemies and len(seen.own) > len(seen.land[other]):
+            yield Factor(-self.weights["winning"], "winning", other, is_promise=True)
+        if other in seen.enemies and seen.realm.opened[seen.enemies[other]] >= seen.state.turn - 1:
+            yield Factor(-self.weights["winning"], "fresh_war", other, is_promise=True)
+        if pact.kind == "alliance" and seen.board.relation(self.me, other) in RELATIONS[:2]:
+            yield Factor(-self.weights["winning"] * 1.5, "bad_blood", other, is_promise=True)
+        if pact.kind == "alliance" and other == seen.front_runner:
+            yield Factor(-self.weights["winning"], "ahead", other, is_promise=True)
+        value += self._settles("ally", other) if pact.kind == "alliance" else 0
+        yield Factor(value * trust, "friendship", other, is_promise=True, motive=motive)
+        yield Factor(-self.weights["freedom"], "nothing", other, is_promise=True)
+
+    def _war(self, change: ConflictSet) -> Iterator[Factor]:
+        seen, (attacker, defender) = self.seen, change.sides.everyone[:2]
+        if self.me in (attacker, defender):
+            other = defender if attacker == self.me else attacker
+            wish = sum(
+                self.weights[it.name]
+                for it in motives(seen, Move("", other, "faction", hostile=True, effect="war"))
+            )
+            dread = self.weights["new_enemy"] * (
+                1 + len(seen.enemies) + 2 * self.is_afraid_of(other)
+            )
+            value = wish * 0.25 - dread
+            yield Factor(
+                value, "war_wanted" if value > 0 else "war_unwanted", other, is_promise=True
+            )
+        elif defender in seen.enemies:
+            yield Factor(self.weights["new_enemy"] * 1.5, "help", defender, is_promise=True)

@@ -1,0 +1,1 @@
+"""The saga: decisions, offers, a finale and an epilogue."""

@@ -1,0 +1,137 @@
+"""A saga by touch, from the first page to the book."""
+
+import json
+from itertools import cycle
+
+import pytest
+
+from regnal.campaign.history import History
+from regnal.storage.home import Home
+from tests.helpers import regnal
+from tests.web.driving import LAPTOP, PHONE
+from tools.saga_play import SagaGame
+
+
+def exported(home, name):
+    return json.loads(regnal(home, "export", name, "--to", "json").stdout)
+
+
+def lines_to_a_decision_about_land():
+    """Found by play, since the situations that a seed meets change as more are written."""
+    game = SagaGame(1, "/saga")
+    lines = ["/saga"]
+    for line in (f"/mine {game.state.roster[1]}", *[None] * 500):
+        question = game.play.question
+        if question.kind == "decision" and len({each.places for each in question.choices}) > 1:
+            return lines
+        usual = "/next" if question.text == "Scenes" else "" if game.state.stack else "/turn"
+        lines.append(line or usual)
+        game.type(lines[-1])
+    pytest.fail("no decision concerned a place")
+
+
+def play_by_touch(tab):
+    """Stops at each question, with its kind. It seizes once a turn, and varies its decisions."""
+    options, has_moved = cycle((1, 2)), False
+    while not tab.texts(".ending"):
+        kind = tab.run("() => document.querySelector('.asking').classList[1]")
+        yield kind
+        if tab.texts(".option"):
+            tab.tap(f".option:nth-child({next(options)})")
+            if tab.texts(".option[aria-pressed=true]"):
+                tab.tap("Choose")
+        elif kind == "aim" and not has_moved and "Seize…" in tab.text(".answers"):
+            tab.tap("Seize…", "[data-move]")
+            has_moved = True
+        elif kind == "aim":
+            tab.tap("Pass")
+        elif kind == "argument" and tab.texts(".offered .for") and not tab.texts(".for span"):
+            tab.tap(".offered .for")
+        elif tab.texts("#enter:not(.idle)"):
+            tab.tap("#enter")
+        else:
+            has_moved = False
+            tab.tap(".answers button")
+
+
+def test_a_whole_saga_by_touch_is_the_same_as_its_lines_in_a_pipe(serve, visit, tmp_path):
+    tab = visit(serve(), PHONE)
+    tab.tap("Stars", "Begin a saga", "Play as", "Begin a faction turn")
+    assert len(tab.texts(".decision .option")) >= 2 and 0 < tab.top(".decision") < 250
+    tab.tap("More", "Make an offer", ".answers button", "[data-add]", "Send")
+    for number, _ in enumerate(play_by_touch(tab)):
+        assert number < 1000 and not tab.text("#refusal")
+    tab.tap("Download the book")
+    tab.until(lambda: "Downloaded" in tab.text(".ending"))
+
+    entries = History.read(Home(tmp_path).folder_for("Campaign 1")).session.entries[1:]
+    piped = tmp_path / "piped"
+    regnal(piped, "new", "Campaign 1", "--seed", 1, typed=[each.line for each in entries])
+    played = exported(tmp_path, "Campaign 1")
+    assert played == exported(piped, "Campaign 1")
+    assert played["genre"] == "stars" and played["offers"] and played["saga"]["ended"]
+    assert played["saga"]["winner"].removeprefix("The ") in tab.text(".ending")
+
+
+@pytest.mark.parametrize("device", [PHONE, LAPTOP])
+def test_an_option_shows_its_stakes_and_lights_its_places(sit, game, device):
+    tab = sit(*lines_to_a_decision_about_land(), device=device)
+    lit = """() => [...document.querySelectorAll(".lit")]
+      .filter(it => it.checkVisibility()).map(it => it.dataset.place)"""
+    for number, choice in enumerate(game.dialogue.question.choices, 1):
+        option = f".option:nth-child({number})"
+        point = tab.page.touchscreen.tap if device is PHONE else tab.page.mouse.move
+        point(*tab.aim(option))
+        tab.settle()
+        assert choice.why in tab.text(option)
+        assert set(tab.run(lit)) == set(choice.places)
+    assert tab.window.violations() == []
+
+
+def test_the_goal_and_the_turn_are_in_sight_on_every_tab(sit, game):
+    game.type("/saga")
+    faction = game.json["factions"][2]
+    tab = sit(f"/mine {faction['name']}", "/turn", device=PHONE)
+    for name in ("Map", "Factions", "People", "Journal"):
+        tab.tap(name)
+        assert "1 of 12" in tab.text("#aims") and faction["goal"] in tab.text("#aims")
+
+
+def test_people_are_shown_with_their_offices_ties_and_fates(sit, game):
+    game.type("/saga")
+    first, second = (each["name"] for each in game.json["characters"][:2])
+    tab = sit(f"/tie {first}; {second}; old flame", f"/fate {second}; exiled", device=PHONE)
+    tab.tap("People")
+    assert all(each in tab.text("#people") for each in ("leader", "old flame", "exiled"))
+    tab.tap(first)
+    assert "old flame" in tab.text("#sheet")
+
+
+def test_an_offer_is_put_together_from_the_sheet_of_a_faction(sit, game, tmp_path):
+    game.type("/saga")
+    own, other = (each["name"] for each in game.json["factions"][:2])
+    tab = sit(f"/mine {own}", device=PHONE)
+    tab.tap("Factions", other, "Make an offer")
+    send = "() => document.querySelector('#enter').getBoundingClientRect().bottom"
+    before = tab.run(send)
+    tab.tap("Give", "Pay")
+    tab.until(lambda: "passes to" in tab.text("#advice"))
+    assert tab.run(send) == before
+    tab.tap("Send")
+    [offer] = exported(tmp_path, "test")["offers"]
+    assert offer["to"] == other and [term.split()[0] for term in offer["terms"]] == ["give", "pay"]
+
+
+def test_someone_is_sent_to_lead_a_move(sit, game, tmp_path):
+    game.type("/saga")
+    game.type(f"/mine {game.json['factions'][0]['name']}", "/turn")
+    while game.dialogue.question.kind != "aim":
+        game.type("/next" if game.question == "Scenes" else "")
+    leader = game.dialogue.question.endings[-1]
+    tab = sit(device=PHONE)
+    tab.tap("Seize…")
+    tab.page.get_by_label("Led by").select_option(leader.line)
+    tab.tap("[data-move]")
+    while tab.question != "What happens?":
+        tab.type("")
+    assert leader.label in [each["led_by"] for each in exported(tmp_path, "test")["actions"]]

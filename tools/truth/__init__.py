@@ -1,0 +1,1 @@
+"""Checks of what a saga says, written apart from the code that says it."""

@@ -1,0 +1,110 @@
+"""Checks each sentence of an epilogue."""
+
+import re
+
+from regnal.systems.board.model import Board
+from regnal.systems.goals.model import Goals
+from regnal.systems.saga.words import saga_words
+from regnal.systems.story.saga import Sagas
+from regnal.systems.world.model import World
+from tools.simulation import SHELVES
+from tools.truth.replay import Replay
+
+
+class EpilogueChecker(Replay):
+    def check_epilogue(self, ending):
+        """Each paragraph must be made wholly of sentences that the record bears out."""
+        state, roster = self.state, self.state.roster
+        factions = roster.current("faction")
+        goals = {id: [text for by, text in self.reached if by == id] for id in factions}
+        score = {id: (len(goals[id]), len(self.held(id))) for id in factions}
+        assert score[ending.winner] == max(score.values())
+        true = [*self._verdicts(ending.winner, score), *self._fates()]
+        true += (f"In turn {turn}, {text}." for turn, text in self.happened)
+        for paragraph in ending.paragraphs:
+            rest = _plain(paragraph)
+            about = next(
+                (id for id in factions if rest.startswith(_plain(f"{roster[id]} ended under"))),
+                None,
+            )
+            known = [
+                _plain(it) for it in (self._of_faction(about, goals[about]) if about else true)
+            ]
+            while rest:
+                sentence = max((it for it in known if rest.startswith(it)), key=len, default=None)
+                assert sentence, rest
+                rest, self.checked = rest[len(sentence) :].strip(), self.checked + 1
+        assert all(
+            any(_plain(roster[id]) in _plain(it) for it in ending.paragraphs) for id in factions
+        )
+        assert state[Goals].count(ending.winner) == score[ending.winner][0]
+
+    def say(self, key, **names):
+        """Returns the genre's sentence for a claim that the record bears out."""
+        return (
+            saga_words(SHELVES[self.state.genre].in_genre(self.state.genre))
+            .epilogue[key]
+            .format(**names)
+        )
+
+    def _verdicts(self, winner, score):
+        roster = self.state.roster
+        turns = _many(self.state.turn - self.state[Sagas].latest.first_turn + 1, "turn")
+        yield self.say("prevailed", turns=turns, faction=roster[winner])
+        (goals, land), best = score[winner], max(it for id, it in score.items() if id != winner)
+        for other in (roster[id] for id in score if id != winner and score[id] == best):
+            if goals > best[0]:
+                yield self.say("by_goals", ours=_many(goals, "goal"), theirs=best[0], other=other)
+            elif land > best[1]:
+                yield self.say("by_land", ours=_many(land, "place"), theirs=best[1], other=other)
+            else:
+                yield self.say("by_a_hair", other=other)
+
+    def _of_faction(self, id, goals):
+        roster, people = self.state.roster, self.state[World].characters.items()
+        leader = next(
+            roster[it] for it, who in people if (who.faction, who.office) == (id, "leader")
+        )
+        key = "held" if self.held(id) else "landless" if self.state[Board].places else "no_map"
+        yield self.say(
+            key, faction=roster[id], leader=leader, places=_list(roster[it] for it in self.held(id))
+        )
+        if any((it.faction, it.office, it.fate) == (id, "leader", "captive") for _, it in people):
+            yield self.say("led_in_name", leader=leader)
+        for turn, text in self.happened:
+            if found := re.match(rf"{re.escape(leader)} followed (.+) as leader", text):
+                yield self.say("succeeded", leader=leader, other=found[1], turn=turn)
+        for key in ("reached", "could_point_to", "managed") if goals else ("reached_none",):
+            yield self.say(key, goals=_list(f"“{it}”" for it in goals))
+        if victims := dict.fromkeys(
+            roster[of] for by, of in self.state[Board].betrayals if by == id
+        ):
+            yield self.say("betrayed", others=_list(victims))
+
+    def _fates(self):
+        roster, world = self.state.roster, self.state[World]
+        for id, who in ((id, who) for id, who in world.characters.items() if who.faction):
+            name = f"{roster[id]} of {roster[who.faction]}"
+            if who.office:
+                name = f"{roster[id]}, {who.office} of {roster[who.faction]},"
+            if self.can_act(id):
+                yield self.say("lived", person=name)
+                marks = [fact.text for fact in world.facts_about([id])]
+                for key in ("remembered", "known_for", "left_with"):
+                    yield from (self.say(key, person=name, mark=it) for it in marks)
+            else:
+                key = f"{who.fate}_by" if who.by and who.fate != "exiled" else who.fate
+                yield self.say(key, person=name, other=who.by and roster[who.by], turn=who.since)
+
+
+def _plain(text):
+    return text.lower()
+
+
+def _many(number, noun):
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def _list(items):
+    *others, last = list(items) or [""]
+    return f"{', '.join(others)} and {last}" if others else last
