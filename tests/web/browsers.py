@@ -109,7 +109,9 @@ class Driven:
     def open(self, device):
         self._driver.switch_to.window(self._spare)
         self._driver.switch_to.new_window("window")
-        self._driver.set_window_size(device["viewport"]["width"], device["viewport"]["height"] + 90)
+        # Each is shorter than the last: Firefox hides a covered page, which then stops watching.
+        height = device["viewport"]["height"] + 90 - 20 * len(self._windows)
+        self._driver.set_window_size(device["viewport"]["width"], height)
         self._windows.append(DrivenWindow(self._driver, self, device))
         return self._windows[-1]
 
