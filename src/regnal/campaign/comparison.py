@@ -37,8 +37,8 @@ class Comparison:
         self._partners = {new: old for old, new in pairs.items()}
         self._rolled = {old for old, (_, entry) in enumerate(played) if _has_roll(entry)}
         self.changed = [new for new, each in enumerate(self.page) if each.key not in self._keys]
-        on_page = {each.key for each in self.page}
-        self._edited = [each for each in self._played if each.key not in on_page]  # or cut
+        self._on_page = {each.key for each in self.page}
+        self._edited = [each for each in self._played if each.key not in self._on_page]  # or cut
         self.undone = self._undone() if self.changed else set()
 
     def _undone(self) -> set[int]:
@@ -56,10 +56,8 @@ class Comparison:
         certain = {new for new in self.changed if self.page[new].key in taken_back}
         unpaired = (new for new in range(len(self.page)) if new not in self._partners)
         likely = {new for new in unpaired if self.page[new].key in taken_back}
-        on_page = {each.key for each in self.page}
-        gone = [
-            pair for key, pair in taken_back.items() if key not in on_page and key not in self._keys
-        ]
+        known = self._on_page | self._keys
+        gone = [pair for key, pair in taken_back.items() if key not in known]
         for new in set(self.changed) - certain:
             for undone, is_typed in gone:
                 if self._is_rewording(new, undone):

@@ -2,7 +2,6 @@
 
 from regnal.campaign.comparison import Comparison, refuse_if_mixed
 from regnal.campaign.history import History
-from regnal.campaign.pages import written_afresh
 from regnal.journal.paragraphs import MECHANICS, with_paragraphs
 from regnal.storage.session_file import SessionFile
 from regnal.systems.world.model import World
@@ -10,13 +9,11 @@ from regnal.text.private import public_page
 
 
 def publishable(text: str, history: History, session: SessionFile, warnings: list[str]) -> str:
-    """Takes what was undone out of `text`, a page without its notes.
+    """Takes what was undone out of `text`, an edited page without its notes.
 
     An editor's older copy can bring an undone passage back, and releases before 1.2 left an edited
     one where it was. Raises Damage if the page belongs to another copy of the campaign.
     """
-    if text == _public(written_afresh(session.live)):
-        return text
     comparison, name = Comparison(text, session, _public), history.folder.page(session.number).name
     refuse_if_mixed(history.folder, session, comparison)
     warnings += comparison.remarks(name)

@@ -157,7 +157,7 @@ class Campaign:
             return ""
         while sessions[-1].number > 1:
             earlier = SessionFile.open(self.folder, sessions[-1].number - 1)
-            if not _is_imported(earlier):
+            if not is_imported(earlier):
                 break
             sessions.append(earlier)
         untouched = list(takewhile(lambda each: not self._is_edited(each), sessions))
@@ -227,7 +227,7 @@ class Campaign:
         return text, len(after)
 
 
-def _is_imported(session: SessionFile) -> bool:
+def is_imported(session: SessionFile) -> bool:
     last = next(reversed(session.live.values()))
     return any(isinstance(event, SessionImported) for event in last.events)
 

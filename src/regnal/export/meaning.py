@@ -129,8 +129,7 @@ class Meanings:
 
 def _report(incident: Incident) -> None:
     """The sentence takes the place of Regnal's paragraph, if that tells the same thing."""
-    said = incident.text.lower()
-    same = [each for each in incident.stock if each.lines[0].lower().rstrip(".") in said]
+    same = list(filter(incident.repeats, incident.stock))
     if incident.transfer and incident.first.attempt:
         same = [each for each in incident.first.stock if not each.report]
     block = same[0] if same else incident.block

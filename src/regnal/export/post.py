@@ -33,12 +33,16 @@ class Post(Struct):
 
     @property
     def label(self) -> str:
-        is_numbered = re.match(r"(?i)session\W*\d", self.title)
-        return self.title if is_numbered else f"Session {self.number}: {self.title}"
+        return self.title if is_numbered(self.title) else f"Session {self.number}: {self.title}"
 
     @property
     def is_empty(self) -> bool:
         return all(block.level for block in self.blocks)
+
+
+def is_numbered(title: str) -> bool:
+    """Whether a session's title opens with a number of its own, as `Session 3` does."""
+    return bool(re.match(r"(?i)session\W*\d", title))
 
 
 def read_post(history: History, number: int, warnings: list[str]) -> Post:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from regnal.campaign import finding
 from regnal.campaign.history import History
 from regnal.campaign.recovery import finish_interrupted
-from regnal.campaign.saving import Campaign
+from regnal.campaign.saving import Campaign, is_imported
 from regnal.dialogue.dialogue import checked
 from regnal.dialogue.game import Clock, Game, local_time
 from regnal.engine.event import Event
@@ -181,13 +181,11 @@ def _save(game: Game, at: datetime, dated: bool, *events: Event) -> None:
     """Saves one entry, after an imported session in a new one."""
 
     def record(play: Play) -> None:
-        for event in events:
-            play.record(event)
+        play.record_all(events)
         play.resume()
 
     game.now = lambda: at
-    last = next(reversed(game.history.session.live.values()))
-    if any(isinstance(event, SessionImported) for event in last.events):
+    if is_imported(game.history.session):
         game.campaign.begin_session("", "", at, dated=dated)
     game.play(LINE, record)
 

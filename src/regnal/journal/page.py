@@ -49,7 +49,7 @@ class Outline:
 
     def __init__(self, text: str, stamp: Stamp) -> None:
         self.stamp = stamp
-        self._ending, self._newline = text[-4:], _newline(text)
+        self._ending, self._newline = text[-4:], newline_of(text)
         self._paragraphs = Counter(_split(text.removeprefix("\ufeff").replace("\r\n", "\n")))
 
     def copies(self, passage: str) -> int | None:
@@ -69,12 +69,12 @@ def _split(text: str) -> Iterator[str]:
     return filter(None, (each.strip("\n") for each in text.split("\n\n")))
 
 
-def _newline(text: str) -> str:
+def newline_of(text: str) -> str:
     return "\r\n" if "\r" in text else "\n"
 
 
 def with_passage(text: str, passage: str) -> str:
-    return text + _addition(text, passage, _newline(text))
+    return text + _addition(text, passage, newline_of(text))
 
 
 def _addition(text: str, passage: str, newline: str) -> str:

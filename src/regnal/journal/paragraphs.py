@@ -6,6 +6,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from regnal.journal.page import newline_of
 from regnal.journal.pairing import WORD, Key
 from regnal.text.passage import MECHANICS_MARK
 from regnal.text.private import MARK
@@ -64,7 +65,7 @@ def with_paragraphs(text: str, page: Sequence[Paragraph], changes: Mapping[int, 
     """The text with those paragraphs replaced, by index. An empty replacement removes one."""
     if not changes:
         return text
-    newline = "\r\n" if "\r" in text else "\n"
+    newline = newline_of(text)
     pieces, last_kept = [text[: page[0].start]], None
     for index, paragraph in enumerate(page):
         if words := changes.get(index, paragraph.text):

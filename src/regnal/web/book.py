@@ -13,6 +13,7 @@ from markupsafe import Markup
 from regnal.campaign.history import History
 from regnal.export.parsing import parse
 from regnal.export.pictures import Pictures
+from regnal.export.post import is_numbered
 from regnal.export.to_html import to_html
 from regnal.journal.page import read_page
 from regnal.journal.search import bare
@@ -83,7 +84,7 @@ class Book:
 
 def over_title(session: int, title: str) -> str:
     """The session's number, unless its title is one."""
-    return "" if re.match(r"(?i)session\W*\d", title) else f"Session {session}"
+    return "" if is_numbered(title) else f"Session {session}"
 
 
 @lru_cache(2000)

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from regnal.engine.question import Choice
 from regnal.text.private import MARK, NOTE, public
 from regnal.text.rows import Row, Span, plain, spans
+from regnal.text.words import capital
 
 _PRIVATE = Markup('<span class="as-private">{}</span>')
 
@@ -61,16 +62,11 @@ def _places(choices: Iterable[Choice]) -> str:
     return json.dumps(sorted({public(name) for choice in choices for name in choice.places}))
 
 
-def _capital(text: str) -> str:
-    """Unlike Jinja's `capitalize`, it leaves the other letters alone."""
-    return text[:1].upper() + text[1:]
-
-
 FILTERS = {
     "rows": _rows,
     "grouped": _grouped,
     "noted": noted,
     "places": _places,
-    "capital": _capital,
+    "capital": capital,  # unlike Jinja's `capitalize`, it leaves the other letters alone
     "public": public,
 }

@@ -155,8 +155,9 @@ def play_line(folder: str) -> ResponseReturnValue:
     )
     if own and own.played:
         return {**_shown(game, sent), "fate": msgspec.to_builtins(own)}
-    if own or any(each and each.played for each in earlier):
-        refusal = _PLAYED_AFTER_ALL if any(each and each.played for each in earlier) else _STALE
+    is_overtaken = any(each and each.played for each in earlier)
+    if own or is_overtaken:
+        refusal = _PLAYED_AFTER_ALL if is_overtaken else _STALE
         return {**_shown(game, sent), "refusal": refusal}, 409
 
     if has_sheet := _HAS_SHEET.fullmatch(checked(sent.line)):

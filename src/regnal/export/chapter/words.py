@@ -7,6 +7,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from regnal.text.slips import CLOSED, naming
 from regnal.text.words import clause, filled, listed, mid_sentence
 
 Templates = Annotated[list[str], Meta(min_length=1)]
@@ -14,9 +15,9 @@ Templates = Annotated[list[str], Meta(min_length=1)]
 
 class ChapterWords(Struct):
     verbs: str
-    words: Annotated[dict[str, str], Meta(extra={"closed": True})]
-    lines: Annotated[dict[str, Templates], Meta(extra={"closed": True, "placeholders": ()})]
-    titles: Annotated[dict[str, Templates], Meta(extra={"placeholders": ("who", "whom", "place")})]
+    words: Annotated[dict[str, str], CLOSED]
+    lines: Annotated[dict[str, Templates], CLOSED, naming()]
+    titles: Annotated[dict[str, Templates], naming("who", "whom", "place")]
 
 
 class Phrases:

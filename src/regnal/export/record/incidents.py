@@ -81,8 +81,10 @@ class Incident(Struct, eq=False):
     @property
     def repeats_stock(self) -> bool:
         """Whether its sentence says all that Regnal's paragraphs on it do, and more."""
-        said = self.text.lower()
-        return all(each.lines[0].lower().rstrip(".") in said for each in self.stock)
+        return all(map(self.repeats, self.stock))
+
+    def repeats(self, paragraph: Block) -> bool:
+        return paragraph.lines[0].lower().rstrip(".") in self.text.lower()
 
     @property
     def first(self) -> "Incident":

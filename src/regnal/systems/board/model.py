@@ -42,6 +42,10 @@ class Board(Part):
             if pact.kind != "alliance" or self.relation(a, b) == "allied"
         ]
 
+    def betrayed_by(self, faction: int) -> list[int]:
+        """Returns its victims, each once."""
+        return list(dict.fromkeys(victim for who, victim in self.betrayals if who == faction))
+
     def are_bound(self, a: int, b: int) -> bool:
         """Whether a blow between them would be a betrayal. Tribute that outlives one is a debt."""
         pacts = self.pacts_between(a, b) if self.pacts else []

@@ -76,7 +76,7 @@ def dossier(timeline: Timeline, id: int) -> list[Section]:
     if (seat := board.seats.get(id)) in held:
         lines.append(f"Its seat is {roster[seat or 0]}.")
     lines += (f"{pact_terms(timeline.state, it)}." for it in board.pacts if id in (it.a, it.b))
-    if betrayed := dict.fromkeys(victim for who, victim in board.betrayals if who == id):
+    if betrayed := board.betrayed_by(id):
         lines.append(f"It has betrayed {roster.listed(betrayed)}.")
     if relations := board.relations.get(id):
         lines.append(

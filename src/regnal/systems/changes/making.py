@@ -26,7 +26,7 @@ from regnal.systems.world.changes import (
     project_changed,
 )
 from regnal.systems.world.events import Joined
-from regnal.systems.world.model import CONFLICT, LEADER, Fate, Sign, World
+from regnal.systems.world.model import CONFLICT, LEADER, FactRole, Fate, Sign, World
 from regnal.text.private import public
 from regnal.text.words import clause, filled
 
@@ -113,10 +113,8 @@ class Maker:
             return
         text = self.luck.choice([each for each in texts if each not in taken] or texts)
         is_damage = sign == "-" and about in self.board.places and in_saga(self.state)
-        role = "damage" if is_damage else ""
-        self.made.append(
-            replace(FactRecorded(self._next_fact(), about, text, sign, fortifies), role=role)
-        )
+        role: FactRole = "damage" if is_damage else ""
+        self.made.append(FactRecorded(self._next_fact(), about, text, sign, fortifies, role))
 
     def _next_fact(self) -> int:
         return self.world.facts_ever + 1 + sum(type(each) is FactRecorded for each in self.made)

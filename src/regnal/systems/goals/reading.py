@@ -43,12 +43,17 @@ def _named(state: State, me: int, goal: str) -> tuple[int, ...]:
     """Returns the places and other factions that it names, whole or by their last word."""
     roster, text = state.roster, f" {bare_words(goal)} "
     factions = roster.current(FACTION)
-    capitals = {name_key(word) for word in re.findall(r"\w+", goal)[1:] if word[0].isupper()}
+    capitals = _capitalised(goal)
     names = {id: _key(roster[id]) for id in (*state[Board].places, *factions)}
     whole = [id for id, name in names.items() if f" {name} " in text]
     capitals -= {word for id in whole for word in names[id].split()}
     by_word = [id for id in factions if names[id].rpartition(" ")[2] in capitals]
     return tuple(id for id in (*whole, *by_word) if id != me)
+
+
+def _capitalised(goal: str) -> set[str]:
+    """Returns the words after the first that the player gave a capital."""
+    return {name_key(word) for word in re.findall(r"\w+", goal)[1:] if word[0].isupper()}
 
 
 @lru_cache(maxsize=8192)
@@ -59,7 +64,7 @@ def _key(name: str) -> str:
 def _with_ids(state: State, me: int, goal: str) -> str:
     """Returns the bare words, with `<place 7>` in place of each name, and `,` for each pause."""
     roster, names = state.roster, dict[str, str]()
-    capitals = {name_key(word) for word in re.findall(r"\w+", goal)[1:] if word[0].isupper()}
+    capitals = _capitalised(goal)
     for role, kind in _KINDS.items():
         own = (id for id in roster.current(kind) if _is_within_reach(state, me, id))
         names |= {_key(name): f"<{role} {id}>" for name, id in roster.named(own)}

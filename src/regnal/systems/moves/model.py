@@ -140,12 +140,14 @@ class Position:
     def may_act_for(self, faction: int, ally: int) -> bool:
         return self.in_saga and self.board.relation(faction, ally) == "allied"
 
+    def has_weakness(self, id: int) -> bool:
+        return any(fact.sign == "-" for fact in self.facts[id])
+
     def lacks_foothold(self, faction: int, move: Move) -> bool:
         """In a saga, a faction with no land can take only what is unheld or weakened."""
         if not self.in_saga or move.effect != TAKE or self.land[faction]:
             return False
-        is_weak = any(fact.sign == "-" for fact in self.facts[move.target])
-        return bool(self.opponent(move)) and not is_weak
+        return bool(self.opponent(move)) and not self.has_weakness(move.target)
 
     def opponent(self, move: Move) -> int | None:
         if move.on in _OWN:

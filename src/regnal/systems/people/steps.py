@@ -30,7 +30,7 @@ def appoint(play: Play) -> None:
             return office
         if not who.faction:
             raise Refusal(f"{name} belongs to no faction; /join {name}; FACTION comes first.")
-        if who.fate in ("dead", "exiled"):
+        if not who.may_hold_office:
             raise Refusal(f"{name} is {who.fate}; name someone else, or /fate {name}; free.")
         return name_key(office)
 

@@ -21,7 +21,7 @@ def replace_lost_leaders(play: Play) -> None:
     world = play.state[World]
     leaders = {who.faction: who for who in world.characters.values() if who.office == LEADER}
     for faction in play.state.roster.current(FACTION):
-        if faction not in leaders or leaders[faction].fate in ("dead", "exiled"):
+        if faction not in leaders or not leaders[faction].may_hold_office:
             _succeed(play, faction)
 
 
@@ -31,7 +31,7 @@ def _succeed(play: Play, faction: int) -> None:
         f"turn {state.turn}, leader {len(state[People].reigns.get(faction, ()))} of {faction}"
     )
     heir = world.holder_of(HEIR, faction)
-    if heir is None or world.characters[heir].fate in ("dead", "exiled"):
+    if heir is None or not world.characters[heir].may_hold_office:
         heir = _newcomer(play, faction, HEIR)
     play.record(Appointed(heir, LEADER))
     own = state[Realm].factions[faction]

@@ -82,7 +82,7 @@ def _seize(seen: Outlook, id: int) -> Iterator[Motive]:
 def _harm(seen: Outlook, id: int) -> Iterator[Motive]:
     if id not in seen.places:
         yield Motive("rivalry")
-        if id in seen.enemies and not any(fact.sign == "-" for fact in seen.facts[id]):
+        if id in seen.enemies and not seen.has_weakness(id):
             yield Motive("unscathed")
         yield from _towards(seen, id)
     elif id in seen.border:
@@ -91,7 +91,7 @@ def _harm(seen: Outlook, id: int) -> Iterator[Motive]:
             yield Motive("walled")
         yield from _wanted(seen, id)
         yield from _towards(seen, seen.places[id].holder)
-    elif seen.in_saga and not seen.own and not any(it.sign == "-" for it in seen.facts[id]):
+    elif seen.in_saga and not seen.own and not seen.has_weakness(id):
         yield Motive("foothold")
         if seen.places[id].former == seen.me:
             yield Motive("lost")
@@ -237,7 +237,7 @@ def _against_a_blow(seen: Outlook, move: Move, other: int) -> Iterator[str]:
 def _against_courting(seen: Outlook, other: int) -> Iterator[str]:
     if other in seen.goals and not seen.means_well:
         yield "their_foe"
-    if other in seen.enemies and seen.realm.opened[seen.enemies[other]] >= seen.state.turn - 1:
+    if seen.is_newly_at_war(other):
         yield "fresh_war"
     if seen.places and len(seen.factions) == 2:
         yield "only_rival"

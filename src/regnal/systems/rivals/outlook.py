@@ -123,6 +123,11 @@ class Outlook(Position):
         ranks = {HEIR: 1, LEADER: 2}
         return sorted(whole, key=lambda id: ranks.get(self.world.characters[id].office or "", 0))
 
+    def is_newly_at_war(self, other: int) -> bool:
+        """Whether their war began in this turn or the last."""
+        war = self.enemies.get(other)
+        return war is not None and self.realm.opened[war] >= self.state.turn - 1
+
     def sent_on(self, move: Move) -> int | None:
         """Returns who would lead it. The first officer fights and the second talks, as a rule."""
         if not (people := self.people):

@@ -57,10 +57,10 @@ class Scales:
                 case PlaceTaken():
                     yield from self._land(change)
                 case FactRecorded():
-                    yield self._fact(change.about, change.sign, "mark")
+                    yield self._fact(change.about, change.sign)
                 case FactStruck():
                     fact = seen.world.facts[change.fact]
-                    lost = self._fact(fact.about, fact.sign, "mark", held=1)
+                    lost = self._fact(fact.about, fact.sign, held=1)
                     yield Factor(-lost.value, lost.why)
                 case TokensChanged():
                     yield self._for(change.faction, self._tokens(change), "tokens")
@@ -155,7 +155,7 @@ class Scales:
             if faction != self.me:
                 yield self._for(faction, value, "land")
 
-    def _fact(self, about: int, sign: str | None, why: str, held: int = 0) -> Factor:
+    def _fact(self, about: int, sign: str | None, held: int = 0) -> Factor:
         """Each more of a sign counts for less. All count for more in a war, and early on."""
         seen, owner = self.seen, self.seen.owner(about)
         others = sum(fact.sign == sign for fact in seen.facts[about]) - held
@@ -171,7 +171,7 @@ class Scales:
             value *= (1.15 if seen.enemies_of[owner or 0] else 0.8) * (
                 1 if about == owner else 0.65
             )
-        return self._for(owner, value * _FURTHER[min(max(0, others), 3)] * lasting, why)
+        return self._for(owner, value * _FURTHER[min(max(0, others), 3)] * lasting, "mark")
 
     def _person(self, change: FateSet | Joined | Appointed) -> Iterator[Factor]:
         seen, id = self.seen, change.character
@@ -206,7 +206,7 @@ class Scales:
 
     def _pact(self, pact: Pact) -> Iterator[Factor]:
         seen, other = self.seen, pact.b if pact.a == self.me else pact.a
-        betrayed = [victim for who, victim in seen.board.betrayals if who == other]
+        betrayed = seen.board.betrayed_by(other)
         trust = 0 if self.me in betrayed else 0.5 if betrayed else 1
         left = turns_left(seen.state)
         turns = min((pact.until or 0) - seen.state.turn, 99 if left is None else left)
@@ -233,7 +233,7 @@ class Scales:
             yield Factor(self.weights["fear"] * trust, "fear", other, is_promise=True)
         elif other in seen.enemies and len(seen.own) > len(seen.land[other]):
             yield Factor(-self.weights["winning"], "winning", other, is_promise=True)
-        if other in seen.enemies and seen.realm.opened[seen.enemies[other]] >= seen.state.turn - 1:
+        if seen.is_newly_at_war(other):
             yield Factor(-self.weights["winning"], "fresh_war", other, is_promise=True)
         if pact.kind == "alliance" and seen.board.relation(self.me, other) in RELATIONS[:2]:
             yield Factor(-self.weights["winning"] * 1.5, "bad_blood", other, is_promise=True)

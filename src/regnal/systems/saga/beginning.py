@@ -142,7 +142,7 @@ def _supply_people(play: Play, faction: int, luck: Random, *, is_new_age: bool) 
     elif leader is None:
         recruiter.add(faction, LEADER)
         count += 1
-    if heir is None or world.characters[heir].fate in ("dead", "exiled"):
+    if heir is None or not world.characters[heir].may_hold_office:
         recruiter.add(faction, HEIR)
         count += 1
     if count < _FEWEST_PEOPLE:

@@ -120,7 +120,7 @@ def _of_faction(state: State, id: int, rank: int, first: int, phrases: Phrases) 
     reached = listed(f"“{each}”" for each in state[Goals].reached.get(id, ()))
     key = ("reached", "could_point_to", "managed")[min(rank, 2 - rank % 2)]
     yield filled(phrases[key if reached else "reached_none"], goals=reached)
-    if betrayed := dict.fromkeys(victim for who, victim in board.betrayals if who == id):
+    if betrayed := board.betrayed_by(id):
         yield filled(
             phrases["betrayed"], others=listed(mid_sentence(roster[it]) for it in betrayed)
         )

@@ -96,8 +96,7 @@ class DecisionMade(Changing, frozen=True, tag="decision-made"):
             return None
         weight = (32 if self.by_rival else 50) + (8 if decision.follows is not None else 0)
         text = decision.options[self.chosen - 1].told.rstrip(".")
-        named = (id for role, id in decision.cast.items() if role not in decision.facts)
-        return news("decision", weight, text, *dict.fromkeys((decision.faction, *named)))
+        return news("decision", weight, text, *dict.fromkeys((decision.faction, *decision.named)))
 
     def summary(self, state: State) -> Parts:
         return (state[Decisions].waiting[0].options[self.chosen - 1].told,)

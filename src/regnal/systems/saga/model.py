@@ -41,6 +41,11 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     terms: tuple[str, ...] = ()  # if it is an offer from `them`, which the first option accepts
     gist: str = ""  # of the terms
 
+    @property
+    def named(self) -> list[int]:
+        """Its cast, less the facts and secrets."""
+        return [id for role, id in self.cast.items() if role not in self.facts]
+
 
 class Sequel(Struct):
     """A choice that may yet come back."""

@@ -230,9 +230,7 @@ QUERIES: Mapping[str, Query] = {
     ),
     "lost": _places("that X held last", lambda seen, of, id: seen.places[id].former == of),
     "unheld": Query("place", "faction", "held by nobody", lambda seen, _: seen.land[None]),
-    "damaged": _places(
-        "with a weakness", lambda seen, of, id: any(it.sign == "-" for it in seen.facts[id])
-    ),
+    "damaged": _places("with a weakness", lambda seen, of, id: seen.has_weakness(id)),
     "fought over": _places(
         "that anyone struck at last turn", lambda seen, of, id: _went_for(seen, id)
     ),

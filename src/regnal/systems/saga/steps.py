@@ -201,9 +201,7 @@ def drop_overtaken(play: Play, events: Sequence[Event]) -> None:
         return
     gone = {_who_left(each) for event in events for each in event.with_effects()}
     for decision in own.waiting[bool(own.chosen) :]:
-        if not gone.isdisjoint(
-            id for role, id in decision.cast.items() if role not in decision.facts
-        ):
+        if not gone.isdisjoint(decision.named):
             play.record(DecisionDropped(decision.number))
             play.tell(f"That leaves nothing to decide in {quoted(decision.title)}.")
 

@@ -64,6 +64,11 @@ class Character(Struct):
     def is_present(self) -> bool:
         return self.fate in ("free", "wounded")
 
+    @property
+    def may_hold_office(self) -> bool:
+        """Whether they can be leader or heir. A captive can, in name."""
+        return self.fate not in ("dead", "exiled")
+
 
 class World(Part):
     characters: dict[int, Character] = {}
