@@ -13,10 +13,10 @@ from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.game import Game as RunningGame
 from regnal.export.exporting import export
 from regnal.export.formats import Order
-from regnal.export.to_json import to_json
 from regnal.storage.home import Home
 from regnal.tables.shelf import TableShelf
 from regnal.terminal.screen import Screen
+from regnal.text.passage_ids import without_ids
 from regnal.text.refusal import Refusal
 from regnal.text.rows import lay_out, plain
 
@@ -115,16 +115,25 @@ class Game:
         return self.folder.page(self.history.session.number)
 
     @property
-    def journal(self):
+    def source(self):
+        """The page as an editor shows it."""
         return self.page.read_text(encoding="utf-8")
 
+    @property
+    def journal(self):
+        """The page without its ids."""
+        return without_ids(self.source)
+
+    def save(self, text):
+        self.page.write_text(text, encoding="utf-8")
+
     def edit(self, old, new):
-        assert old in self.journal
-        self.page.write_text(self.journal.replace(old, new), encoding="utf-8")
+        assert old in self.source
+        self.save(self.source.replace(old, new))
 
     @property
     def json(self):
-        return json.loads(to_json(self.history))
+        return json.loads(self.export("json").document)
 
     def everything(self):
         state = self.history.state

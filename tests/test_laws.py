@@ -112,7 +112,7 @@ def test_reopen_undo_and_retype(seed, tmp_path):
             game.type(game.reply.prefill)
             assert position() == after, f"retype: {line}"
 
-    assert game.journal == pages.written_afresh(game.history.session.live)
+    assert game.source == pages.written_afresh(game.history.session.live)
     for format in FORMATS:
         game.export(format, tmp_path / "out" / format, sessions="all", base_url="https://a.example")
     exported = [path for path in (tmp_path / "out").rglob("*") if path.is_file()]

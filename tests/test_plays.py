@@ -28,7 +28,7 @@ def test_piped_whole_and_restarted_after_every_line(play, tmp_path):
         game.reopen()
     assert game.json == exported
     piped = next(whole.glob("journals/*/session-001.md")).read_text(encoding="utf-8")
-    assert re.sub("date: .*", "", piped) == re.sub("date: .*", "", game.journal)
+    assert re.sub("date: .*", "", piped) == re.sub("date: .*", "", game.source)
 
 
 def test_seeded_dice_do_not_depend_on_restarts(tmp_path):
@@ -44,5 +44,5 @@ def test_seeded_dice_do_not_depend_on_restarts(tmp_path):
 def test_stock_tinydb_opens_the_data(game):
     game.type("Françoise 渡辺 🐎")
     with TinyDB(game.folder.data_file(1), access_mode="r", encoding="ascii") as database:
-        assert database.table("session").all()[0]["format"] == 3
+        assert database.table("session").all()[0]["format"] == 4
         assert database.table("entries").all()[-1]["line"] == "Françoise 渡辺 🐎"

@@ -1,3 +1,3 @@
 """Regnal. Every module is internal: programs should use the command line and its JSON."""
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"

@@ -1,8 +1,11 @@
 """Sync tools, backups and editors that hold an older copy."""
 
 import json
+import re
 import shutil
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from tinydb import TinyDB
@@ -54,30 +57,30 @@ def test_the_players_own_additions_and_edits_are_no_rollback(game):
     game.edit("rich in horses", "rich in fine horses")
     game.type("/undo")
     game.edit("proud", "very proud")
-    game.page.write_text(game.journal + "\nAn afterthought.\n", encoding="utf-8")
+    game.page.write_text(game.source + "\nAn afterthought.\n", encoding="utf-8")
     assert "!" not in game.reopen()
 
 
 @pytest.mark.parametrize("last", ["/roll d1", "/roll d1+1"])
 def test_a_stale_save_is_noticed_though_its_last_passage_is_like_an_earlier_one(game, last):
     game.type("/roll d1", "Rain.")
-    stale = game.journal
+    stale = game.source
     game.type("The long paragraph.", last)
-    whole = game.journal
+    whole = game.source
     game.page.write_text(stale, encoding="utf-8")
     assert "lost 2 passages" in game.reopen()
     game.type("/restore")
-    assert game.journal == whole
+    assert game.source == whole
     assert "Nothing is missing" in game.refused("/restore")
 
 
 def test_an_emptied_page_is_restored_whole(game):
     game.type(*WAR, "/title Ashes", "Rain.")
-    whole = game.journal
+    whole = game.source
     game.page.write_text("")
     assert "/restore" in game.reopen()
     game.type("/restore")
-    assert game.journal == whole
+    assert game.source == whole
 
 
 def test_a_note_named_like_a_session_is_never_touched(game, tmp_path):
@@ -108,7 +111,7 @@ def test_a_format_1_session_is_raised_when_it_is_written_to(tmp_path):
         assert (
             before["session"]["1"]["format"],
             stock.table("session").get(doc_id=1)["format"],
-        ) == (1, 3)
+        ) == (1, 4)
         assert stock.table("entries").all()[:-2] == list(before["entries"].values())
 
 
@@ -133,3 +136,59 @@ def test_a_rename_is_tried_again_while_the_file_is_held(game, monkeypatch):
     monkeypatch.setattr(disk.time, "sleep", lambda _seconds: None)
     game.type("/session Two")
     assert not refusals and game.folder.data_files() == [1, 2]
+
+
+def advice(tmp_path):
+    checked = regnal(tmp_path, "check", "test")
+    assert checked.returncode == 1 and not re.search(r"\bmove\b|\baway\b", checked.stdout)
+    return checked.stdout
+
+
+@pytest.mark.parametrize("unsynced", [[3], [1, 2, 3]])
+def test_data_files_that_obsidian_sync_skipped(game, tmp_path, unsynced):
+    game.type("One.", "/session", "Two.", "/session", "Three.")
+    for number in unsynced:
+        game.folder.data_file(number).unlink()
+    assert "Sync all other types" in advice(tmp_path)
+    assert "Sync all other types" in regnal(tmp_path, "play", "test").stderr
+
+
+@pytest.mark.parametrize("files", [["page"], ["data_file"], ["page", "data_file"]])
+def test_icloud_placeholders(game, tmp_path, files):
+    game.type("One.", "/session", "Two.")
+    for path in [getattr(game.folder, each)(2) for each in files]:
+        path.rename(path.with_name(f".{path.name}.icloud"))
+    before = game.files()
+    assert "iCloud has not downloaded it" in advice(tmp_path)
+    with pytest.raises(Refusal, match="iCloud has not downloaded it"):
+        game.reopen()
+        game.type("More.")
+    assert game.files() == before
+
+
+def test_a_last_session_that_has_not_synced_is_not_begun_again(game, tmp_path):
+    regnal(tmp_path, "play", "test", typed=["/session", "Two.", "/session", "Three."])
+    last = game.folder.last_session()
+    game.folder.page(last).unlink()
+    game.folder.data_file(last).unlink()
+    assert f"although session {last} has been played" in advice(tmp_path)
+    assert regnal(tmp_path, "play", "test", typed=["/session"]).returncode == 1
+    (game.folder.data / "reached").unlink()
+    assert regnal(tmp_path, "play", "test", typed=["/session"]).returncode == 0
+
+
+def test_an_undone_session_is_not_missed_even_after_a_kill(game):
+    game.type("/session", "Two.")
+    game.dialogue.game.campaign.close()
+    game.type("/undo", "/undo")
+    assert "!" not in game.reopen() and game.history.session.number == 1
+
+
+def test_macos_is_asked_to_empty_the_drives_cache(game, monkeypatch):
+    calls = []
+    fcntl = SimpleNamespace(F_FULLFSYNC=51, fcntl=lambda _, command: calls.append(command))
+    monkeypatch.setitem(sys.modules, "fcntl", fcntl)
+    monkeypatch.setattr(disk, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(disk.os, "fsync", lambda _: calls.append("fsync"))
+    game.type("Rain.")
+    assert calls == [51] * 3  # the staged file, the page and the data

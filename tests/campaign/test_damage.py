@@ -25,7 +25,7 @@ HARMS = {
     "is empty": lambda path: path.write_bytes(b""),
     "is missing": lambda path: path.unlink(),
     "is damaged": lambda path: path.write_bytes(path.read_bytes()[:-40]),
-    "newer": swap(b'"format": 3', b'"format": 4'),
+    "newer": swap(b'"format": 4', b'"format": 5'),
     "damaged": swap(b'"event": "', b'"event": "un'),
 }
 
@@ -85,7 +85,7 @@ def test_the_cache_is_not_trusted_after_an_edit_that_keeps_size_and_date(three_s
 def test_rebuild_never_writes_over_a_file(three_sessions, tmp_path):
     assert regnal(tmp_path, "check", "Test").returncode == 0
     assert regnal(tmp_path, "rebuild", "Test", "--out", tmp_path / "out").returncode == 0
-    assert (tmp_path / "out" / "session-003.md").read_text("utf-8") == three_sessions.journal
+    assert (tmp_path / "out" / "session-003.md").read_text("utf-8") == three_sessions.source
     assert "already exists" in regnal(tmp_path, "rebuild", "Test", "--out", tmp_path / "out").stderr
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from regnal.importing.running import import_notes
 from regnal.storage.home import Home
+from regnal.text.passage_ids import without_ids
 from tests.helpers import Game
 
 
@@ -22,7 +23,7 @@ def imported(request, tmp_path):
 
 def stories(game):
     pages = (game.folder.page(n).read_text(encoding="utf-8") for n in game.folder.pages())
-    return [page.rpartition("---")[2].strip() for page in pages]
+    return [without_ids(page).rpartition("---")[2].strip() for page in pages]
 
 
 def test_an_import_is_undone_with_its_sessions(imported):

@@ -6,7 +6,7 @@ from tests.helpers import ARGUING, WAR
 
 def assert_whole(game):
     """The page is what a rebuild would write, `check` has no remark, and it all reopens."""
-    assert game.journal == pages.written_afresh(game.history.session.live)
+    assert game.source == pages.written_afresh(game.history.session.live)
     assert list(checking.check(game.folder)) == []
     before = game.everything(), game.json
     game.reopen()

@@ -1,6 +1,7 @@
 """Whatever is done to the pages, every export is whole, and has nothing that was cut."""
 
 import re
+from json import loads
 from random import Random
 from urllib.parse import unquote, urldefrag
 
@@ -42,6 +43,7 @@ def test_an_editors_own_layout_changes_no_meaning(played, saved):
 @pytest.mark.parametrize("seed", range(6))
 def test_random_cuts_and_moves(played, seed):
     luck = Random(seed)
+    whole = "".join(played.folder.page(n).read_text(encoding="utf-8") for n in (1, 2))
     for page in map(played.folder.page, (1, 2)):
         front, *blocks = page.read_text(encoding="utf-8").split("\n\n")
         kept = [block for block in blocks if luck.random() > (seed + 1) / 8]
@@ -56,11 +58,13 @@ def test_random_cuts_and_moves(played, seed):
     vault = played.export("obsidian").files
     everything += "".join(path.read_text(encoding="utf-8") for path in vault)
 
-    json = played.json
+    json = loads(played.export("json", private=True).document)
+    everything += played.export("json").document
     texts = [each["name"] for kind in ("places", "conflicts", "characters") for each in json[kind]]
     texts += [each["text"] for each in json["facts"]] + [each["goal"] for each in json["factions"]]
     texts += [each[key] for each in json["actions"] for key in ("aim", "narration")]
-    assert [text for text in texts if text in everything and text not in pages] == []
+    cut = [text for text in texts if text in whole and text not in pages]
+    assert [text for text in cut if text in everything] == []
     left = len(re.findall(r"^> - Rolled", pages, re.MULTILINE))
     assert len(site["chronicle"].select(".history li")) == left
     for name, page in site.items():

@@ -58,3 +58,49 @@ def test_a_post_that_holds_an_undone_line_is_named_until_it_is_exported_again(ga
     assert f"--session {number}" in blog()[1]
     blog(sessions=str(number))
     assert blog()[1] == ""
+
+
+def test_an_undone_chapters_map_is_removed(game, blog, tmp_path):
+    game.type("/faction Varn; 1; Hold", "/place Mire; Varn; Tor")
+    blog(detail="chapter")
+    assert list(tmp_path.rglob("map-chapter-002.svg"))
+    game.type(*["/undo"] * 4)
+    blog(detail="chapter")
+    assert not list(tmp_path.rglob("map-chapter-002.svg"))
+
+
+@pytest.mark.parametrize("format", ["hugo", "jekyll", "markdown", "lonelog", "site"])
+def test_a_picture_goes_with_its_passage_unless_it_was_changed(game, tmp_path, format):
+    names = ("kept", "cut", "changed", "undone")
+    for name in names:
+        (game.folder.path / f"{name}.png").write_bytes(name.encode())
+        game.type(f"![[{name}.png]]")
+    out = tmp_path / "out" / format
+    game.export(format, out)
+    (changed,) = out.parent.rglob("changed.png")
+    changed.write_bytes(b"retouched")
+    changed.with_name("mine.png").write_bytes(b"mine")
+    game.type("/undo")
+    game.edit("![[cut.png]]", "")
+    game.edit("![[changed.png]]", "")
+    game.export(format, out)
+    assert {path.stem for path in out.parent.rglob("*.png")} == {"kept", "changed", "mine"}
+
+
+def test_a_picture_stays_while_another_post_shows_it(game, blog, tmp_path):
+    (game.folder.path / "the gate.png").write_bytes(b"gate")
+    game.type("![[the gate.png]]", "/session", "Again: ![[the gate.png]]")
+    blog(sessions="all")
+    game.edit("![[the gate.png]]", "")
+    blog()
+    assert list((tmp_path / "blog").rglob("the-gate.png"))
+
+
+def test_the_next_export_clears_what_a_killed_one_left(game, tmp_path):
+    game.type("Rain.")
+    game.export("site", site := tmp_path / "site")
+    ours = [site / ".index.html.41.tmp", site / "sessions" / ".002.html.41.tmp"]
+    for path in (*ours, theirs := site / ".notes.txt.41.tmp"):
+        path.write_text("half")
+    game.export("site", site)
+    assert list(site.rglob("*.tmp")) == [theirs]

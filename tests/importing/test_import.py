@@ -7,6 +7,7 @@ import pytest
 from regnal.importing import entering, vault
 from regnal.importing.running import import_notes
 from regnal.storage.home import Home
+from regnal.text.passage_ids import without_ids
 from regnal.text.refusal import Refusal
 from tests.helpers import FIXTURES, WAR, regnal
 from tests.importing.helpers import by_name, contents, published
@@ -214,7 +215,11 @@ def test_a_session_keeps_its_date_and_is_copied_once(bring):
     game = bring({"Journal/2025-01-17.md": "Second."})
     assert "date: 2025-01-10" in game.folder.page(1).read_text(encoding="utf-8")
     pages = [game.folder.page(n).read_text(encoding="utf-8") for n in game.folder.pages()]
-    assert [page.split("---")[-1].strip() for page in pages] == ["First.", "Second.", ""]
+    assert [without_ids(page).split("---")[-1].strip() for page in pages] == [
+        "First.",
+        "Second.",
+        "",
+    ]
 
 
 def test_broken_notes_cost_a_warning_each(bring, tmp_path):

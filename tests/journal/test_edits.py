@@ -2,20 +2,23 @@
 
 import pytest
 
+from regnal.text.passage_ids import without_ids
+
 
 def test_undo_keeps_what_was_written_around_its_passage(game):
     game.type("One.", "Two.")
-    game.edit("One.\n\nTwo.\n", "One, longer.\n\nTwo.\n\nMine.\n")
+    game.edit("One.", "One, longer.")
+    game.edit("Two.", "Two.\n\nMine.")
     game.type("/undo")
     assert game.journal.endswith("One, longer.\n\nMine.\n")
 
 
 def test_a_deleted_paragraph_stays_deleted(game):
     game.type("Keep.", "Cut.")
-    game.edit("\nCut.\n", "")
+    game.edit("Cut.\n", "")
     game.reopen()
     game.type("More.")
-    assert game.journal.endswith("Keep.\n\nMore.\n")
+    assert game.journal.split("---")[-1].split() == ["Keep.", "More."]
 
 
 def test_replaced_by_an_editors_save_without_a_last_line_end(game):
@@ -32,7 +35,8 @@ def test_windows_line_ends_and_a_byte_order_mark(game):
     game.type("/undo", "Three.", "/title New")
     data = game.page.read_bytes()
     assert data.startswith(b'\xef\xbb\xbf---\r\ntitle: "New"\r\n')
-    assert data.endswith(b"One.\r\n\r\nThree.\r\n")
+    assert without_ids(data.decode()).endswith("One.\r\n\r\nThree.\r\n")
+    assert data.count(b"\n") == data.count(b"\r\n")
     assert game.export("markdown").document == "# Test, Session 1: New\n\nOne.\n\nThree.\n"
 
 
@@ -57,7 +61,7 @@ def test_another_encoding_is_named(game, encoding, name):
 
 def test_an_editors_older_copy_is_noticed_and_its_loss_restored(game):
     game.type("Opened here.")
-    older = game.journal
+    older = game.source
     game.type("Played meanwhile.", "/roll d6")
     game.page.write_text(older.replace("Opened here.", "Opened here, edited."), encoding="utf-8")
     assert "lost 2 passages" in game.reopen()

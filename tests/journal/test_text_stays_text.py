@@ -57,8 +57,8 @@ def test_story_keeps_its_markdown():
         ("a\n%% x %%\nb", "a\nb"),
         ("a\n\n%%\nx\n\ny\n%%\n\nb", "a\n\n\nb"),
         ("a `%%` b\n\n%% x %%\n\n`%%`", "a `%%` b\n\n\n`%%`"),
-        ("```\n%%\n```\n\na %% secret\n\nmore", "```\n%%\n```\n\na "),
-        ("a stray %% here\n\n%% secret %%\n\nb", "a stray "),
+        ("```\n%%\n```\n\na %% secret\n\nmore", "```\n%%\n```\n\na"),
+        ("a stray %% here\n\n%% secret %%\n\nb", "a stray"),
     ],
 )
 def test_private_notes(page, shown):

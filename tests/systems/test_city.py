@@ -27,7 +27,11 @@ def medieval(text):
 
 def fifteen_turns(genre, seed):
     game = Simulation(seed, f"/genre {genre}")
-    return "\n".join(passage(game.type(line).play.passage) for line in ("/realm", "/meanwhile 15"))
+    return "\n".join(
+        passage(each)
+        for line in ("/realm", "/meanwhile 15")
+        for each in game.type(line).play.passages
+    )
 
 
 def tables(genre):

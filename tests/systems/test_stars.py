@@ -18,7 +18,11 @@ MEDIEVAL = re.compile(
 
 def page(genre, seed):
     game = Simulation(seed, f"/genre {genre}")
-    return "\n".join(passage(game.type(line).play.passage) for line in ("/realm", "/meanwhile 15"))
+    return "\n".join(
+        passage(each)
+        for line in ("/realm", "/meanwhile 15")
+        for each in game.type(line).play.passages
+    )
 
 
 def dice(genre):

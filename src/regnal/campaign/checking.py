@@ -7,15 +7,17 @@ from pathlib import Path
 from msgspec import Struct
 
 from regnal.campaign import pages
-from regnal.campaign.comparison import Comparison, refuse_if_mixed
-from regnal.campaign.differences import Differences, rollback_notice
+from regnal.campaign.differences import older_data_notice
 from regnal.campaign.history import apply_session
+from regnal.campaign.linked_page import LinkedPage
+from regnal.engine.state import State
 from regnal.journal.page import read_page
 from regnal.storage.disk import write_synced, writing
-from regnal.storage.folder import Folder
+from regnal.storage.folder import Folder, icloud_remedy
 from regnal.storage.session_file import Damage, SessionFile
 from regnal.systems import RULEBOOK
-from regnal.text.private import public_page
+from regnal.tables.shelf import campaign_shelf
+from regnal.text.passage_ids import without_ids
 from regnal.text.refusal import Refusal
 from regnal.text.words import counted
 
@@ -38,10 +40,14 @@ def check(folder: Folder) -> Iterator[Finding]:
             if follows:
                 apply_session(state, session)
         except Damage as damage:
-            yield Finding(f"{damage.path} {damage.fault}; {damage.remedy or _salvage(number)}.")
+            remedy = damage.remedy or (
+                "put back a copy from a backup or your sync tool's history. "
+                f"With no copy anywhere, {folder.salvage(number)}"
+            )
+            yield Finding(f"{damage.path} {damage.fault}; {remedy}.")
             follows = False
         fingerprint = session.fingerprint if session else ""
-        yield from _check_page(folder, number, session)
+        yield from _check_page(folder, number, session, state)
     yield from map(Finding, folder.stray_notices())
     if folder.staged_files():
         yield Finding("A line is being saved, or was cut short; the next start finishes it.", False)
@@ -67,48 +73,37 @@ def _which_belong_together(folder: Folder, session: SessionFile) -> str:
     return (
         f"{session.path} was played after another copy of session {number - 1} than {earlier.name}"
         f", so two games are mixed. {'; '.join(pairs) or elsewhere}. Keep one game's data files "
-        f"and pages under the sessions' own names, and move the other's away."
+        f"and pages under the sessions' own names, and the other's somewhere else."
     )
 
 
-def _salvage(number: int) -> str:
-    restart = f"play on from the end of session {number - 1}" if number > 1 else "start anew"
-    return (
-        "put back a copy from a backup or your sync tool's history. With no copy, move the pages "
-        f"and data files of session {number} and later to another folder, and {restart}; "
-        "their story is safe in the pages"
-    )
+def _check_page(
+    folder: Folder, number: int, session: SessionFile | None, state: State
+) -> Iterator[Finding]:
+    from regnal.campaign.public_page import PublicPage  # these two are slow to import
+    from regnal.tables.vocabulary import Vocabulary
 
-
-def _check_page(folder: Folder, number: int, session: SessionFile | None) -> Iterator[Finding]:
     path = folder.page(number)
     try:
         text = read_page(path)
+        if session is None:
+            return
+        public = PublicPage(session, state, Vocabulary(campaign_shelf(folder.path)))
     except Refusal as refusal:
         yield Finding(str(refusal))
         return
     except OSError as error:
-        yield Finding(
-            f"{path} cannot be read ({error.strerror}); "
-            f"`regnal rebuild {folder.path.name} --out DIR` writes a copy to put in its place."
-        )
+        if session:  # else it cannot be rebuilt, and the data's absence has been explained
+            rebuild = f"`regnal rebuild {folder.path.name} --out DIR`"
+            remedy = icloud_remedy(path) or f"{rebuild} writes a copy to put in its place"
+            yield Finding(f"{path} cannot be read ({error.strerror}); {remedy}.")
         return
-    if mark := public_page(text)[1]:
-        yield Finding(
-            f"{path.name} has a {mark} that is never closed; it hides all after it.", False
-        )
-    if session is None:
-        return
-    comparison = Comparison(text, session)
-    try:
-        refuse_if_mixed(folder, session, comparison)
-    except Damage as damage:
-        yield Finding(str(damage))
-        return
-    yield from (Finding(remark, False) for remark in comparison.remarks(path.name))
+    yield from (Finding(remark, False) for remark in public.remarks)
     if not folder.data_file(number + 1).exists():
-        yield from map(Finding, rollback_notice(folder, session, Differences(text, session)))
-    if absent := [each for each in pages.as_played(session.live).values() if each not in text]:
+        yield from map(Finding, older_data_notice(session, LinkedPage(text, session)))
+    played = map(without_ids, pages.as_played(session.live).values())
+    words = without_ids(text)
+    if absent := [each for each in played if each not in words]:
         remark = f"{path.name} differs from what was played in {counted(len(absent), 'passage')}"
         yield Finding(f"{remark}; if the edits are not yours, see `regnal rebuild`.", False)
 

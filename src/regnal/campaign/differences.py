@@ -1,105 +1,86 @@
-"""How a page differs from what was played: passages dropped, and play that the data lacks."""
+"""What an editor or a sync tool has done to a session's two files."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from contextlib import suppress
 
+from regnal.campaign.linked_page import LinkedPage, Passage
 from regnal.campaign.pages import as_played
-from regnal.storage.folder import Folder
-from regnal.storage.session_file import SessionFile
-from regnal.text.matching import closest
-from regnal.text.passage import MECHANICS_MARK
+from regnal.storage.folder import OBSIDIAN_SYNC
+from regnal.storage.session_file import Damage, SessionFile
+from regnal.text.passage_ids import split_at_ids
 from regnal.text.words import counted
 
-_COMPARED = 300  # characters of a paragraph
 
+def dropped(page: LinkedPage, *, at_end: bool = False) -> list[Passage]:
+    """Returns the latest run of passages that the page has lost.
 
-class Differences:
-    def __init__(self, text: str, session: SessionFile) -> None:
-        self._session = session
-        # What /restore appended is a second copy of passages that are listed already.
-        played = as_played(session.live)
-        self._passages = [played[n] for n in played if session.live[n].events]
-        ours = [(n, part) for n, each in enumerate(self._passages) for part in each.split("\n\n")]
-        theirs = [part.strip("\n") for part in text.replace("\r\n", "\n").split("\n\n")]
-        missing: dict[int, str] = {}  # each passage's last paragraph, if that is not found
-        self._added: list[str] = []
-        self._tail: list[str] = []
-        for change, start, end, their_start, their_end in _changes(
-            [part.strip("\n") for _, part in ours], theirs
-        ):
-            self._tail = [] if change == "equal" else theirs[their_start:their_end]
-            self._added += self._tail
-            missing |= {n: "" if change == "equal" else part for n, part in ours[start:end]}
-        self._gone = [n for n, part in missing.items() if part and not self._reworded(part)]
-        self._is_blank = not text.strip("\ufeff \r\n")
-
-    def _reworded(self, paragraph: str) -> bool:
-        """Whether the player has added a paragraph like this one. Each counts only once."""
-        added = {each[:_COMPARED]: each for each in self._added}
-        found = next((each for each in self._added if paragraph.rstrip(".") in each), None)
-        if close := None if found else closest(paragraph[:_COMPARED], added, 0.8):
-            found = added[close]
-            self._added.remove(found)
-        if found in self._tail:
-            self._tail.remove(found)
-        return found is not None
-
-    def dropped(self, *, at_end: bool = False) -> list[str]:
-        """The latest run of passages that are gone from the page, as against reworded.
-
-        An editor that was open during play drops such a run when it saves its older copy.
-        """
-        gone = [n for n in self._gone if n or self._is_blank]  # front matter cannot be appended
-        if at_end and gone[-1:] != [len(self._passages) - 1]:
-            return []
-        run = [n for back, n in enumerate(reversed(gone)) if n == gone[-1] - back]
-        return [self._passages[n] for n in reversed(run)]
-
-    def unplayed(self) -> bool:
-        """Whether the page ends in rolls of which the data knows nothing."""
-        rolls = [each for each in self._tail if each.startswith(f"> {MECHANICS_MARK}")]
-        if not rolls:
-            return False
-        entries = self._session.entries
-        undone = [e.passage for n, e in enumerate(entries, 1) if n not in self._session.live]
-        known = {part[:_COMPARED] for each in undone for part in each.split("\n\n")}
-        others = {each[:_COMPARED] for each in rolls} - known
-        return any(not closest(each, known, 0.8) for each in others)
-
-
-def _changes(ours: list[str], theirs: list[str]) -> Sequence[tuple[str, int, int, int, int]]:
-    if ours == theirs:  # as at most launches, which are spared the import
-        return []
-    from difflib import SequenceMatcher
-
-    return SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
-
-
-def dropped_notice(path: Path, differences: Differences) -> list[str]:
-    gone = differences.dropped(at_end=True)
-    notice = (
-        f"{path.name} has lost {counted(len(gone), 'passage')} from its end. "
-        "If you did not mean to cut that, /restore puts it back."
-    )
-    return [notice] if gone else []
-
-
-def progress_mark(session: SessionFile) -> str:
-    return f"{session.entries[0].at.timestamp()} {len(session.entries)}"
-
-
-def rollback_notice(folder: Folder, session: SessionFile, differences: Differences) -> list[str]:
-    """A notice if the data file is older than the page.
-
-    Story on the page proves nothing, so the length last reached is kept beside the data.
+    An editor that was open during play drops such a run when it saves its older copy.
     """
-    mark = folder.reached.read_text(errors="replace") if folder.reached.is_file() else ""
-    began, _, entries = mark.partition(" ")
-    same_session = progress_mark(session).startswith(f"{began} ")
-    is_shorter = same_session and entries.isdecimal() and int(entries) > len(session.entries)
-    notice = (
-        f"{session.path} is older than {folder.page(session.number).name}, so the game has gone "
-        "back to an earlier point. Quit and put back the newer data file, or play on from here; "
-        "the page keeps its words."
+    lost, run = set(page.lost()), list[Passage]()
+    for passage in reversed([each for each in page.live if each.paragraphs and each.entry > 1]):
+        if passage in lost:
+            run.insert(0, passage)
+        elif run or at_end:
+            break
+    return run
+
+
+def to_restore(page: LinkedPage) -> list[str]:
+    """Returns the Markdown of what was last dropped, with the front matter if the page is empty."""
+    played = as_played(page.session.live)
+    texts = [dict(split_at_ids(played[each.entry]))[each.id] for each in dropped(page)]
+    return texts if page.text.strip() else [played[1], *texts]
+
+
+def dropped_notice(page: LinkedPage) -> list[str]:
+    if not (gone := dropped(page, at_end=True)):
+        return []
+    return [
+        f"{page.session.page.name} has lost {counted(len(gone), 'passage')} from its end. "
+        "If you did not mean to cut that, /restore puts it back."
+    ]
+
+
+def older_data_notice(session: SessionFile, page: LinkedPage | None) -> list[str]:
+    """Returns a notice if the data file has less play than an edited page, or than it once had."""
+    began, entries, _ = session.folder.reached() or (0, 0, 0)
+    has_shrunk = began == session.entries[0].at.timestamp() and entries > len(session.entries)
+    if not (has_shrunk or (page and page.unknown_ending())):
+        return []
+    return [
+        f"{session.path} is older than {session.page.name}, so the game has gone back to an "
+        "earlier point. Quit and put back the newer data file, or play on from here; the page "
+        f"keeps its words. {OBSIDIAN_SYNC}."
+    ]
+
+
+def refuse_if_mixed(page: LinkedPage) -> None:
+    """Raises Damage if the page and the data each end in play that the other does not have."""
+    if not (unknown := page.unknown_ending()) or not _ends_apart(page):
+        return
+    session = page.session
+    path, data = session.page, session.path.name
+    examples = (f", such as {each.opening}" for each in page.paragraphs if each.id in unknown)
+    partner = f"the {data} of the copy that it came from (see your sync tool's history)"
+    raise Damage(
+        path,
+        f"holds play that {data} does not{next(examples, '')}, so two games are mixed. "
+        f"{path.name} belongs with {_conflict_copy(session, unknown[0]) or partner}",
+        "put that file in its place. To keep this data's game instead, delete the line "
+        f"<!-- r:{unknown[0]} --> and the like lines after it from the page, "
+        "and their passages become your own story",
     )
-    return [notice] if is_shorter or differences.unplayed() else []
+
+
+def _ends_apart(page: LinkedPage) -> bool:
+    """Whether the page lacks the data's last passage. Other words in its place do not count."""
+    last = [each for each in page.live if each.paragraphs and each.entry > 1][-1:]
+    return any(each.id not in page.ids and page.is_edited(each) for each in last)
+
+
+def _conflict_copy(session: SessionFile, id: str) -> str:
+    """Returns the name of a sync tool's copy of the data file that gave out the id, if any did."""
+    for path in session.folder.strays():
+        with suppress(OSError):
+            if path.suffix == ".json" and id.encode() in path.read_bytes():
+                return path.name
+    return ""

@@ -27,7 +27,7 @@ def _last_session(folder: Folder) -> SessionFile | None:
 def find(home: Home, name: str) -> Folder:
     name = clean(name)
     folder = home.folder_for(name)
-    if not folder.is_example and (folder.data_files() or folder.pages() or folder.staged_files()):
+    if not folder.is_example and (folder.last_session() or folder.staged_files()):
         return folder
     named = []
     for each in sorted(home.folders(), key=lambda folder: folder.is_example):

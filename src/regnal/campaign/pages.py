@@ -1,19 +1,29 @@
 """What an entry does to its session's page."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
 from regnal.engine.entry import Entry
 from regnal.engine.event import Event
-from regnal.journal import page
-from regnal.journal.markdown import title_line
+from regnal.journal import markdown, page
+from regnal.storage.session_file import SessionFile
 from regnal.systems.story.events import SessionTitled
+from regnal.text.passage import Block
+from regnal.text.passage_ids import ID, with_id
+
+
+def passage_of(passages: Sequence[Sequence[Block]], session: SessionFile) -> str:
+    """Returns the Markdown for the session's next entry, with each passage under its id."""
+    return "\n\n".join(
+        with_id(markdown.passage(blocks), session.number, f"{len(session.live)}.{place}")
+        for place, blocks in enumerate(passages)
+    )
 
 
 def new_title(entry: Entry[Event]) -> str:
     titles = (event.title for event in entry.events if isinstance(event, SessionTitled))
-    return next(map(title_line, titles), "")
+    return next(map(markdown.title_line, titles), "")
 
 
 def as_played(live: Mapping[int, Entry[Event]]) -> dict[int, str]:
@@ -37,11 +47,11 @@ def written_afresh(live: Mapping[int, Entry[Event]]) -> str:
 
 
 def noted(text: str, size: int, entry: Entry[Event], undone: Entry[Event] | None) -> Entry[Event]:
-    """The entry, with what must be known of the page to undo it or to finish it after a kill."""
+    """Returns the entry, with what is needed of the page to undo it or finish it after a kill."""
     return replace(
         entry,
         page_size=size,
-        copies=len(page.places(text, (undone or entry).passage)),
+        was_edited=undone is not None and _without_last(text, undone.passage) is None,
         old_title=page.title_of(text) if new_title(entry) else "",
     )
 
@@ -57,29 +67,43 @@ def changed(text: str, entry: Entry[Event]) -> str:
     return page.with_passage(text, entry.passage)
 
 
-def undone(
-    text: str, entry: Entry[Event], live: Mapping[int, Entry[Event]], name: str
-) -> tuple[str, list[str]]:
-    """The page without what the entry did to it, and what to tell the player of their edits."""
-    stays = f"You have edited that line, so it stays in {name}."
-    if mend := entry.mend:
-        notices = [] if mend.after in text.splitlines() else [stays]
-        return page.with_line(text, mend.number, mend.after, mend.before), notices
-    notices = []
-    if entry.old_title and page.title_of(text) == new_title(entry):
-        text = page.with_title(text, entry.old_title)
-    elif entry.old_title:
-        notices.append(stays)
-    if not entry.passage:
-        return text, notices
-    # Counting copies keeps an earlier twin from being taken for a passage that was edited.
-    if len(page.places(text, entry.passage)) > entry.copies:
-        return page.without_passage(text, entry.passage), notices
-    from regnal.campaign.edited_undo import taken_back
+def undone(text: str, session: SessionFile, number: int) -> tuple[str, list[str]]:
+    """Returns the page without what a live entry did to it, and what to tell the player."""
+    entry, name = session.live[number], session.page.name
+    reverted, notices = _reverted(text, entry), []
+    if reverted == text and (entry.mend or entry.old_title not in ("", new_title(entry))):
+        notices.append(f"You have edited that line, so it stays in {name}.")
+    if (rest := _without_last(reverted, entry.passage)) is not None:
+        return rest, notices
+    from regnal.campaign.undoing import taken_back
 
-    earlier = written_afresh({number: each for number, each in live.items() if each is not entry})
-    result = taken_back(text, earlier, entry.passage)
-    return result.text, notices + result.notices(name)
+    rest, edits = taken_back(reverted, session, number)
+    return rest, notices + edits
+
+
+def _reverted(text: str, entry: Entry[Event]) -> str:
+    """Returns the page without the entry's /fix or /title, if that line is as it left it."""
+    if mend := entry.mend:
+        return page.with_line(text, mend.number, mend.after, mend.before)
+    if entry.old_title and page.title_of(text) == new_title(entry):
+        return page.with_title(text, entry.old_title)
+    return text
+
+
+def without_undone_changes(text: str, session: SessionFile) -> str:
+    """Returns the page without an undone /fix or /title that an editor has saved back."""
+    live = {(each.mend and each.mend.after, new_title(each)) for each in session.live.values()}
+    for entry in reversed(session.entries):
+        if (entry.mend and entry.mend.after, new_title(entry)) not in live:
+            text = _reverted(text, entry)
+    return text
+
+
+def _without_last(text: str, passage: str) -> str | None:
+    """Returns the page without the passage, or None unless it ends in just that passage."""
+    ending = f"\n{passage}\n".replace("\n", page.newline_of(text)) if passage else ""
+    rest = text.removesuffix(ending)
+    return rest if not passage or (rest != text and rest.endswith("\n")) else None
 
 
 def finished(data: bytes, text: str, entry: Entry[Event]) -> bytes:
@@ -90,7 +114,8 @@ def finished(data: bytes, text: str, entry: Entry[Event]) -> bytes:
             return whole
     if entry.mend and _reads(text, entry.mend.number, entry.mend.after):
         return data
-    is_done = len(page.places(text, entry.passage)) > entry.copies
+    added = data[entry.page_size :].decode(errors="replace").replace("\r\n", "\n")
+    is_done = entry.passage and (entry.passage in added or _has_id_of(text, entry))
     return data if is_done else changed(text, entry).encode()
 
 
@@ -98,9 +123,11 @@ def is_undone(data: bytes, text: str, undo: Entry[Event], entry: Entry[Event]) -
     """Whether an undo of `entry` had reached the page when it was interrupted."""
     if entry.mend:
         return _reads(text, entry.mend.number, entry.mend.before)
-    if undo.copies > entry.copies:
-        return len(page.places(text, entry.passage)) < undo.copies
-    return bool(entry.passage) and len(data) != undo.page_size  # it had been edited
+    return bool(entry.passage) and len(data) != undo.page_size and not _has_id_of(text, entry)
+
+
+def _has_id_of(text: str, entry: Entry[Event]) -> bool:
+    return any(id in text for id in ID.findall(entry.passage))
 
 
 def _reads(text: str, number: int, line: str) -> bool:

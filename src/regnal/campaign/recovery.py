@@ -3,13 +3,16 @@
 from regnal.campaign import pages
 from regnal.journal import page
 from regnal.storage.data_file import read_staged
-from regnal.storage.disk import discard, replace_whole, writing
+from regnal.storage.disk import discard, drafts_in, replace_whole, writing
 from regnal.storage.folder import Folder
 from regnal.storage.session_file import Damage, SessionFile
 
 
 def finish_interrupted(folder: Folder) -> None:
     """Completes the line that a kill cut short, if enough of it reached the disk."""
+    for draft, target in drafts_in(folder.path):
+        if target.match("session-*.md"):
+            discard(draft)
     for number in folder.staged_files():
         try:
             staged = SessionFile.open(folder, number, staged=True)
@@ -18,7 +21,8 @@ def finish_interrupted(folder: Folder) -> None:
             continue
         *earlier, entry = staged.entries
         has_past = bool(earlier) or folder.data_file(number).exists()
-        if has_past and SessionFile.open(folder, number).entries != earlier:
+        saved = SessionFile.open(folder, number) if has_past else staged
+        if has_past and saved.entries != earlier:
             discard(folder.staged_file(number))  # already saved, or a sync tool's leftover
             continue
         path = folder.page(number)
@@ -30,10 +34,10 @@ def finish_interrupted(folder: Folder) -> None:
                 text = page.decode(path, page.without_torn_end(before))
                 if not entry.undoes:
                     after = pages.finished(before, text, entry)
-                elif pages.is_undone(before, text, entry, undone := earlier[entry.undoes - 1]):
+                elif pages.is_undone(before, text, entry, earlier[entry.undoes - 1]):
                     after = before
                 else:
-                    after = pages.undone(text, undone, staged.live, path.name)[0].encode()
+                    after = pages.undone(text, saved, entry.undoes)[0].encode()
             data_file = folder.data_file(number)
             with page.changing(path, before, after):
                 replace_whole(data_file, read_staged(data_file, folder.staged_file(number)))

@@ -8,18 +8,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from regnal.campaign import pages
-from regnal.campaign.differences import Differences, dropped_notice, progress_mark, rollback_notice
+from regnal.campaign import differences, pages
 from regnal.campaign.history import History, extended
+from regnal.campaign.linked_page import LinkedPage
 from regnal.campaign.recovery import finish_interrupted
 from regnal.engine.entry import Entry, apply_entry
 from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.journal import markdown, page
 from regnal.storage import snapshot
-from regnal.storage.disk import discard, stamp, writing
-from regnal.storage.folder import Folder
-from regnal.storage.session_file import SessionFile
+from regnal.storage.disk import Stamp, discard, stamp, writing
+from regnal.storage.folder import Folder, Reached, icloud_remedy
+from regnal.storage.session_file import Damage, SessionFile
 from regnal.systems import RULEBOOK
 from regnal.systems.story.events import SessionBegan
 from regnal.systems.story.imported import SessionImported
@@ -37,7 +37,8 @@ class Campaign:
         self.folder = history.folder
         self.notices: list[str] = []  # for the player, once
         self._cached = history.past
-        self._outline: page.Outline | None = None  # of the page as the last line left it
+        # The page as the last line left it, so that the next can be appended without reading it.
+        self._known: tuple[Stamp, str, str] | None = None  # its stamp, last characters and line end
         self._has_written = False
 
     @classmethod
@@ -50,19 +51,30 @@ class Campaign:
     def open(cls, folder: Folder) -> "Campaign":
         finish_interrupted(folder)
         history = History.read(folder)
+        campaign = cls(history)
+        if linked := campaign._edited_page():
+            differences.refuse_if_mixed(linked)
+        return campaign
+
+    def _edited_page(self) -> LinkedPage | None:
+        """Returns the session's page, unless it is just as it was played."""
+        session = self.history.session
         try:
-            text = page.read_page(folder.page(history.session.number))
+            text = page.read_page(session.page)
         except (OSError, Refusal):  # these are reported by the recap, or by the next line
-            return cls(history)
-        _refuse_if_mixed(folder, history.session, text)
-        return cls(history)
+            return None
+        return None if text == pages.written_afresh(session.live) else LinkedPage(text, session)
 
     def close(self) -> None:
         if self.history.past is not self._cached:
             snapshot.save(self.folder, self.history.past)
         if self._has_written:
             with suppress(OSError):  # only a warning is lost
-                self.folder.reached.write_text(progress_mark(self.history.session))
+                self._note_reached(self.history.session)
+
+    def _note_reached(self, session: SessionFile) -> None:
+        began = session.entries[0].at.timestamp()
+        self.folder.set_reached(Reached(began, len(session.entries), session.number))
 
     def session_is_over(self, now: datetime) -> bool:
         return now - self.history.last_played >= SESSION_GAP
@@ -89,18 +101,19 @@ class Campaign:
 
     def page_notices(self) -> list[str]:
         """What an editor or a sync tool has done to the session's two files."""
-        session = self.history.session
-        path = self.folder.page(session.number)
-        with suppress(OSError, Refusal):  # these are reported by the recap, or by the next line
-            found = Differences(page.read_page(path), session)
-            return dropped_notice(path, found) + rollback_notice(self.folder, session, found)
-        return []
+        linked = self._edited_page()
+        lost = differences.dropped_notice(linked) if linked else []
+        return lost + differences.older_data_notice(self.history.session, linked)
 
     def restore(self, now: datetime) -> int:
         """Appends the passages last dropped from the page, and returns how many."""
         session, state = self.history.session, self.history.state
-        path = self.folder.page(session.number)
-        gone = Differences(page.read_page(path), session).dropped() if path.exists() else []
+        path = session.page
+        gone = (
+            differences.to_restore(LinkedPage(page.read_page(path), session))
+            if path.exists()
+            else []
+        )
         if not gone:
             raise Refusal(
                 f"Nothing is missing from {path.name}; `regnal check` looks further back."
@@ -137,7 +150,11 @@ class Campaign:
     def _remove_sessions(self, sessions: list[SessionFile], now: datetime) -> None:
         """They are the last ones, the latest first."""
         with writing(self.folder.path):
+            self._note_reached(SessionFile.open(self.folder, sessions[-1].number - 1))
             for session in sessions:
+                # An editor may yet save the page back, so its passages must stay known as undone.
+                passages = (entry.passage for entry in session.entries if entry.passage)
+                self.folder.keep_undone(session.number, "\n\n".join(passages))
                 # The page first, since a page without its data stops play.
                 self.folder.page(session.number).unlink(missing_ok=True)
                 session.path.unlink()
@@ -178,22 +195,21 @@ class Campaign:
         return line
 
     def _write(self, session: SessionFile, entry: Entry[Event]) -> None:
-        path, outline = self.folder.page(session.number), self._outline
+        path, known = session.page, self._known
         with writing(self.folder.path, then="enter the line again"):
-            outline = outline if outline and outline.stamp == stamp(path) else None
-            copies = outline.copies(entry.passage) if outline else None
-            if outline and copies is not None and pages.only_appends(entry):
-                size, addition = outline.stamp[0], outline.addition(entry.passage).encode()
-                noted = replace(entry, page_size=size, copies=copies)
-                session.add(noted, lambda: page.appending(path, addition))
-                outline.extend(entry.passage, stamp(path))
-                size += len(addition)
+            known = known if known and known[0] == stamp(path) else None
+            if known and pages.only_appends(entry):
+                (size, *_), ending, newline = known
+                added = page.addition(ending, entry.passage, newline)
+                data = added.encode()
+                session.add(replace(entry, page_size=size), lambda: page.appending(path, data))
+                text, size = ending + added, size + len(data)
             else:
-                text, size = self._write_whole(path, session, entry, is_known=bool(outline))
-                # A page that was edited is looked at again until a passage has been added to it.
-                if outline or (entry.passage and entry.events):
-                    outline = page.Outline(text, stamp(path))
-        self._outline = outline if outline and outline.stamp[0] == size else None
+                text, size = self._write_whole(path, session, entry, is_known=bool(known))
+                newline = page.newline_of(text)
+        # A page that was edited is looked at again until a passage has been added to it.
+        is_seen, now = known or (entry.passage and entry.events), stamp(path)
+        self._known = (now, text[-4:], newline) if is_seen and now[0] == size else None
         if not self._has_written:
             discard(self.folder.welcome)
         self._has_written = True
@@ -204,20 +220,23 @@ class Campaign:
         """Saves the entry after reading the whole page. Returns the page's new text and size."""
         before, notices = path.read_bytes() if path.exists() else None, []
         if before is None:
+            if remedy := icloud_remedy(path):
+                raise Damage(path, "is missing", remedy)
             if text := pages.written_afresh(session.live):
                 notices.append(f"{path.name} was gone, so it has been written afresh.")
         else:
             text = page.decode(path, before)
-            if not is_known:
-                _refuse_if_mixed(self.folder, session, text)
+            if not is_known and text != pages.written_afresh(session.live):
+                linked = LinkedPage(text, session)
+                differences.refuse_if_mixed(linked)
                 if entry.passage and entry.events:
-                    notices += dropped_notice(path, Differences(text, session))
+                    notices += differences.dropped_notice(linked)
         if pages.new_title(entry) and not page.title_of(text):
             notices.append(f"{path.name} no longer has a title line, so it is left as it is.")
         undone = session.live[entry.undoes] if entry.undoes else None
         entry = pages.noted(text, len(before or text.encode()), entry, undone)
-        if undone:
-            text, edits = pages.undone(text, undone, session.live, path.name)
+        if entry.undoes:
+            text, edits = pages.undone(text, session, entry.undoes)
             notices += edits
         else:
             text = pages.changed(text, entry)
@@ -230,13 +249,6 @@ class Campaign:
 def is_imported(session: SessionFile) -> bool:
     last = next(reversed(session.live.values()))
     return any(isinstance(event, SessionImported) for event in last.events)
-
-
-def _refuse_if_mixed(folder: Folder, session: SessionFile, text: str) -> None:
-    if text != pages.written_afresh(session.live):  # most launches are spared the import
-        from regnal.campaign.comparison import Comparison, refuse_if_mixed
-
-        refuse_if_mixed(folder, session, Comparison(text, session))
 
 
 def _opening(

@@ -74,12 +74,16 @@ def export(
     force: Annotated[
         bool, typer.Option("--force", help="Replace files that are not Regnal's, or were changed.")
     ] = False,
+    private: Annotated[
+        bool,
+        typer.Option("--private", help="For JSON: keep what you hid or cut. Do not publish it."),
+    ] = False,
     home: HomeOption = None,
 ) -> None:
     """Write a blog post, a whole site, notes for Obsidian, or JSON."""
     from regnal.export.exporting import export as run_export
 
-    order = Order(to.lower(), session.lower(), detail.lower(), previously, base_url, force)
+    order = Order(to.lower(), session.lower(), detail.lower(), previously, base_url, force, private)
     result = run_export(read_campaign(home, name), order, out, progress_bar)
     for message in result.warnings:
         complain(message)

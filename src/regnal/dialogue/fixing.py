@@ -15,7 +15,8 @@ from regnal.systems.factions.aims import refuse_if_the_move_changes
 from regnal.systems.story.events import SessionBegan, SessionTitled
 from regnal.text.obsidian import FRONT_MATTER
 from regnal.text.passage import MECHANICS_MARK, Story, mechanics
-from regnal.text.private import MARK, split_outside_notes
+from regnal.text.passage_ids import ID
+from regnal.text.private import MARK, NOTE, split_outside_notes
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, quiet, row
 from regnal.text.words import one_line, quoted, shorten
@@ -96,7 +97,7 @@ def _on_page(history: History, old: re.Pattern[str], new: str) -> Mend | None:
     front = FRONT_MATTER.match(text)
     lines = list(enumerate(text.split("\n")))[front[0].strip().count("\n") + 1 if front else 0 :]
     for number, line in reversed(lines):
-        if old.search(line):
+        if old.search(line) and not ID.fullmatch(line.strip()):
             as_story = passage([Story(new)]).split("\n")[0]
             as_mechanics = passage([mechanics(new)]).removeprefix(f"> {MECHANICS_MARK} ")
             words = as_mechanics if _MECHANICS.match(line) else as_story
@@ -107,6 +108,8 @@ def _on_page(history: History, old: re.Pattern[str], new: str) -> Mend | None:
 def _replaced(old: re.Pattern[str], text: str, new: str) -> str:
     for found in reversed([*old.finditer(text)]):
         before, after = text[: found.start()], text[found.end() :]
+        if any(note.start() < found.start() < note.end() for note in NOTE.finditer(text)):
+            new = new.replace(MARK, "").strip()  # a note within a note would turn it inside out
         return before + new + after if new else (before.removesuffix(" ") + after).strip()
     return text
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import cache
 from random import Random
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from regnal.campaign.history import History
+from regnal.campaign.pages import passage_of
 from regnal.campaign.saving import Campaign
 from regnal.engine.entry import Entry, Mend
 from regnal.engine.luck import Luck
@@ -14,11 +17,13 @@ from regnal.engine.play import Play
 from regnal.engine.question import NO_HINTS, Hints, Question
 from regnal.engine.state import State
 from regnal.export.formats import Progress
-from regnal.journal.markdown import passage
 from regnal.systems import RULEBOOK
 from regnal.tables.shelf import TableShelf
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, for_terminal, quiet, row
+
+if TYPE_CHECKING:
+    from regnal.export.published import PublishedView
 
 Clock = Callable[[], datetime]
 
@@ -77,7 +82,7 @@ class Game:
                 self.history.rewind()
                 rows = self.begin_session("", "")
                 play = self._make(move)
-            events, words = tuple(play.events), passage(play.passage)
+            events, words = tuple(play.events), passage_of(play.passages, self.history.session)
             entry = Entry(now, line, events, self.state.stack, play.luck.fresh, None, aside, words)
             self.campaign.add(replace(entry, mend=mend))
         except (Refusal, OSError):
@@ -90,8 +95,15 @@ class Game:
 
     def _make(self, move: Callable[[Play], None]) -> Play:
         play = Play(RULEBOOK, self.state, self.shelf, Luck(self.history.luck(), self.seed))
+        view = cache(self._published_view)
+        play.as_published = lambda text: view().text(text)
         move(play)
         return play
+
+    def _published_view(self) -> "PublishedView":
+        from regnal.export.published import PublishedView  # slow, and wanted only for an epilogue
+
+        return PublishedView(self.history)
 
     def _ask_again(self) -> None:
         self.question, self.hints = waiting(self.history, self.shelf)

@@ -29,9 +29,9 @@ class Entry(Struct, Generic[AnyEvent], frozen=True, omit_defaults=True):
     luck: dict[str, int] = {}
     undoes: int | None = None  # the number of the entry that this one cancels; 0 for a session
     aside: bool = False  # not play: it starts no session, and keeps none going
-    passage: str = ""
+    passage: str = ""  # the Markdown of its events, each under an id
     page_size: int = 0  # the page's bytes before this entry
-    copies: int = 0  # how often the passage written or taken out already stood there
+    was_edited: bool = False  # the passage that this undo took back, or the page after it
     old_title: str = ""  # the front matter line that this entry replaced
     mend: Mend | None = None
 

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from regnal.text.words import mid_sentence
+from regnal.text.private import public_page
+from regnal.text.words import mid_sentence, shorten
 
 NOTABLE = 20  # lighter news is routine, and is told only where there is room or a star
 STAR = 100  # what a star adds to a weight
@@ -22,6 +24,11 @@ class News(Struct, frozen=True):
 
 def news(kind: str, weight: int, text: str, *concerns: int | None) -> News:
     return News(kind, weight, tuple(filter(None, concerns)), text)
+
+
+def quotation(story: str) -> str:
+    """Returns the opening of the player's story, as the news of it."""
+    return shorten(public_page(story)[0][:400], 160).rstrip(".")
 
 
 class Dated(Struct):
@@ -59,6 +66,16 @@ def rename_in(kept: Iterable[Dated], id: int, old: str, new: str) -> None:
         if id in each.news.concerns:
             told = each.news
             each.news = News(told.kind, told.weight, told.concerns, renamed(told.text, old, new))
+
+
+def mend_in(kept: Iterable[Dated], old: str, new: str) -> None:
+    """Changes the news that quotes a text which /fix has changed."""
+    for each in kept:
+        text, ending = each.news.text, f": {old.rstrip('.')}"
+        if text == quotation(old):
+            each.news = replace(each.news, text=quotation(new))
+        elif text.endswith(ending):
+            each.news = replace(each.news, text=f"{text.removesuffix(ending)}: {new.rstrip('.')}")
 
 
 def renamed(text: str, old: str, new: str) -> str:

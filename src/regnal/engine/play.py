@@ -39,7 +39,7 @@ class Play:
         self._shelf = shelf
         self.luck = luck
         self.events: list[Event] = []
-        self.passage: list[Block] = []
+        self.passages: list[list[Block]] = []  # one for each event that has words for the page
         self.news: list[Dated] = []
         self.rows: list[Row] = []
         self.question = Question("")  # what it has come to wait for
@@ -47,6 +47,7 @@ class Play:
         self.literal = False  # the line began with a backslash, so it is only words
         self.unattended = False  # whole turns are passing, so nothing may be asked
         self.is_one_line = False  # the command now running was given whole on this line
+        self.as_published: Callable[[str], str] = str  # earlier words, as the pages now have them
         self._recorded = False  # by the step now running
         self._typed: str | None = None
         self._inline: dict[str, str] = {}
@@ -155,7 +156,8 @@ class Play:
         self.news += apply_event(self.state, event, passage)
         self.events.append(event)
         self._recorded |= not isinstance(event, RuleExplained)
-        self.passage += on_page(passage)
+        if written := on_page(passage):
+            self.passages.append(written)
         self.rows += on_screen(passage)
 
     def record_all(self, events: Iterable[Event]) -> None:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from regnal.engine.event import Event
+from regnal.engine.news import mend_in
 from regnal.engine.state import State
 
 T = TypeVar("T")
@@ -52,6 +53,8 @@ class TextMended(Event, frozen=True, tag="text-mended"):
     entries: tuple[tuple[int, int], ...] = ()  # session, entry
 
     def apply(self, state: State) -> None:
+        if self.old:
+            mend_in(state.news, self.old, self.new)
         for about, holder, field in reversed(state.texts()):
             if about == self.about and getattr(holder, field) == self.old:
                 setattr(holder, field, self.new)

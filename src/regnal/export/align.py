@@ -1,18 +1,24 @@
-"""Which of a page's blocks each event wrote, however the player has edited them since.
+"""Each event beside what its page still has of its passage.
 
-An export takes its words from the page and its meaning from the events, and this is the link.
+An export takes its words from the page and its meaning from the events.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from msgspec import Struct
 
+from regnal.campaign.linked_page import LinkedPage, Passage
+from regnal.campaign.public_page import without_notes
 from regnal.engine.timeline import Moment
 from regnal.export.parsing import Block, words_of
+from regnal.journal import markdown
 from regnal.journal.markdown import BOLD, as_published
-from regnal.journal.pairing import WORD, Key, paired, phrases
+from regnal.journal.pairing import paired
+from regnal.journal.paragraphs import MECHANICS, STORY, Paragraph, paragraphs
 from regnal.text import passage
 from regnal.text.private import public
 from regnal.text.rows import Parts, spans
@@ -28,19 +34,37 @@ class PageEvent(Struct):
 
     moment: Moment
     blocks: list[tuple[passage.Block, Block]] = []  # as played, and as it is now
-    texts: dict[int, str] = {}  # of those blocks, by identity, once worked out
+    reworded: list[int] = []  # those of the page's blocks, by identity
+    is_changed: bool = False  # in any way
+    is_cut: bool = False  # a paragraph is gone, or its story has lost words
+    lacks_mechanics: bool = False
+    lost_words: set[str] = set()
+    stories: dict[passage.Story, str] = {}  # the page's Markdown for each story that was changed
+    additions: list[Block] = []  # what else stands under its id, if it was changed
 
     def text_of(self, block: passage.Block | Block) -> str:
-        if id(block) not in self.texts:
-            self.texts[id(block)] = (
-                _page_text(block) if isinstance(block, Block) else _played_text(block)
-            )
-        return self.texts[id(block)]
+        return _page_text(block) if isinstance(block, Block) else _played_text(block)
+
+    @property
+    def played_words(self) -> str:
+        return "\n".join(
+            public(each.text) if isinstance(each, passage.Story) else _played_text(each)
+            for each in self.moment.blocks
+        )
 
     @property
     def is_edited(self) -> bool:
-        mechanics = (pair for pair in self.blocks if pair[1].is_mechanics)
-        return any(self.text_of(played) != self.text_of(block) for played, block in mechanics)
+        """Whether any of its mechanics read otherwise than the record does."""
+        return any(
+            self.text_of(played) != self.text_of(block)
+            for played, block in self.blocks
+            if id(block) in self.reworded and block.is_mechanics
+        )
+
+    @property
+    def is_intact(self) -> bool:
+        """Whether the page has all its mechanics, as they were played."""
+        return not (self.lacks_mechanics or self.is_edited)
 
     @property
     def mechanics(self) -> Block | None:
@@ -59,46 +83,88 @@ class PageEvent(Struct):
         """What the page now has where the passage had `text`: nothing, if that was cut."""
         wanted = as_published(text)
         for played, block in self.blocks if wanted else ():
-            if wanted in (before := self.text_of(played)):
-                after = self.text_of(block)
-                return wanted if before == after else _in_place_of(wanted, before, after)
+            if isinstance(played, passage.Story):
+                continue
+            if id(block) not in self.reworded:
+                if any(wanted in line for line in block.lines):
+                    return wanted
+            elif wanted in (before := self.text_of(played)):
+                return _in_place_of(wanted, before, self.text_of(block))
         return ""
 
 
-def align(blocks: Sequence[Block], moments: Sequence[Moment]) -> list[PageEvent]:
-    """One page event for each moment."""
+def align(page: LinkedPage, blocks: Sequence[Block], moments: Sequence[Moment]) -> list[PageEvent]:
+    """Returns one page event for each moment. `blocks` are the page's text, parsed."""
     page_events = [PageEvent(moment) for moment in moments]
-    played = [
-        (page_event, block, key)
-        for page_event in page_events
-        for block in page_event.moment.blocks
-        for key in _played_keys(block, page_event.text_of(block))
-    ]
-    page = [_page_key(block) for block in blocks]
-    pairs = paired([key for *_, key in played], page)
-    added = set(range(len(page))) - set(pairs.values())
-    for index, (page_event, block, key) in enumerate(played):
-        if index in pairs:
-            page_event.blocks.append((block, blocks[pairs[index]]))
-        elif page_event.moment.superseded:  # what a reroll took back may have been retold as story
-            following = pairs.get(index - 1, -1) + 1
-            if following in added and phrases(key) & phrases(page[following]):
-                page_event.blocks.append((block, blocks[following]))
+    by_entry: dict[int, list[PageEvent]] = defaultdict(list)
+    for each in page_events:
+        by_entry[each.moment.entry].append(each)
+    saved: dict[int, list[tuple[Passage, Paragraph]]] = defaultdict(list)
+    for it in page.live:
+        saved[it.entry] += ((it, paragraph) for paragraph in it.paragraphs)
+    line_ends = [found.start() for found in re.finditer("\n", page.text)]
+
+    def block_at(paragraph: Paragraph) -> list[Block]:
+        place = bisect(blocks, bisect(line_ends, paragraph.start), key=lambda each: each.line)
+        return list(blocks[place - 1 : place])
+
+    for entry, its_events in by_entry.items():
+        for page_event, played, found in _saved_paragraphs(its_events, saved[entry]):
+            now = [page.on_page[each] for _, each in found if each in page.on_page]
+            is_same = len(now) == len(found) and all(map(page.is_as_saved, now))
+            is_story = isinstance(played, passage.Story)
+            for block in {id(it): it for each in now for it in block_at(each)}.values():
+                if block.is_mechanics == isinstance(played, passage.Mechanics):
+                    page_event.blocks += [] if is_story and block.level else [(played, block)]
+            if not is_same:
+                changed = (each for each in now if not page.is_as_saved(each))
+                page_event.reworded += (id(it) for each in changed for it in block_at(each))
+                added = page.additions(found[0][0])
+                page_event.additions += (it for each in added for it in block_at(each))
+                _note_change(page_event, played, [each for _, each in found], now, added)
     return page_events
 
 
-def _played_keys(block: passage.Block, text: str) -> Iterator[Key]:
-    if isinstance(block, passage.Story):
-        paragraphs = map(as_published, public(block.text).split("\n\n"))
-        yield from (("story", *WORD.findall(each)) for each in paragraphs if each)
-    elif not isinstance(block, passage.Note):
-        kind = "heading" if isinstance(block, passage.Heading) else "mechanics"
-        yield kind, *WORD.findall(text)
+def _saved_paragraphs(
+    page_events: list[PageEvent], saved: list[tuple[Passage, Paragraph]]
+) -> list[tuple[PageEvent, passage.Block, list[tuple[Passage, Paragraph]]]]:
+    """Returns each block of one entry's events, with the paragraphs that were saved for it.
+
+    They come in the same order, unless an earlier release wrote other paragraphs than this one.
+    """
+    played = [(each, block) for each in page_events for block in each.moment.blocks]
+    today = [
+        (place, paragraph)
+        for place, (_, block) in enumerate(played)
+        for paragraph in paragraphs(without_notes(markdown.passage([block])))
+    ]
+    pairs = {index: index for index in range(len(today))}
+    if [each.kind for _, each in today] != [each.kind for _, each in saved]:
+        pairs = paired(*([("", each.key) for _, each in it] for it in (today, saved)))
+    found = defaultdict(list)
+    for index in sorted(pairs):
+        found[today[index][0]].append(saved[pairs[index]])
+    return [(*played[place], paragraphs) for place, paragraphs in found.items()]
 
 
-def _page_key(block: Block) -> Key:
-    kind = "heading" if block.level else "mechanics" if block.is_mechanics else "story"
-    return kind, *WORD.findall(" ".join(block.lines))
+def _note_change(
+    page_event: PageEvent,
+    played: passage.Block,
+    saved: list[Paragraph],
+    now: list[Paragraph],
+    added: list[Paragraph],
+) -> None:
+    """`now` is what became of the `saved` paragraphs, and `added` is the rest under their id."""
+    lost = set[str]().union(*(each.words for each in saved))
+    if isinstance(played, passage.Story):  # it may have been split
+        split_off = [each for each in added if each.kind == STORY and each.words & lost]
+        now = sorted([*now, *split_off], key=lambda each: each.start)
+        page_event.stories[played] = "\n\n".join(each.text.strip() for each in now)
+    lost.difference_update(*(each.words for each in now))
+    page_event.is_changed = True
+    page_event.lost_words |= lost
+    page_event.is_cut |= not now or bool(lost and isinstance(played, passage.Story))
+    page_event.lacks_mechanics |= not now and saved[0].kind == MECHANICS
 
 
 def _played_text(block: passage.Block) -> str:
@@ -123,6 +189,8 @@ def _page_text(block: Block) -> str:
 
 def _in_place_of(wanted: str, before: str, after: str) -> str:
     """Follows one stretch of `before` through the edits that made it `after`."""
+    if before == after:
+        return wanted
     line = next(line for line in before.split("\n") if wanted in line)
     # A name is bold, and may come again in the player's words, which end the line.
     at = line.rfind(wanted + _CLOSE) if wanted + _CLOSE in line else line.rfind(wanted)

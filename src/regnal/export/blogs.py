@@ -1,5 +1,6 @@
 """Posts for Hugo and Jekyll."""
 
+import glob
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -9,7 +10,7 @@ from regnal.campaign.history import History
 from regnal.export.documents import joined
 from regnal.export.job import Job
 from regnal.export.pictures import Pictures
-from regnal.export.post import Post, read_post
+from regnal.export.post import Post
 from regnal.export.to_markdown import MarkdownWriter
 from regnal.export.writing import Files, Output, is_unchanged, read_ledger
 from regnal.journal.markdown import yaml_text
@@ -17,6 +18,7 @@ from regnal.storage.home import slug
 from regnal.storage.session_file import SessionFile
 from regnal.text.refusal import Refusal
 
+_POST_SUFFIXES = (".md", ".markdown", ".html")
 _DATE = r"\d{4}-\d\d-\d\d-"
 
 
@@ -45,8 +47,8 @@ def files(job: Job, root: Path) -> Output:
         posts[path] = _post(job, [post], pictures).encode()
     carried = {f"{folder}/{name}": data for name, data in pictures.carried.items()}
     gone, renewed = _outdated(job, root, exported)
-    for number, path in gone.items():
-        swept += [path, f"{folder}/map-session-{number:03}.svg"]
+    swept += gone
+    swept += _unused_pictures(job, root, folder, {*posts, *replaced, *gone})
 
     def mark_as_current() -> None:  # even if its words have come out the same
         for path in filter(Path.exists, renewed):
@@ -56,28 +58,41 @@ def files(job: Job, root: Path) -> Output:
     return Output(posts | carried, first, replaced, swept, remember=mark_as_current)
 
 
-def _outdated(job: Job, root: Path, exported: set[int]) -> tuple[dict[int, str], list[Path]]:
+def _posts_folder(job: Job) -> str:
+    return "content/posts" if job.order.format == "hugo" else "_posts"
+
+
+def _unused_pictures(job: Job, root: Path, folder: str, going: set[str]) -> list[str]:
+    """Returns the files in the pictures' folder that no post shows, besides those `going`."""
+    posts = (path for path in (root / _posts_folder(job)).rglob("*") if path.is_file())
+    staying = (path for path in posts if path.relative_to(root).as_posix() not in going)
+    texts = b"".join(path.read_bytes() for path in staying if path.suffix in _POST_SUFFIXES)
+    names = (path.name for path in (root / folder).glob("*"))
+    return [glob.escape(f"{folder}/{it}") for it in names if f"/{quote(it)}".encode() not in texts]
+
+
+def _outdated(job: Job, root: Path, exported: set[int]) -> tuple[list[str], list[Path]]:
     """Looks for posts that an undo has overtaken, and warns of those that will stay.
 
-    Returns those to remove, by session, and those that this export writes anew.
+    Returns those to remove, and those that this export writes anew.
     """
     history, ledger = job.history, read_ledger(job.history.folder)
-    folder, date = ("content/posts", "") if job.order.format == "hugo" else ("_posts", _DATE)
+    folder, date = _posts_folder(job), "" if job.order.format == "hugo" else _DATE
     name = re.compile(rf"{date}{re.escape(slug(job.campaign))}-session-(\d{{3,6}})\.md")
-    gone, renewed = {}, []
+    gone, renewed = [], []
     for path in sorted((root.resolve() / folder).glob("*.md")):
         if not (found := name.fullmatch(path.name)):
             continue
         number, written = int(found[1]), path.stat().st_mtime
         if number in exported:
             renewed += [path] if _undone_since(history, number, written) else []
-        elif number > history.session.number or _emptied_since(history, number, written):
+        elif number > history.session.number or _emptied_since(job, number, written):
             if is_unchanged(ledger, path):
-                gone[number] = f"{folder}/{path.name}"
+                gone.append(f"{folder}/{path.name}")
             else:
                 job.warnings.append(
-                    f"{path} is the post of a session that was undone or emptied. It has been "
-                    "changed, so it stays; delete it unless you want it published."
+                    f"{path} is the post of a session that was undone, emptied or made private. "
+                    "It has been changed, so it stays; delete it unless you want it published."
                 )
         elif _undone_since(history, number, written):
             job.warnings.append(
@@ -86,11 +101,10 @@ def _outdated(job: Job, root: Path, exported: set[int]) -> tuple[dict[int, str],
     return gone, renewed
 
 
-def _emptied_since(history: History, number: int, written: float) -> bool:
-    warnings: list[str] = []  # one of them may be why it seems empty
+def _emptied_since(job: Job, number: int, written: float) -> bool:
     with suppress(OSError, Refusal):
-        if history.folder.page(number).stat().st_mtime >= written:
-            return read_post(history, number, warnings).is_empty and not warnings
+        if job.history.folder.page(number).stat().st_mtime >= written:
+            return job.view.page(number).is_empty
     return False
 
 
@@ -105,7 +119,7 @@ def _undone_since(history: History, number: int, written: float) -> bool:
 
 def document(job: Job, _pictures_folder: str) -> tuple[str, Files]:
     pictures, _ = _pictures(job)
-    return _post(job, list(job.posts()), pictures), pictures.carried
+    return _post(job, job.all_posts(), pictures), pictures.carried
 
 
 def _post(job: Job, posts: list[Post], pictures: Pictures) -> str:

@@ -1,6 +1,7 @@
 """From an order to a document or to files."""
 
 import gc
+import glob
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -65,7 +66,7 @@ def _output(job: Job, out: Path) -> tuple[Path, Output]:
     folder = f"{out.stem}-pictures"
     document, pictures = _document(job, folder)
     files = {out.name: document.encode()} | {f"{folder}/{n}": d for n, d in pictures.items()}
-    return out.parent, Output(files, first=out.name)
+    return out.parent, Output(files, first=out.name, swept=[f"{glob.escape(folder)}/*"])
 
 
 def _write(job: Job, out: Path) -> Exported:
@@ -94,4 +95,5 @@ def _usual_name(job: Job) -> str:
         return job.order.format
     sessions = f"-session-{first}" if first == last else f"-sessions-{first}-{last}"
     detail = "" if job.order.detail == "full" else f"-{job.order.detail}"
-    return slug(job.campaign) + (sessions + detail if format.sessions else "") + format.suffix
+    whole = "-private" if job.order.private else ""
+    return slug(job.campaign) + (sessions + detail if format.sessions else whole) + format.suffix

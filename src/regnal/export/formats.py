@@ -45,6 +45,7 @@ class Order(Struct, frozen=True):
     previously: bool = False
     base_url: str = ""
     force: bool = False
+    private: bool = False  # the JSON of the database, whatever the pages say
 
     def __post_init__(self) -> None:
         for value, known, what in (
@@ -53,6 +54,8 @@ class Order(Struct, frozen=True):
         ):
             if value not in known:
                 raise Refusal(f"There is no {what} {quoted(value)}; choose {listed(known, 'or')}.")
+        if self.private and self.format != "json":
+            raise Refusal("--private is only for JSON; every other format is for publishing.")
         if self.base_url and not re.fullmatch(r"https?://[^\s/<>\"]+[^\s<>\"]*", self.base_url):
             raise Refusal("--base-url must be a whole address, such as https://example.org/war/.")
 
@@ -60,8 +63,15 @@ class Order(Struct, frozen=True):
 def order_from_words(typed: str) -> Order:
     """`html; story; 2-3`: after the format, the words may come in any order."""
     format, *words = re.split(r"[;\s]+", typed.lower().strip("; "))
-    flags = ("previously", "force")
+    flags = ("previously", "force", "private")
     words = [word.removeprefix("--") for word in words]
     detail = next((word for word in words if word in DETAILS), "full")
     sessions = "".join(word for word in words if word not in (*DETAILS, *flags))
-    return Order(format, sessions, detail, "previously" in words, force="force" in words)
+    return Order(
+        format,
+        sessions,
+        detail,
+        "previously" in words,
+        force="force" in words,
+        private="private" in words,
+    )

@@ -6,15 +6,16 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
+from typing import NoReturn
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from msgspec import Struct
 
 from regnal.campaign.history import History
+from regnal.campaign.public_page import PublicPage
 from regnal.campaign.timeline import read_timeline
 from regnal.engine.state import State
 from regnal.engine.timeline import Moment
-from regnal.export.align import PageEvent, align
+from regnal.export.align import PageEvent
 from regnal.export.chapter.composing import Chapter
 from regnal.export.chapter.following import Follower
 from regnal.export.chapter.precedents import Precedents
@@ -24,14 +25,13 @@ from regnal.export.formats import FORMATS, Order, Progress
 from regnal.export.meaning import Meanings
 from regnal.export.parsing import Block
 from regnal.export.pictures import Pictures
-from regnal.export.post import Post, read_post
-from regnal.export.quick_parsing import PlainBlock
-from regnal.export.record.incidents import Incidents, words_cut
+from regnal.export.post import Post, post_of
+from regnal.export.published import PublishedView
+from regnal.export.record.incidents import Incidents
 from regnal.export.record.record import Record, has_places, one_word_names
 from regnal.export.site.links import session_page
-from regnal.export.unedited import in_order
-from regnal.storage.home import Home
-from regnal.tables.shelf import TableShelf
+from regnal.storage.folder import icloud_remedy
+from regnal.tables.shelf import campaign_shelf
 from regnal.text.private import public
 from regnal.text.refusal import Refusal
 from regnal.text.words import counted, listed, quoted, shorten
@@ -58,26 +58,16 @@ def templates() -> Environment:
     return environment
 
 
-class ReadSoFar(Struct):
-    """All that one page's reading hands on to the next. A long site keeps it for next time."""
-
-    record: Record
-    precedents: Precedents
-    last: int = 0  # the session
-    cut_words: set[str] = set()
-    highlights: list[str] = []  # of the last page with anything on it
-    given: bool = False  # whether there has been a post
-
-
 class Job:
     def __init__(self, history: History, order: Order, progress: Progress) -> None:
         self.history = history
         self.order = order
         self.campaign = public(history.name)
         self.warnings: list[str] = []
+        self.view = PublishedView(history)
         self.sessions = self._chosen(order.sessions or FORMATS[order.format].sessions)
         self.has_switch = FORMATS[order.format].switch and order.detail == "full"
-        self.so_far = ReadSoFar(Record(history.state, self.sessions[0]), Precedents())
+        self.record = Record(history.state, self.sessions[0])
         self._names = one_word_names(history.state)
         self._progress = progress
 
@@ -97,47 +87,45 @@ class Job:
     def _is_empty(self, number: int) -> bool:
         if not self.history.folder.page(number).exists():
             return False
-        warnings: list[str] = []  # one of them may be why it is empty
-        return read_post(self.history, number, warnings).is_empty and not warnings
+        page = self.view.page(number)
+        self.warnings += page.remarks if page.is_empty else []
+        return page.is_empty and bool(page.private_mark or not page.remarks)
 
-    @property
-    def record(self) -> Record:
-        return self.so_far.record
-
-    def posts(
-        self,
-        *readers: Reader,
-        with_past: bool = False,
-        before_last: Callable[[], None] | None = None,
-    ) -> Iterator[Post]:
+    def posts(self, *readers: Reader, with_past: bool = False) -> Iterator[Post]:
         """Yields one at a time, since a long campaign's pages are large once parsed.
 
         The readers see every event of each page, and `with_past` of all the pages before.
         Only then is the record whole.
         """
-        order, so_far = self.order, self.so_far
+        order, precedents = self.order, Precedents()
         with_map = has_places(self.history.state) and (order.detail == "report" or self.has_switch)
         with_past = with_past or with_map or order.detail == "chapter"
-        first = so_far.last + 1 if with_past else max(1, self.sessions[0] - order.previously)
+        first = 1 if with_past else max(1, self.sessions[0] - order.previously)
         moments: dict[int, list[Moment]] = defaultdict(list)
         for moment in read_timeline(self.history, with_blocks=True, since=first).moments:
             moments[moment.session].append(moment)
         state = self.history.state_before(first)
+        lately: list[str] = []  # the highlights of the last page with anything on it
+        has_post = False
         for number in self._progress(range(first, self.sessions.stop)):
-            if before_last and number == self.sessions[-1]:
-                before_last()
-            post, is_chapter = self._read(number), order.detail == "chapter"
-            follower = Follower(self.record, so_far.precedents) if is_chapter else None
-            page = self._follow(post, moments.pop(number, []), state, follower, readers)
-            so_far.last = number
-            if post is None or (post.is_empty and (so_far.given or number != self.sessions[-1])):
+            public = self._page(number)
+            blocks, page_events, requoted = self.view.read(number, moments.pop(number, []))
+            follower = Follower(self.record, precedents) if order.detail == "chapter" else None
+            page = self._follow(blocks, page_events, state, follower, readers)
+            if public is None or (public.is_empty and (has_post or number != self.sessions[-1])):
                 continue
-            before = so_far.highlights
+            before = lately
             if order.previously:
-                so_far.highlights = highlights(page.incidents.all, page.arranged("full"))
+                lately = highlights(page.incidents.all, page.arranged("full"))
             if number not in self.sessions:
                 continue
-            post.previously, so_far.given = previously(before), True
+            if requoted:
+                self.warnings.append(
+                    f"{self.history.folder.page(number).name} quotes what you changed or cut "
+                    f"elsewhere, in {counted(requoted, 'passage')}; the export follows your edit."
+                )
+            post, has_post = post_of(public, blocks, self.warnings), True
+            post.previously = previously(before)
             if follower:
                 chapter = Chapter(self.chapter_words, page, follower, state)
                 post.blocks = chapter.blocks(number)
@@ -150,21 +138,23 @@ class Job:
             yield post
         self.record.finish(state)
 
+    def all_posts(self) -> list[Post]:
+        """Returns the posts for one document, which needs at least one."""
+        return list(self.posts()) or self.refuse_as_empty()
+
+    def refuse_as_empty(self) -> NoReturn:
+        raise Refusal(" ".join([*dict.fromkeys(self.warnings), "That leaves nothing to export."]))
+
     def _follow(
         self,
-        post: Post | None,
-        moments: list[Moment],
+        blocks: list[Block],
+        page_events: list[PageEvent],
         state: State,
         follower: Follower | None,
         readers: Sequence[Reader],
     ) -> Meanings:
         """Applies one session's events to the state, each beside what its page has of it."""
-        so_far, blocks = self.so_far, post.blocks if post else []
-        unedited = in_order(blocks, moments) if post and not post.is_edited else None
-        page_events = unedited or align(blocks, moments)
-        if so_far.cut_words or not unedited:
-            so_far.cut_words = words_cut(page_events, blocks, so_far.cut_words)
-        page = Meanings(blocks, state, Incidents(self._names, so_far.cut_words))
+        page = Meanings(blocks, state, Incidents(self._names, self.view.text))
         for page_event, cause in _with_causes(page_events):
             moment = page_event.moment
             voice = cause if cause.moment.event.speaks_for_effects else page_event
@@ -173,37 +163,48 @@ class Job:
             if follower:
                 follower.before(moment, state)
             page.drop_if_taken_back(page_event)
-            so_far.record.apply(page_event, voice, state)
+            self.record.apply(page_event, voice, state)
             incident = page.read(page_event, cause, state)
-            so_far.record.read(page_event, voice, incident, state)
+            self.record.read(page_event, voice, incident, state)
             if follower and incident:
                 follower.note(incident)
             for read in readers:
                 read(page_event, state)
-        so_far.record.end_page()
+        self.record.end_page()
         page.write_reports()
         return page
 
     @cached_property
     def chapter_words(self) -> ChapterWords:
-        campaign = self.history.folder
-        shelf = TableShelf([campaign.tables, Home(campaign.path.parent.parent).tables])
+        shelf = campaign_shelf(self.history.folder.path)
         return shelf.in_genre(self.history.state.genre).data("chapter", ChapterWords)
 
-    def _read(self, number: int) -> Post | None:
-        page, chosen = self.history.folder.page(number), number in self.sessions
-        if page.exists() or (chosen and set(self.sessions).isdisjoint(self.history.folder.pages())):
-            return read_post(self.history, number, self.warnings)
+    def _page(self, number: int) -> PublicPage | None:
+        """Returns a page that may be published, and names all that it holds back."""
+        folder, chosen = self.history.folder, number in self.sessions
+        path = folder.page(number)
+        if path.exists() or (chosen and set(self.sessions).isdisjoint(folder.pages())):
+            page = self.view.page(number)
+            self.warnings += page.remarks
+            return None if page.private_mark else page
         if chosen:
-            self.warnings.append(f"{page} is missing, so that session is left out.")
+            parts = f"{path} is missing, so that session is left out", icloud_remedy(path)
+            self.warnings.append(f"{'; '.join(filter(None, parts))}.")
         return None
+
+    def check_pages(self) -> None:
+        """Reads every page, for an export that makes no posts but still follows their edits."""
+        for number in self.sessions:
+            try:
+                self.warnings += self.view.page(number).remarks
+            except Refusal as refusal:
+                self.warnings.append(f"{refusal} Until then, that session's words are left out.")
 
     def body(self, post: Post, pictures: Pictures) -> list[Block]:
         """A page with a switch has the report's blocks as well as the full ones."""
         detail = self.order.detail
         blocks = post.blocks if self.has_switch else at_detail(post.blocks, detail)
-        pictures.relink([each for each in blocks if not isinstance(each, PlainBlock)])
-        return blocks
+        return pictures.relink(blocks)
 
     def pictures(self, address: Callable[[str], str] | None, *, remote: bool = True) -> Pictures:
         return Pictures(self.history.folder, self.warnings, address, remote=remote)

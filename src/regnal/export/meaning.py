@@ -1,10 +1,6 @@
 """What a page's blocks mean, by the events that wrote them. Their words are the page's."""
 
-from collections.abc import Iterable
-
-from regnal.engine.event import Event, Starred
 from regnal.engine.state import State
-from regnal.engine.texts import TextMended
 from regnal.export.align import PageEvent
 from regnal.export.making import scene_break
 from regnal.export.parsing import Block, Roll, plain_block
@@ -21,7 +17,6 @@ from regnal.text.words import shorten
 EPILOGUE = "epilogue"  # how the anchor of its heading begins
 # A die or card that was thrown again is still shown. What it had brought about is not.
 _THROWS = (actions.SeenResult, showdowns.CardDrawn, showdowns.CardRedrawn, Consulted)
-_REVISIONS = (Starred, actions.ActionRerolled, showdowns.CardRedrawn)  # of the last thing before
 
 
 class Meanings:
@@ -42,7 +37,9 @@ class Meanings:
     def drop_if_taken_back(self, page_event: PageEvent) -> None:
         if page_event.moment.superseded and not isinstance(page_event.moment.event, _THROWS):
             self._dropped.update(id(block) for _, block in page_event.blocks)
+            self._dropped.update(map(id, page_event.additions))  # it may be retold there
             page_event.blocks.clear()
+            page_event.lacks_mechanics = True
 
     def read(self, page_event: PageEvent, cause: PageEvent, state: State) -> Incident | None:
         event, incident = page_event.moment.event, self.incidents.read(page_event, cause, state)
@@ -134,15 +131,3 @@ def _report(incident: Incident) -> None:
         same = [each for each in incident.first.stock if not each.report]
     block = same[0] if same else incident.block
     block.report = f"{block.report} {incident.text}".strip()
-
-
-def reaching_back(later: Iterable[Event], session: int) -> list[Event]:
-    """Returns those of the events after a session that may change how the earlier ones are read."""
-    found, has_moved_on = [], False
-    for event in later:
-        has_moved_on |= isinstance(event, actions.ActionRolled)
-        is_fix = isinstance(event, TextMended) and any(it <= session for it, _ in event.entries)
-        is_again = isinstance(event, _REVISIONS) or (isinstance(event, Consulted) and event.again)
-        if is_fix or (is_again and not has_moved_on):
-            found.append(event)
-    return found

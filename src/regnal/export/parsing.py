@@ -11,6 +11,7 @@ from msgspec import Struct
 from regnal.export.obsidian_syntax import obsidian_plugin
 from regnal.journal.markdown import fences
 from regnal.text.passage import MECHANICS_MARK
+from regnal.text.passage_ids import ID
 
 _MECHANICS = re.compile(rf" {{0,3}}> ?{MECHANICS_MARK}")
 _LABEL = re.compile(r"\[([^\[\]\n]+)\](?!:)")
@@ -43,6 +44,7 @@ class Block(Struct):
     roll: Roll | None = None
     notation: str = ""  # as Lonelog has it
     report_only: bool = False
+    line: int = 0  # where it begins in the text that was parsed, from 0
 
     @property
     def level(self) -> int:
@@ -53,6 +55,11 @@ class Block(Struct):
     @property
     def is_paragraph(self) -> bool:
         return bool(self.tokens) and self.tokens[0].type == "paragraph_open"
+
+    @property
+    def is_blank(self) -> bool:
+        children = (each for line in self.inlines for each in line.children or [])
+        return all(each.type == "text" and not each.content for each in children)
 
     @property
     def is_footnotes(self) -> bool:
@@ -107,7 +114,8 @@ def parse(text: str, page: int = 0) -> list[Block]:
     blocks: list[Block] = []
     tokens: list[Token] = []
     depth, has_footnotes = 0, "^" in text
-    for token in parser().parse(_prepared(text)):
+    numbers, lines = zip(*_prepared(text), strict=True)
+    for token in parser().parse("\n".join(lines)):
         tokens.append(token)
         depth += token.nesting
         for each in (token.children or [token]) if has_footnotes else ():
@@ -115,26 +123,29 @@ def parse(text: str, page: int = 0) -> list[Block]:
                 each.meta["page"] = page
         if not depth:
             if tokens[0].type != "paragraph_open" or tokens[1].content:  # else a lone block id
-                blocks.append(Block(tokens))
+                first = tokens[0].map[0] if tokens[0].map else -1  # footnotes come last
+                blocks.append(Block(tokens, line=numbers[first]))
             tokens = []
     return blocks
 
 
-def _prepared(text: str) -> str:
+def _prepared(text: str) -> list[tuple[int, str]]:
+    """Returns the lines to parse, each with the number of the line that it comes from."""
+    text = ID.sub("", text)
     used = Counter(label.lower() for label in _LABEL.findall(text))
     code, _ = fences(text)
-    lines: list[str] = []
+    lines: list[tuple[int, str]] = []
     in_mechanics = False
     for number, line in enumerate(text.split("\n")):
         opens = number not in code and _MECHANICS.match(line) is not None
         # Markdown would run a line typed directly under a quotation into it.
         if opens or (in_mechanics and not line.lstrip().startswith(">")):
-            lines += [""] if lines and lines[-1] else []
+            lines += [(number, "")] if lines and lines[-1][1] else []
             in_mechanics = opens
         if number not in code:
             definition = _DEFINITION.match(line)
             if definition and not used[definition[2].lower()]:
                 line = f"{definition[1]}\\{line[definition.end(1) :]}"  # or it would vanish
             line = re.sub(r"^(?: *>){9,}", "> " * 8, line)  # deeper text would be dropped
-        lines.append(line)
-    return "\n".join(lines)
+        lines.append((number, line))
+    return lines

@@ -6,17 +6,10 @@ from datetime import date, datetime, time
 
 from msgspec import Struct
 
-from regnal.campaign.history import History
-from regnal.campaign.pages import written_afresh
-from regnal.campaign.publishable import publishable
+from regnal.campaign.public_page import PublicPage
 from regnal.export.parsing import Block
-from regnal.export.quick_parsing import front_fields, parse_page
-from regnal.journal.page import read_page
-from regnal.storage.session_file import SessionFile
-from regnal.text.obsidian import FRONT_MATTER
+from regnal.text.obsidian import FRONT_MATTER, front_matter_fields
 from regnal.text.passage import MECHANICS_MARK
-from regnal.text.private import public_page
-from regnal.text.refusal import Refusal
 from regnal.text.words import clean, one_line
 
 
@@ -29,15 +22,10 @@ class Post(Struct):
     tags: list[str] = []
     previously: list[Block] = []
     dated: bool = True  # False for an imported session whose day nobody knows
-    is_edited: bool = True  # or else its page is just as it was played
 
     @property
     def label(self) -> str:
         return self.title if is_numbered(self.title) else f"Session {self.number}: {self.title}"
-
-    @property
-    def is_empty(self) -> bool:
-        return all(block.level for block in self.blocks)
 
 
 def is_numbered(title: str) -> bool:
@@ -45,24 +33,13 @@ def is_numbered(title: str) -> bool:
     return bool(re.match(r"(?i)session\W*\d", title))
 
 
-def read_post(history: History, number: int, warnings: list[str]) -> Post:
-    path = history.folder.page(number)
-    if not path.exists():
-        raise Refusal(f"{path} is missing; `regnal rebuild NAME --out DIR` writes a copy of it.")
-    text, unclosed = public_page(clean(read_page(path).expandtabs(4)))
-    if unclosed:
-        warnings.append(
-            f"{path.name} has a {unclosed} that is never closed; all after it is left out."
-        )
-    session = SessionFile.open(history.folder, number)
-    is_edited = text != public_page(written_afresh(session.live))[0]
-    if is_edited:
-        text = publishable(text, history, session, warnings)
-    front = FRONT_MATTER.match(text)
-    fields = front_fields(front[1]) if front else {}
+def post_of(page: PublicPage, blocks: list[Block], warnings: list[str]) -> Post:
+    session = page.linked.session
+    path, number = session.page, session.number
+    front = FRONT_MATTER.match(page.linked.text)
+    fields = front_matter_fields(front[1]) if front else {}
     if front and not fields:
         warnings.append(f"{path.name}: its front matter is not valid YAML, and is left out.")
-    blocks = parse_page(text[front.end() :] if front else text, number)
     if any(f"> {MECHANICS_MARK}" in block.tokens[0].content for block in blocks[-1:]):
         warnings.append(
             f"{path.name} has a code fence that is never closed, and takes in the rest."
@@ -77,7 +54,6 @@ def read_post(history: History, number: int, warnings: list[str]) -> Post:
         blocks,
         [clean(str(tag)) for tag in tags] if isinstance(tags, list) else [],
         dated=fields.get("date") != "",
-        is_edited=is_edited,
     )
 
 

@@ -10,7 +10,6 @@ from markupsafe import Markup, escape
 
 from regnal.export.detail import told_in
 from regnal.export.parsing import Block, Roll, parser
-from regnal.export.quick_parsing import PlainBlock
 from regnal.text.passage import MECHANICS_MARK
 
 FEWEST_FOLDED = 8
@@ -48,7 +47,7 @@ def to_html(
     parts, reports = [], []
     for block, reported in zip(blocks, told_in(blocks, "report"), strict=True):
         is_mechanics = block.is_mechanics
-        html = _mechanics(block, attribute) if is_mechanics else _story(block)
+        html = _mechanics(block, attribute) if is_mechanics else _render(block.tokens)
         if switch and block.report_only:
             html = html.replace(">", ' class="report" hidden>', 1)
         elif switch and not is_mechanics and (block.report or not reported):
@@ -90,16 +89,8 @@ def _render(tokens: list[Token]) -> str:
     return html
 
 
-def _story(block: Block) -> str:
-    if isinstance(block, PlainBlock):
-        return f"<p>{block.html_lines()[0]}</p>\n"
-    return _render(block.tokens)
-
-
 def _title_and_items(block: Block) -> list[str]:
     """Returns the HTML of each, or nothing if the block has been given another shape."""
-    if isinstance(block, PlainBlock):
-        return block.html_lines()
     inner = [token.type for token in block.tokens[5:-2]]
     return (
         [_render([it]) for it in block.inlines] if inner == _ITEM * (len(block.inlines) - 1) else []
@@ -112,14 +103,12 @@ def _mechanics(block: Block, attribute: Callable[..., str]) -> str:
         return f"<span{attribute('card', colour)}>{found[1]}<span>{found[2]}</span></span>"
 
     classes, roll = ["mechanics"], block.roll
-    lines = _title_and_items(block) if roll or isinstance(block, PlainBlock) else []
+    lines = _title_and_items(block) if roll else []
     if roll and len(lines) == len(roll.items) + 1:
         classes += ["action", roll.verdict] + ([] if roll.stands else ["set-aside"])
         html = f"<p>{lines[0]}</p>\n{_action(roll, lines[1:], attribute)}"
     else:
-        items = "".join(f"<li>{item}</li>\n" for item in lines[1:])
-        html = f"<p>{lines[0]}</p>\n" if lines else _render(block.tokens[1:-1])
-        html += f"<ul>\n{items}</ul>\n" if items else ""
+        html = _render(block.tokens[1:-1])
         html = _CARD.sub(card, html) if _SUIT.search(html) else html
     html = html.replace(MECHANICS_MARK, f"<span{attribute('mark')}>{MECHANICS_MARK}</span>", 1)
     return f"<blockquote{attribute(*classes)}>\n{html}</blockquote>\n"

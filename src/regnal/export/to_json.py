@@ -1,15 +1,23 @@
-"""The campaign as it stands, from the database. Its keys are a contract: add, never remove."""
+"""The campaign as it stands. Its keys are a contract: add, never remove."""
 
 import json
+from collections.abc import Callable
+from functools import cache
 
 from regnal.campaign.history import History
 from regnal.campaign.timeline import read_timeline
 from regnal.engine.rulebook import Report
 from regnal.systems import RULEBOOK
-from regnal.text.private import public
+
+# Their values are Regnal's own terms, which a program may rely on whatever the pages say.
+_TERMS = {
+    *("settings", "genre", "phase", "temper", "move", "side", "sign", "kind"),
+    *("relation", "fate", "situation", "card", "tokens"),
+}
 
 
-def to_json(history: History) -> str:
+def to_json(history: History, published: Callable[[str], str] = str) -> str:
+    """Returns the JSON, with each of its texts as `published` gives it."""
     timeline = read_timeline(history)
     document: Report = {
         "name": history.name,
@@ -23,17 +31,23 @@ def to_json(history: History) -> str:
                 value = known | {id: known.get(id, {}) | record for id, record in value.items()}
             document[key] = value
     lists = {key: [*each.values()] for key, each in document.items() if _is_by_id(each)}
-    return json.dumps(_without_notes(document | lists), ensure_ascii=False, indent=1) + "\n"
+    return (
+        json.dumps(_with_texts(document | lists, cache(published)), ensure_ascii=False, indent=1)
+        + "\n"
+    )
 
 
 def _is_by_id(value: object) -> bool:
     return isinstance(value, dict) and all(isinstance(key, int) for key in value)
 
 
-def _without_notes(value: object) -> object:
-    """One pass over the whole document, so that no key added later can leak a note."""
+def _with_texts(value: object, published: Callable[[str], str]) -> object:
+    """Goes over the whole document, so that no key added later can leak anything."""
     if isinstance(value, dict):
-        return {key: _without_notes(each) for key, each in value.items()}
+        return {
+            key: each if key in _TERMS else _with_texts(each, published)
+            for key, each in value.items()
+        }
     if isinstance(value, list):
-        return [_without_notes(each) for each in value]
-    return public(value) if isinstance(value, str) else value
+        return [_with_texts(each, published) for each in value]
+    return published(value) if isinstance(value, str) else value

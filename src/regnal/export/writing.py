@@ -9,7 +9,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from regnal.storage.disk import rename, replace_whole, writing
+from regnal.storage.disk import discard, drafts_in, rename, replace_whole, writing
 from regnal.storage.folder import Folder
 from regnal.text.refusal import Refusal
 
@@ -67,6 +67,7 @@ def write_files(folder: Folder, root: Path, output: Output, *, force: bool) -> N
                 )
         left = (path for pattern in output.swept for path in root.glob(pattern))
         going |= {path for path in left if path not in targets and is_unchanged(ledger, path)}
+        _discard_drafts(root, targets, output.swept)
         with writing(folder.data):
             output.remember()
         try:
@@ -90,6 +91,14 @@ def write_files(folder: Folder, root: Path, output: Output, *, force: bool) -> N
         finally:
             with suppress(OSError):  # the next export will just ask for --force
                 replace_whole(folder.data / _LEDGER, json.dumps(ledger, indent=0).encode())
+
+
+def _discard_drafts(root: Path, targets: Collection[Path], patterns: Collection[str]) -> None:
+    """Removes the half-written files of an export that was killed."""
+    folders = {path.parent for path in (*targets, *(root / pattern for pattern in patterns))}
+    for draft, target in (each for folder in folders for each in drafts_in(folder)):
+        if target in targets or any(map(target.match, patterns)):
+            discard(draft)
 
 
 def _refuse_campaign_file(campaign: Path, data: Path, path: Path) -> None:

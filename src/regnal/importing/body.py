@@ -5,9 +5,9 @@ from collections import defaultdict
 
 from markdown_it.tree import SyntaxTreeNode
 
-from regnal.importing.privacy import is_only_tags, tags_in
-from regnal.importing.vocabulary import Vocabulary, word_key
+from regnal.journal.privacy import is_only_tags, tags_in
 from regnal.tables.note_syntax import blocks_of, cells_of, words
+from regnal.tables.vocabulary import Vocabulary, word_key
 from regnal.text import obsidian
 from regnal.text.private import MARK, public_page
 from regnal.text.words import one_line

@@ -7,7 +7,6 @@ from regnal.engine.event import Event
 from regnal.engine.play import Play
 from regnal.importing.note import VaultNote
 from regnal.importing.vault import Vault, aliases
-from regnal.importing.vocabulary import Field, Kind
 from regnal.systems import RULEBOOK
 from regnal.systems.board.events import PlaceSet, PlaceTaken, RelationSet
 from regnal.systems.board.model import Board
@@ -19,6 +18,7 @@ from regnal.systems.story.steps import turn_on_moves
 from regnal.systems.world.clocks import LARGEST_CLOCK
 from regnal.systems.world.events import CharacterNoted, ClockSet, Joined, Renamed, ThreadOpened
 from regnal.tables.note_syntax import words
+from regnal.tables.vocabulary import Field, Kind
 from regnal.text.matching import name_key
 from regnal.text.private import public
 from regnal.text.words import shorten, whole_number

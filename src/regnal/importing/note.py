@@ -11,10 +11,11 @@ from pathlib import PurePath
 from msgspec import Struct
 
 from regnal.importing.body import Body, shown
-from regnal.importing.privacy import private_passages, why_private
-from regnal.importing.vocabulary import Field, Kind, Vocabulary, word_key
+from regnal.journal.privacy import private_passages, why_private
 from regnal.tables.note_syntax import words
+from regnal.tables.vocabulary import Field, Kind, Vocabulary, word_key
 from regnal.text import obsidian
+from regnal.text.passage_ids import without_ids
 from regnal.text.private import Comment, replace_comments
 from regnal.text.words import clean
 
@@ -68,12 +69,15 @@ def read_note(
     path: PurePath, source: str, by_folder: Kind | None, vocabulary: Vocabulary
 ) -> VaultNote:
     source = clean(_INDENT.sub(lambda indent: indent[0].expandtabs(4), source))
-    source, stem = without_id(_NOTION_LINK.sub("", source)), without_id(clean(path.stem))
+    source, stem = (
+        without_id(_NOTION_LINK.sub("", without_ids(source))),
+        without_id(clean(path.stem)),
+    )
     warnings: list[str] = []
     front, text = _front_matter(source, warnings)
     passages = private_passages(text, vocabulary)
-    if passages and passages[-1].unclosed:
-        warnings.append(f"a {passages[-1].unclosed} is never closed, so all after it is private")
+    for mark in (each.unclosed for each in passages if each.unclosed):
+        warnings.append(f"a {mark} is never closed, so all after it is private")
     body = Body(replace_comments(text, passages, lambda _: ""), vocabulary)
 
     def values(field: Field, *sources: dict[str, list[str]]) -> list[str]:

@@ -23,13 +23,13 @@ from regnal.importing.pictures import PictureCopies
 from regnal.importing.session_text import SessionText
 from regnal.importing.sessions import VaultSession
 from regnal.importing.vault import Progress, Vault
-from regnal.importing.vocabulary import Vocabulary
 from regnal.storage.folder import Folder
 from regnal.storage.home import Home, slug
 from regnal.systems import RULEBOOK
 from regnal.systems.story.events import SessionBegan, SessionTitled
 from regnal.systems.story.imported import NoteImported, SessionImported
 from regnal.tables.shelf import TableShelf
+from regnal.tables.vocabulary import Vocabulary
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, heading, quiet, row, strong
 from regnal.text.words import clean, counted, listed, number_between

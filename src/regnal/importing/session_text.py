@@ -6,11 +6,10 @@ from urllib.parse import unquote
 from regnal.importing import iron_vault
 from regnal.importing.note import VaultNote
 from regnal.importing.pictures import PictureCopies
-from regnal.importing.privacy import as_notes
 from regnal.importing.vault import Vault
 from regnal.systems.story.imported import ImportedMechanics, SessionImported
 from regnal.text import obsidian
-from regnal.text.private import MARK, replace_comments
+from regnal.text.private import MARK, as_notes, replace_comments
 from regnal.text.words import quoted
 
 _MARKUP = re.compile(

@@ -10,7 +10,7 @@ from pathlib import PurePath
 from msgspec import Struct
 
 from regnal.importing.note import VaultNote
-from regnal.importing.vocabulary import Vocabulary
+from regnal.tables.vocabulary import Vocabulary
 from regnal.text.words import quoted
 
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"

@@ -11,10 +11,10 @@ from typing import Any
 from regnal.engine.roster import LONGEST_NAME
 from regnal.importing.note import VaultNote, entries_of, read_note, without_id
 from regnal.importing.sessions import sessions_in_order
-from regnal.importing.vocabulary import Field, Kind, Vocabulary, word_key
 from regnal.tables.folders import visible_files
 from regnal.tables.note_syntax import words
 from regnal.tables.reading import NOTES, read_text
+from regnal.tables.vocabulary import Field, Kind, Vocabulary, word_key
 from regnal.text import obsidian
 from regnal.text.matching import name_key
 from regnal.text.refusal import Refusal

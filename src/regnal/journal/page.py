@@ -4,12 +4,11 @@ from the database while it exists."""
 import codecs
 import os
 import re
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from regnal.storage.disk import Stamp, discard, replace_whole, sync_folder, write_synced
+from regnal.storage.disk import discard, replace_whole, sync_folder, write_synced
 from regnal.text.obsidian import FRONT_MATTER
 from regnal.text.refusal import Refusal
 
@@ -29,66 +28,21 @@ def decode(path: Path, data: bytes) -> str:
     raise Refusal(f"{path} is saved in {encoding}, not UTF-8; save it as UTF-8 in your editor.")
 
 
-def places(text: str, passage: str) -> list[tuple[int, int]]:
-    """Where the passage stands unchanged, as whole paragraphs."""
-    found = []
-    for wanted in {passage, passage.replace("\n", "\r\n") if "\r" in text else passage}:
-        start = text.find(wanted) if wanted else -1
-        while start >= 0:
-            end = start + len(wanted)
-            before = text[max(0, start - 4) : start].replace("\r", "").lstrip("\ufeff")
-            after = text[end : end + 4].replace("\r", "")
-            if (not before or before.endswith("\n\n")) and after[:2] in ("", "\n", "\n\n"):
-                found.append((start, end))
-            start = text.find(wanted, end)
-    return sorted(found)
-
-
-class Outline:
-    """What an append must know of a page, so that it costs the same however long the page is."""
-
-    def __init__(self, text: str, stamp: Stamp) -> None:
-        self.stamp = stamp
-        self._ending, self._newline = text[-4:], newline_of(text)
-        self._paragraphs = Counter(_split(text.removeprefix("\ufeff").replace("\r\n", "\n")))
-
-    def copies(self, passage: str) -> int | None:
-        """How often the passage stands in the page; None if only the whole text can tell."""
-        fewest = min((self._paragraphs[each] for each in _split(passage)), default=0)
-        return None if fewest and "\n\n" in passage else fewest
-
-    def addition(self, passage: str) -> str:
-        return _addition(self._ending, passage, self._newline)
-
-    def extend(self, passage: str, stamp: Stamp) -> None:
-        self.stamp, self._ending = stamp, (self._ending + self.addition(passage))[-4:]
-        self._paragraphs.update(_split(passage))
-
-
-def _split(text: str) -> Iterator[str]:
-    return filter(None, (each.strip("\n") for each in text.split("\n\n")))
-
-
 def newline_of(text: str) -> str:
     return "\r\n" if "\r" in text else "\n"
 
 
 def with_passage(text: str, passage: str) -> str:
-    return text + _addition(text, passage, newline_of(text))
+    return text + addition(text, passage, newline_of(text))
 
 
-def _addition(text: str, passage: str, newline: str) -> str:
+def addition(text: str, passage: str, newline: str) -> str:
+    """Returns what to append, so that the passage follows an empty line. Only the end is read."""
     if not passage:
         return ""
     ending = text[-4:].replace("\r", "").lstrip("\ufeff")
     gap = "" if not ending or ending.endswith("\n\n") else "\n" if ending[-1] == "\n" else "\n\n"
     return f"{gap}{passage}\n".replace("\n", newline)
-
-
-def without_passage(text: str, passage: str) -> str:
-    start, end = places(text, passage)[-1]
-    before, after = text[:start], re.sub(r"\A(\r?\n){1,2}", "", text[end:])
-    return before + after if after else re.sub(r"\r?\n\Z", "", before)
 
 
 def with_line(text: str, near: int, old: str, new: str) -> str:

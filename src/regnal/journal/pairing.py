@@ -1,42 +1,51 @@
-"""Pairs the paragraphs that were played with those on the page, however it has been edited."""
+"""Pairs saved paragraphs with those on the page. Nothing else in Regnal guesses at this.
+
+Only paragraphs under the same id compete with each other, so there is seldom a choice to make.
+On a page without ids, they all do.
+"""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Set
-from difflib import SequenceMatcher
+from collections.abc import Callable, Sequence, Set
 
 KEPT_IN_PLACE = 0.5  # of the shorter one's words, for a reworded one to be known in its place
 ALIKE_ANYWHERE = 0.7  # of all the words of both, for it to be known elsewhere
 WORD = re.compile(r"[^\W_]+")
 _PHRASE = 4  # words
+_SHORTEST_TELLING = 4  # letters; shorter words are in most sentences
 
 Key = tuple[str, ...]  # a paragraph's kind, and then its words
-Leftovers = list[tuple[int, Key, int]]  # index, key and gap
+Grouped = list[tuple[str, Key]]  # each paragraph with the id that it belongs under
+Gap = tuple[str, int]  # between two paired paragraphs of a group
+Leftovers = list[tuple[int, Key, Gap]]  # index, key and gap
+_VERDICTS = {"success", "failure"}
 
 
-def paired(played: list[Key], page: list[Key]) -> dict[int, int]:
+def paired(played: Grouped, page: Grouped) -> dict[int, int]:
     """Maps indexes of `played` to indexes of `page`.
 
     Unchanged paragraphs are paired first, then moved ones, reworded ones and rewritten ones.
     """
-    same = next((n for n, (a, b) in enumerate(zip(played, page, strict=False)) if a != b), None)
-    same = min(len(played), len(page)) if same is None else same
-    pairs = {index: index for index in range(same)}
+    groups: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for side, paragraphs in enumerate((played, page)):
+        for index, (group, _) in enumerate(paragraphs):
+            groups[group][side].append(index)
+    pairs: dict[int, int] = {}
     # For each paragraph left over, the gap between unchanged ones in which it lies.
-    olds: dict[int, int] = {}
-    news: dict[int, int] = {}
-    opcodes = SequenceMatcher(None, played[same:], page[same:], autojunk=False).get_opcodes()
-    for gap, (change, *places) in enumerate(opcodes):
-        ends = [same + place for place in places]
-        if change == "equal":
-            pairs.update(zip(range(*ends[:2]), range(*ends[2:]), strict=True))
-        else:
-            olds |= dict.fromkeys(range(*ends[:2]), gap)
-            news |= dict.fromkeys(range(*ends[2:]), gap)
+    olds: dict[int, Gap] = {}
+    news: dict[int, Gap] = {}
+    for group, (left, right) in groups.items():
+        changes = _changes([played[n][1] for n in left], [page[n][1] for n in right])
+        for gap, (change, start, end, new_start, new_end) in enumerate(changes):
+            if change == "equal":
+                pairs.update(zip(left[start:end], right[new_start:new_end], strict=True))
+            else:
+                olds |= dict.fromkeys(left[start:end], (group, gap))
+                news |= dict.fromkeys(right[new_start:new_end], (group, gap))
 
     def pair_off(candidates: Callable[[Leftovers, Leftovers], list[tuple[int, int]]]) -> None:
-        left = [(i, played[i], gap) for i, gap in olds.items()]
-        right = [(i, page[i], gap) for i, gap in news.items()]
+        left = [(i, played[i][1], gap) for i, gap in olds.items()]
+        right = [(i, page[i][1], gap) for i, gap in news.items()]
         for old, new in candidates(left, right):
             if old in olds and new in news:
                 pairs[old] = new
@@ -45,12 +54,45 @@ def paired(played: list[Key], page: list[Key]) -> dict[int, int]:
     for candidates in (_moved, _reworded, _rewritten):
         pair_off(candidates)
     if olds and news:  # reworded paragraphs now divide the gaps further
-        for old in olds:
-            olds[old] = olds[old - 1] if old - 1 in olds else pairs.get(old - 1, -1)
-        for new in news:
-            news[new] = news.get(new - 1, new - 1)
+        partners = {new: old for old, new in pairs.items()}
+        for group, (left, right) in groups.items():
+            for side, indexes, leftovers in ((0, left, olds), (1, right, news)):
+                above = -1
+                for index in indexes:
+                    if index in leftovers:
+                        leftovers[index] = group, above
+                    else:
+                        above = partners[index] if side else index
         pair_off(_rewritten)
+    pair_off(_moved_and_reworded)
     return pairs
+
+
+def _changes(played: list[Key], page: list[Key]) -> Sequence[tuple[str, int, int, int, int]]:
+    if played == page:
+        return [("equal", 0, len(played), 0, len(page))]
+    from difflib import SequenceMatcher  # slow to import, and most launches need none
+
+    return SequenceMatcher(None, played, page, autojunk=False).get_opcodes()
+
+
+def is_made_from(found: Key, undone: Key, accounted_for: Set[str], *, loosely: bool) -> bool:
+    """Whether `found` has what was undone in it, going by words not otherwise `accounted_for`."""
+    words, theirs = set(found[1:]), set(undone[1:])
+    telling = (words & theirs) - accounted_for
+    if not telling:
+        return False
+    if not loosely:
+        return len(theirs) >= _PHRASE and theirs <= words
+    if found[0] == undone[0] != "story":  # mechanics share many stock phrases
+        return likeness(words, theirs) > max(likeness(words, accounted_for), KEPT_IN_PLACE)
+    is_alike = len(words & theirs) >= KEPT_IN_PLACE * min(len(words), len(theirs))
+    shared_phrases = _phrases(found) & _phrases(undone)
+    return (
+        words <= theirs
+        or (is_alike and sum(len(word) >= _SHORTEST_TELLING for word in telling) > 1)
+        or any(telling.intersection(phrase) for phrase in shared_phrases)
+    )
 
 
 def likeness(one: Set[str], other: Set[str]) -> float:
@@ -58,9 +100,9 @@ def likeness(one: Set[str], other: Set[str]) -> float:
     return len(one & other) / (len(one | other) or 1)
 
 
-def phrases(key: Key) -> set[Key]:
+def _phrases(key: Key) -> set[Key]:
     """Its runs of words. One that two paragraphs share shows that one was made from the other."""
-    words = tuple(word.lower() for word in key[1:])
+    words = key[1:]
     return {words[n : n + _PHRASE] for n in range(len(words) - _PHRASE + 1)}
 
 
@@ -72,22 +114,38 @@ def _moved(olds: Leftovers, news: Leftovers) -> list[tuple[int, int]]:
 
 
 def _reworded(olds: Leftovers, news: Leftovers) -> list[tuple[int, int]]:
-    """The most alike first. A paragraph that is out of its place must be more alike."""
+    """Under its own id, a paragraph that is out of its place must be more alike."""
+
+    def is_near(before: set[str], after: set[str], gap: Gap, new_gap: Gap) -> bool:
+        if gap == new_gap:
+            return len(before & after) >= KEPT_IN_PLACE * min(len(before), len(after))
+        return gap[0] == new_gap[0] and likeness(before, after) >= ALIKE_ANYWHERE
+
+    return _most_alike(olds, news, is_near)
+
+
+def _moved_and_reworded(olds: Leftovers, news: Leftovers) -> list[tuple[int, int]]:
+    return _most_alike(olds, news, lambda a, b, *_: likeness(a, b) >= ALIKE_ANYWHERE)
+
+
+def _most_alike(
+    olds: Leftovers, news: Leftovers, is_near: Callable[[set[str], set[str], Gap, Gap], bool]
+) -> list[tuple[int, int]]:
+    """Returns the pairs that are near enough, the nearest first. A success is never a failure."""
     alike, pages = [], [(new, key[0], set(key[1:]), gap) for new, key, gap in news]
     for old, key, gap in olds:
         before = set(key[1:])
         for new, kind, after, new_gap in pages:
-            if kind == key[0] and (shared := len(before & after)):
-                share = likeness(before, after)
-                in_place = gap == new_gap and shared >= KEPT_IN_PLACE * min(len(before), len(after))
-                if in_place or share >= ALIKE_ANYWHERE:
-                    alike.append((-share, not in_place, old, new))
+            if kind != key[0] or not is_near(before, after, gap, new_gap):
+                continue
+            if before & after and not (before ^ after) >= _VERDICTS:
+                alike.append((-likeness(before, after), gap != new_gap, old, new))
     return [(old, new) for *_, old, new in sorted(alike)]
 
 
 def _rewritten(olds: Leftovers, news: Leftovers) -> list[tuple[int, int]]:
     """Where a gap has as many paragraphs of a kind as it had, they stand for them in order."""
-    gaps: dict[tuple[int, str], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    gaps: dict[tuple[Gap, str], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for side, leftovers in enumerate((olds, news)):
         for index, key, gap in leftovers:
             gaps[gap, key[0]][side].append(index)

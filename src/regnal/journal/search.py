@@ -9,6 +9,7 @@ from regnal.journal.page import read_page, title_of
 from regnal.storage.folder import Folder
 from regnal.text.obsidian import FRONT_MATTER
 from regnal.text.passage import MECHANICS_MARK
+from regnal.text.passage_ids import without_ids
 from regnal.text.private import public_page
 from regnal.text.refusal import Refusal
 from regnal.text.words import comparable
@@ -37,7 +38,7 @@ def search(
     first, *others = _searchable(words).split() or ["\0"]
     for session in reversed(folder.pages()):
         try:
-            page = read_page(folder.page(session))
+            page = without_ids(read_page(folder.page(session)))
         except Refusal as refusal:
             complain(str(refusal))
             continue

@@ -1,7 +1,9 @@
 """Writing files so that a kill or a full disk leaves them whole."""
 
 import os
+import re
 import shutil
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -39,7 +41,18 @@ def write_synced(path: Path, data: bytes, mode: str = "wb", *, at: int | None = 
             file.truncate(file.seek(at))
         file.write(data)
         file.flush()
-        os.fsync(file.fileno())
+        _sync(file.fileno())
+
+
+def _sync(descriptor: int) -> None:
+    """Waits for the write to reach the disk. On macOS, fsync leaves it in the drive's cache."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):  # a network drive may not offer it
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
 
 
 def sync_folder(folder: Path) -> None:
@@ -47,7 +60,7 @@ def sync_folder(folder: Path) -> None:
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)
 
@@ -65,6 +78,13 @@ def replace_whole(path: Path, data: bytes, *, synced: bool = True) -> None:
         discard(draft)
     if synced:
         sync_folder(path.parent)
+
+
+def drafts_in(folder: Path) -> Iterator[tuple[Path, Path]]:
+    """Yields each draft that a kill left in the folder, with the file that it was to replace."""
+    for draft in folder.glob(".*.tmp"):
+        if found := re.fullmatch(r"\.(.+)\.\d+\.tmp", draft.name):
+            yield draft, folder / found[1]
 
 
 def discard(path: Path) -> None:

@@ -5,14 +5,25 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
-from regnal.storage.disk import write_synced, writing
+from regnal.storage.disk import replace_whole, write_synced, writing
+from regnal.text.passage_ids import ID
 from regnal.text.refusal import Refusal
 
 _STEM, _PAGE = r"session-(\d{3}|[1-9]\d{3,5})", r"(?:\.regnal)?\.md"
 _SESSION = re.compile(rf"{_STEM}(?:{_PAGE}|\.json|\.json\.next)")
 _ALMOST_A_SESSION = re.compile(r"session-\d+\D.*(md|json)$")
 _OUR_PAGE = re.compile(r"\A\W*title:.*\s+campaign:.*\s+date:.*\s+---|^> ◆", re.MULTILINE)
+OBSIDIAN_SYNC = 'Obsidian Sync skips .json files unless "Sync all other types" is on everywhere'
+
+
+class Reached(NamedTuple):
+    """How far play had come when it was last left, so that files which lag behind are noticed."""
+
+    began: float  # when the session did
+    entries: int
+    session: int = 0  # release 1.2 did not record it
 
 
 class Folder:
@@ -22,7 +33,7 @@ class Folder:
         self.tables = path / "tables"
         self.exports = path / "exports"
         self.welcome = self.data / "welcome.txt"  # in place of the recap, until the demo is played
-        self.reached = self.data / "reached"  # how long the last session was when it was left
+        self._reached = self.data / "reached"
 
     def page(self, number: int) -> Path:
         moved = os.access(self._name_taken(number), os.F_OK)
@@ -37,9 +48,51 @@ class Folder:
         return f"{self.data}/session-{number:03}.name-taken"  # a Path would slow a search
 
     def _is_our_page(self, number: int) -> bool:
-        with suppress(OSError):
-            return bool(_OUR_PAGE.search(self.page(number).read_text("utf-8", "replace")))
-        return False
+        """Whether it is neither a note of the player's, nor an undone session's page saved back."""
+        try:
+            text = self.page(number).read_text("utf-8", "replace")
+        except OSError:
+            return False
+        undone = self.undone_passages(number)
+        if undone and all(id in undone for id in ID.findall(text)):
+            return False
+        return bool(_OUR_PAGE.search(text))
+
+    def undone_passages(self, number: int) -> str:
+        """Returns what was played in sessions of that number which /undo has since removed."""
+        path = self.data / f"undone-{number:03}"
+        return path.read_text("utf-8", "replace") if path.is_file() else ""
+
+    def keep_undone(self, number: int, passages: str) -> None:
+        write_synced(self.data / f"undone-{number:03}", f"{passages}\n\n".encode(), "ab")
+
+    def reached(self) -> Reached | None:
+        with suppress(OSError, ValueError, TypeError):
+            began, *counts = self._reached.read_text("ascii").split()
+            return Reached(float(began), *map(int, counts))
+        return None
+
+    def set_reached(self, reached: Reached) -> None:
+        replace_whole(self._reached, " ".join(map(str, reached)).encode(), synced=False)
+
+    def why_missing(self, number: int) -> tuple[str, str]:
+        """Returns what is wrong when a session has no data file here, and what to do about it."""
+        if remedy := icloud_remedy(self.data_file(number)):
+            return "is missing", remedy
+        remedy = f"let your sync tool finish, or put back a copy from a backup. {OBSIDIAN_SYNC}"
+        if number > max(self.data_files() + self.pages(), default=number):
+            fault = f"is missing, with its page, although session {number} has been played"
+            return fault, f"{remedy}. If you deleted it on purpose, delete {self._reached} too"
+        return "is missing", f"{remedy}. With no copy anywhere, {self.salvage(number)}"
+
+    def salvage(self, number: int) -> str:
+        """Returns how to play on when a session's data is lost for good, changing nothing here."""
+        if number == 1:
+            return "copy the pages into a folder called Sessions, and `regnal import` that anew"
+        return (
+            f"copy the pages and data files of the sessions before {number} into a new folder "
+            f"beside {self.path.name}, and play on there"
+        )
 
     def data_file(self, number: int) -> Path:
         return self.data / f"session-{number:03}.json"
@@ -65,10 +118,12 @@ class Folder:
         return _numbers(self.data, r"\.json\.next")
 
     def last_session(self) -> int:
-        """The highest number. A page counts too, so that a lost last data file is noticed."""
+        """Returns the highest number that was played, even if that session's files are not here."""
         # In this order, a session that another process is just beginning is never seen as lost.
-        pages, staged = self.pages(), self.staged_files()
-        return max([0, *(set(pages) - set(staged)), *self.data_files()])
+        pages, staged, reached = self.pages(), self.staged_files(), self.reached()
+        in_cloud = _numbers(self.data, r"\.json\.icloud", prefix=r"\.")
+        found = [*(set(pages) - set(staged)), *self.data_files(), *in_cloud]
+        return max([*found, reached.session if reached else 0]) if found else 0
 
     def strays(self) -> list[Path]:
         """Files named almost like a session, as a sync tool's conflict copies are."""
@@ -105,6 +160,13 @@ class Folder:
             lock.release()
 
 
+def icloud_remedy(path: Path) -> str:
+    """Returns what to do if iCloud has left only a placeholder for the file, and otherwise ""."""
+    if not path.with_name(f".{path.name}.icloud").exists():
+        return ""
+    return 'iCloud has not downloaded it; choose "Keep Downloaded" for its folder in the Finder'
+
+
 def _names(folder: Path) -> list[str]:
     try:
         return os.listdir(folder)  # noqa: PTH208 (a Path for each of 1,000 sessions is slow)
@@ -112,6 +174,6 @@ def _names(folder: Path) -> list[str]:
         return []
 
 
-def _numbers(folder: Path, suffix: str) -> list[int]:
+def _numbers(folder: Path, suffix: str, prefix: str = "") -> list[int]:
     names = "/".join(["", *_names(folder), ""])  # one search, rather than one for each name
-    return sorted(set(map(int, re.findall(f"/{_STEM}{suffix}(?=/)", names))))
+    return sorted(set(map(int, re.findall(f"/{prefix}{_STEM}{suffix}(?=/)", names))))

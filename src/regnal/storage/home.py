@@ -23,7 +23,7 @@ class Home:
     def folders(self) -> list[Folder]:
         paths = sorted(self.journals.iterdir()) if self.journals.is_dir() else []
         folders = (Folder(path) for path in paths if not path.name.startswith("."))
-        return [folder for folder in folders if folder.data_files() or folder.pages()]
+        return [folder for folder in folders if folder.last_session()]
 
     def folder_for(self, name: str) -> Folder:
         return Folder(self.journals / slug(name))

@@ -1,6 +1,7 @@
 """One session's header and entries."""
 
 from functools import cache, cached_property
+from pathlib import Path
 from types import GenericAlias
 from typing import TYPE_CHECKING
 
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 __all__ = ["FORMAT", "Damage", "SessionFile"]
 
-FORMAT = 3
+FORMAT = 4
 
 
 class Header(Struct, frozen=True, omit_defaults=True):
@@ -53,7 +54,11 @@ class SessionFile:
         self.entries: list[Entry[Event]] = []
         self.live: dict[int, Entry[Event]] = {}  # those not undone, by number
         self.luck: dict[str, int] = {}  # undone entries count too, so a die stays as it fell
-        self._folder, self._on_disk = folder, on_disk
+        self.folder, self._on_disk = folder, on_disk
+
+    @property
+    def page(self) -> Path:
+        return self.folder.page(self.number)
 
     @cached_property
     def _database(self) -> "tuple[TinyDB, StagedStorage]":
@@ -62,7 +67,7 @@ class SessionFile:
         tables: Tables = {"session": {"1": msgspec.to_builtins(self.header)}}
         if self._on_disk:
             tables = msgspec.json.decode(self._on_disk, type=Tables)
-        staged = self._folder.staged_file(self.number)
+        staged = self.folder.staged_file(self.number)
         storage = StagedStorage(self.path, staged, tables, self._on_disk)
         storage.can_append &= self.header.format == FORMAT
         tables["session"]["1"]["format"] = FORMAT  # so that an older release says "upgrade"
@@ -81,7 +86,7 @@ class SessionFile:
         try:
             on_disk = (read_staged if staged else read_saved)(path, folder.staged_file(number))
         except FileNotFoundError:
-            raise Damage(path, "is missing") from None
+            raise Damage(path, *folder.why_missing(number)) from None
         except OSError as error:
             raise Damage(path, f"cannot be read ({error.strerror})") from None
         return cls.decode(folder, number, on_disk)

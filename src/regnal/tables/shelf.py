@@ -60,6 +60,11 @@ def _genres_in(root: Path) -> Iterator[tuple[str, str]]:
             yield folder.name.lower(), about.strip("# \r\n").split("\n")[0].strip()
 
 
+def campaign_shelf(campaign: Path) -> "TableShelf":
+    """Returns the tables in a campaign's folder, and then those of the home that it is in."""
+    return TableShelf([campaign / "tables", campaign.parent.parent / "tables"])
+
+
 class TableShelf:
     """`folders` come in order of precedence. Then come the genre's tables, and the shared ones.
 

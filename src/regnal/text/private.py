@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
+from regnal.text.passage_ids import with_ids_blanked, without_ids
+
 MARK = "%%"
 NOTE = re.compile(r"(%%.*?%%)", re.DOTALL)
 _CODE = r"^[ >]*+(?:```.*?^[ >]*+```|~~~.*?^[ >]*+~~~)|`[^`\n]++`"
@@ -20,7 +22,7 @@ class Comment(Struct, frozen=True, order=True):
     start: int
     end: int
     text: str
-    unclosed: str = ""  # its opening mark, if it runs to the end for want of a closing one
+    unclosed: str = ""  # its opening mark, if it runs on for want of a closing one
 
 
 def public(typed: str) -> str:
@@ -32,30 +34,48 @@ def comments(page: str) -> list[Comment]:
     """Every `%%` note and HTML comment of a Markdown file, in order. Nothing else decides this.
 
     Notes within one line are found first, so that a stray mark cannot pair with a part of a
-    later note and turn it inside out. In code, only a whole `%%` note is private.
+    later note and turn it inside out. In code, only a whole `%%` note is private. A passage's id
+    is no comment, and closes none.
     """
-    if MARK not in page and "<!--" not in page:
+    blanked = with_ids_blanked(page)
+    if MARK not in blanked and "<!--" not in blanked:
         return []
-    masked = "\n".join(
+    rest = "\n".join(
         line if line.count(MARK) % 2 else NOTE.sub(lambda note: _GAP * len(note[0]), line)
-        for line in page.split("\n")
+        for line in blanked.split("\n")
     )
     found: list[Comment] = []
-    for each in re.finditer(_HIDDEN_OR_QUOTED, masked):
+    spanning: list[Comment] = []  # the notes that go on past a line's end
+    for each in re.finditer(_HIDDEN_OR_QUOTED, rest):
         if each["code"]:
-            found += (_note(page, *note.span()) for note in NOTE.finditer(masked, *each.span()))
+            found += (_note(page, *note.span()) for note in NOTE.finditer(rest, *each.span()))
         elif mark := each["note"] or each["html"]:
             is_open = each.lastgroup in ("open_note", "open_html")
             text = page[each.start() : each.end()].removeprefix(mark)
             text = text if is_open else text.removesuffix(MARK if each["note"] else "-->")
             found.append(Comment(*each.span(), text.strip(), mark if is_open else ""))
-    for run in re.finditer(f"{_GAP}+", masked):
+            spanning += found[-1:] if each["note"] else []
+    if any(_is_doubtful(rest, each) for each in spanning) and len(spanning) > 1:
+        start, end = spanning[0].start, spanning[-1].end
+        found = [each for each in found if each.start != start]
+        found.append(Comment(start, end, page[start + len(MARK) : end].strip(), MARK))
+    for run in re.finditer(f"{_GAP}+", rest):
         found += (_note(page, *note.span()) for note in NOTE.finditer(page, *run.span()))
     outermost: list[Comment] = []
     for comment in sorted(found):
         if not outermost or comment.start >= outermost[-1].end:
             outermost.append(comment)
     return outermost
+
+
+def _is_doubtful(page: str, note: Comment) -> bool:
+    """Whether a mark may be a stray one, so that any note near it could be inside out.
+
+    That is so if one is left over, or if a note of several paragraphs begins or ends in mid-line.
+    """
+    before = page[: note.start].rpartition("\n")[2].strip(" >")
+    after = page[note.end :].partition("\n")[0].strip()
+    return bool(note.unclosed or ((before or after) and re.search(r"\n\s*\n", note.text)))
 
 
 def _note(page: str, start: int, end: int) -> Comment:
@@ -71,13 +91,32 @@ def replace_comments(page: str, found: Iterable[Comment], by: Callable[[str], st
     return "".join(pieces) + page[at:]
 
 
+def masked(comment: str) -> str:
+    """Returns a stand-in of the same shape, which can neither end a callout nor begin a heading."""
+    return re.sub(r"[^\n> ]", "\1", comment)
+
+
 def public_page(page: str) -> tuple[str, str]:
-    """A page without its comments, and the mark of one that was left open and hid the rest."""
-    if not (found := comments(page)):
-        return page, ""
-    if unclosed := found[-1].unclosed:
-        page = page[: found.pop().start]
-    return _close_gaps(replace_comments(page, found, lambda _: _GAP)), unclosed
+    """Returns a page without its comments and ids, and the mark of any that was left open."""
+    found = comments(page)
+    text = without_spans(page, [(each.start, each.end) for each in found])
+    return without_ids(text), next((each.unclosed for each in found if each.unclosed), "")
+
+
+def without_spans(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """Returns the text without those stretches, which may overlap, and with no gap left."""
+    pieces, at = [], 0
+    for start, end in sorted(spans):
+        pieces.append(text[at:start])
+        at = max(at, end)
+    return _close_gaps(_GAP.join([*pieces, text[at:]])) if pieces else text
+
+
+def as_notes(passage: str) -> str:
+    """Returns a private note for each line, so that no later edit can bare one."""
+    words = re.sub(r"%%|<!--|-->", "", without_ids(passage))
+    lines = re.sub(r"%(?=%)", "% ", words).split("\n")
+    return "\n".join(f"{MARK} {line.strip()} {MARK}" if line.strip() else "" for line in lines)
 
 
 def _close_gaps(text: str) -> str:
@@ -97,9 +136,9 @@ def _close_gaps(text: str) -> str:
 
 def split_outside_notes(text: str, separator: str, most: int | None = None) -> list[str]:
     """Split into at most `most` trimmed pieces. Half a note would no longer be private."""
-    masked = NOTE.sub(lambda note: "%" * len(note[0]), text)
+    hidden = NOTE.sub(lambda note: "%" * len(note[0]), text)
     pieces, start = [], 0
-    for piece in masked.split(separator, -1 if most is None else most - 1):
+    for piece in hidden.split(separator, -1 if most is None else most - 1):
         pieces.append(text[start : start + len(piece)].strip())
         start += len(piece) + len(separator)
     return pieces

@@ -18,6 +18,7 @@ from regnal.export.to_html import to_html
 from regnal.journal.page import read_page
 from regnal.journal.search import bare
 from regnal.text.obsidian import FRONT_MATTER, front_matter_fields
+from regnal.text.passage_ids import without_ids
 from regnal.text.private import comments, public, public_page
 from regnal.text.refusal import Refusal, explained
 from regnal.text.words import clean
@@ -62,7 +63,7 @@ class Book:
     def _read(self, session: int) -> tuple[str, str]:
         """The page's front matter, and the rest."""
         try:
-            text = clean(read_page(self._history.folder.page(session)).expandtabs(4))
+            text = clean(without_ids(read_page(self._history.folder.page(session))).expandtabs(4))
         except (Refusal, OSError) as error:
             text = explained(error)
         front = FRONT_MATTER.match(text)

@@ -7,6 +7,7 @@ from pathlib import Path
 from regnal.journal import page
 from regnal.storage.disk import replace_whole, writing
 from regnal.text.obsidian import FRONT_MATTER
+from regnal.text.passage_ids import without_ids
 from regnal.text.refusal import Refusal
 from regnal.text.words import counted
 
@@ -20,7 +21,8 @@ def opened(path: Path) -> dict[str, str]:
 def doubt(path: Path, text: str) -> str:
     """A warning, if saving the text would take most of the page away."""
     before, after = (
-        len(FRONT_MATTER.sub("", each).split()) for each in (page.read_page(path), text)
+        len(FRONT_MATTER.sub("", without_ids(each)).split())
+        for each in (page.read_page(path), text)
     )
     lost = f"Saving removes {before - after} of this page's {counted(before, 'word')}."
     return f"{lost} Undo cannot bring them back." if after < before / 2 else ""

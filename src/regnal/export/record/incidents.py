@@ -1,7 +1,7 @@
 """What happened on a page, each thing with its weight and a sentence that may be published."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 
 from msgspec import Struct
 
@@ -9,9 +9,7 @@ from regnal.engine.news import STAR, News, renamed
 from regnal.engine.state import State
 from regnal.export.align import PageEvent
 from regnal.export.parsing import Block
-from regnal.export.unedited import UneditedEvent
 from regnal.journal.markdown import as_published
-from regnal.journal.pairing import WORD
 from regnal.systems.board.events import PlaceTaken
 from regnal.systems.board.model import Board
 from regnal.systems.factions.action_events import ActionNarrated, SeenResult
@@ -21,7 +19,6 @@ from regnal.systems.showdown.model import Showdowns
 from regnal.systems.story.events import StoryTold
 from regnal.systems.world.model import World
 from regnal.text import passage
-from regnal.text.private import public
 from regnal.text.words import sentence, shorten
 
 REPORTED = 15  # the least weight of the news that a report, a summary or the chronicle tells
@@ -94,10 +91,10 @@ class Incident(Struct, eq=False):
 class Incidents:
     """Goes through one page's events in order, each with the state just after its event."""
 
-    def __init__(self, names: set[str], cut_words: set[str]) -> None:
+    def __init__(self, names: set[str], published: Callable[[str], str]) -> None:
         self.all: list[Incident] = []
         self.stock: dict[int, bool] = {}  # by block: whether Regnal's paragraph touches the player
-        self._names, self._cut_words = names, cut_words
+        self._names, self._published = names, published
         self._rolled: dict[int, tuple[Block, str, str]] = {}  # by action: its block, actor and aim
         self._actions: dict[int, Incident] = {}
         self._cause: Incident | None = None
@@ -194,17 +191,20 @@ class Incidents:
 
     def _as_published(self, news: News, page_event: PageEvent, state: State) -> str:
         """Returns the news if the page still bears it out, and otherwise the page's own line."""
-        text, block = as_published(news.text), page_event.mechanics
-        if not is_intact(page_event):
+        text = as_published(news.text)
+        if page_event.is_cut:
+            text = ""
+        elif page_event.is_intact:
+            text = self._published(text)
+        else:
             pairs = [pair for pair in page_event.blocks if pair[1].is_mechanics]
             played, page = (" ".join(page_event.text_of(pair[n]) for pair in pairs) for n in (0, 1))
             for name in (as_published(state.roster[id]) for id in news.concerns):
                 if new := page_event.words(name):
                     text, played = renamed(text, name, new), renamed(played, name, new)
-            text = text if pairs and played == page and _has_all_mechanics(page_event) else ""
-        if not text or not self._cut_words.isdisjoint(_words([text])):
-            return block.says if block else ""
-        return text
+            text = self._published(text) if played == page else ""
+        block = page_event.mechanics or page_event.blocks[0][1]
+        return text or (block.says if block.lines else "")
 
     def _note_story(self, page_event: PageEvent, incident: Incident | None, state: State) -> None:
         event, concerns = page_event.moment.event, page_event.moment.concerns
@@ -219,7 +219,7 @@ class Incidents:
         for played, block in page_event.blocks:
             if not isinstance(played, passage.Story):
                 continue
-            if played.plain and _is_as_written(played, block):
+            if played.plain and id(block) not in page_event.reworded:
                 matters = not concerns or (incident is not None and incident.weight >= STAR)
                 self.stock[id(block)] = matters or _touches_player(concerns, state)
                 if incident:
@@ -228,24 +228,8 @@ class Incidents:
                 incident.story = incident.story or "".join(block.lines[:1])
 
 
-def is_intact(page_event: PageEvent) -> bool:
-    """Whether the page has all its mechanics, as they were played."""
-    if isinstance(page_event, UneditedEvent) and not page_event.moment.superseded:
-        return True
-    return _has_all_mechanics(page_event) and not page_event.is_edited
-
-
-def _has_all_mechanics(page_event: PageEvent) -> bool:
-    played = sum(isinstance(each, passage.Mechanics) for each in page_event.moment.blocks)
-    return played == sum(block.is_mechanics for _, block in page_event.blocks)
-
-
 def _ends_a_choice(block: passage.Block) -> bool:
     return isinstance(block, passage.Story | passage.Heading)
-
-
-def _is_as_written(played: passage.Story, block: Block) -> bool:
-    return block.is_paragraph and block.lines[0] == as_published(played.text)
 
 
 def _touches_player(ids: Iterable[int], state: State) -> bool:
@@ -259,25 +243,6 @@ def is_phase(block: passage.Block) -> bool:
     return (
         isinstance(block, passage.Heading) and not block.on_screen and block.text.lower() in PHASES
     )
-
-
-def words_cut(page_events: Sequence[PageEvent], blocks: list[Block], earlier: set[str]) -> set[str]:
-    """Returns the words that were played, here or earlier, and that this page has nowhere.
-
-    News may quote another passage than its own, so no news with such a word is published.
-    """
-    played = [
-        (page_event, block) for page_event in page_events for block in page_event.moment.blocks
-    ]
-    texts = [
-        public(block.text) if isinstance(block, passage.Story) else page_event.text_of(block)
-        for page_event, block in played
-    ]
-    return (earlier | _words(texts)) - _words(line for block in blocks for line in block.lines)
-
-
-def _words(texts: Iterable[str]) -> set[str]:
-    return set(WORD.findall(" ".join(texts).lower()))
 
 
 def infinitive(aim: str, names: Collection[str]) -> str:

@@ -4,7 +4,7 @@ from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.export.align import PageEvent
 from regnal.export.record import labels
-from regnal.export.record.incidents import REPORTED, Incident, is_intact
+from regnal.export.record.incidents import REPORTED, Incident
 from regnal.export.record.land import Land
 from regnal.export.record.model import DatedFact, HistoryLine, Subject, SubjectTie
 from regnal.export.record.subjects import KINDS, Subjects
@@ -21,12 +21,6 @@ from regnal.systems.world.model import CONFLICT, PLACE, SIGN_NAMES, World
 
 def has_places(state: State) -> bool:
     return bool(state.roster.ever(PLACE))
-
-
-def view_of_today(state: State) -> object:
-    """Returns all that reading an old page takes from the campaign as it is now."""
-    secrets = [(each.about, each.text) for each in state[World].told_secrets()]
-    return has_places(state), state.roster.merged, secrets, sorted(one_word_names(state))
 
 
 def one_word_names(state: State) -> set[str]:
@@ -69,7 +63,7 @@ class Record:
         else:
             if isinstance(event, ConflictSettled) and (over := self.subjects.get(event.conflict)):
                 self._last_ties[over] = self.ties.of(over.id, state)
-            before = self.ties.before(moment.concerns, not is_intact(voice), state)
+            before = self.ties.before(moment.concerns, not voice.is_intact, state)
             event.apply(state)
             self.ties.after(before, voice, state)
         if voice.blocks:

@@ -1,25 +1,22 @@
-"""Every file of the site.
+"""Every file of the site."""
 
-A page is made only from the values that it is given, so the cache can tell when it is the same.
-"""
-
-import zlib
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 from urllib.parse import quote
 
-import msgspec
 from markupsafe import Markup
+from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.export.detail import at_detail, opening_words
 from regnal.export.job import Job, templates
 from regnal.export.map_svg import least_room, map_svg
-from regnal.export.record.model import HistoryLine, MapView, Subject
+from regnal.export.pictures import Pictures
+from regnal.export.post import Post
+from regnal.export.record.model import HistoryLine, MapView
 from regnal.export.record.subjects import KINDS
 from regnal.export.site import chronicle, war_map
-from regnal.export.site.cache import SessionPage, SessionsRead, SiteCache
 from regnal.export.site.feed import feed_id
 from regnal.export.site.links import Links, distinct_words, linked, session_page
 from regnal.export.site.turns import CHRONICLE, MAP, WAR_MAP, Turns
@@ -46,57 +43,56 @@ _OWN = [
 ]
 
 
+class SessionPage(Struct):
+    post: Post  # without its blocks, which are large
+    page: str
+    excerpt: str
+    body: str  # HTML, with no name linked yet
+    words: str  # each word of the body once, from which the names to link are found
+    for_feed: str
+
+
 def files(job: Job, root: Path) -> Output:
-    cache = SiteCache(job, root)
-    reading, pictures = _read(job, cache)
-    site = Site(job, cache, reading)
+    pictures = job.pictures(lambda name: f"../pictures/{quote(name)}", remote=False)
+    sessions: list[SessionPage] = []
+    turn_links: dict[str, str] = {}  # the address of each turn in the story, by its anchor
+    for post in job.posts(with_past=True):
+        sessions.append(_session_page(job, post, pictures))
+        for block in post.blocks:
+            if block.starts_turn:
+                turn_links.setdefault(block.anchor, f"{sessions[-1].page}#{block.anchor}")
+    site = Site(job, sessions, turn_links)
     site.write_sessions()
     site.write_subjects()
     site.write_maps()
     site.write_turns()
     site.write_front_page()
-    if base_url := site.base_url:
-        id = feed_id(job.history.folder, root, job.campaign, base_url)
-        site.render("feed.xml", id=id, entries=reading.sessions[: -FEED_ENTRIES - 1 : -1])
-    return Output(pictures | site.files, "index.html", swept=_OWN, remember=cache.save)
+    if site.base_url and sessions:
+        id = feed_id(job.history.folder, root, job.campaign, site.base_url)
+        site.render("feed.xml", id=id, entries=sessions[: -FEED_ENTRIES - 1 : -1])
+    carried = {f"pictures/{name}": data for name, data in pictures.carried.items()}
+    return Output(carried | site.files, "index.html", swept=_OWN)
 
 
-def _read(job: Job, cache: SiteCache) -> tuple[SessionsRead, Files]:
-    reading, earlier = cache.resume()
-    pictures = job.pictures(lambda name: f"../pictures/{quote(name)}", remote=False)
-    pictures.carried |= {path.removeprefix("pictures/"): data for path, data in earlier.items()}
-
-    def carried() -> Files:
-        return {f"pictures/{name}": data for name, data in pictures.carried.items()}
-
-    for post in job.posts(with_past=True, before_last=lambda: cache.keep(reading, carried())):
-        page, excerpt = session_page(post.number), opening_words(post.blocks, 220)
-        for block in post.blocks:
-            if block.starts_turn:
-                reading.turn_links.setdefault(block.anchor, f"{page}#{block.anchor}")
-        blocks = post.previously + job.body(post, pictures)
-        for_feed = str(to_html(at_detail(blocks, "full"))) if job.order.base_url else ""
-        body = to_html(blocks, anchors=True, switch=job.has_switch, fold=True)
-        packed, bare = zlib.compress(body.encode(), 1), replace(post, blocks=[], previously=[])
-        reading.sessions.append(
-            SessionPage(bare, page, excerpt, packed, distinct_words(blocks), for_feed)
-        )
-        for older in reading.sessions[-FEED_ENTRIES - 1 : -FEED_ENTRIES]:
-            older.for_feed = ""
-    return reading, carried()
+def _session_page(job: Job, post: Post, pictures: Pictures) -> SessionPage:
+    excerpt = opening_words(post.blocks, 220)
+    blocks = post.previously + job.body(post, pictures)
+    for_feed = str(to_html(at_detail(blocks, "full"))) if job.order.base_url else ""
+    body = str(to_html(blocks, anchors=True, switch=job.has_switch, fold=True))
+    bare, page = replace(post, blocks=[], previously=[]), session_page(post.number)
+    return SessionPage(bare, page, excerpt, body, distinct_words(blocks), for_feed)
 
 
 class Site:
-    def __init__(self, job: Job, cache: SiteCache, reading: SessionsRead) -> None:
+    def __init__(self, job: Job, sessions: list[SessionPage], turn_links: dict[str, str]) -> None:
         self.files: Files = {}
         self.base_url = job.order.base_url and job.order.base_url.rstrip("/") + "/"
-        self._cache, self._record, self._sessions = cache, job.record, reading.sessions
+        self._record, self._sessions = job.record, sessions
         self._subjects = {
             kind: found for kind in KINDS if (found := job.record.subjects.of_kind(kind))
         }
         self._links = Links(subject for each in self._subjects.values() for subject in each)
-        self._turns = Turns(job.record, reading.turn_links)
-        self._listed = [replace(each, body=b"", words="", for_feed="") for each in self._sessions]
+        self._turns = Turns(job.record, turn_links)
         self._shared = {
             "campaign": job.campaign,
             "base_url": self.base_url,
@@ -106,31 +102,16 @@ class Site:
             "has_war": bool(job.record.war.arrangements or job.record.war.latest.factions),
             "has_turns": bool(self._turns.spans),
             "hues": HUES,
-        }
-        self._helpers = {
             "link": self._links.to,
             "drawn": self._drawn,
             "least_room": least_room,
             "bands": chronicle.bands,
             "war_maps": war_map.war_maps,
-            "linked": lambda body, names: linked(zlib.decompress(body).decode(), names),
         }
-        self._encode = msgspec.msgpack.Encoder(enc_hook=self._as_shown).encode
 
     def render(self, path: str, template: str = "", **values: object) -> None:
-        def make() -> str:
-            page, root = templates().get_template(template or path), "../" * path.count("/")
-            return page.render(self._shared | self._helpers, root=root, **values)
-
-        self.files[path] = self._cache.page(
-            path, lambda: self._encode((self._shared, values)), make
-        )
-
-    def _as_shown(self, subject: Subject) -> object:
-        """Returns all that a page may show of a subject other than its own."""
-        owner = subject.owner and (subject.owner.name, subject.owner.colour)
-        page = self._links.pages.get(subject)
-        return page, subject.name, subject.colour, subject.status, subject.about, owner
+        page, root = templates().get_template(template or path), "../" * path.count("/")
+        self.files[path] = page.render(self._shared, root=root, **values).encode()
 
     def _drawn(self, view: MapView, root: str, room: int) -> Markup:
         return Markup(
@@ -143,12 +124,11 @@ class Site:
                 session.page,
                 "session.html",
                 post=session.post,
-                packed=session.body,
-                names=self._links.among(session.words, "../"),
-                earlier=self._listed[max(0, place - 1) : place],
-                later=self._listed[place + 1 : place + 2],
+                body=linked(session.body, self._links.among(session.words, "../")),
+                earlier=self._sessions[max(0, place - 1) : place],
+                later=self._sessions[place + 1 : place + 2],
             )
-        self.render("sessions.html", sessions=self._listed)
+        self.render("sessions.html", sessions=self._sessions)
 
     def write_subjects(self) -> None:
         for kind, subjects in self._subjects.items():
@@ -219,7 +199,7 @@ class Site:
         lately = [each for each in played if each.actions][-1:]
         self.render(
             "index.html",
-            sessions=self._listed,
+            sessions=self._sessions,
             factions=self._subjects.get("faction", []),
             turn_count=len(war.turns),
             views=self._record.land.views[-1:],

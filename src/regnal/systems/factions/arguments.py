@@ -88,7 +88,9 @@ def as_argument(offer: Offer) -> Argument:
 
 def unseen(words: str, secret: int) -> Argument:
     """Its weight is public, and its words are a private note."""
-    return Argument("something unseen" + (f" {MARK} {words} {MARK}" if words else ""), secret)
+    return Argument(
+        "something unseen" + (f" {MARK} {words.replace(MARK, '')} {MARK}" if words else ""), secret
+    )
 
 
 def _argument(piece: str, at_hand: AtHand) -> Argument:

@@ -74,7 +74,7 @@ def _unsettled(state: State, faction: int, ranked: list[int]) -> Iterator[Effect
 
 def end_saga(play: Play) -> None:
     winner = next(iter(standings(play.state)), None)
-    paragraphs = tuple(epilogue(play.state, saga_words(play.shelf).epilogue))
+    paragraphs = tuple(epilogue(play.state, saga_words(play.shelf).epilogue, play.as_published))
     play.record(SagaEnded(winner, paragraphs, asks_last_word=not play.unattended))
 
 

@@ -1,7 +1,9 @@
-"""The epilogue. Every sentence is made from the record."""
+"""The epilogue. Every sentence is made from the record, and quotes only what the pages show."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import cycle, pairwise
+
+from msgspec.structs import replace
 
 from regnal.engine.news import NOTABLE, Dated
 from regnal.engine.state import State
@@ -18,6 +20,7 @@ from regnal.text.words import counted, filled, listed, mid_sentence, sentence
 TURNING_POINTS = 4
 _MOST_PEOPLE = 7
 Phrases = Mapping[str, str]
+Published = Callable[[str], str]  # gives a text as the pages have it, or "" if it was cut
 
 
 def standings(state: State) -> list[int]:
@@ -34,17 +37,21 @@ def standings(state: State) -> list[int]:
     return sorted(state.roster.current(FACTION), key=score, reverse=True)
 
 
-def epilogue(state: State, phrases: Phrases) -> Iterator[str]:
+def epilogue(state: State, phrases: Phrases, published: Published) -> Iterator[str]:
     ranked, saga = standings(state), state[Sagas].latest
     first = saga.first_turn if saga else 1
     told = [each for each in state.news if each.turn >= first]
-    turning = _turning_points(state, told)
+    quotable = (replace(it, news=replace(it.news, text=published(it.news.text))) for it in told)
+    turning = _turning_points(state, [each for each in quotable if each.news.text])
     mourned = {each.news.concerns[0] for each in turning if each.news.kind == "dead"}
     paragraphs = [
         " ".join(_verdict(state, ranked, first, phrases)),
         " ".join(_told(each, phrases) for each in turning),
-        *(" ".join(_of_faction(state, id, rank, first, phrases)) for rank, id in enumerate(ranked)),
-        " ".join(_of_people(state, told, first, phrases, mourned)),
+        *(
+            " ".join(_of_faction(state, id, rank, first, phrases, published))
+            for rank, id in enumerate(ranked)
+        ),
+        " ".join(_of_people(state, told, first, phrases, mourned, published)),
     ]
     return (public(each) for each in paragraphs if each)
 
@@ -102,11 +109,14 @@ def _told(point: Dated, phrases: Phrases) -> str:
     return filled(phrases["turning_point"], turn=point.turn, news=point.news.text)
 
 
-def _of_faction(state: State, id: int, rank: int, first: int, phrases: Phrases) -> Iterator[str]:
+def _of_faction(
+    state: State, id: int, rank: int, first: int, phrases: Phrases, published: Published
+) -> Iterator[str]:
     roster, board, line = state.roster, state[Board], state[People].reigns.get(id, [])
-    held = listed(mid_sentence(roster[place]) for place in board.held_by(id))
+    places = [published(roster[place]) for place in board.held_by(id)]
+    held = listed(map(mid_sentence, filter(None, places)))
     leader = state[World].holder_of(LEADER, id)
-    key = "held" if held else "landless" if board.places else "no_map"
+    key = "held" if held else "landless" if board.places and not places else "no_map"
     yield filled(phrases[key], faction=roster[id], places=held, leader=roster[leader or id])
     if leader and not state[World].characters[leader].is_present:
         yield filled(phrases["led_in_name"], leader=roster[leader])
@@ -117,9 +127,11 @@ def _of_faction(state: State, id: int, rank: int, first: int, phrases: Phrases) 
             other=roster[line[-2].leader],
             turn=line[-1].turn,
         )
-    reached = listed(f"“{each}”" for each in state[Goals].reached.get(id, ()))
+    goals = [published(each) for each in state[Goals].reached.get(id, ())]
+    reached = listed(f"“{each}”" for each in goals if each)
     key = ("reached", "could_point_to", "managed")[min(rank, 2 - rank % 2)]
-    yield filled(phrases[key if reached else "reached_none"], goals=reached)
+    if reached or not goals:
+        yield filled(phrases[key if reached else "reached_none"], goals=reached)
     if betrayed := board.betrayed_by(id):
         yield filled(
             phrases["betrayed"], others=listed(mid_sentence(roster[it]) for it in betrayed)
@@ -127,7 +139,12 @@ def _of_faction(state: State, id: int, rank: int, first: int, phrases: Phrases) 
 
 
 def _of_people(
-    state: State, told: list[Dated], first: int, phrases: Phrases, mourned: set[int]
+    state: State,
+    told: list[Dated],
+    first: int,
+    phrases: Phrases,
+    mourned: set[int],
+    published: Published,
 ) -> Iterator[str]:
     """Yields the fates of the player's people and the most named, but for deaths already told."""
     world, own = state[World], own_factions(state)
@@ -141,6 +158,7 @@ def _of_people(
         id
         for id, who in world.characters.items()
         if who.faction and (who.is_present or who.fate == "captive" or who.since >= first)
+        if published(state.roster[id])
     ]
     famous = sorted(
         (id for id in people if fame(id) and id not in mourned), key=fame, reverse=True
@@ -149,7 +167,7 @@ def _of_people(
     lived = iter(["lived"])  # said of one at most, since there is no more to say
     for id in famous:
         who = world.characters[id]
-        marks = [fact.text for fact in world.facts_about([id])][1:]
+        marks = [text for fact in world.facts_about([id])[1:] if (text := published(fact.text))]
         key = next(remembered if marks else lived, "") if who.is_present else who.fate
         if not key:
             continue

@@ -1,10 +1,8 @@
 from regnal.engine.event import Event
-from regnal.engine.news import News, news
+from regnal.engine.news import News, news, quotation
 from regnal.engine.state import Part, State
 from regnal.text.passage import Block, Heading, Note, Story, mechanics
-from regnal.text.private import public_page
 from regnal.text.rows import strong
-from regnal.text.words import shorten
 
 
 class Bookmark(Part):
@@ -25,7 +23,7 @@ class StoryTold(Event, frozen=True, tag="story-told"):
     def news(self, state: State) -> News | None:
         if self.plain:
             return None
-        return news("story", 0, shorten(public_page(self.text)[0][:400], 160).rstrip("."))
+        return news("story", 0, quotation(self.text))
 
 
 class SceneOpened(Event, frozen=True, tag="scene-opened"):

@@ -7,6 +7,7 @@ from regnal.engine.play import Play
 from regnal.engine.question import Choice, Hints, Question
 from regnal.engine.rulebook import Step
 from regnal.engine.state import State
+from regnal.systems.story.events import NoteTaken
 from regnal.systems.story.saga import in_saga
 from regnal.systems.world.changes import FactRecorded, FactStruck, SecretKept, SecretRevealed
 from regnal.systems.world.events import FactSigned, Joined
@@ -20,7 +21,7 @@ from regnal.systems.world.model import (
     World,
 )
 from regnal.text.matching import name_key, pick
-from regnal.text.private import MARK
+from regnal.text.private import MARK, NOTE, public
 from regnal.text.refusal import Refusal
 from regnal.text.words import one_line
 
@@ -66,14 +67,18 @@ def recording(sign: Sign | None) -> Step:
 def keep_secret(play: Play) -> None:
     world, (about, name) = play.state[World], _ask_subject(play, "secret")
 
-    def read(typed: str) -> str:
-        text = needed(one_line(typed.replace(MARK, "")))  # all of it is private
+    def read(typed: str) -> tuple[str, list[str]]:
+        """Returns the secret, and apart from it any notes, which stay private when it comes out."""
+        notes = NOTE.findall(typed) if public(typed) else []
+        text = needed(one_line((public(typed) or typed).replace(MARK, "")))
         if _same(text, (*world.facts_about([about]), *world.told_secrets([about]))):
             raise Refusal(f"That is already recorded of {name}; /facts lists what is.")
-        return text
+        return text, [note.replace(MARK, "").strip() for note in notes]
 
     question = Question(f"What is the secret of {name}?", "No export holds it until /reveal.")
-    play.record(SecretKept(world.facts_ever + 1, about, play.ask("text", question, read)))
+    text, notes = play.ask("text", question, read)
+    play.record(SecretKept(world.facts_ever + 1, about, text))
+    play.record_all(NoteTaken(note) for note in notes if note)
 
 
 def _ask_which(play: Play, text: str, what: str, facts: Sequence[Fact]) -> Fact:

@@ -1,16 +1,17 @@
-"""What a note's owner has marked private: the whole note, or passages of it."""
+"""What the player has marked private in a note or a page: all of it, or passages of it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import accumulate
 from pathlib import PurePath
 
 from markdown_it.tree import SyntaxTreeNode
 
-from regnal.importing.vocabulary import Vocabulary
 from regnal.tables.note_syntax import blocks_of
+from regnal.tables.vocabulary import Vocabulary
 from regnal.text.obsidian import TAG
-from regnal.text.private import MARK, Comment, comments, public_page, replace_comments
+from regnal.text.private import Comment, comments, masked, public_page, replace_comments
 from regnal.text.words import comparable, shorten
 
 # Front matter that is TOML, broken or never closed, and the fields under a title.
@@ -116,27 +117,36 @@ def _any_private(labels: Iterable[str], vocabulary: Vocabulary) -> bool:
 def private_passages(text: str, vocabulary: Vocabulary) -> list[Comment]:
     """A note's comments and all else that is marked private, in order and none within another."""
     found = comments(text)
-    # Masked, a comment can neither end a callout nor begin a heading.
-    masked = replace_comments(text, found, lambda each: re.sub(r"[^\n> ]", "\1", each))
-    starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
     spans = [(each.start, each.end) for each in found]
-    spans += (each.span() for each in _HIDDEN.finditer(masked))
-    spans += _containers(masked, vocabulary)
-    spans += ((starts[a], starts[b] - 1) for a, b in _blocks(blocks_of(masked), vocabulary))
-    joined: list[list[int]] = []
+    spans += marked_spans(replace_comments(text, found, masked), vocabulary)
+    open_ends = {each.end: each.unclosed for each in found}
+    return [Comment(a, b, text[a:b], open_ends.get(b, "")) for a, b in _joined(spans)]
+
+
+def marked_spans(
+    text: str, vocabulary: Vocabulary, stops: Iterable[int] = ()
+) -> list[tuple[int, int]]:
+    """Returns what is marked private in a text whose comments are masked.
+
+    A private heading or label reaches no further than the next of the positions in `stops`.
+    """
+    starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
+    stop_lines = {bisect(starts, at) - 1 for at in stops}
+    blocks = _blocks(blocks_of(text), vocabulary, stop_lines)
+    spans = [each.span() for each in _HIDDEN.finditer(text)]
+    spans += _containers(text, vocabulary)
+    spans += ((starts[first], starts[after] - 1) for first, after in blocks)
+    return _joined(spans)
+
+
+def _joined(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    joined: list[tuple[int, int]] = []
     for start, end in sorted(spans):
         if joined and start < joined[-1][1]:
-            joined[-1][1] = max(end, joined[-1][1])
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
         else:
-            joined.append([start, end])
-    unclosed = found[-1].unclosed if found else ""
-    return [Comment(a, b, text[a:b], unclosed if b == len(text) else "") for a, b in joined]
-
-
-def as_notes(passage: str) -> str:
-    """A private note for each line, so that no later edit can bare one."""
-    lines = re.sub(r"%(?=%)", "% ", re.sub(r"%%|<!--|-->", "", passage)).split("\n")
-    return "\n".join(f"{MARK} {line.strip()} {MARK}" if line.strip() else "" for line in lines)
+            joined.append((start, end))
+    return joined
 
 
 def _containers(text: str, vocabulary: Vocabulary) -> Iterator[tuple[int, int]]:
@@ -157,7 +167,9 @@ def _containers(text: str, vocabulary: Vocabulary) -> Iterator[tuple[int, int]]:
             yield opening.start(), end
 
 
-def _blocks(parent: SyntaxTreeNode, vocabulary: Vocabulary) -> Iterator[tuple[int, int]]:
+def _blocks(
+    parent: SyntaxTreeNode, vocabulary: Vocabulary, stops: Container[int] = ()
+) -> Iterator[tuple[int, int]]:
     """The first line of each private block, and the line after its last."""
     under = ""  # the tag of the private heading that is open
     is_announced = False  # by a label that had nothing after it
@@ -165,6 +177,8 @@ def _blocks(parent: SyntaxTreeNode, vocabulary: Vocabulary) -> Iterator[tuple[in
         if node.map is None:
             continue
         first, after = node.map
+        if first in stops:
+            under, is_announced = "", False
         if node.type == "heading" and (not under or node.tag <= under):
             under = node.tag if _is_private_title(_words(node), vocabulary) else ""
         if under or is_announced or _is_private_block(node, vocabulary):

@@ -1,0 +1,116 @@
+"""A page tied to its session's record: which passage each of its paragraphs belongs to."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from msgspec import Struct
+
+from regnal.journal.pairing import paired
+from regnal.journal.paragraphs import Paragraph, paragraphs
+from regnal.storage.session_file import SessionFile
+from regnal.text.passage_ids import ID, is_of_session, split_at_ids
+
+
+class Passage(Struct, eq=False):
+    """The words that one event wrote, as they were saved. Before format 4, those of one line."""
+
+    id: str  # empty before format 4, and for the opening of a page
+    entry: int
+    paragraphs: list[Paragraph]
+
+
+class LinkedPage:
+    """`shown` changes each saved passage as the page's text has been changed."""
+
+    def __init__(self, text: str, session: SessionFile, shown: Callable[[str], str] = str) -> None:
+        self.text, self.session, self._shown = text, session, shown
+        self.paragraphs = paragraphs(text)
+        self.ids: list[str] = ID.findall(text)
+        # An entry with no events only puts earlier passages back.
+        self.live = [
+            passage
+            for number, entry in session.live.items()
+            if entry.events
+            for passage in self.passages_in(entry.passage, number)
+        ]
+        self.on_page: dict[Paragraph, Paragraph] = {}  # for each saved one that is still there
+        self.saved: dict[Paragraph, Paragraph] = {}  # the same pairs, the other way round
+        self.owners: dict[Paragraph, Passage] = {}  # the player's additions have one too
+        self._link()
+
+    def passages_in(self, saved: str, entry: int) -> Iterator[Passage]:
+        for id, text in split_at_ids(saved):
+            yield Passage(id, entry, paragraphs(self._shown(text)))
+
+    @cached_property
+    def undone(self) -> list[Passage]:
+        """Those that /undo took back, with those of an earlier session of the same number."""
+        session, live = self.session, {each.id for each in self.live if each.id}
+        found = list(self.passages_in(session.folder.undone_passages(session.number), 0))
+        for number, entry in enumerate(session.entries, 1):
+            if entry.events and number not in session.live:
+                found += self.passages_in(entry.passage, number)
+        return [each for each in found if each.id not in live]
+
+    def _link(self) -> None:
+        """Pairs paragraphs under the same id. A passage without its id joins the one above."""
+        present, group, groups = set(self.ids), "", {}
+        for passage in self.live:
+            group = passage.id if passage.id in present else group
+            groups[passage] = group
+        by_id = {each.id: each for each in (*self.undone, *self.live) if each.id}
+        saved = [(passage, each) for passage in self.live for each in passage.paragraphs]
+        group, page_groups = "", []
+        for each in self.paragraphs:
+            if each.id in by_id or is_of_session(each.id, self.session.number):
+                group = each.id
+            page_groups.append(group)
+        pairs = paired(
+            [(groups[passage], each.key) for passage, each in saved],
+            [(group, each.key) for group, each in zip(page_groups, self.paragraphs, strict=True)],
+        )
+        for old, new in pairs.items():
+            (passage, was), now = saved[old], self.paragraphs[new]
+            self.on_page[was], self.saved[now], self.owners[now] = now, was, passage
+        above: dict[str, Passage] = dict(by_id)  # by group: its passage that was last met
+        for group, each in zip(page_groups, self.paragraphs, strict=True):
+            if each not in self.saved and group in above:
+                self.owners[each] = above[group]
+            elif each in self.saved and groups[self.owners[each]] == group:
+                above[group] = self.owners[each]
+
+    def is_as_saved(self, paragraph: Paragraph) -> bool:
+        """Whether a paragraph of the page is one that live play wrote, unchanged."""
+        return paragraph in self.saved and self.saved[paragraph].content == paragraph.content
+
+    def is_edited(self, passage: Passage) -> bool:
+        """Whether any of a live passage has been reworded or cut."""
+        return not all(self.is_as_saved(self.on_page.get(it, it)) for it in passage.paragraphs)
+
+    @cached_property
+    def changed(self) -> list[Paragraph]:
+        """The paragraphs of the page that were reworded or added, or are not of live play."""
+        return [each for each in self.paragraphs if not self.is_as_saved(each)]
+
+    def additions(self, passage: Passage) -> list[Paragraph]:
+        """Returns the paragraphs under a passage's id that stand for none of its own."""
+        added = (each for each in self.changed if each not in self.saved)
+        return [each for each in added if self.owners.get(each) is passage]
+
+    def lost(self) -> list[Passage]:
+        """Returns the live passages of which the page has nothing, not even the id."""
+
+        def is_kept(saved: Paragraph) -> bool:
+            words = saved.text.rstrip(".")  # it may have been hidden, or joined to another
+            return saved in self.on_page or any(words in each.text for each in self.changed)
+
+        present = set(self.ids)
+        absent = (each for each in self.live if each.paragraphs and each.id not in present)
+        return [each for each in absent if not any(map(is_kept, each.paragraphs))]
+
+    def unknown_ending(self) -> list[str]:
+        """Returns the ids after the last live one that some other data file gave out."""
+        live, undone = ({each.id for each in it} for it in (self.live, self.undone))
+        last = max((place for place, id in enumerate(self.ids) if id in live), default=-1)
+        ending = (id for id in self.ids[last + 1 :] if id not in undone)
+        return [id for id in ending if is_of_session(id, self.session.number)]
