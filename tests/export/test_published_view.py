@@ -251,15 +251,6 @@ def test_a_second_try_is_published_however_it_is_edited(game):
     assert result.document.endswith("cross.\n\nIt snows hard.\n") and result.warnings == []
 
 
-@pytest.mark.parametrize("line", ["/title Esmerald", "/fix Korr; Esmerald"])
-def test_an_undone_title_or_fix_that_is_saved_back(game, tmp_path, line):
-    game.type("Korr did it.", line)
-    older = game.source
-    game.type("/undo")
-    game.save(older)
-    assert holding("esmerald", everywhere(game, tmp_path)) == []
-
-
 @pytest.mark.parametrize("then", [(), ("/session", "Another day.")])
 def test_the_page_of_an_undone_session_that_is_saved_back(game, tmp_path, then):
     game.type("Rain.", "/session", "Esmerald did it.")

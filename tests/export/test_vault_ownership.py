@@ -1,8 +1,6 @@
 """An Obsidian export changes only the note that it wrote for that thing of that campaign."""
 
-import json
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -134,25 +132,4 @@ def test_after_a_failed_export_the_next_leaves_one_note_for_each_thing(vault, mo
         "Places/Peak.md": ["Was Places/Tor."],
         "Characters/Ode.md": ["Was Characters/Korr."],
         "Characters/Korr.md": ["Was Characters/Ode."],
-    }
-
-
-@pytest.mark.parametrize("moved", [False, True])
-def test_a_vault_of_release_1_1_is_carried_on(vault, tmp_path, moved):
-    for name, note in vault.export().items():
-        vault.write(name, re.sub(r" \w{8}\) %%", ") %%", note) + f"About {name}\n")
-    memory = vault.game.folder.data / "vault.json"
-    memory.write_text(json.dumps(json.loads(memory.read_text())["lines"]))
-    copy = vault.write("Places/Tor 1.md", (vault.root / "Places/Tor.md").read_text("utf-8"))
-    if moved:
-        vault.root = shutil.move(vault.root, tmp_path / "moved")
-    vault.game.type("/undo", "/character Ode; a nun", "/rename Tor; Peak")
-    notes = vault.export()
-    assert notes.pop("Places/Tor 1.md") == copy
-    assert notes.pop("Characters/Korr.md") == "About Characters/Korr.md\n"
-    assert {name: note.rpartition("%%")[2].strip() for name, note in notes.items()} == {
-        "Test.md": "About Test.md",
-        "Factions/Reed.md": "About Factions/Reed.md",
-        "Places/Peak.md": "About Places/Tor.md",
-        "Characters/Ode.md": "",
     }

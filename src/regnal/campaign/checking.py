@@ -9,7 +9,6 @@ from msgspec import Struct
 from regnal.campaign import pages
 from regnal.campaign.differences import older_data_notice
 from regnal.campaign.history import apply_session
-from regnal.campaign.linked_page import LinkedPage
 from regnal.engine.state import State
 from regnal.journal.page import read_page
 from regnal.storage.disk import write_synced, writing
@@ -100,7 +99,7 @@ def _check_page(
         return
     yield from (Finding(remark, False) for remark in public.remarks)
     if not folder.data_file(number + 1).exists():
-        yield from map(Finding, older_data_notice(session, LinkedPage(text, session)))
+        yield from map(Finding, older_data_notice(text, session))
     played = map(without_ids, pages.as_played(session.live).values())
     words = without_ids(text)
     if absent := [each for each in played if each not in words]:

@@ -1,12 +1,13 @@
 """What an editor or a sync tool has done to a session's two files."""
 
 from contextlib import suppress
+from itertools import takewhile
 
 from regnal.campaign.linked_page import LinkedPage, Passage
-from regnal.campaign.pages import as_played
+from regnal.campaign.pages import as_played, written_afresh
 from regnal.storage.folder import OBSIDIAN_SYNC
 from regnal.storage.session_file import Damage, SessionFile
-from regnal.text.passage_ids import split_at_ids
+from regnal.text.passage_ids import ID, is_of_session, split_at_ids
 from regnal.text.words import counted
 
 
@@ -24,27 +25,29 @@ def dropped(page: LinkedPage, *, at_end: bool = False) -> list[Passage]:
     return run
 
 
-def to_restore(page: LinkedPage) -> list[str]:
+def to_restore(text: str, session: SessionFile) -> list[str]:
     """Returns the Markdown of what was last dropped, with the front matter if the page is empty."""
-    played = as_played(page.session.live)
+    played, page = as_played(session.live), LinkedPage(text, session)
     texts = [dict(split_at_ids(played[each.entry]))[each.id] for each in dropped(page)]
-    return texts if page.text.strip() else [played[1], *texts]
+    return texts if text.strip() else [played[1], *texts]
 
 
-def dropped_notice(page: LinkedPage) -> list[str]:
-    if not (gone := dropped(page, at_end=True)):
+def dropped_notice(text: str, session: SessionFile) -> list[str]:
+    if text == written_afresh(session.live):  # as at most launches
+        return []
+    if not (gone := dropped(LinkedPage(text, session), at_end=True)):
         return []
     return [
-        f"{page.session.page.name} has lost {counted(len(gone), 'passage')} from its end. "
+        f"{session.page.name} has lost {counted(len(gone), 'passage')} from its end. "
         "If you did not mean to cut that, /restore puts it back."
     ]
 
 
-def older_data_notice(session: SessionFile, page: LinkedPage | None) -> list[str]:
-    """Returns a notice if the data file has less play than an edited page, or than it once had."""
+def older_data_notice(text: str, session: SessionFile) -> list[str]:
+    """Returns a notice if the data file has less play than the page, or than it once had."""
     began, entries, _ = session.folder.reached() or (0, 0, 0)
     has_shrunk = began == session.entries[0].at.timestamp() and entries > len(session.entries)
-    if not (has_shrunk or (page and page.unknown_ending())):
+    if not (has_shrunk or _unknown_ending(text, session)):
         return []
     return [
         f"{session.path} is older than {session.page.name}, so the game has gone back to an "
@@ -53,11 +56,14 @@ def older_data_notice(session: SessionFile, page: LinkedPage | None) -> list[str
     ]
 
 
-def refuse_if_mixed(page: LinkedPage) -> None:
+def refuse_if_mixed(text: str, session: SessionFile) -> None:
     """Raises Damage if the page and the data each end in play that the other does not have."""
-    if not (unknown := page.unknown_ending()) or not _ends_apart(page):
+    if not (unknown := _unknown_ending(text, session)):
         return
-    session = page.session
+    page = LinkedPage(text, session)
+    last = [each for each in page.live if each.paragraphs and each.entry > 1][-1:]
+    if not any(each.id not in page.ids and page.edited_in(each) for each in last):
+        return  # the page is only ahead of the data
     path, data = session.page, session.path.name
     examples = (f", such as {each.opening}" for each in page.paragraphs if each.id in unknown)
     partner = f"the {data} of the copy that it came from (see your sync tool's history)"
@@ -71,10 +77,13 @@ def refuse_if_mixed(page: LinkedPage) -> None:
     )
 
 
-def _ends_apart(page: LinkedPage) -> bool:
-    """Whether the page lacks the data's last passage. Other words in its place do not count."""
-    last = [each for each in page.live if each.paragraphs and each.entry > 1][-1:]
-    return any(each.id not in page.ids and page.is_edited(each) for each in last)
+def _unknown_ending(text: str, session: SessionFile) -> list[str]:
+    """Returns the page's ids, after the last live one, that some other data file gave out."""
+    live = set(ID.findall("".join(each.passage for each in session.live.values())))
+    ending = [*takewhile(lambda id: id not in live, reversed(ID.findall(text)))][::-1]
+    saved = "".join(each.passage for each in session.entries)
+    known = set(ID.findall(saved + session.folder.undone_passages(session.number)))
+    return [id for id in ending if id not in known and is_of_session(id, session.number)]
 
 
 def _conflict_copy(session: SessionFile, id: str) -> str:

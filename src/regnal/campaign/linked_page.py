@@ -83,9 +83,9 @@ class LinkedPage:
         """Whether a paragraph of the page is one that live play wrote, unchanged."""
         return paragraph in self.saved and self.saved[paragraph].content == paragraph.content
 
-    def is_edited(self, passage: Passage) -> bool:
-        """Whether any of a live passage has been reworded or cut."""
-        return not all(self.is_as_saved(self.on_page.get(it, it)) for it in passage.paragraphs)
+    def edited_in(self, passage: Passage) -> list[Paragraph]:
+        """Returns those of a live passage's paragraphs that have been reworded or cut."""
+        return [it for it in passage.paragraphs if not self.is_as_saved(self.on_page.get(it, it))]
 
     @cached_property
     def changed(self) -> list[Paragraph]:
@@ -107,10 +107,3 @@ class LinkedPage:
         present = set(self.ids)
         absent = (each for each in self.live if each.paragraphs and each.id not in present)
         return [each for each in absent if not any(map(is_kept, each.paragraphs))]
-
-    def unknown_ending(self) -> list[str]:
-        """Returns the ids after the last live one that some other data file gave out."""
-        live, undone = ({each.id for each in it} for it in (self.live, self.undone))
-        last = max((place for place, id in enumerate(self.ids) if id in live), default=-1)
-        ending = (id for id in self.ids[last + 1 :] if id not in undone)
-        return [id for id in ending if is_of_session(id, self.session.number)]

@@ -70,7 +70,11 @@ def changed(text: str, entry: Entry[Event]) -> str:
 def undone(text: str, session: SessionFile, number: int) -> tuple[str, list[str]]:
     """Returns the page without what a live entry did to it, and what to tell the player."""
     entry, name = session.live[number], session.page.name
-    reverted, notices = _reverted(text, entry), []
+    reverted, notices = text, []
+    if mend := entry.mend:
+        reverted = page.with_line(text, mend.number, mend.after, mend.before)
+    elif entry.old_title and page.title_of(text) == new_title(entry):
+        reverted = page.with_title(text, entry.old_title)
     if reverted == text and (entry.mend or entry.old_title not in ("", new_title(entry))):
         notices.append(f"You have edited that line, so it stays in {name}.")
     if (rest := _without_last(reverted, entry.passage)) is not None:
@@ -81,24 +85,6 @@ def undone(text: str, session: SessionFile, number: int) -> tuple[str, list[str]
     return rest, notices + edits
 
 
-def _reverted(text: str, entry: Entry[Event]) -> str:
-    """Returns the page without the entry's /fix or /title, if that line is as it left it."""
-    if mend := entry.mend:
-        return page.with_line(text, mend.number, mend.after, mend.before)
-    if entry.old_title and page.title_of(text) == new_title(entry):
-        return page.with_title(text, entry.old_title)
-    return text
-
-
-def without_undone_changes(text: str, session: SessionFile) -> str:
-    """Returns the page without an undone /fix or /title that an editor has saved back."""
-    live = {(each.mend and each.mend.after, new_title(each)) for each in session.live.values()}
-    for entry in reversed(session.entries):
-        if (entry.mend and entry.mend.after, new_title(entry)) not in live:
-            text = _reverted(text, entry)
-    return text
-
-
 def _without_last(text: str, passage: str) -> str | None:
     """Returns the page without the passage, or None unless it ends in just that passage."""
     ending = f"\n{passage}\n".replace("\n", page.newline_of(text)) if passage else ""
@@ -106,29 +92,20 @@ def _without_last(text: str, passage: str) -> str | None:
     return rest if not passage or (rest != text and rest.endswith("\n")) else None
 
 
-def finished(data: bytes, text: str, entry: Entry[Event]) -> bytes:
-    """The page once an interrupted entry is complete. Doing this twice changes nothing."""
+def finished(data: bytes, text: str, entry: Entry[Event], saved: SessionFile) -> bytes:
+    """Returns the page once an interrupted entry is complete. Doing this twice changes nothing."""
+    first = saved.live[entry.undoes] if entry.undoes else entry
+    if mend := first.mend:
+        line = mend.before if entry.undoes else mend.after
+        if text.splitlines()[mend.number : mend.number + 1] == [line]:
+            return data
+    has_passage = any(id in text for id in ID.findall(first.passage))
+    if entry.undoes:
+        is_done = first.passage and not has_passage and len(data) != entry.page_size
+        return data if is_done else undone(text, saved, entry.undoes)[0].encode()
     if entry.passage and len(data) >= entry.page_size:
         whole = changed(data[: entry.page_size].decode(errors="replace"), entry).encode()
         if whole.startswith(data):
             return whole
-    if entry.mend and _reads(text, entry.mend.number, entry.mend.after):
-        return data
-    added = data[entry.page_size :].decode(errors="replace").replace("\r\n", "\n")
-    is_done = entry.passage and (entry.passage in added or _has_id_of(text, entry))
-    return data if is_done else changed(text, entry).encode()
-
-
-def is_undone(data: bytes, text: str, undo: Entry[Event], entry: Entry[Event]) -> bool:
-    """Whether an undo of `entry` had reached the page when it was interrupted."""
-    if entry.mend:
-        return _reads(text, entry.mend.number, entry.mend.before)
-    return bool(entry.passage) and len(data) != undo.page_size and not _has_id_of(text, entry)
-
-
-def _has_id_of(text: str, entry: Entry[Event]) -> bool:
-    return any(id in text for id in ID.findall(entry.passage))
-
-
-def _reads(text: str, number: int, line: str) -> bool:
-    return text.splitlines()[number : number + 1] == [line]
+        has_passage |= data.startswith(whole)  # it has no id, and the player has written since
+    return data if has_passage else changed(text, entry).encode()

@@ -2,7 +2,6 @@
 
 import re
 
-from regnal.campaign import pages
 from regnal.campaign.differences import refuse_if_mixed
 from regnal.campaign.linked_page import LinkedPage
 from regnal.campaign.undoing import Removal
@@ -10,7 +9,7 @@ from regnal.engine.state import State
 from regnal.journal.page import read_page
 from regnal.journal.pairing import WORD
 from regnal.journal.paragraphs import HEADING, MECHANICS, with_changes
-from regnal.journal.private_marks import PageMarks
+from regnal.journal.privacy import PageMarks
 from regnal.storage.session_file import SessionFile
 from regnal.systems.world.model import World
 from regnal.tables.vocabulary import Vocabulary
@@ -31,9 +30,7 @@ class PublicPage:
         self.remarks: list[str] = []
         self._session, self._name = session, session.page.name
         text = clean(read_page(session.page).expandtabs(4))
-        if text != pages.written_afresh(session.live):
-            refuse_if_mixed(LinkedPage(text, session))
-            text = pages.without_undone_changes(text, session)
+        refuse_if_mixed(text, session)
         marks = PageMarks(text, session.live.values(), vocabulary)
         self.private_mark = marks.of_whole_page()
         if self.private_mark:
@@ -52,7 +49,6 @@ class PublicPage:
         self.linked = LinkedPage(text, self._session, without_notes)
 
     def _without_private(self, text: str, marks: PageMarks) -> str:
-        spans = marks.spans()
         for each in (each for each in marks.comments if each.unclosed):
             self.remarks.append(
                 f"{self._name} has a {each.unclosed} that is never closed, so "
@@ -60,7 +56,7 @@ class PublicPage:
             )
         if marked := marks.marked:
             self.remarks.append(f"{self._name}: held back as private, {_lines(text, marked)}.")
-        return without_spans(text, spans)
+        return without_spans(text, [*marked, *((it.start, it.end) for it in marks.comments)])
 
     def _withhold_undone(self) -> None:
         """An editor that was open during an undo may have saved the passage back."""

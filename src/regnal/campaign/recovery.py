@@ -32,12 +32,7 @@ def finish_interrupted(folder: Folder) -> None:
                 after = pages.written_afresh(staged.live).encode()
             else:
                 text = page.decode(path, page.without_torn_end(before))
-                if not entry.undoes:
-                    after = pages.finished(before, text, entry)
-                elif pages.is_undone(before, text, entry, earlier[entry.undoes - 1]):
-                    after = before
-                else:
-                    after = pages.undone(text, saved, entry.undoes)[0].encode()
+                after = pages.finished(before, text, entry, saved)
             data_file = folder.data_file(number)
             with page.changing(path, before, after):
                 replace_whole(data_file, read_staged(data_file, folder.staged_file(number)))

@@ -8,9 +8,14 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from regnal.campaign import differences, pages
+from regnal.campaign import pages
+from regnal.campaign.differences import (
+    dropped_notice,
+    older_data_notice,
+    refuse_if_mixed,
+    to_restore,
+)
 from regnal.campaign.history import History, extended
-from regnal.campaign.linked_page import LinkedPage
 from regnal.campaign.recovery import finish_interrupted
 from regnal.engine.entry import Entry, apply_entry
 from regnal.engine.event import Event
@@ -51,19 +56,12 @@ class Campaign:
     def open(cls, folder: Folder) -> "Campaign":
         finish_interrupted(folder)
         history = History.read(folder)
-        campaign = cls(history)
-        if linked := campaign._edited_page():
-            differences.refuse_if_mixed(linked)
-        return campaign
-
-    def _edited_page(self) -> LinkedPage | None:
-        """Returns the session's page, unless it is just as it was played."""
-        session = self.history.session
         try:
-            text = page.read_page(session.page)
+            text = page.read_page(history.session.page)
         except (OSError, Refusal):  # these are reported by the recap, or by the next line
-            return None
-        return None if text == pages.written_afresh(session.live) else LinkedPage(text, session)
+            return cls(history)
+        refuse_if_mixed(text, history.session)
+        return cls(history)
 
     def close(self) -> None:
         if self.history.past is not self._cached:
@@ -101,19 +99,17 @@ class Campaign:
 
     def page_notices(self) -> list[str]:
         """What an editor or a sync tool has done to the session's two files."""
-        linked = self._edited_page()
-        lost = differences.dropped_notice(linked) if linked else []
-        return lost + differences.older_data_notice(self.history.session, linked)
+        session = self.history.session
+        with suppress(OSError, Refusal):  # these are reported by the recap, or by the next line
+            text = page.read_page(session.page)
+            return dropped_notice(text, session) + older_data_notice(text, session)
+        return []
 
     def restore(self, now: datetime) -> int:
         """Appends the passages last dropped from the page, and returns how many."""
         session, state = self.history.session, self.history.state
         path = session.page
-        gone = (
-            differences.to_restore(LinkedPage(page.read_page(path), session))
-            if path.exists()
-            else []
-        )
+        gone = to_restore(page.read_page(path), session) if path.exists() else []
         if not gone:
             raise Refusal(
                 f"Nothing is missing from {path.name}; `regnal check` looks further back."
@@ -226,11 +222,10 @@ class Campaign:
                 notices.append(f"{path.name} was gone, so it has been written afresh.")
         else:
             text = page.decode(path, before)
-            if not is_known and text != pages.written_afresh(session.live):
-                linked = LinkedPage(text, session)
-                differences.refuse_if_mixed(linked)
+            if not is_known:
+                refuse_if_mixed(text, session)
                 if entry.passage and entry.events:
-                    notices += differences.dropped_notice(linked)
+                    notices += dropped_notice(text, session)
         if pages.new_title(entry) and not page.title_of(text):
             notices.append(f"{path.name} no longer has a title line, so it is left as it is.")
         undone = session.live[entry.undoes] if entry.undoes else None

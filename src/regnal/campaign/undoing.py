@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from regnal.campaign.linked_page import LinkedPage, Passage
 from regnal.journal.pairing import is_made_from
 from regnal.journal.paragraphs import NOTE, Paragraph, Span, with_changes
-from regnal.journal.private_marks import PageMarks
+from regnal.journal.privacy import PageMarks
 from regnal.storage.session_file import SessionFile
 from regnal.tables.shelf import campaign_shelf
 from regnal.tables.vocabulary import Vocabulary
@@ -25,7 +25,14 @@ def taken_back(text: str, session: SessionFile, number: int) -> tuple[str, list[
     removal = Removal(page, dict.fromkeys(passages, True))
     vocabulary = Vocabulary(campaign_shelf(session.folder.path))
     removal.keep_private(PageMarks(text, session.live.values(), vocabulary).marked)
-    return removal.text(with_notes=True), removal.notices(session.page.name)
+    notices, name = [], session.page.name
+    if any(each.kind != NOTE for each in removal.reworded):
+        notices.append(
+            f"What you reworded stays in {name} as a private note, which no export shows."
+        )
+    if any(each.kind != NOTE for each in removal.added):
+        notices.append(f"What you added stays in {name}, and will be published.")
+    return removal.text(with_notes=True), notices
 
 
 def _words(paragraphs: Iterable[Paragraph]) -> set[str]:
@@ -76,11 +83,8 @@ class Removal:
     def _not_live(self, undone: Container[Passage]) -> dict[Paragraph, set[str]]:
         """Returns the edited sentences that no live passage has, each with the live words there."""
         page, found = self._page, {}
-        saved = (
-            each for passage in page.live if passage not in undone for each in passage.paragraphs
-        )
-        moved = (each for each in saved if not page.is_as_saved(page.on_page.get(each, each)))
-        live = Counter(each.content for paragraph in moved for each in paragraph.sentences)
+        edited = (it for each in page.live if each not in undone for it in page.edited_in(each))
+        live = Counter(each.content for paragraph in edited for each in paragraph.sentences)
         for paragraph in page.changed:
             owner = page.owners.get(paragraph)
             near = owner.paragraphs if owner and owner not in undone else []
@@ -99,14 +103,8 @@ class Removal:
 
     def keep_private(self, marked: Sequence[Span]) -> None:
         """Treats all that a mark hides as reworded, if the mark may be in what goes."""
-        runs: list[list[int]] = []  # a private heading has a span for each paragraph under it
-        for start, end in marked:
-            if runs and not self._page.text[runs[-1][1] : start].strip():
-                runs[-1][1] = end
-            else:
-                runs.append([start, end])
         sentences = [each for paragraph in self._page.paragraphs for each in paragraph.sentences]
-        for start, end in runs:
+        for start, end in marked:
             hidden = {each for each in sentences if each.start < end and start < each.span[1]}
             if hidden & (self.unchanged | self.reworded):
                 self.reworded |= hidden - self.unchanged
@@ -131,13 +129,3 @@ class Removal:
         text = with_changes(page.text, changes)
         ids = (found.span() for found in ID.finditer(text) if found[1] in self._ids)
         return with_changes(text, dict.fromkeys(ids, ""))
-
-    def notices(self, name: str) -> list[str]:
-        notices = []
-        if any(each.kind != NOTE for each in self.reworded):
-            notices.append(
-                f"What you reworded stays in {name} as a private note, which no export shows."
-            )
-        if any(each.kind != NOTE for each in self.added):
-            notices.append(f"What you added stays in {name}, and will be published.")
-        return notices

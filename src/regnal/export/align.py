@@ -42,9 +42,6 @@ class PageEvent(Struct):
     stories: dict[passage.Story, str] = {}  # the page's Markdown for each story that was changed
     additions: list[Block] = []  # what else stands under its id, if it was changed
 
-    def text_of(self, block: passage.Block | Block) -> str:
-        return _page_text(block) if isinstance(block, Block) else _played_text(block)
-
     @property
     def played_words(self) -> str:
         return "\n".join(
@@ -56,7 +53,7 @@ class PageEvent(Struct):
     def is_edited(self) -> bool:
         """Whether any of its mechanics read otherwise than the record does."""
         return any(
-            self.text_of(played) != self.text_of(block)
+            _played_text(played) != _page_text(block)
             for played, block in self.blocks
             if id(block) in self.reworded and block.is_mechanics
         )
@@ -88,8 +85,8 @@ class PageEvent(Struct):
             if id(block) not in self.reworded:
                 if any(wanted in line for line in block.lines):
                     return wanted
-            elif wanted in (before := self.text_of(played)):
-                return _in_place_of(wanted, before, self.text_of(block))
+            elif wanted in (before := _played_text(played)):
+                return _in_place_of(wanted, before, _page_text(block))
         return ""
 
 
@@ -189,8 +186,6 @@ def _page_text(block: Block) -> str:
 
 def _in_place_of(wanted: str, before: str, after: str) -> str:
     """Follows one stretch of `before` through the edits that made it `after`."""
-    if before == after:
-        return wanted
     line = next(line for line in before.split("\n") if wanted in line)
     # A name is bold, and may come again in the player's words, which end the line.
     at = line.rfind(wanted + _CLOSE) if wanted + _CLOSE in line else line.rfind(wanted)

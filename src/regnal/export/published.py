@@ -1,25 +1,178 @@
 """The published view: all that any export may say, from the pages and the record together."""
 
+import re
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 
 from regnal.campaign.history import History
 from regnal.campaign.linked_page import LinkedPage
 from regnal.campaign.public_page import PublicPage, without_notes
 from regnal.campaign.timeline import read_timeline
-from regnal.engine.event import Starred
+from regnal.engine.event import Event, Starred
+from regnal.engine.news import NOTABLE, quotation
 from regnal.engine.timeline import Moment
 from regnal.export.align import PageEvent, align
-from regnal.export.edits import Edits
 from regnal.export.parsing import Block, parse
+from regnal.journal.markdown import as_published
 from regnal.journal.page import read_page
+from regnal.journal.pairing import WORD
 from regnal.storage.folder import icloud_remedy
 from regnal.storage.session_file import SessionFile
+from regnal.systems.factions.events import FactionSet
+from regnal.systems.goals.events import GoalSet
+from regnal.systems.saga.events import DecisionMade, DecisionPut, DecisionTold, SagaEnded
+from regnal.systems.saga.model import Decision
+from regnal.systems.world.changes import FactRecorded
 from regnal.tables.shelf import campaign_shelf
 from regnal.tables.vocabulary import Vocabulary
 from regnal.text.obsidian import FRONT_MATTER
+from regnal.text.passage import Story
 from regnal.text.private import public
 from regnal.text.refusal import Refusal
+
+_SENTENCE_END = r"[.!?…]+[”\"]?"
+
+
+class Edits:
+    """`saved` is the text of all that was played, and `shown` that of all the public pages.
+
+    Each mapping gives the page's words for words that were played, or "" if they were cut.
+    """
+
+    def __init__(
+        self, page_events: list[PageEvent], saved: str, shown: str, names: set[str]
+    ) -> None:
+        self._shown = _spaced(shown)
+        self._cut_words = set(_spaced(saved).split()) - set(self._shown.split())
+        self._stories: dict[str, str] = {}  # the player's own
+        self._sentences: dict[str, str] = {}  # Regnal's paragraphs
+        self._facts: dict[str, str] = {}  # and goals, since later play quotes both
+        self._news: dict[str, str] = {}  # an epilogue quotes it, and so may a later decision
+        self._edited = [(_spaced(it.played_words), it) for it in page_events if it.is_changed]
+        for _, each in self._edited:
+            self._note(each)
+        for each in (each for each in page_events if not each.is_changed):  # so they are public
+            self._facts.pop(_lasting_text(each.moment.event), None)
+            self._news.pop(_news_text(each), None)
+            for story in (it for it in each.moment.blocks if isinstance(it, Story)):
+                text = public(story.text)
+                self._sentences.pop(text, None)
+                self._stories |= {} if story.plain else {text: text}
+        for name in names:  # a finished project is a strength too
+            self._facts.pop(name, None)
+        self._note_decisions(page_events)
+        self._all_edited = "\n".join(words for words, _ in self._edited)
+
+    def _note(self, page_event: PageEvent) -> None:
+        for story, words in page_event.stories.items():
+            (self._sentences if story.plain else self._stories)[public(story.text)] = words
+        fact = _lasting_text(page_event.moment.event)
+        if fact and (words := page_event.words(fact).rstrip(".")) != fact:
+            self._facts[fact] = words
+        news, text = page_event.moment.news, _news_text(page_event)
+        if not news or not (page_event.moment.starred or news.weight >= NOTABLE):
+            return
+        if news.kind == "story":
+            self._news[text] = quotation("\n\n".join(page_event.stories.values()))
+        elif page_event.is_cut or not page_event.lost_words.isdisjoint(WORD.findall(text)):
+            self._news[text] = ""
+
+    def _note_decisions(self, page_events: list[PageEvent]) -> None:
+        """A decision has words that are on no page. They go if its scene or its story is cut."""
+        decisions: dict[str, Decision] = {}  # by each option's sentence
+        told = ""  # by the last choice that the player made
+        for each in page_events:
+            match event := each.moment.event:
+                case DecisionPut(decision=decision):
+                    decisions |= {_plain(it.told): decision for it in decision.options}
+                case DecisionMade():
+                    told = told if event.by_rival else _news_text(each)
+                    if each.is_cut and (cut := decisions.get(_news_text(each))):
+                        unseen = " ".join([cut.text, *(it.label for it in cut.options)])
+                        self._edited.append((_spaced(unseen), each))
+                case DecisionTold() if each.is_cut and told:
+                    self._news[told] = ""
+
+    def published(self, text: str) -> str:
+        """Returns a text of the record, which has no notes in it, as the pages now have it."""
+        if not self._edited or not (words := _spaced(text)).strip():
+            return text
+        if text in self._stories:
+            return self._stories[text]
+        if "\n\n" in text:  # an epilogue
+            return "\n\n".join(filter(None, map(self.published, text.split("\n\n"))))
+        for edits in (self._facts, self._news):
+            if _plain(text) in edits:
+                return edits[_plain(text)]
+        if text in self._sentences:
+            text = self._sentences[text]
+        elif words in self._all_edited and words not in self._shown:
+            found = (each.words(text) for played, each in self._edited if words in played)
+            return next(filter(None, found), "")
+        text = _requoted(_requoted(text, self._news.items(), ""), self._facts.items(), "…")
+        return text if self._cut_words.isdisjoint(_spaced(text).split()) else ""
+
+    def requote(self, page_event: PageEvent) -> bool:
+        """Changes what Regnal quoted in a passage. Returns whether there was any such thing."""
+        event = page_event.moment.event
+        quotes = dict(self._facts)
+        quotes.pop(_lasting_text(event), None)  # its own words are the page's already
+        if isinstance(event, SagaEnded | DecisionMade):
+            quotes = self._news | quotes
+            quotes.pop(_news_text(page_event), None)
+        is_changed = False
+        for played, block in page_event.blocks if quotes else ():
+            if isinstance(played, Story) and not played.plain:
+                continue
+            for token in (each for line in block.inlines for each in line.children or []):
+                gap = "" if block.is_paragraph else "…"
+                if (text := _requoted(token.content, quotes.items(), gap)) != token.content:
+                    token.content, is_changed = text, True
+                    page_event.reworded += [] if block.is_paragraph else [id(block)]
+        return is_changed
+
+
+def _requoted(text: str, quotes: Iterable[tuple[str, str]], gap: str) -> str:
+    """Returns the text with each quotation reworded, or replaced by `gap` if it was cut.
+
+    With no `gap`, the whole sentence around it goes.
+    """
+    for old, new in quotes:
+        if old[1:] not in text:
+            continue
+        quote = rf"(?<!\w)(?i:{re.escape(old[:1])}){re.escape(old[1:])}(?!\w)"
+        if new or gap:
+            text = re.sub(quote, (new or gap).replace("\\", r"\\"), text)
+        else:
+            rest = rf"(?:(?<=[.!?…])”|[^.!?]*?(?:{_SENTENCE_END}|$))"
+            text = re.sub(rf"(?:^|(?<=[.!?…”] ))[^.!?”]*?{quote}{rest} ?", "", text).strip()
+    return text
+
+
+def _lasting_text(event: Event) -> str:
+    """Returns the fact or the goal that the event brings into play, if it brings one."""
+    match event:
+        case FactRecorded():
+            return _plain(event.text)
+        case FactionSet():
+            return _plain(event.goal)
+        case GoalSet():
+            return _plain(event.goal.text)
+    return ""
+
+
+def _news_text(page_event: PageEvent) -> str:
+    return _plain(page_event.moment.news.text) if page_event.moment.news else ""
+
+
+def _plain(text: str) -> str:
+    return as_published(text).rstrip(".")
+
+
+def _spaced(text: str) -> str:
+    """Returns its words in lower case, with a space before and after each."""
+    return f" {' '.join(WORD.findall(text.lower()))} "
 
 
 class PublishedView:
@@ -95,7 +248,7 @@ class PublishedView:
                 continue
             page = self._linked(number)
             page_texts.append(page.text)
-            if any(page.is_edited(each) for each in page.live):
+            if any(map(page.edited_in, page.live)):
                 edited.append(number)
         if not edited:
             return Edits([], "", "", set())

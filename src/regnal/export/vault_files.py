@@ -16,19 +16,16 @@ import msgspec
 from msgspec import Struct
 
 from regnal.campaign.history import History
-from regnal.export.writing import read_ledger
 from regnal.storage.disk import replace_whole
 from regnal.storage.home import RESERVED_ON_WINDOWS, slug
 from regnal.storage.session_file import SessionFile
 from regnal.systems import RULEBOOK
-from regnal.systems.world.events import Renamed
 from regnal.text.private import public
 from regnal.text.words import one_line
 
 BEGIN = "%% Regnal rewrites this part at each export ({}) %%"
-_MARK = re.compile(rb"%% Regnal rewrites this part at each export \((\S+ \d{1,9}(?: \w+)?)\) %%")
+_MARK = re.compile(rb"%% Regnal rewrites this part at each export \((\S+ \d{1,9} \w+)\) %%")
 _NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|#^\[\]%]')
-_SUFFIX = re.compile(r"( \([a-z]+\))?( \d+)?")  # what 1.1 added to a name that was taken
 
 
 class Written(Struct, omit_defaults=True):
@@ -53,10 +50,7 @@ class VaultFiles:
         self._file = history.folder.data / "vault.json"
         self.memory = self._recalled(history)
         self._campaign = public(history.name)
-        self._names = {0: ["campaign", self._campaign], **_names_ever(history)}
-        ledger = read_ledger(history.folder).items()
-        self._exported = {Path(path) for path, digest in ledger if not digest}  # 1.1's notes too
-        self._is_first = bool(self._exported) and not self.memory.notes  # export since 1.1
+        self._names = {0: ("campaign", self._campaign), **_first_names(history)}
         # Folders are walked for their names alone; the trash is hidden.
         walked = (path.relative_to(root).as_posix() for path in root.rglob("*.md"))
         remembered = (each.path for places in self.memory.notes.values() for each in places)
@@ -66,17 +60,14 @@ class VaultFiles:
         self._placed: dict[str, Written] = {}
 
     def _recalled(self, history: History) -> Memory:
-        saved: Memory | set[int] = set()  # 1.1 kept only the lines
         with suppress(OSError, msgspec.DecodeError):
-            saved = msgspec.json.decode(self._file.read_bytes(), type=Memory | set[int])
-        if isinstance(saved, Memory):
-            return saved
+            return msgspec.json.decode(self._file.read_bytes(), type=Memory)
         began = SessionFile.open(history.folder, 1).entries[0].at
-        return Memory(crc32(ascii(f"{began} {history.folder.path}").encode()), saved)
+        return Memory(crc32(ascii(f"{began} {history.folder.path}").encode()))
 
     def mark(self, id: int) -> str:
         """An undo frees an id, so the mark also stands for the thing's kind and first name."""
-        identity = " ".join([str(self.memory.campaign), *self._names[id][:2]])
+        identity = " ".join([str(self.memory.campaign), *self._names[id]])
         return f"{slug(self._campaign)} {id} {crc32(identity.encode()):08x}"
 
     def find(self, things: dict[int, str]) -> None:
@@ -87,27 +78,14 @@ class VaultFiles:
         }
         places = usual | self.memory.notes
         known = {_file_name(each.path) for each in chain.from_iterable(places.values())}
-        known |= (exported := {path.name for path in self._exported})
         inodes = {each.inode for each in chain.from_iterable(places.values())} - {0}
         holders: dict[str, list[str]] = defaultdict(list)
-        listed: dict[str, list[Written]] = defaultdict(list)
         for path in self._present:
             if _file_name(path) in known or self._inode(path) in inodes:
-                mark = self._mark_in(path)
-                if mark.count(" ") == 1:
-                    mark = self._mark_since_1_1(path, mark, things)
-                    is_in_place = (self.root / path).resolve() in self._exported
-                    if is_in_place or (self._is_first and _file_name(path) in exported):
-                        place = Written(path if is_in_place else _file_name(path), "")
-                        listed[mark].insert(0 if is_in_place else len(listed[mark]), place)
-                    elif path not in (each.path for each in self.memory.notes.get(mark, ())):
-                        continue
-                holders[mark].append(path)
+                holders[self._mark_in(path)].append(path)
         holders.pop("", None)
         for mark, paths in holders.items():
-            if note := self._original(
-                [*self.memory.notes.get(mark, ()), *listed[mark]] or usual.get(mark, []), paths
-            ):
+            if note := self._original(places.get(mark, []), paths):
                 self.found[mark] = note
                 self.memory.copies.update(set(paths) - {note.path})
 
@@ -117,18 +95,6 @@ class VaultFiles:
             return found[1].decode(errors="replace")
         left, notes = (path, crc32(data)), self.memory.notes.items() if data else ()
         return next((m for m, places in notes if left in ((x.path, x.left) for x in places)), "")
-
-    def _mark_since_1_1(self, path: str, mark: str, things: dict[int, str]) -> str:
-        """A mark of 1.1 has only an id, so the file's name must show whose note it is."""
-        campaign, id = mark.split()
-        if campaign != slug(self._campaign):
-            return ""
-        stem = PurePosixPath(path).stem.replace("_", "")
-        names = (
-            [*self._names[int(id)][1:], things.get(int(id), "")] if int(id) in self._names else []
-        )
-        rests = (stem.removeprefix(note_name(name).replace("_", "")) for name in names)
-        return self.mark(int(id)) if any(map(_SUFFIX.fullmatch, rests)) else mark
 
     def _original(self, earlier: list[Written], paths: list[str]) -> Written | None:
         """Of the files with one mark, the one that is no copy, if that can be told."""
@@ -217,17 +183,15 @@ def note_name(name: str) -> str:
     return f"{first.rstrip()}_{dot}{rest}" if is_reserved or not name else name
 
 
-def _names_ever(history: History) -> dict[int, list[str]]:
-    """For each thing its kind, and then its names from the first on."""
-    state, names = RULEBOOK.new_state(), dict[int, list[str]]()
+def _first_names(history: History) -> dict[int, tuple[str, str]]:
+    """Returns each thing's kind and its first name."""
+    state, names = RULEBOOK.new_state(), dict[int, tuple[str, str]]()
     entries = state.roster.entries
     for *_, cause in history.events():
         for event in cause.with_effects():
             event.apply(state)
             for id in entries.keys() - names.keys() if len(entries) > len(names) else ():
-                names[id] = [entries[id].kind, entries[id].name]
-            if isinstance(event, Renamed):
-                names[event.id].append(event.name)
+                names[id] = entries[id].kind, entries[id].name
     return names
 
 

@@ -61,7 +61,7 @@ def updated(
 
 def _merged(text: str, note: VaultNote | None, mark: str, written: set[int]) -> str:
     """The note, among whatever is the player's in `text`. With no note, only the latter."""
-    campaign, id = mark.split()[0], int(mark.split()[1])
+    id = int(mark.split()[1])
     fields: dict[str, str] = {}
     if front := FRONT_MATTER.match(text):
         for field in filter(str.strip, _NEXT_FIELD.split(front[1].rstrip())):
@@ -70,7 +70,7 @@ def _merged(text: str, note: VaultNote | None, mark: str, written: set[int]) -> 
                 fields[key] = f"{fields[key]}\n{field}" if key in fields else field
         text = text[front.end() :]
     begin = BEGIN.format(mark)
-    above, _, rest = text.partition(begin if begin in text else BEGIN.format(f"{campaign} {id}"))
+    above, _, rest = text.partition(begin)
     part, _, after = rest.partition(_END)
     added = (line for line in part.split("\n") if not line or _checksum(line, id) not in written)
     below = re.sub(r"\n{3,}", "\n\n", "\n".join(added)), after

@@ -6,7 +6,7 @@ On a page without ids, they all do.
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence, Set
+from collections.abc import Sequence, Set
 
 KEPT_IN_PLACE = 0.5  # of the shorter one's words, for a reworded one to be known in its place
 ALIKE_ANYWHERE = 0.7  # of all the words of both, for it to be known elsewhere
@@ -43,28 +43,13 @@ def paired(played: Grouped, page: Grouped) -> dict[int, int]:
                 olds |= dict.fromkeys(left[start:end], (group, gap))
                 news |= dict.fromkeys(right[new_start:new_end], (group, gap))
 
-    def pair_off(candidates: Callable[[Leftovers, Leftovers], list[tuple[int, int]]]) -> None:
-        left = [(i, played[i][1], gap) for i, gap in olds.items()]
-        right = [(i, page[i][1], gap) for i, gap in news.items()]
-        for old, new in candidates(left, right):
+    for candidates in (_moved, _reworded, _rewritten):
+        leftover = [(index, played[index][1], gap) for index, gap in olds.items()]
+        on_page = [(index, page[index][1], gap) for index, gap in news.items()]
+        for old, new in candidates(leftover, on_page):
             if old in olds and new in news:
                 pairs[old] = new
                 del olds[old], news[new]
-
-    for candidates in (_moved, _reworded, _rewritten):
-        pair_off(candidates)
-    if olds and news:  # reworded paragraphs now divide the gaps further
-        partners = {new: old for old, new in pairs.items()}
-        for group, (left, right) in groups.items():
-            for side, indexes, leftovers in ((0, left, olds), (1, right, news)):
-                above = -1
-                for index in indexes:
-                    if index in leftovers:
-                        leftovers[index] = group, above
-                    else:
-                        above = partners[index] if side else index
-        pair_off(_rewritten)
-    pair_off(_moved_and_reworded)
     return pairs
 
 
@@ -114,32 +99,17 @@ def _moved(olds: Leftovers, news: Leftovers) -> list[tuple[int, int]]:
 
 
 def _reworded(olds: Leftovers, news: Leftovers) -> list[tuple[int, int]]:
-    """Under its own id, a paragraph that is out of its place must be more alike."""
-
-    def is_near(before: set[str], after: set[str], gap: Gap, new_gap: Gap) -> bool:
-        if gap == new_gap:
-            return len(before & after) >= KEPT_IN_PLACE * min(len(before), len(after))
-        return gap[0] == new_gap[0] and likeness(before, after) >= ALIKE_ANYWHERE
-
-    return _most_alike(olds, news, is_near)
-
-
-def _moved_and_reworded(olds: Leftovers, news: Leftovers) -> list[tuple[int, int]]:
-    return _most_alike(olds, news, lambda a, b, *_: likeness(a, b) >= ALIKE_ANYWHERE)
-
-
-def _most_alike(
-    olds: Leftovers, news: Leftovers, is_near: Callable[[set[str], set[str], Gap, Gap], bool]
-) -> list[tuple[int, int]]:
-    """Returns the pairs that are near enough, the nearest first. A success is never a failure."""
+    """Returns those that are alike, the most alike first. A success is never like a failure."""
     alike, pages = [], [(new, key[0], set(key[1:]), gap) for new, key, gap in news]
     for old, key, gap in olds:
         before = set(key[1:])
         for new, kind, after, new_gap in pages:
-            if kind != key[0] or not is_near(before, after, gap, new_gap):
+            if (kind, new_gap[0]) != (key[0], gap[0]) or (before ^ after) >= _VERDICTS:
                 continue
-            if before & after and not (before ^ after) >= _VERDICTS:
-                alike.append((-likeness(before, after), gap != new_gap, old, new))
+            shared, share = len(before & after), likeness(before, after)
+            in_place = gap == new_gap and shared >= KEPT_IN_PLACE * min(len(before), len(after))
+            if shared and (in_place or share >= ALIKE_ANYWHERE):
+                alike.append((-share, not in_place, old, new))
     return [(old, new) for *_, old, new in sorted(alike)]
 
 

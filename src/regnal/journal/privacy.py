@@ -8,9 +8,13 @@ from pathlib import PurePath
 
 from markdown_it.tree import SyntaxTreeNode
 
+from regnal.engine.entry import Entry
+from regnal.engine.event import Event
+from regnal.journal.paragraphs import HEADING, MECHANICS, Span, paragraphs
 from regnal.tables.note_syntax import blocks_of
 from regnal.tables.vocabulary import Vocabulary
-from regnal.text.obsidian import TAG
+from regnal.text.obsidian import FRONT_MATTER, TAG, front_matter_fields
+from regnal.text.passage_ids import ID, split_at_ids, with_ids_blanked
 from regnal.text.private import Comment, comments, masked, public_page, replace_comments
 from regnal.text.words import comparable, shorten
 
@@ -172,6 +176,7 @@ def _blocks(
 ) -> Iterator[tuple[int, int]]:
     """The first line of each private block, and the line after its last."""
     under = ""  # the tag of the private heading that is open
+    opened = 0  # its line, or that of the last label
     is_announced = False  # by a label that had nothing after it
     for node in parent.children:
         if node.map is None:
@@ -181,16 +186,18 @@ def _blocks(
             under, is_announced = "", False
         if node.type == "heading" and (not under or node.tag <= under):
             under = node.tag if _is_private_title(_words(node), vocabulary) else ""
+            opened = first
         if under or is_announced or _is_private_block(node, vocabulary):
+            yield opened if under or is_announced else first, after
             is_announced = False
-            yield first, after
         elif node.type == "paragraph":
             lines = _words(node).split("\n")
             labels = ((n, _after_label(line, vocabulary)) for n, line in enumerate(lines))
             number, rest = next(((n, rest) for n, rest in labels if rest is not None), (0, None))
             if rest is not None:
                 is_announced = not rest and number == len(lines) - 1
-                yield first + number, after
+                opened = first + number
+                yield opened, after
         elif node.type == "pipe_table":
             for row in node.meta["rows"]:
                 is_header = row.number - 1 == first  # a private column takes the whole table
@@ -243,3 +250,52 @@ def _after_label(line: str, vocabulary: Vocabulary) -> str | None:
         return None
     is_speaker = label in vocabulary.referees and found["colon"] != "::"
     return None if is_speaker else (found["rest"] or "").strip("*_ ")
+
+
+def _stand_in(paragraph: str) -> str:
+    """Returns one line of the same length with no mark in it. A heading keeps its level."""
+    level = len(paragraph) - len(paragraph.lstrip("# "))
+    return paragraph[:level].ljust(len(paragraph), "x")
+
+
+class PageMarks:
+    """The marks in a page of the journal. Regnal's own mechanics and headings hold none."""
+
+    def __init__(self, text: str, entries: Iterable[Entry[Event]], vocabulary: Vocabulary) -> None:
+        self.comments = comments(text)
+        self._vocabulary = vocabulary
+        self._front = FRONT_MATTER.match(text)
+        present = set(ID.findall(text))
+        regnals: set[str] = set()
+        openings: set[str] = set()  # of the passages that have no id on the page
+        for entry in entries:
+            own = (each for each in paragraphs(entry.passage) if each.kind in (MECHANICS, HEADING))
+            regnals.update(each.text for each in own if each.text not in entry.line)
+            for id, passage in split_at_ids(entry.passage):
+                if id not in present:
+                    openings.update(each.text for each in paragraphs(passage)[:1])
+        pieces, at, starts = list[str](), 0, [found.start() for found in ID.finditer(text)]
+        for each in paragraphs(text):
+            if each.text in regnals:
+                pieces += text[at : each.start], _stand_in(each.text)
+                at = each.span[1]
+            if each.text in openings:
+                starts.append(each.start)
+        self._text = with_ids_blanked("".join(pieces) + text[at:], "_")  # a rule ends a paragraph
+        self.marked = self._marked(starts)
+
+    def _marked(self, starts: list[int]) -> list[Span]:
+        """`starts` has where each played passage begins, which is where a private heading ends."""
+        text = replace_comments(self._text, self.comments, masked)
+        skipped = self._front.end() if self._front else 0
+        body = re.sub(r"[^\n]", " ", text[:skipped]) + text[skipped:]
+        return marked_spans(body, self._vocabulary, starts)
+
+    def of_whole_page(self) -> str:
+        """Returns the mark that makes the whole page private, such as `draft: true`, or ""."""
+        fields = front_matter_fields(self._front[1]) if self._front else {}
+        values = {
+            key: [*map(str, value)] if isinstance(value, list) else [str(value)]
+            for key, value in fields.items()
+        }
+        return why_private(PurePath("page"), self._text, values, self._vocabulary, is_session=True)

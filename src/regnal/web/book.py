@@ -11,21 +11,23 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from regnal.campaign.history import History
-from regnal.export.parsing import parse
+from regnal.export.parsing import Roll, parse
 from regnal.export.pictures import Pictures
 from regnal.export.post import is_numbered
 from regnal.export.to_html import to_html
 from regnal.journal.page import read_page
 from regnal.journal.search import bare
+from regnal.storage.session_file import SessionFile
 from regnal.text.obsidian import FRONT_MATTER, front_matter_fields
 from regnal.text.passage_ids import without_ids
 from regnal.text.private import comments, public, public_page
 from regnal.text.refusal import Refusal, explained
 from regnal.text.words import clean
-from regnal.web.rolls import Rolls
 
 _BREAK = re.compile(r"(?<=\n\n)(?![\s*+-]|\d+[.)] )")  # not within a list
 _FENCE = re.compile(r"^(?:```|~~~)", re.MULTILINE)
+_ROLLED = re.compile(r"(?m)^> - Rolled (\d)\b.*: \*\*(success|failure)\*\*.*")
+_ROLES = {"> - For:": "for", "> - Against:": "against", "> - Rolled ": "roll"}
 _TITLE = Markup('<header class="session"><p>{}</p><h2>{}</h2></header>')
 # Closed, since a note may be a rival's secret.
 _NOTE = Markup('<details class="private"><summary>Private note</summary><p>{}</p></details>')
@@ -34,7 +36,7 @@ _NOTE = Markup('<details class="private"><summary>Private note</summary><p>{}</p
 class Book:
     def __init__(self, history: History) -> None:
         self._history = history
-        self._rolls = Rolls(history)
+        self._rolled: set[str] = set()  # each saved line that tells an action's die
         self.pictures = Pictures(
             history.folder, [], lambda name: f"picture/{quote(name)}", remote=False
         )
@@ -71,14 +73,30 @@ class Book:
 
     def _passages(self, session: int) -> tuple[str, list[str]]:
         with suppress(Refusal):  # without its data, a page only looks plainer
-            self._rolls.learn(session)
+            self._learn_rolls(session)
         front_matter, text = self._read(session)
         return front_matter, _passages(text)
+
+    def _learn_rolls(self, number: int) -> None:
+        session = self._history.session
+        if number != session.number:
+            session = SessionFile.open(session.folder, number)
+        for entry in session.live.values():
+            self._rolled.update(found[0] for found in _ROLLED.finditer(entry.passage))
+
+    def _roll_in(self, passage: str) -> Roll | None:
+        """Goes by the line of the die, so that an action is known after it has been reworded."""
+        rolled = _ROLLED.search(passage)
+        if not rolled or rolled[0] not in self._rolled:
+            return None
+        items = (line for line in passage.split("\n") if line.startswith("> - "))
+        roles = [next((_ROLES[it] for it in _ROLES if line.startswith(it)), "") for line in items]
+        return Roll("", "", int(rolled[1]), rolled[2] == "success", roles)
 
     def _render(self, passage: str) -> str:
         blocks = self.pictures.relink(parse(public_page(passage)[0]))
         if blocks and blocks[0].is_mechanics:
-            blocks[0].roll = self._rolls.find(passage)
+            blocks[0].roll = self._roll_in(passage)
         notes = [each.text.strip() for each in comments(passage)]
         return to_html(blocks) + (_NOTE.format("\n".join(notes)) if notes else "")
 

@@ -2,6 +2,7 @@
 
 from collections import ChainMap
 from collections.abc import Mapping
+from copy import deepcopy
 
 from regnal.engine.state import State
 from regnal.engine.timeline import Moment
@@ -27,7 +28,7 @@ class Follower:
         news = moment.news
         moves = news and (news.kind == "action" or (state.turn and news.weight >= _OPENS_THE_STORY))
         if not self._start and (moves or moment.turn > state.turn):
-            self._start = standing(self._record, state), self.past.copy()
+            self._start = standing(self._record, state), deepcopy(self.past)
 
     def note(self, incident: Incident) -> None:
         final = self._record.subjects.final  # a place may since have been merged into another

@@ -22,10 +22,6 @@ class Precedents(Struct):
     blows: dict[tuple[int, int], int] = {}  # by victim and striker: the latest target
     betrayals: set[tuple[int, int]] = set()  # who, and of whom
 
-    def copy(self) -> "Precedents":
-        parts = self.failures, self.last_holder, self.losses, self.blows, self.betrayals
-        return Precedents(*(each.copy() for each in parts))  # type: ignore[arg-type]
-
     def note(self, incident: Incident) -> Background:
         """Remembers the incident, and returns what led up to it."""
         background, attempt = Background(), incident.attempt

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from msgspec import Struct
 
-from regnal.engine.news import STAR, News, renamed
+from regnal.engine.news import STAR, News
 from regnal.engine.state import State
 from regnal.export.align import PageEvent
 from regnal.export.parsing import Block
@@ -180,7 +180,7 @@ class Incidents:
             incident.text = f"{winner or 'Someone'} had the final word."
             incident.question, self._stakes = self._stakes if winner else "", ""
         else:
-            text = self._as_published(news, page_event, state)
+            text = self._as_published(news, page_event)
             incident.text = f"{text}." if text.endswith(")") else sentence(text)
         if isinstance(event, PlaceTaken):
             ids = event.place, event.holder or 0, event.former or 0
@@ -189,20 +189,10 @@ class Incidents:
                 incident.transfer = Transfer(*ids, event.ceded, is_last)
         return incident if incident.text else None
 
-    def _as_published(self, news: News, page_event: PageEvent, state: State) -> str:
+    def _as_published(self, news: News, page_event: PageEvent) -> str:
         """Returns the news if the page still bears it out, and otherwise the page's own line."""
-        text = as_published(news.text)
-        if page_event.is_cut:
-            text = ""
-        elif page_event.is_intact:
-            text = self._published(text)
-        else:
-            pairs = [pair for pair in page_event.blocks if pair[1].is_mechanics]
-            played, page = (" ".join(page_event.text_of(pair[n]) for pair in pairs) for n in (0, 1))
-            for name in (as_published(state.roster[id]) for id in news.concerns):
-                if new := page_event.words(name):
-                    text, played = renamed(text, name, new), renamed(played, name, new)
-            text = self._published(text) if played == page else ""
+        is_whole = page_event.is_intact and not page_event.is_cut
+        text = self._published(as_published(news.text)) if is_whole else ""
         block = page_event.mechanics or page_event.blocks[0][1]
         return text or (block.says if block.lines else "")
 

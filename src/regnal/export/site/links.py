@@ -8,22 +8,14 @@ from urllib.parse import quote
 
 from markdown_it.common.utils import escapeHtml
 from markupsafe import Markup
-from msgspec import Struct
 
-from regnal.export.parsing import Block
 from regnal.export.record.model import MapView, Subject
 from regnal.storage.home import slug
 from regnal.text.words import mid_sentence
 
 _WORD = re.compile(r"\w+")
+_TAG = re.compile(r"<[^<>]*>")
 _UNLINKED = re.compile(r"<(a|h\d|code)\b.*?</\1>", re.DOTALL)
-
-
-class NamesToLink(Struct):
-    """Addresses, by the words that link to them."""
-
-    whole: dict[str, str]
-    short: dict[str, str]
 
 
 def session_page(number: int) -> str:
@@ -61,18 +53,17 @@ class Links:
         """Returns the address from the site's root."""
         return map_page(target) if isinstance(target, MapView) else self._addresses.get(target, "")
 
-    def among(self, words: str, root: str) -> NamesToLink:
-        """Returns the names that a page with these words could hold: a long campaign has thousands.
+    def linked(self, html: str, root: str) -> Markup:
+        """Returns the page with its names linked. Of the thousands, only those it has are tried.
 
         A short name is left out where the page also has it as a common word, in lower case.
         """
-        held = {"", *words.split()}
-        whole = (self._by_last_word[word] for word in sorted(self._by_last_word.keys() & held))
-        short = (word for word in sorted(self._short.keys() & held) if word.lower() not in held)
-        return NamesToLink(
-            {name: root + self.to(it) for each in whole for name, it in each.items()},
-            {word: root + self.to(self._short[word]) for word in short},
-        )
+        held = {"", *_WORD.findall(_TAG.sub(" ", html))}
+        short = {word for word in self._short.keys() & held if word.lower() not in held}
+        subjects = {word: self._short[word] for word in short}
+        for word in self._by_last_word.keys() & held:
+            subjects |= self._by_last_word[word]
+        return _linked(html, {name: root + self.to(it) for name, it in subjects.items()}, short)
 
 
 def _short_names(subjects: Iterable[Subject]) -> dict[str, Subject]:
@@ -93,14 +84,8 @@ def _short_names(subjects: Iterable[Subject]) -> dict[str, Subject]:
     }
 
 
-def distinct_words(blocks: list[Block]) -> str:
-    text = " ".join(line for block in blocks for line in (*block.lines, block.report))
-    return " ".join(set(_WORD.findall(" ".join(set(text.split())))))
-
-
-def linked(html: str, names: NamesToLink) -> Markup:
+def _linked(html: str, addresses: dict[str, str], short: set[str]) -> Markup:
     """Makes each name a link where it first stands in a paragraph."""
-    addresses = names.short | names.whole
     closed = [at for each in _UNLINKED.finditer(html) for at in each.span()]
     paragraphs: dict[str, int] = {}  # by address: where the last one with that link begins
 
@@ -113,7 +98,7 @@ def linked(html: str, names: NamesToLink) -> Markup:
             or before in "&_"
             or html.rfind("<", 0, at) > html.rfind(">", 0, at)  # within a tag
             or bisect(closed, at) % 2
-            or (name in names.short and _is_in_longer_name(html, at, found.end()))
+            or (name in short and _is_in_longer_name(html, at, found.end()))
         ):
             return name
         paragraphs[addresses[name]] = paragraph

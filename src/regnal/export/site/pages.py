@@ -18,7 +18,7 @@ from regnal.export.record.model import HistoryLine, MapView
 from regnal.export.record.subjects import KINDS
 from regnal.export.site import chronicle, war_map
 from regnal.export.site.feed import feed_id
-from regnal.export.site.links import Links, distinct_words, linked, session_page
+from regnal.export.site.links import Links, session_page
 from regnal.export.site.turns import CHRONICLE, MAP, WAR_MAP, Turns
 from regnal.export.to_html import to_html
 from regnal.export.writing import Files, Output
@@ -48,7 +48,6 @@ class SessionPage(Struct):
     page: str
     excerpt: str
     body: str  # HTML, with no name linked yet
-    words: str  # each word of the body once, from which the names to link are found
     for_feed: str
 
 
@@ -80,7 +79,7 @@ def _session_page(job: Job, post: Post, pictures: Pictures) -> SessionPage:
     for_feed = str(to_html(at_detail(blocks, "full"))) if job.order.base_url else ""
     body = str(to_html(blocks, anchors=True, switch=job.has_switch, fold=True))
     bare, page = replace(post, blocks=[], previously=[]), session_page(post.number)
-    return SessionPage(bare, page, excerpt, body, distinct_words(blocks), for_feed)
+    return SessionPage(bare, page, excerpt, body, for_feed)
 
 
 class Site:
@@ -124,7 +123,7 @@ class Site:
                 session.page,
                 "session.html",
                 post=session.post,
-                body=linked(session.body, self._links.among(session.words, "../")),
+                body=self._links.linked(session.body, "../"),
                 earlier=self._sessions[max(0, place - 1) : place],
                 later=self._sessions[place + 1 : place + 2],
             )
@@ -142,10 +141,6 @@ class Site:
                 page,
                 "subject.html",
                 subject=subject,
-                ties=subject.ties,
-                bonds=subject.bonds,
-                leaders=subject.leaders,
-                facts=subject.facts,
                 score=(sum(bool(each.success) for each in own), len(own)),
                 history=self._by_turn(_weightiest(subject.history)),
                 left_out=max(0, len(subject.history) - LONGEST_HISTORY),
