@@ -192,3 +192,13 @@ def test_macos_is_asked_to_empty_the_drives_cache(game, monkeypatch):
     monkeypatch.setattr(disk.os, "fsync", lambda _: calls.append("fsync"))
     game.type("Rain.")
     assert calls == [51] * 3  # the staged file, the page and the data
+
+
+def test_an_older_copy_with_no_ids_is_noticed_after_an_undo(game):
+    game.type("Rain.", "Isolde rode to the ford.")
+    older = game.journal
+    game.type("/undo", "Heron fished.")
+    game.save(older)
+    assert "lost 1 passage" in game.reopen()
+    game.type("/restore")
+    assert game.export("markdown").document.endswith("Rain.\n\nHeron fished.\n")

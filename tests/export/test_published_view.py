@@ -2,15 +2,17 @@
 
 import json
 import re
+from random import Random
 
 import pytest
 from msgspec.structs import replace
 
 from regnal.systems.board.events import PlaceTaken
 from regnal.text.refusal import Refusal
+from tests.export.helpers import site_of
 from tests.export.test_private_words import exported, holding
 from tests.export.test_random_edits import SITUATION, TOLD
-from tests.helpers import WAR, regnal
+from tests.helpers import WAR, Game, regnal
 
 SAGA = (*WAR, "/character Korr; a soldier", "/join Korr; Varn", "/rival Reedfolk", "/saga 3")
 REMOVALS = {"cut": "", "hidden": r"%% \g<0> %%", "in a callout": r"> [!gm]\n> \g<0>"}
@@ -114,7 +116,7 @@ def test_the_json_keeps_its_keys_and_terms_and_private_gives_the_database(game, 
     before = game.json
     game.edit("stolen", "%% stolen %%")
     game.edit(" Korr drowns.", "")
-    remove(game, "hostile", "cut")
+    game.edit("hostile", "%% hostile %% at odds")
     expected = json.dumps(before).replace("stolen ", "").replace(" Korr drowns.", "")
     assert game.json == json.loads(expected)
     assert json.loads(regnal(tmp_path, "export", "test", "--to=json", "--private").stdout) == before
@@ -261,3 +263,98 @@ def test_the_page_of_an_undone_session_that_is_saved_back(game, tmp_path, then):
     game.type("Play goes on.")
     assert holding("esmerald", everywhere(game, tmp_path)) == []
     assert "Esmerald did it." in page.read_text("utf-8")
+
+
+def test_an_undone_passage_that_was_moved_to_another_page(game, tmp_path):
+    game.type("Rain.", "/session", "Snow.", "Esmerald did it.")
+    rest, _, moved = game.source.rpartition("\n\n")
+    game.save(f"{rest}\n")
+    first = game.folder.page(1)
+    first.write_text(f"{first.read_text('utf-8')}\n{moved}", encoding="utf-8")
+    assert holding("esmerald", everywhere(game, tmp_path))
+    game.type("/undo")
+    assert holding("esmerald", everywhere(game, tmp_path)) == []
+
+
+@pytest.mark.parametrize(
+    ("undone", "own"),
+    [
+        ("Yes.", "Was he happy? Yes. He was."),
+        ("Isolde rode to the ford at dawn.", "Isolde had been at the ford before, as a child."),
+    ],
+)
+def test_the_players_own_words_are_not_taken_for_undone_ones(game, undone, own):
+    game.type("Rain.", undone)
+    game.edit(undone, undone.replace("rode", "galloped"))
+    game.edit("Rain.", f"Rain.\n\n{own}")
+    game.type("/undo")
+    result = game.export("markdown")
+    assert result.document.endswith(f"Rain.\n\n{own}\n") and result.warnings == []
+
+
+@pytest.mark.parametrize("mark", ["> [!secret]", "**GM note:**"])
+def test_a_mark_above_the_id_line_covers_the_passage(game, mark):
+    game.type("Rain.", "Esmerald did it.", "Snow.")
+    game.save(re.sub("(<!--.*\nEsmerald)", rf"{mark}\n\1", game.source))
+    assert game.export("markdown").document.endswith("Rain.\n\nSnow.\n")
+
+
+def test_a_callout_added_to_mechanics(game):
+    game.type("/roll d1")
+    game.save(f"{game.source}> [!gm] Esmerald did it\n")
+    assert game.export("markdown").document.endswith("> ◆ d1: **1**\n")
+
+
+def test_a_hidden_merge_keeps_two_people_apart(game, tmp_path):
+    game.type(*WAR, "/character The Rider; a killer", "/character Aldric; a gentle youth")
+    game.type("/join Rider; Varn", "/merge Rider; Aldric", "The Rider struck.")
+    remove(game, "one and the same", "hidden")
+    people = {each["name"]: each["note"] for each in game.json["characters"]}
+    assert people == {"The Rider": "a killer", "Aldric": "a gentle youth"}
+    assert "Rider" not in site_of(game)["characters/aldric"].text
+    assert "[N:The Rider|a killer]" in game.export("lonelog").document
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "/fate Korr; dead",
+        "/take Reedfolk; Tor",
+        "/relation Varn; Abbey; allied",
+        "/join Korr; Reedfolk",
+        "/appoint Korr; heir",
+        "/tie Korr; Ode; lover",
+        "/rename Korr; Poisoner",
+    ],
+)
+def test_the_json_has_no_effect_of_a_cut_line(game, line):
+    game.type(*WAR, "/character Korr; a spy", "/character Ode; a nun", "/join Korr; Varn")
+    game.type("/place Tor; Varn")
+    page, before = game.source, game.json
+    game.type(line)
+    assert game.json != before
+    game.save(page)
+    assert game.json == before
+
+
+def test_a_hidden_thread_stays_hidden_when_it_is_closed(game, tmp_path):
+    game.type(*WAR, "/thread Did Esmerald poison the well?", "/close Esmerald")
+    remove(game, "Open thread", "hidden")
+    assert holding("esmerald", everywhere(game, tmp_path)) == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_saga_with_most_of_its_mechanics_cut_still_exports(tmp_path, seed):
+    game, luck = Game(tmp_path, seed=seed), Random(seed)
+    game.type("/saga 4", "/meanwhile 4")
+    kept = (it for it in game.source.split("\n\n") if "◆" not in it or luck.random() < seed / 3)
+    game.save("\n\n".join(kept))
+    files = everywhere(game, tmp_path)
+    assert holding("prevailed", files) and holding("<!-- r:", files) == []
+
+
+def test_other_quotation_marks_change_no_chapter(game):
+    game.type("/saga 4", "/meanwhile")
+    before = game.export("markdown", detail="chapter").document
+    game.save(re.sub("[“”]", '"', game.source))
+    assert len(game.export("markdown", detail="chapter").document) == len(before)

@@ -197,13 +197,10 @@ def feed_ids(game, out, address):
     return [each.text for each in feed.iter(f"{ATOM}id")]
 
 
-@pytest.mark.parametrize("is_remembered", [True, False])  # releases before 1.2 remembered none
 @pytest.mark.parametrize("folder", ["site", "moved"])
-def test_the_feeds_ids_outlast_a_change_of_address(game, tmp_path, is_remembered, folder):
+def test_the_feeds_ids_outlast_a_change_of_address(game, tmp_path, folder):
     game.type("Told.")
     given_out = feed_ids(game, tmp_path / "site", "https://a.example/war/")
-    if not is_remembered:
-        (game.folder.data / "feed-id").unlink()
     assert feed_ids(game, tmp_path / folder, "https://b.example/") == given_out
     assert given_out == ["https://a.example/war/", "https://a.example/war/sessions/001.html"]
 

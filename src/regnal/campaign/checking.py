@@ -11,12 +11,12 @@ from regnal.campaign.differences import older_data_notice
 from regnal.campaign.history import apply_session
 from regnal.engine.state import State
 from regnal.journal.page import read_page
+from regnal.journal.paragraphs import paragraphs
 from regnal.storage.disk import write_synced, writing
 from regnal.storage.folder import Folder, icloud_remedy
 from regnal.storage.session_file import Damage, SessionFile
 from regnal.systems import RULEBOOK
 from regnal.tables.shelf import campaign_shelf
-from regnal.text.passage_ids import without_ids
 from regnal.text.refusal import Refusal
 from regnal.text.words import counted
 
@@ -100,10 +100,10 @@ def _check_page(
     yield from (Finding(remark, False) for remark in public.remarks)
     if not folder.data_file(number + 1).exists():
         yield from map(Finding, older_data_notice(text, session))
-    played = map(without_ids, pages.as_played(session.live).values())
-    words = without_ids(text)
-    if absent := [each for each in played if each not in words]:
-        remark = f"{path.name} differs from what was played in {counted(len(absent), 'passage')}"
+    kept = {each.content for each in paragraphs(text)}
+    played = paragraphs(pages.written_afresh(session.live))
+    if absent := [each for each in played if each.content not in kept]:
+        remark = f"{path.name} differs from what was played in {counted(len(absent), 'paragraph')}"
         yield Finding(f"{remark}; if the edits are not yours, see `regnal rebuild`.", False)
 
 

@@ -44,12 +44,26 @@ class LinkedPage:
 
     @cached_property
     def undone(self) -> list[Passage]:
-        """Those that /undo took back, with those of an earlier session of the same number."""
-        session, live = self.session, {each.id for each in self.live if each.id}
-        found = list(self.passages_in(session.folder.undone_passages(session.number), 0))
-        for number, entry in enumerate(session.entries, 1):
-            if entry.events and number not in session.live:
-                found += self.passages_in(entry.passage, number)
+        """Those that /undo took back in this session, and any moved here from another."""
+        session, folder = self.session, self.session.folder
+        found = self._undone_in(session.number, session)
+        if moved := [id for id in self.ids if not is_of_session(id, session.number)]:
+            last = folder.last_session()
+            for number in range(1, last + 2):
+                if any(is_of_session(id, number) for id in moved):
+                    other = SessionFile.open(folder, number) if number <= last else None
+                    found += (each for each in self._undone_in(number, other) if each.id in moved)
+        return found
+
+    def _undone_in(self, number: int, session: SessionFile | None) -> list[Passage]:
+        """Returns them with those of earlier sessions of that number, which were undone whole."""
+        found = list(self.passages_in(self.session.folder.undone_passages(number), 0))
+        if not session:
+            return found
+        for place, entry in enumerate(session.entries, 1):
+            if entry.events and place not in session.live:
+                found += self.passages_in(entry.passage, place)
+        live = set(ID.findall("".join(each.passage for each in session.live.values())))
         return [each for each in found if each.id not in live]
 
     def _link(self) -> None:
@@ -60,11 +74,14 @@ class LinkedPage:
             groups[passage] = group
         by_id = {each.id: each for each in (*self.undone, *self.live) if each.id}
         saved = [(passage, each) for passage in self.live for each in passage.paragraphs]
+        undone = {it.content for each in self.undone for it in each.paragraphs}
+        undone -= {each.content for _, each in saved}
         group, page_groups = "", []
         for each in self.paragraphs:
             if each.id in by_id or is_of_session(each.id, self.session.number):
                 group = each.id
-            page_groups.append(group)
+            # On an old page, what was undone must not pass for a rewording of what came next.
+            page_groups.append("undone" if not group and each.content in undone else group)
         pairs = paired(
             [(groups[passage], each.key) for passage, each in saved],
             [(group, each.key) for group, each in zip(page_groups, self.paragraphs, strict=True)],

@@ -48,10 +48,12 @@ def written_afresh(live: Mapping[int, Entry[Event]]) -> str:
 
 def noted(text: str, size: int, entry: Entry[Event], undone: Entry[Event] | None) -> Entry[Event]:
     """Returns the entry, with what is needed of the page to undo it or finish it after a kill."""
+    passage = undone.passage if undone else ""
+    ids, is_whole = ID.findall(passage), _without_last(text, passage) is not None
     return replace(
         entry,
         page_size=size,
-        was_edited=undone is not None and _without_last(text, undone.passage) is None,
+        had_no_id=not (is_whole or (ids and all(id in text for id in ids))),
         old_title=page.title_of(text) if new_title(entry) else "",
     )
 

@@ -64,19 +64,19 @@ class PublicPage:
         if not page.changed:
             return
         is_stripped = not page.ids and any(each.id for each in page.live)
-        edited = {each.undoes for each in self._session.entries if each.was_edited}
+        guessed = {each.undoes for each in self._session.entries if each.had_no_id}
         loosely = {}
         for passage in page.undone:
             # Otherwise the undo took it out whole, and words like it are the player's second try.
             is_old = not passage.id and any(it.kind == MECHANICS for it in passage.paragraphs)
             is_back = is_stripped or is_old or passage.id in page.ids
-            loosely[passage] = is_back or passage.entry in edited
+            loosely[passage] = is_back or passage.entry in guessed
         removal = Removal(page, loosely)
         if undone := removal.paragraphs():
             self.remarks.append(
                 f"{self._name} has {counted(len(undone), 'paragraph')} that /undo took back, from "
                 f"{undone[0].opening}; no export shows what is undone. To publish such words, "
-                "type them in play."
+                "reword them, and delete any id line above them."
             )
             self._link(removal.text(with_notes=False))
 

@@ -1,5 +1,7 @@
 """Reading the whole past from the events."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from regnal.campaign.history import History
@@ -8,9 +10,14 @@ from regnal.engine.timeline import Moment, Timeline
 from regnal.text.passage import on_page
 
 
-def read_timeline(history: History, *, with_blocks: bool = False, since: int = 1) -> Timeline:
+def read_timeline(
+    history: History, *, with_blocks: bool = False, since: int = 1, without: Sequence[Moment] = ()
+) -> Timeline:
+    """Returns the moments from a session on, as if those in `without` had never happened."""
     state = history.state_before(since)
-    renamed = replace(state, roster=history.state.roster)  # it shares the parts
+    names = replace(history.state.roster, merged={}) if without else history.state.roster
+    renamed = replace(state, roster=names)  # it shares the parts
+    left_out = {(each.session, each.entry, repr(each.event)) for each in without}
     moments: list[Moment] = []
     rolls: dict[str, list[Moment]] = {}
     last_thing: list[Moment] = []
@@ -18,6 +25,8 @@ def read_timeline(history: History, *, with_blocks: bool = False, since: int = 1
     for session, number, event in history.events(since):
         roll, fresh = event.decided_by(state), []
         for each in event.with_effects():
+            if left_out and (session, number, repr(each)) in left_out:
+                continue
             speaks = each is event or not event.speaks_for_effects
             blocks = on_page(each.passage(state)) if with_blocks and speaks else []
             concerns = tuple(map(renamed.roster.final, each.concerns(state)))
@@ -39,4 +48,4 @@ def read_timeline(history: History, *, with_blocks: bool = False, since: int = 1
                 earlier.superseded = True
             rolls[roll] = fresh
         moments += fresh
-    return Timeline(history.state, moments, titles)
+    return Timeline(state if without else history.state, moments, titles)

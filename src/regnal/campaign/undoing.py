@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 
 from regnal.campaign.linked_page import LinkedPage, Passage
 from regnal.journal.pairing import is_made_from
-from regnal.journal.paragraphs import NOTE, Paragraph, Span, with_changes
+from regnal.journal.paragraphs import NOTE, STORY, Paragraph, Span, with_changes
 from regnal.journal.privacy import PageMarks
 from regnal.storage.session_file import SessionFile
 from regnal.tables.shelf import campaign_shelf
@@ -27,11 +27,9 @@ def taken_back(text: str, session: SessionFile, number: int) -> tuple[str, list[
     removal.keep_private(PageMarks(text, session.live.values(), vocabulary).marked)
     notices, name = [], session.page.name
     if any(each.kind != NOTE for each in removal.reworded):
-        notices.append(
-            f"What you reworded stays in {name} as a private note, which no export shows."
-        )
+        notices.append(f"All that you wrote in or under it stays in {name}, as a private note.")
     if any(each.kind != NOTE for each in removal.added):
-        notices.append(f"What you added stays in {name}, and will be published.")
+        notices.append(f"What you added stays in {name}, as your own story.")
     return removal.text(with_notes=True), notices
 
 
@@ -61,6 +59,8 @@ class Removal:
             incomplete |= {passage: missing} if missing else {}
         edited = self._not_live(passages) if incomplete else {}
         for passage, missing in incomplete.items():
+            if not passages[passage]:  # the player may well write "Yes." again
+                missing = [each for each in missing if each.kind != STORY or len(each.words) > 2]
             self._take_unchanged(edited, missing)
             in_place = _words(each for each in own[passage] if each not in self.unchanged)
             for each, live in edited.items():

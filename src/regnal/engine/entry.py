@@ -31,7 +31,7 @@ class Entry(Struct, Generic[AnyEvent], frozen=True, omit_defaults=True):
     aside: bool = False  # not play: it starts no session, and keeps none going
     passage: str = ""  # the Markdown of its events, each under an id
     page_size: int = 0  # the page's bytes before this entry
-    was_edited: bool = False  # the passage that this undo took back, or the page after it
+    had_no_id: bool = False  # the edited passage that this undo took back, so it was guessed at
     old_title: str = ""  # the front matter line that this entry replaced
     mend: Mend | None = None
 

@@ -24,6 +24,7 @@ from regnal.text.private import public
 from regnal.text.rows import Parts, spans
 from regnal.text.words import one_line
 
+GAP = "…"  # stands where Regnal had quoted something that is now cut
 # Where bold begins and ends, and a line does, are landmarks that no rewording moves.
 _OPEN, _CLOSE = "\2", "\3"
 _PIECE = re.compile(r"[^\W_]+|.", re.DOTALL)
@@ -86,7 +87,7 @@ class PageEvent(Struct):
                 if any(wanted in line for line in block.lines):
                     return wanted
             elif wanted in (before := _played_text(played)):
-                return _in_place_of(wanted, before, _page_text(block))
+                return _in_place_of(wanted, before, _page_text(block)).removeprefix(GAP)
         return ""
 
 
@@ -114,7 +115,9 @@ def align(page: LinkedPage, blocks: Sequence[Block], moments: Sequence[Moment]) 
                 if block.is_mechanics == isinstance(played, passage.Mechanics):
                     page_event.blocks += [] if is_story and block.level else [(played, block)]
             if not is_same:
-                changed = (each for each in now if not page.is_as_saved(each))
+                changed = [each for each in now if not page.is_as_saved(each)]
+                if is_story:  # other punctuation does not make Regnal's paragraph the player's
+                    changed = [each for each in changed if each.key != page.saved[each].key]
                 page_event.reworded += (id(it) for each in changed for it in block_at(each))
                 added = page.additions(found[0][0])
                 page_event.additions += (it for each in added for it in block_at(each))

@@ -119,7 +119,7 @@ def _undone_since(history: History, number: int, written: float) -> bool:
 
 def document(job: Job, _pictures_folder: str) -> tuple[str, Files]:
     pictures, _ = _pictures(job)
-    return _post(job, job.all_posts(), pictures), pictures.carried
+    return _post(job, list(job.posts()), pictures), pictures.carried
 
 
 def _post(job: Job, posts: list[Post], pictures: Pictures) -> str:

@@ -12,6 +12,7 @@ from regnal.export.to_html import to_html
 from regnal.export.to_json import to_json
 from regnal.export.to_markdown import MarkdownWriter
 from regnal.export.writing import Files
+from regnal.text.refusal import Refusal
 
 
 def joined(job: Job, posts: list[Post], pictures: Pictures) -> list[Block]:
@@ -26,14 +27,14 @@ def joined(job: Job, posts: list[Post], pictures: Pictures) -> list[Block]:
 
 
 def markdown(job: Job, pictures_folder: str) -> tuple[str, Files]:
-    posts, writer = job.all_posts(), MarkdownWriter(for_site_builder=False)
+    posts, writer = list(job.posts()), MarkdownWriter(for_site_builder=False)
     pictures = job.pictures(lambda name: quote(f"{pictures_folder}/{name}"))
     body = writer.write(joined(job, posts, pictures))
     return f"# {writer.text(job.title(posts))}\n\n{body}".rstrip() + "\n", pictures.carried
 
 
 def html(job: Job, _pictures_folder: str) -> tuple[str, Files]:
-    posts, switch = job.all_posts(), job.has_switch
+    posts, switch = list(job.posts()), job.has_switch
     if job.order.detail == "chapter" and (posts[1:] or job.order.sessions == "all"):
         return book(job, posts), {}
     blocks = joined(job, posts, job.pictures(None, remote=False))
@@ -43,11 +44,13 @@ def html(job: Job, _pictures_folder: str) -> tuple[str, Files]:
 
 
 def blogger(job: Job, _pictures_folder: str) -> tuple[str, Files]:
-    return to_html(joined(job, job.all_posts(), job.pictures(None)), inline_styles=True), {}
+    return to_html(joined(job, list(job.posts()), job.pictures(None)), inline_styles=True), {}
 
 
 def json(job: Job, _pictures_folder: str) -> tuple[str, Files]:
-    if job.order.private:
-        return to_json(job.history), {}
-    job.check_pages()
-    return to_json(job.history, job.view.text), {}
+    for number in () if job.order.private else job.sessions:
+        try:
+            job.warnings += job.view.page(number).remarks
+        except Refusal as refusal:
+            job.warnings.append(f"{refusal} Until then, that session's words are left out.")
+    return to_json(job.view, private=job.order.private), {}

@@ -62,6 +62,7 @@ def _output(job: Job, out: Path) -> tuple[Path, Output]:
     """Returns the folder that the files go in, and the files."""
     if writer := FORMATS[job.order.format].folder:
         write: Callable[[Job, Path], Output] = resolve_name(f"{__package__}.{writer}")
+        job.makes_folder = True
         return out, write(job, out)
     folder = f"{out.stem}-pictures"
     document, pictures = _document(job, folder)

@@ -34,6 +34,7 @@ FORMATS = {
     "json": Format("for other tools", "documents:json", ".json", sessions=""),
 }
 DETAILS = ("chapter", "full", "report", "story", "summary")
+_FLAGS = ("previously", "force", "private")
 
 Progress = Callable[[Sequence[int]], Iterable[int]]  # goes through the sessions, visibly or not
 
@@ -63,15 +64,8 @@ class Order(Struct, frozen=True):
 def order_from_words(typed: str) -> Order:
     """`html; story; 2-3`: after the format, the words may come in any order."""
     format, *words = re.split(r"[;\s]+", typed.lower().strip("; "))
-    flags = ("previously", "force", "private")
     words = [word.removeprefix("--") for word in words]
+    previously, force, private = (flag in words for flag in _FLAGS)
     detail = next((word for word in words if word in DETAILS), "full")
-    sessions = "".join(word for word in words if word not in (*DETAILS, *flags))
-    return Order(
-        format,
-        sessions,
-        detail,
-        "previously" in words,
-        force="force" in words,
-        private="private" in words,
-    )
+    sessions = "".join(word for word in words if word not in (*DETAILS, *_FLAGS))
+    return Order(format, sessions, detail, previously, force=force, private=private)

@@ -6,19 +6,16 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
-from typing import NoReturn
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from regnal.campaign.history import History
 from regnal.campaign.public_page import PublicPage
-from regnal.campaign.timeline import read_timeline
 from regnal.engine.state import State
 from regnal.engine.timeline import Moment
 from regnal.export.align import PageEvent
 from regnal.export.chapter.composing import Chapter
-from regnal.export.chapter.following import Follower
-from regnal.export.chapter.precedents import Precedents
+from regnal.export.chapter.following import Follower, Precedents
 from regnal.export.chapter.words import ChapterWords
 from regnal.export.detail import at_detail, highlights, previously, with_map_of
 from regnal.export.formats import FORMATS, Order, Progress
@@ -31,6 +28,7 @@ from regnal.export.record.incidents import Incidents
 from regnal.export.record.record import Record, has_places, one_word_names
 from regnal.export.site.links import session_page
 from regnal.storage.folder import icloud_remedy
+from regnal.systems.world.events import Merged
 from regnal.tables.shelf import campaign_shelf
 from regnal.text.private import public
 from regnal.text.refusal import Refusal
@@ -64,10 +62,10 @@ class Job:
         self.order = order
         self.campaign = public(history.name)
         self.warnings: list[str] = []
+        self.makes_folder = False  # which may be left with no post, unlike a document
         self.view = PublishedView(history)
         self.sessions = self._chosen(order.sessions or FORMATS[order.format].sessions)
         self.has_switch = FORMATS[order.format].switch and order.detail == "full"
-        self.record = Record(history.state, self.sessions[0])
         self._names = one_word_names(history.state)
         self._progress = progress
 
@@ -102,7 +100,9 @@ class Job:
         with_past = with_past or with_map or order.detail == "chapter"
         first = 1 if with_past else max(1, self.sessions[0] - order.previously)
         moments: dict[int, list[Moment]] = defaultdict(list)
-        for moment in read_timeline(self.history, with_blocks=True, since=first).moments:
+        timeline = self.view.timeline(Merged, since=first)  # a hidden one keeps two people apart
+        self.record = Record(timeline.state, self.sessions[0])
+        for moment in timeline.moments:
             moments[moment.session].append(moment)
         state = self.history.state_before(first)
         lately: list[str] = []  # the highlights of the last page with anything on it
@@ -137,13 +137,8 @@ class Job:
                     post.blocks = with_map_of(view, post.blocks, number)
             yield post
         self.record.finish(state)
-
-    def all_posts(self) -> list[Post]:
-        """Returns the posts for one document, which needs at least one."""
-        return list(self.posts()) or self.refuse_as_empty()
-
-    def refuse_as_empty(self) -> NoReturn:
-        raise Refusal(" ".join([*dict.fromkeys(self.warnings), "That leaves nothing to export."]))
+        if not (has_post or self.makes_folder):
+            raise Refusal(f"{' '.join(dict.fromkeys(self.warnings))} There is nothing to export.")
 
     def _follow(
         self,
@@ -191,14 +186,6 @@ class Job:
             parts = f"{path} is missing, so that session is left out", icloud_remedy(path)
             self.warnings.append(f"{'; '.join(filter(None, parts))}.")
         return None
-
-    def check_pages(self) -> None:
-        """Reads every page, for an export that makes no posts but still follows their edits."""
-        for number in self.sessions:
-            try:
-                self.warnings += self.view.page(number).remarks
-            except Refusal as refusal:
-                self.warnings.append(f"{refusal} Until then, that session's words are left out.")
 
     def body(self, post: Post, pictures: Pictures) -> list[Block]:
         """A page with a switch has the report's blocks as well as the full ones."""

@@ -57,8 +57,6 @@ def document(job: Job, pictures_folder: str) -> tuple[str, Files]:
             for block in run:
                 title = block.level and writer.text(block.lines[0])
                 parts.append(f"### S{next(scenes)} *{title}*" if title else writer.write([block]))
-    if not days:
-        job.refuse_as_empty()
     front = f"title: {yaml_text(job.campaign)}\nstart_date: {days[0]}\nlast_update: {days[-1]}"
     log = "\n\n".join([f"---\n{front}\ntools: Regnal\n---", *parts]) + "\n"
     return notation.tags.named(log), pictures.carried

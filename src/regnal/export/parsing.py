@@ -57,11 +57,6 @@ class Block(Struct):
         return bool(self.tokens) and self.tokens[0].type == "paragraph_open"
 
     @property
-    def is_blank(self) -> bool:
-        children = (each for line in self.inlines for each in line.children or [])
-        return all(each.type == "text" and not each.content for each in children)
-
-    @property
     def is_footnotes(self) -> bool:
         return bool(self.tokens) and self.tokens[0].type == "footnote_block_open"
 

@@ -5,14 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from regnal.campaign.history import History
 from regnal.campaign.linked_page import LinkedPage
 from regnal.campaign.public_page import PublicPage, without_notes
 from regnal.campaign.timeline import read_timeline
 from regnal.engine.event import Event, Starred
 from regnal.engine.news import NOTABLE, quotation
-from regnal.engine.timeline import Moment
-from regnal.export.align import PageEvent, align
+from regnal.engine.timeline import Moment, Timeline
+from regnal.export.align import GAP, PageEvent, align
 from regnal.export.parsing import Block, parse
 from regnal.journal.markdown import as_published
 from regnal.journal.page import read_page
@@ -24,6 +26,8 @@ from regnal.systems.goals.events import GoalSet
 from regnal.systems.saga.events import DecisionMade, DecisionPut, DecisionTold, SagaEnded
 from regnal.systems.saga.model import Decision
 from regnal.systems.world.changes import FactRecorded
+from regnal.systems.world.events import ThreadOpened
+from regnal.systems.world.model import PROJECT
 from regnal.tables.shelf import campaign_shelf
 from regnal.tables.vocabulary import Vocabulary
 from regnal.text.obsidian import FRONT_MATTER
@@ -41,13 +45,13 @@ class Edits:
     """
 
     def __init__(
-        self, page_events: list[PageEvent], saved: str, shown: str, names: set[str]
+        self, page_events: list[PageEvent], saved: str, shown: str, projects: list[str]
     ) -> None:
         self._shown = _spaced(shown)
         self._cut_words = set(_spaced(saved).split()) - set(self._shown.split())
-        self._stories: dict[str, str] = {}  # the player's own
-        self._sentences: dict[str, str] = {}  # Regnal's paragraphs
-        self._facts: dict[str, str] = {}  # and goals, since later play quotes both
+        self._own: dict[str, str] = {}  # the player's story
+        self._stock: dict[str, str] = {}  # Regnal's paragraphs
+        self._facts: dict[str, str] = {}  # with goals and threads, which later play quotes
         self._news: dict[str, str] = {}  # an epilogue quotes it, and so may a later decision
         self._edited = [(_spaced(it.played_words), it) for it in page_events if it.is_changed]
         for _, each in self._edited:
@@ -57,16 +61,23 @@ class Edits:
             self._news.pop(_news_text(each), None)
             for story in (it for it in each.moment.blocks if isinstance(it, Story)):
                 text = public(story.text)
-                self._sentences.pop(text, None)
-                self._stories |= {} if story.plain else {text: text}
-        for name in names:  # a finished project is a strength too
+                self._stock.pop(text, None)
+                self._own |= {} if story.plain else {text: text}
+        for name in projects:  # a finished one is a strength too, and keeps its name
             self._facts.pop(name, None)
         self._note_decisions(page_events)
+        self.cut = [  # the moments that no line of a page tells any more
+            replace(each.moment, event=event)
+            for each in page_events
+            if each.lacks_mechanics
+            for event in each.moment.event.with_effects()
+            if event is each.moment.event or each.moment.event.speaks_for_effects
+        ]
         self._all_edited = "\n".join(words for words, _ in self._edited)
 
     def _note(self, page_event: PageEvent) -> None:
         for story, words in page_event.stories.items():
-            (self._sentences if story.plain else self._stories)[public(story.text)] = words
+            (self._stock if story.plain else self._own)[public(story.text)] = words
         fact = _lasting_text(page_event.moment.event)
         if fact and (words := page_event.words(fact).rstrip(".")) != fact:
             self._facts[fact] = words
@@ -89,8 +100,8 @@ class Edits:
                 case DecisionMade():
                     told = told if event.by_rival else _news_text(each)
                     if each.is_cut and (cut := decisions.get(_news_text(each))):
-                        unseen = " ".join([cut.text, *(it.label for it in cut.options)])
-                        self._edited.append((_spaced(unseen), each))
+                        unseen = [cut.situation, *(it.label for it in cut.options)]
+                        self._edited.append((_spaced(" ".join(unseen)), each))
                 case DecisionTold() if each.is_cut and told:
                     self._news[told] = ""
 
@@ -98,19 +109,19 @@ class Edits:
         """Returns a text of the record, which has no notes in it, as the pages now have it."""
         if not self._edited or not (words := _spaced(text)).strip():
             return text
-        if text in self._stories:
-            return self._stories[text]
+        if text in self._own:
+            return self._own[text]
         if "\n\n" in text:  # an epilogue
             return "\n\n".join(filter(None, map(self.published, text.split("\n\n"))))
         for edits in (self._facts, self._news):
             if _plain(text) in edits:
                 return edits[_plain(text)]
-        if text in self._sentences:
-            text = self._sentences[text]
+        if text in self._stock:
+            text = self._stock[text]
         elif words in self._all_edited and words not in self._shown:
             found = (each.words(text) for played, each in self._edited if words in played)
             return next(filter(None, found), "")
-        text = _requoted(_requoted(text, self._news.items(), ""), self._facts.items(), "…")
+        text = _requoted(_requoted(text, self._news.items(), ""), self._facts.items(), GAP)
         return text if self._cut_words.isdisjoint(_spaced(text).split()) else ""
 
     def requote(self, page_event: PageEvent) -> bool:
@@ -126,9 +137,9 @@ class Edits:
             if isinstance(played, Story) and not played.plain:
                 continue
             for token in (each for line in block.inlines for each in line.children or []):
-                gap = "" if block.is_paragraph else "…"
+                gap = "" if block.is_paragraph else GAP
                 if (text := _requoted(token.content, quotes.items(), gap)) != token.content:
-                    token.content, is_changed = text, True
+                    token.content, is_changed = text or GAP, True
                     page_event.reworded += [] if block.is_paragraph else [id(block)]
         return is_changed
 
@@ -151,9 +162,9 @@ def _requoted(text: str, quotes: Iterable[tuple[str, str]], gap: str) -> str:
 
 
 def _lasting_text(event: Event) -> str:
-    """Returns the fact or the goal that the event brings into play, if it brings one."""
+    """Returns the fact, thread or goal that the event brings into play, if it brings one."""
     match event:
-        case FactRecorded():
+        case FactRecorded() | ThreadOpened():
             return _plain(event.text)
         case FactionSet():
             return _plain(event.goal)
@@ -188,21 +199,15 @@ class PublishedView:
         if number not in self._pages:
             session = SessionFile.open(self.history.folder, number)
             if not session.page.exists():
-                remedy = "`regnal rebuild NAME --out DIR` writes a copy of it"
-                raise Refusal(
-                    f"{session.page} is missing; {icloud_remedy(session.page) or remedy}."
-                )
+                remedy = icloud_remedy(session.page) or "`regnal rebuild` writes a copy of it"
+                raise Refusal(f"{session.page} is missing; {remedy}.")
             self._pages[number] = PublicPage(session, self.history.state, self._vocabulary)
         return self._pages[number]
 
     def read(self, number: int, moments: list[Moment]) -> tuple[list[Block], list[PageEvent], int]:
         """Returns a page's blocks, its events, and in how many a quotation was changed."""
         blocks, page_events = self._aligned(number, moments)
-        changed = sum(map(self._edits.requote, page_events))
-        emptied = {id(each) for each in blocks if each.is_paragraph and each.is_blank}
-        for each in page_events if emptied else ():
-            each.blocks = [pair for pair in each.blocks if id(pair[1]) not in emptied]
-        return [each for each in blocks if id(each) not in emptied], page_events, changed
+        return blocks, page_events, sum(map(self._edits.requote, page_events))
 
     def text(self, played: str) -> str:
         """Returns a text of the record as it may be published, which may be not at all.
@@ -211,11 +216,15 @@ class PublishedView:
         """
         return self._edits.published(public(played))
 
+    def timeline(self, *cut_kinds: type[Event], since: int = 1) -> Timeline:
+        """Returns the past, without those events of these kinds whose lines have been cut."""
+        cut = [each for each in self._edits.cut if isinstance(each.event, cut_kinds)]
+        return read_timeline(self.history, with_blocks=True, since=since, without=cut)
+
     def _aligned(self, number: int, moments: list[Moment]) -> tuple[list[Block], list[PageEvent]]:
         page = self._linked(number)
-        blocks = parse(
-            FRONT_MATTER.sub(lambda front: "\n" * front[0].count("\n"), page.text), number
-        )
+        text = FRONT_MATTER.sub(lambda front: "\n" * front[0].count("\n"), page.text)
+        blocks = parse(text, number)
         return blocks, align(page, blocks, moments)
 
     def _linked(self, number: int) -> LinkedPage:
@@ -251,7 +260,7 @@ class PublishedView:
             if any(map(page.edited_in, page.live)):
                 edited.append(number)
         if not edited:
-            return Edits([], "", "", set())
+            return Edits([], "", "", [])
         moments = defaultdict(list)
         for moment in read_timeline(history, with_blocks=True, since=edited[0]).moments:
             moments[moment.session].append(moment)
@@ -263,5 +272,5 @@ class PublishedView:
             )
         ]
         saved, shown = ("\n".join(map(without_notes, it)) for it in (saved_texts, page_texts))
-        names = {each.name for each in history.state.roster.entries.values()}
-        return Edits(page_events, saved, shown, names)
+        roster = history.state.roster
+        return Edits(page_events, saved, shown, [roster[id] for id in roster.ever(PROJECT)])

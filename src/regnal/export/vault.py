@@ -9,8 +9,7 @@ from regnal.export.map_svg import map_svg
 from regnal.export.record.model import HistoryLine, Subject, turn_name
 from regnal.export.record.record import Record
 from regnal.export.record.subjects import KINDS
-from regnal.export.vault_files import VaultFiles
-from regnal.export.vault_update import VaultNote, updated
+from regnal.export.vault_files import VaultFiles, VaultNote, updated
 from regnal.export.writing import Output
 from regnal.journal.markdown import at_line_start, yaml_text
 from regnal.journal.markdown import escaped_for_obsidian as escaped

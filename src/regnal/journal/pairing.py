@@ -71,7 +71,7 @@ def is_made_from(found: Key, undone: Key, accounted_for: Set[str], *, loosely: b
         return len(theirs) >= _PHRASE and theirs <= words
     if found[0] == undone[0] != "story":  # mechanics share many stock phrases
         return likeness(words, theirs) > max(likeness(words, accounted_for), KEPT_IN_PLACE)
-    is_alike = len(words & theirs) >= KEPT_IN_PLACE * min(len(words), len(theirs))
+    is_alike = len(words - theirs) <= len(words & theirs)
     shared_phrases = _phrases(found) & _phrases(undone)
     return (
         words <= theirs

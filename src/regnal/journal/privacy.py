@@ -183,13 +183,16 @@ def _blocks(
             continue
         first, after = node.map
         if first in stops:
-            under, is_announced = "", False
+            under = ""
+            if node.type == "hr":  # an id, which may stand between a label and its passage
+                continue
         if node.type == "heading" and (not under or node.tag <= under):
             under = node.tag if _is_private_title(_words(node), vocabulary) else ""
             opened = first
         if under or is_announced or _is_private_block(node, vocabulary):
             yield opened if under or is_announced else first, after
-            is_announced = False
+            is_announced = not under and after == first + 1 and _is_empty_callout(node)
+            opened = first if is_announced else opened
         elif node.type == "paragraph":
             lines = _words(node).split("\n")
             labels = ((n, _after_label(line, vocabulary)) for n, line in enumerate(lines))
@@ -211,6 +214,11 @@ def _blocks(
 def _words(node: SyntaxTreeNode) -> str:
     """Those of its first paragraph or heading."""
     return next((each.content for each in node.walk() if each.type == "inline"), "")
+
+
+def _is_empty_callout(node: SyntaxTreeNode) -> bool:
+    callout = _CALLOUT.match(_words(node))
+    return bool(callout and not callout["title"].strip())
 
 
 def _is_private_title(title: str, vocabulary: Vocabulary) -> bool:
@@ -245,6 +253,8 @@ def _is_private_block(node: SyntaxTreeNode, vocabulary: Vocabulary) -> bool:
 
 def _after_label(line: str, vocabulary: Vocabulary) -> str | None:
     """What follows a private label such as `**GM note:**`, or None if the line has none."""
+    if (callout := _CALLOUT.match(line)) and vocabulary.is_private(callout["kinds"]):
+        return callout["title"].strip()
     found = _LABEL.fullmatch(line.strip())
     if not found or not vocabulary.is_private(label := found["label"] or found["bold"]):
         return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from regnal.export.chapter.precedents import Precedents
+from regnal.export.chapter.following import Precedents
 from regnal.export.chapter.words import Phrases, names
 from regnal.export.record import labels
 from regnal.export.record.standing import Standing

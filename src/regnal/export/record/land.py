@@ -6,8 +6,7 @@ from collections.abc import Collection
 from regnal.engine.state import State
 from regnal.export.record import labels
 from regnal.export.record.model import MapView, Subject
-from regnal.export.record.subjects import Subjects
-from regnal.export.record.ties import Ties
+from regnal.export.record.subjects import Subjects, Ties
 from regnal.systems.board.model import Board
 from regnal.systems.factions.model import Realm
 from regnal.text.hexmap import HexMap, Region

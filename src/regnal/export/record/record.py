@@ -7,8 +7,7 @@ from regnal.export.record import labels
 from regnal.export.record.incidents import REPORTED, Incident
 from regnal.export.record.land import Land
 from regnal.export.record.model import DatedFact, HistoryLine, Subject, SubjectTie
-from regnal.export.record.subjects import KINDS, Subjects
-from regnal.export.record.ties import Ties
+from regnal.export.record.subjects import KINDS, Subjects, Ties
 from regnal.export.record.war import War
 from regnal.systems.factions.action_events import ActionResult
 from regnal.systems.factions.events import ConflictSettled

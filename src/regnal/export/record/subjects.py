@@ -1,12 +1,31 @@
-"""A thing is published once a page names it, and under the name that the page gives."""
+"""The things that the pages name, and what is true of each.
 
-from collections.abc import Iterable
+A thing is published once a page names it, and under the name that the page gives. Its ties are
+read from the real state. Around an event whose passage was edited they are compared, and each
+that it made is given the page's words, or else is shown as it was before.
+"""
+
+from collections.abc import Iterable, Iterator
 
 from regnal.engine.state import State
 from regnal.export.align import PageEvent
-from regnal.export.record.model import Subject
+from regnal.export.record import labels
+from regnal.export.record.model import Subject, SubjectTie
+from regnal.journal.markdown import as_published
+from regnal.systems.board.model import Board
 from regnal.systems.board.report import colours
-from regnal.systems.world.model import CHARACTER, CONFLICT, FACTION, HIDDEN_PROJECT, PLACE
+from regnal.systems.factions.model import Realm
+from regnal.systems.people.model import People
+from regnal.systems.world.model import (
+    CHARACTER,
+    CLOCK,
+    CONFLICT,
+    FACTION,
+    HIDDEN_PROJECT,
+    LEADER,
+    PLACE,
+    World,
+)
 
 KINDS = (FACTION, CONFLICT, PLACE, CHARACTER)
 
@@ -59,3 +78,103 @@ class Subjects:
                     self._known[id].name = name
                 self._known[id].names.append(name)
                 self._played_names[alias] = played.name
+
+
+def real_ties(state: State, id: int) -> Iterator[SubjectTie]:
+    """A tie that can be taken away is given even when it is empty, so that a cut can keep it."""
+    named, board, world = state.roster.entries.get(id), state[Board], state[World]
+    kind = named.kind if named else ""
+    if kind == FACTION:
+        yield SubjectTie(labels.GOAL, text=state[Realm].factions[id].goal)
+        yield from (SubjectTie(how, other) for other, how in board.relations.get(id, {}).items())
+        yield SubjectTie(labels.LEADER, world.holder_of(LEADER, id) or 0)
+        yield from (
+            SubjectTie(labels.REIGN, each.leader) for each in state[People].reigns.get(id, ())
+        )
+        for pact in (each for each in board.pacts if each.kind != "alliance"):
+            if id == pact.a or (id == pact.b and pact.kind != "tribute"):
+                yield SubjectTie(pact.kind, pact.b if id == pact.a else pact.a)
+    elif kind == CONFLICT and (sides := state[Realm].conflicts.get(id)):
+        yield from (SubjectTie(labels.ATTACKER, faction) for faction in sides.attackers)
+        yield from (SubjectTie(labels.DEFENDER, faction) for faction in sides.defenders)
+    elif kind == PLACE and (place := board.places.get(id)):
+        yield SubjectTie(labels.HOLDER, place.holder or 0)
+        yield from (SubjectTie(labels.NEIGHBOUR, other) for other in place.neighbours)
+    elif kind == CHARACTER and (person := world.characters.get(id)):
+        yield SubjectTie(labels.NOTE, text=person.note)
+        yield SubjectTie(labels.FACTION, person.faction or 0)
+        yield SubjectTie(labels.OFFICE, text=person.office or "")
+        yield SubjectTie(labels.FATE, text="" if person.fate == "free" else person.fate)
+        yield SubjectTie(labels.CAPTIVE, (person.by or 0) if person.fate == "captive" else 0)
+        yield from (
+            SubjectTie(labels.BOND, tie.b, tie.text) for tie in state[People].ties if tie.a == id
+        )
+    elif kind == CLOCK and (clock := world.clocks.get(id)) and clock.size - clock.filled == 1:
+        yield SubjectTie(labels.NEARLY_FULL)
+
+
+class Ties:
+    def __init__(self, subjects: Subjects) -> None:
+        self._subjects = subjects
+        self._edits: dict[
+            int, dict[SubjectTie, SubjectTie | None]
+        ] = {}  # what is shown in place of a real tie
+
+    def of(self, id: int, state: State) -> list[SubjectTie]:
+        """Returns those that may be published, between things that a page has named."""
+        shown = (tie for alias in self._subjects.aliases(id) for tie in self._shown(alias, state))
+        named = (
+            SubjectTie(
+                tie.label, other.id if other else 0, as_published(tie.text) if tie.text else ""
+            )
+            for tie in shown
+            if (other := self._subjects.get(tie.other)) or not tie.other
+        )
+        return list(dict.fromkeys(tie for tie in named if tie.other != id))
+
+    def _shown(self, id: int, state: State) -> Iterable[SubjectTie]:
+        if not (edits := self._edits.get(id)):
+            return real_ties(state, id)
+        return filter(None, (edits.get(tie, tie) for tie in real_ties(state, id)))
+
+    def before(
+        self, concerns: Iterable[int], is_edited: bool, state: State
+    ) -> dict[int, set[SubjectTie]]:
+        """Returns the ties that `after` must compare. An unedited page has none."""
+        if is_edited:
+            ids = [*(id for id, each in state.roster.entries.items() if each.current), *concerns]
+            return {id: set(real_ties(state, id)) for id in (*ids, state.roster.next_id)}
+        groups = (self._subjects.aliases(id) for id in concerns) if self._edits else ()
+        watched = (id for group in groups if self._edits.keys() & group for id in group)
+        return {id: set(real_ties(state, id)) for id in watched}
+
+    def after(
+        self, before: dict[int, set[SubjectTie]], page_event: PageEvent, state: State
+    ) -> None:
+        for id, old in before.items():
+            if (now := set(real_ties(state, id))) == old:
+                continue
+            edits = self._edits.pop(id, {})
+            gone = sorted(filter(None, (edits.get(tie, tie) for tie in old - now)))
+            edits = {real: shown for real, shown in edits.items() if real in now & old}
+            for tie in sorted(now - old):
+                if (shown := _as_told(tie, page_event, state) or _replaced(tie, gone)) != tie:
+                    edits[tie] = shown
+            if edits:
+                self._edits[id] = edits
+
+
+def _as_told(tie: SubjectTie, page_event: PageEvent, state: State) -> SubjectTie | None:
+    """Returns a new tie in the page's words, unless the page no longer tells of it."""
+    if not page_event.mechanics or (tie.other and not page_event.words(state.roster[tie.other])):
+        return None
+    words = page_event.words(tie.text)
+    other = page_event.words(state.roster[tie.other]) if tie.other else ""
+    is_told = any(words in line and other in line for line in page_event.mechanics.lines)
+    return tie._replace(text=words) if is_told and (words or not tie.text) else None
+
+
+def _replaced(tie: SubjectTie, gone: list[SubjectTie]) -> SubjectTie | None:
+    """Returns the tie whose place it took: a place's former holder, or a former relation."""
+    same_other = (each for each in gone if tie.other and each.other == tie.other)
+    return next(same_other, None) or next((it for it in gone if it.label == tie.label), None)

@@ -4,8 +4,7 @@ from regnal.engine.state import State
 from regnal.export.record import labels
 from regnal.export.record.incidents import Attempt
 from regnal.export.record.model import Arrangement, ChronicleTurn, Front, HistoryLine
-from regnal.export.record.subjects import Subjects
-from regnal.export.record.ties import Ties
+from regnal.export.record.subjects import Subjects, Ties
 from regnal.systems.factions.model import Realm
 
 

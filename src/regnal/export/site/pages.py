@@ -1,6 +1,7 @@
 """Every file of the site."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
 from urllib.parse import quote
@@ -17,11 +18,11 @@ from regnal.export.post import Post
 from regnal.export.record.model import HistoryLine, MapView
 from regnal.export.record.subjects import KINDS
 from regnal.export.site import chronicle, war_map
-from regnal.export.site.feed import feed_id
 from regnal.export.site.links import Links, session_page
 from regnal.export.site.turns import CHRONICLE, MAP, WAR_MAP, Turns
 from regnal.export.to_html import to_html
 from regnal.export.writing import Files, Output
+from regnal.storage.disk import replace_whole
 from regnal.text.hexmap import HUES
 
 FEED_ENTRIES = 20
@@ -51,7 +52,7 @@ class SessionPage(Struct):
     for_feed: str
 
 
-def files(job: Job, root: Path) -> Output:
+def files(job: Job, _root: Path) -> Output:
     pictures = job.pictures(lambda name: f"../pictures/{quote(name)}", remote=False)
     sessions: list[SessionPage] = []
     turn_links: dict[str, str] = {}  # the address of each turn in the story, by its anchor
@@ -67,10 +68,19 @@ def files(job: Job, root: Path) -> Output:
     site.write_turns()
     site.write_front_page()
     if site.base_url and sessions:
-        id = feed_id(job.history.folder, root, job.campaign, site.base_url)
+        id = _feed_id(job.history.folder.data / "feed-id", site.base_url)
         site.render("feed.xml", id=id, entries=sessions[: -FEED_ENTRIES - 1 : -1])
     carried = {f"pictures/{name}": data for name, data in pictures.carried.items()}
     return Output(carried | site.files, "index.html", swept=_OWN)
+
+
+def _feed_id(kept: Path, base_url: str) -> str:
+    """Returns the feed's first address, since its id must outlast a move (RFC 4287, 4.2.6)."""
+    with suppress(OSError, ValueError):
+        if not kept.exists():
+            replace_whole(kept, f"{base_url}\n".encode())
+        return kept.read_text(encoding="utf-8-sig").strip() or base_url
+    return base_url
 
 
 def _session_page(job: Job, post: Post, pictures: Pictures) -> SessionPage:
@@ -185,7 +195,8 @@ class Site:
                     self.render(
                         path, f"{what}.html", turns=links, jumps=turns.jumps(what, first), **values
                     )
-                if is_latest and (span if what == CHRONICLE else self._shared["has_war"]):
+                is_drawn = span if what == CHRONICLE else war_map.war_maps(sides, war.latest)
+                if is_latest and is_drawn:
                     self.render(f"{what}.svg", f"{what}.svg", **values)
 
     def write_front_page(self) -> None:
