@@ -117,7 +117,7 @@ def test_a_format_1_session_is_raised_when_it_is_written_to(tmp_path):
 
 def test_a_reader_sees_a_file_in_mid_addition_as_it_was(game, tmp_path, monkeypatch):
     game.type("Rain.")
-    monkeypatch.setattr("regnal.storage.data_file.discard", lambda _staged: None)
+    monkeypatch.setattr("regnal.storage.session_file.discard", lambda _staged: None)
     game.type("/character Korr; late")
     path = game.folder.data_file(1)
     path.write_bytes(path.read_bytes()[:-30])

@@ -137,6 +137,32 @@ def test_a_format_3_campaign_opens_whole_at_its_decision_and_plays_to_the_end(tm
     assert game.json["saga"]["ended"]
 
 
+def test_a_format_4_campaign_opens_whole_and_plays_on(tmp_path):
+    game = opened_whole(tmp_path, "format-4", "Format Four")
+    regnal(tmp_path, "rebuild", "Format Four", "--out", tmp_path / "out")
+    for page in map(game.folder.page, game.folder.pages()):
+        assert (tmp_path / "out" / page.name).read_bytes() == page.read_bytes()
+    assert game.dialogue.game.question.kind == "decision"
+    game.type("1", "So it was.")
+    post = game.export("markdown", sessions="all").document
+    assert "So it was." in post and "The Mill is quiet." in post and "Esen's spy" not in post
+
+
+@pytest.mark.parametrize(("number", "name"), [(2, "Format Two"), (3, "Format Three")])
+def test_an_old_page_gains_ids_and_its_old_passages_can_still_be_undone(tmp_path, number, name):
+    game = opened_whole(tmp_path, f"format-{number}", name)
+    game.now, before = game.history.last_played, game.source
+    game.type("/say Rain.")
+    assert game.source.startswith(before) and "<!-- r:" in game.source.removeprefix(before)
+    game.type("/undo")
+    assert game.source == before
+    last = before.rstrip().rpartition("\n")[2]
+    game.save(before.rstrip() + " indeed\n")
+    while "Undone" not in game.source and last in game.source:
+        game.type("/undo")
+    assert "indeed" in game.source and "indeed" not in game.export("markdown").document
+
+
 def test_the_second_example_is_whole_and_is_played_as_a_copy(tmp_path):
     shutil.copytree(ROOT / "journals" / "clean-sheets", tmp_path / "journals" / "clean-sheets")
     assert regnal(tmp_path, "check", "clean").stdout == "No damage in 3 sessions.\n"

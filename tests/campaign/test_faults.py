@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from regnal.journal import page
-from regnal.storage import data_file, disk
+from regnal.storage import disk, session_file
 from tests.helpers import WAR, Game, regnal
 from tools import faults
 
@@ -42,7 +42,7 @@ def fail_nth_write(monkeypatch, nth, error):
             raise error
         return rename(source, target)
 
-    for module in (disk, page, data_file):
+    for module in (disk, page, session_file):
         monkeypatch.setattr(module, "write_synced", faulty_write)
     monkeypatch.setattr(Path, "replace", faulty_rename)
 

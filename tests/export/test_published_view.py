@@ -160,6 +160,8 @@ def test_regnals_own_lines_hold_no_mark(game):
     game.type("/faction Top Secret; 1; Spoilers", "/scene Secrets", "It is dark.", "/turn Hidden")
     result = game.export("markdown")
     assert result.warnings == [] and "### Secrets\n\nIt is dark." in result.document
+    game.save(f"{game.source}\n### Secrets\n\nEsmerald did it.\n")
+    assert game.export("markdown").document == result.document
 
 
 @pytest.mark.parametrize("field", ["draft: true", "publish: false", "tags: [war, private]"])

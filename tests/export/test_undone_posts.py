@@ -1,5 +1,6 @@
 """A blog does not keep the post of a session that was undone."""
 
+import os
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -58,6 +59,16 @@ def test_a_post_that_holds_an_undone_line_is_named_until_it_is_exported_again(ga
     assert f"--session {number}" in blog()[1]
     blog(sessions=str(number))
     assert blog()[1] == ""
+
+
+def test_a_post_whose_page_was_edited_is_named_until_it_is_exported_again(game, blog):
+    game.type("/session", "Later.")
+    post, page = blog(sessions="all")[0][2], game.folder.page(2)
+    page.write_text(page.read_text("utf-8").replace("A spoiler.", "A %% spoiler %%."), "utf-8")
+    os.utime(post, (0, post.stat().st_mtime - 5))
+    assert "--session 2" in blog()[1]
+    blog(sessions="2")
+    assert blog()[1] == "" and "spoiler" not in post.read_text("utf-8")
 
 
 def test_an_undone_chapters_map_is_removed(game, blog, tmp_path):

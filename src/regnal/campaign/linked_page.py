@@ -27,18 +27,15 @@ class LinkedPage:
         self.paragraphs = paragraphs(text)
         self.ids: list[str] = ID.findall(text)
         # An entry with no events only puts earlier passages back.
-        self.live = [
-            passage
-            for number, entry in session.live.items()
-            if entry.events
-            for passage in self.passages_in(entry.passage, number)
-        ]
+        entries = ((number, each) for number, each in session.live.items() if each.events)
+        self.by_entry = {number: [*self._passages(it.passage, number)] for number, it in entries}
+        self.live = [passage for passages in self.by_entry.values() for passage in passages]
         self.on_page: dict[Paragraph, Paragraph] = {}  # for each saved one that is still there
         self.saved: dict[Paragraph, Paragraph] = {}  # the same pairs, the other way round
         self.owners: dict[Paragraph, Passage] = {}  # the player's additions have one too
         self._link()
 
-    def passages_in(self, saved: str, entry: int) -> Iterator[Passage]:
+    def _passages(self, saved: str, entry: int) -> Iterator[Passage]:
         for id, text in split_at_ids(saved):
             yield Passage(id, entry, paragraphs(self._shown(text)))
 
@@ -57,12 +54,12 @@ class LinkedPage:
 
     def _undone_in(self, number: int, session: SessionFile | None) -> list[Passage]:
         """Returns them with those of earlier sessions of that number, which were undone whole."""
-        found = list(self.passages_in(self.session.folder.undone_passages(number), 0))
+        found = list(self._passages(self.session.folder.undone_passages(number), 0))
         if not session:
             return found
         for place, entry in enumerate(session.entries, 1):
             if entry.events and place not in session.live:
-                found += self.passages_in(entry.passage, place)
+                found += self._passages(entry.passage, place)
         live = set(ID.findall("".join(each.passage for each in session.live.values())))
         return [each for each in found if each.id not in live]
 

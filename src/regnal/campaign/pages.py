@@ -1,5 +1,6 @@
 """What an entry does to its session's page."""
 
+from codecs import BOM_UTF8
 from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
@@ -44,6 +45,13 @@ def as_played(live: Mapping[int, Entry[Event]]) -> dict[int, str]:
 
 def written_afresh(live: Mapping[int, Entry[Event]]) -> str:
     return "\n".join(f"{passage}\n" for passage in as_played(live).values())
+
+
+def is_edited(session: SessionFile) -> bool:
+    """Whether the session has a page that is not just as it was played."""
+    played = written_afresh(session.live).encode()
+    saved = session.page.read_bytes() if session.page.exists() else played
+    return saved.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n") != played
 
 
 def noted(text: str, size: int, entry: Entry[Event], undone: Entry[Event] | None) -> Entry[Event]:

@@ -2,10 +2,9 @@
 
 from regnal.campaign import pages
 from regnal.journal import page
-from regnal.storage.data_file import read_staged
 from regnal.storage.disk import discard, drafts_in, replace_whole, writing
 from regnal.storage.folder import Folder
-from regnal.storage.session_file import Damage, SessionFile
+from regnal.storage.session_file import Damage, SessionFile, read_staged
 
 
 def finish_interrupted(folder: Folder) -> None:

@@ -1,6 +1,5 @@
 """A campaign open for play. Each entry reaches the data file and the page, or neither."""
 
-from codecs import BOM_UTF8
 from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import takewhile
@@ -127,7 +126,7 @@ class Campaign:
             self.add(Entry(now, "/undo", undoes=number, aside=True))
             if line.startswith(_COMMENT):
                 self._undo_imported_sessions(now)
-        elif line and self._is_edited(session):
+        elif line and pages.is_edited(session):
             name = self.folder.page(session.number).name
             raise Refusal(f"You have written in {name}, so its session stays.")
         elif line:
@@ -136,12 +135,6 @@ class Campaign:
             raise Refusal("There is nothing to undo; undo reaches back to the session's start.")
         self.history.rewind()
         return line
-
-    def _is_edited(self, session: SessionFile) -> bool:
-        path = self.folder.page(session.number)
-        as_played = pages.written_afresh(session.live).encode()
-        saved = path.read_bytes() if path.exists() else as_played
-        return saved.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n") != as_played
 
     def _remove_sessions(self, sessions: list[SessionFile], now: datetime) -> None:
         """They are the last ones, the latest first."""
@@ -173,7 +166,7 @@ class Campaign:
             if not is_imported(earlier):
                 break
             sessions.append(earlier)
-        untouched = list(takewhile(lambda each: not self._is_edited(each), sessions))
+        untouched = list(takewhile(lambda each: not pages.is_edited(each), sessions))
         for session in untouched[1:]:
             line = next(reversed(session.live.values())).line
         if line and len(untouched) < len(sessions):

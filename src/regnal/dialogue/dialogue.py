@@ -7,8 +7,7 @@ from msgspec.structs import replace
 from regnal.dialogue.commands import COMMANDS, Handler, find_command
 from regnal.dialogue.game import Game
 from regnal.dialogue.recap import recap
-from regnal.dialogue.reply import Reply
-from regnal.dialogue.view import Stale, View
+from regnal.dialogue.reply import Reply, Stale, View
 from regnal.engine.question import NO_HINTS, Hints, Question, enter
 from regnal.engine.rulebook import Command
 from regnal.systems import RULEBOOK

@@ -1,9 +1,14 @@
+"""What the dialogue gives a front end: the reply to a line, and the view to draw after it."""
+
 from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
+from regnal.engine.question import Question
 from regnal.engine.rulebook import Section
+from regnal.text.hexmap import HexMap
+from regnal.text.refusal import Refusal
 from regnal.text.rows import Row
 
 
@@ -26,3 +31,19 @@ class Reply(Struct, frozen=True):
     quit: bool = False
     rewound: bool = False  # so the answers given so far are worth showing again
     keys: bool = False  # the front end's own keys are asked for
+
+
+class View(Struct, frozen=True):
+    version: str  # names this position; a line sent with any other is not played
+    campaign: str
+    session: int
+    headline: Sequence[str]
+    question: Question
+    actor: str
+    sections: Sequence[Section]
+    map: HexMap | None
+    sides: Sequence[str] = ()  # the player's factions, if there are rivals
+
+
+class Stale(Refusal):
+    """The line answered a question that is no longer the one waiting."""

@@ -4,10 +4,10 @@ An export takes its words from the page and its meaning from the events.
 """
 
 import re
-from bisect import bisect
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
+from itertools import groupby
 
 from msgspec import Struct
 
@@ -28,6 +28,7 @@ GAP = "…"  # stands where Regnal had quoted something that is now cut
 # Where bold begins and ends, and a line does, are landmarks that no rewording moves.
 _OPEN, _CLOSE = "\2", "\3"
 _PIECE = re.compile(r"[^\W_]+|.", re.DOTALL)
+BlockAt = Callable[[Paragraph], list[Block]]  # the parsed block that it is in, if there is one
 
 
 class PageEvent(Struct):
@@ -91,23 +92,12 @@ class PageEvent(Struct):
         return ""
 
 
-def align(page: LinkedPage, blocks: Sequence[Block], moments: Sequence[Moment]) -> list[PageEvent]:
-    """Returns one page event for each moment. `blocks` are the page's text, parsed."""
+def align(page: LinkedPage, moments: Sequence[Moment], block_at: BlockAt) -> list[PageEvent]:
+    """Returns one page event for each moment."""
     page_events = [PageEvent(moment) for moment in moments]
-    by_entry: dict[int, list[PageEvent]] = defaultdict(list)
-    for each in page_events:
-        by_entry[each.moment.entry].append(each)
-    saved: dict[int, list[tuple[Passage, Paragraph]]] = defaultdict(list)
-    for it in page.live:
-        saved[it.entry] += ((it, paragraph) for paragraph in it.paragraphs)
-    line_ends = [found.start() for found in re.finditer("\n", page.text)]
-
-    def block_at(paragraph: Paragraph) -> list[Block]:
-        place = bisect(blocks, bisect(line_ends, paragraph.start), key=lambda each: each.line)
-        return list(blocks[place - 1 : place])
-
-    for entry, its_events in by_entry.items():
-        for page_event, played, found in _saved_paragraphs(its_events, saved[entry]):
+    for entry, its_events in groupby(page_events, lambda each: each.moment.entry):
+        saved = [(it, each) for it in page.by_entry.get(entry, ()) for each in it.paragraphs]
+        for page_event, played, found in _saved_paragraphs([*its_events], saved):
             now = [page.on_page[each] for _, each in found if each in page.on_page]
             is_same = len(now) == len(found) and all(map(page.is_as_saved, now))
             is_story = isinstance(played, passage.Story)

@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import quote, urlsplit
 
 from regnal.campaign.history import History
+from regnal.campaign.pages import is_edited
 from regnal.export.documents import joined
 from regnal.export.job import Job
 from regnal.export.pictures import Pictures
@@ -72,7 +73,7 @@ def _unused_pictures(job: Job, root: Path, folder: str, going: set[str]) -> list
 
 
 def _outdated(job: Job, root: Path, exported: set[int]) -> tuple[list[str], list[Path]]:
-    """Looks for posts that an undo has overtaken, and warns of those that will stay.
+    """Looks for posts that an undo or an edit has overtaken, and warns of those that will stay.
 
     Returns those to remove, and those that this export writes anew.
     """
@@ -85,7 +86,7 @@ def _outdated(job: Job, root: Path, exported: set[int]) -> tuple[list[str], list
             continue
         number, written = int(found[1]), path.stat().st_mtime
         if number in exported:
-            renewed += [path] if _undone_since(history, number, written) else []
+            renewed += [path] if _is_stale(history, number, written) else []
         elif number > history.session.number or _emptied_since(job, number, written):
             if is_unchanged(ledger, path):
                 gone.append(f"{folder}/{path.name}")
@@ -94,9 +95,9 @@ def _outdated(job: Job, root: Path, exported: set[int]) -> tuple[list[str], list
                     f"{path} is the post of a session that was undone, emptied or made private. "
                     "It has been changed, so it stays; delete it unless you want it published."
                 )
-        elif _undone_since(history, number, written):
+        elif _is_stale(history, number, written):
             job.warnings.append(
-                f"{path} is older than an /undo in its session; export it with --session {number}."
+                f"{path} is older than an /undo or an edit; export it with --session {number}."
             )
     return gone, renewed
 
@@ -108,12 +109,16 @@ def _emptied_since(job: Job, number: int, written: float) -> bool:
     return False
 
 
-def _undone_since(history: History, number: int, written: float) -> bool:
-    """Whether the session was begun anew since that time, or lost a line that it had then."""
-    if history.folder.data_file(number).stat().st_mtime < written:
+def _is_stale(history: History, number: int, written: float) -> bool:
+    """Whether the session has been edited or begun anew since that time, or has lost a line."""
+    files = [history.folder.page(number), history.folder.data_file(number)]
+    newer = [path for path in files if path.exists() and path.stat().st_mtime > written]
+    if not newer:
         return False
-    entries = SessionFile.open(history.folder, number).entries
-    later = {n: entry for n, entry in enumerate(entries, 1) if entry.at.timestamp() > written}
+    session = SessionFile.open(history.folder, number)
+    if session.page in newer and is_edited(session):
+        return True
+    later = {n: it for n, it in enumerate(session.entries, 1) if it.at.timestamp() > written}
     return 1 in later or any(each.undoes and each.undoes not in later for each in later.values())
 
 

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 
 from regnal.engine.news import NOTABLE
-from regnal.export.making import is_scene_break, map_picture
-from regnal.export.parsing import Block, parse, plain_block
+from regnal.export.parsing import Block, is_scene_break, map_picture, parse, plain_block
 from regnal.export.record.incidents import Incident
 from regnal.export.record.model import MapView
 from regnal.journal.markdown import at_line_start, escaped

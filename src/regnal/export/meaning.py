@@ -2,8 +2,7 @@
 
 from regnal.engine.state import State
 from regnal.export.align import PageEvent
-from regnal.export.making import scene_break
-from regnal.export.parsing import Block, Roll, plain_block
+from regnal.export.parsing import Block, Roll, plain_block, scene_break
 from regnal.export.record.incidents import REPORTED, Incident, Incidents, is_phase
 from regnal.journal.markdown import escaped
 from regnal.systems.factions import action_events as actions

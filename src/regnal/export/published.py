@@ -1,9 +1,10 @@
 """The published view: all that any export may say, from the pages and the record together."""
 
 import re
-from collections import defaultdict
+from bisect import bisect
 from collections.abc import Iterable
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import groupby
 
 from msgspec.structs import replace
 
@@ -19,6 +20,7 @@ from regnal.export.parsing import Block, parse
 from regnal.journal.markdown import as_published
 from regnal.journal.page import read_page
 from regnal.journal.pairing import WORD
+from regnal.journal.paragraphs import Paragraph
 from regnal.storage.folder import icloud_remedy
 from regnal.storage.session_file import SessionFile
 from regnal.systems.factions.events import FactionSet
@@ -206,7 +208,16 @@ class PublishedView:
 
     def read(self, number: int, moments: list[Moment]) -> tuple[list[Block], list[PageEvent], int]:
         """Returns a page's blocks, its events, and in how many a quotation was changed."""
-        blocks, page_events = self._aligned(number, moments)
+        page = self._linked(number)
+        text = FRONT_MATTER.sub(lambda front: "\n" * front[0].count("\n"), page.text)
+        blocks = parse(text, number)
+        line_ends = [found.start() for found in re.finditer("\n", page.text)]
+
+        def block_at(paragraph: Paragraph) -> list[Block]:
+            place = bisect(blocks, bisect(line_ends, paragraph.start), key=lambda each: each.line)
+            return blocks[place - 1 : place]
+
+        page_events = align(page, moments, block_at)
         return blocks, page_events, sum(map(self._edits.requote, page_events))
 
     def text(self, played: str) -> str:
@@ -220,12 +231,6 @@ class PublishedView:
         """Returns the past, without those events of these kinds whose lines have been cut."""
         cut = [each for each in self._edits.cut if isinstance(each.event, cut_kinds)]
         return read_timeline(self.history, with_blocks=True, since=since, without=cut)
-
-    def _aligned(self, number: int, moments: list[Moment]) -> tuple[list[Block], list[PageEvent]]:
-        page = self._linked(number)
-        text = FRONT_MATTER.sub(lambda front: "\n" * front[0].count("\n"), page.text)
-        blocks = parse(text, number)
-        return blocks, align(page, blocks, moments)
 
     def _linked(self, number: int) -> LinkedPage:
         """A page that cannot be read counts as cut, so that nothing of it is quoted."""
@@ -246,7 +251,8 @@ class PublishedView:
 
     @cached_property
     def _edits(self) -> Edits:
-        history, edited = self.history, []
+        history = self.history
+        edited: dict[tuple[int, int], LinkedPage] = {}  # by session and entry
         saved_texts, page_texts = [], []
         for number in range(1, history.session.number + 1):
             session = SessionFile.open(history.folder, number)
@@ -257,20 +263,15 @@ class PublishedView:
                 continue
             page = self._linked(number)
             page_texts.append(page.text)
-            if any(map(page.edited_in, page.live)):
-                edited.append(number)
+            edited |= {(number, each.entry): page for each in page.live if page.edited_in(each)}
         if not edited:
             return Edits([], "", "", [])
-        moments = defaultdict(list)
-        for moment in read_timeline(history, with_blocks=True, since=edited[0]).moments:
-            moments[moment.session].append(moment)
-        page_events = [
-            page_event
-            for number, its in moments.items()
-            for page_event in (
-                self._aligned(number, its)[1] if number in edited else map(PageEvent, its)
-            )
-        ]
+        moments = read_timeline(history, with_blocks=True, since=min(edited)[0]).moments
+        page_events: list[PageEvent] = []
+        block_at = cache(lambda paragraph: parse(paragraph.text)[:1])  # a whole page is slow
+        for entry, run in groupby(moments, lambda each: (each.session, each.entry)):
+            its, its_page = list(run), edited.get(entry)
+            page_events += align(its_page, its, block_at) if its_page else map(PageEvent, its)
         saved, shown = ("\n".join(map(without_notes, it)) for it in (saved_texts, page_texts))
         roster = history.state.roster
         return Edits(page_events, saved, shown, [roster[id] for id in roster.ever(PROJECT)])

@@ -10,11 +10,12 @@ from markdown_it.tree import SyntaxTreeNode
 
 from regnal.engine.entry import Entry
 from regnal.engine.event import Event
-from regnal.journal.paragraphs import HEADING, MECHANICS, Span, paragraphs
+from regnal.journal.paragraphs import Span, paragraphs
 from regnal.tables.note_syntax import blocks_of
 from regnal.tables.vocabulary import Vocabulary
 from regnal.text.obsidian import FRONT_MATTER, TAG, front_matter_fields
-from regnal.text.passage_ids import ID, split_at_ids, with_ids_blanked
+from regnal.text.passage import MECHANICS_MARK
+from regnal.text.passage_ids import ID, split_at_ids, with_ids_blanked, without_ids
 from regnal.text.private import Comment, comments, masked, public_page, replace_comments
 from regnal.text.words import comparable, shorten
 
@@ -276,17 +277,18 @@ class PageMarks:
         self._vocabulary = vocabulary
         self._front = FRONT_MATTER.match(text)
         present = set(ID.findall(text))
-        regnals: set[str] = set()
+        regnals: set[tuple[str, str]] = set()  # each with its id, if the page has that
         openings: set[str] = set()  # of the passages that have no id on the page
         for entry in entries:
-            own = (each for each in paragraphs(entry.passage) if each.kind in (MECHANICS, HEADING))
-            regnals.update(each.text for each in own if each.text not in entry.line)
-            for id, passage in split_at_ids(entry.passage):
-                if id not in present:
-                    openings.update(each.text for each in paragraphs(passage)[:1])
+            for id, passage in split_at_ids(FRONT_MATTER.sub("", entry.passage)):
+                saved = without_ids(passage).strip().split("\n\n")
+                own = (each for each in saved if each.startswith(("#", f"> {MECHANICS_MARK}")))
+                under = id if id in present else ""
+                regnals.update((under, each) for each in own if each not in entry.line)
+                openings.update([] if under else saved[:1])
         pieces, at, starts = list[str](), 0, [found.start() for found in ID.finditer(text)]
         for each in paragraphs(text):
-            if each.text in regnals:
+            if {(each.id, each.text), ("", each.text)} & regnals:
                 pieces += text[at : each.start], _stand_in(each.text)
                 at = each.span[1]
             if each.text in openings:

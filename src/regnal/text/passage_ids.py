@@ -3,7 +3,7 @@
 import re
 from zlib import crc32
 
-ID = re.compile(r"(?<!\\)<!-- ?r:([0-9a-z]{8}) ?-->")
+ID = re.compile(r"<(?<!\\<)!-- ?r:([0-9a-z]{8}) ?-->")  # a typed one is escaped
 _ID_LINE = re.compile(rf"(?m)^[ >]*{ID.pattern} *(?:\r?\n|\Z)|{ID.pattern}")
 _DIGITS = "0123456789bcdfghjklmnpqrstvwxz"  # no vowels, so that an id never spells a word
 

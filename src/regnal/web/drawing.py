@@ -9,8 +9,7 @@ import msgspec
 from markupsafe import escape
 
 from regnal.dialogue.commands import COMMANDS
-from regnal.dialogue.reply import Reply
-from regnal.dialogue.view import View
+from regnal.dialogue.reply import Reply, View
 from regnal.engine.roster import Roster
 from regnal.engine.rulebook import ESSENTIAL
 from regnal.storage import disk

@@ -9,7 +9,7 @@ from msgspec import Struct
 from regnal.dialogue.commands import COMMANDS, GROUPS
 from regnal.dialogue.completion import offered
 from regnal.dialogue.dossier import dossier
-from regnal.dialogue.view import View
+from regnal.dialogue.reply import View
 from regnal.engine.question import Choice
 from regnal.export.formats import DETAILS
 from regnal.journal.search import search

@@ -9,9 +9,8 @@ from regnal.export.chapter.framing import Framing
 from regnal.export.chapter.layout import Layout
 from regnal.export.chapter.sentences import ALWAYS, Sentence, TurnTeller
 from regnal.export.chapter.words import ChapterWords, Phrases
-from regnal.export.making import map_picture, paragraph
 from regnal.export.meaning import Meanings
-from regnal.export.parsing import Block, plain_block
+from regnal.export.parsing import Block, map_picture, paragraph, plain_block
 from regnal.export.record.incidents import Incident
 from regnal.text.words import filled, mid_sentence, shorten
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from regnal.export.chapter.following import Precedents
+from regnal.export.chapter.following import Precedents, Standing
 from regnal.export.chapter.words import Phrases, names
 from regnal.export.record import labels
-from regnal.export.record.standing import Standing
 from regnal.text.words import sentence
 
 _MOST_NAMED = 2  # enemies, threads, or rivals near a goal

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Mapping
 from regnal.engine.news import STAR
 from regnal.export.chapter.following import Follower
 from regnal.export.chapter.sentences import Sentence
-from regnal.export.making import is_scene_break, paragraph, quotation
 from regnal.export.meaning import Meanings
-from regnal.export.parsing import Block
+from regnal.export.parsing import Block, is_scene_break, paragraph, quotation
 from regnal.export.record.incidents import Incident
 from regnal.text.words import capital
 

@@ -1,21 +1,34 @@
-"""Goes through the pages, and gathers names, facts and history."""
+"""Goes through the pages, and gathers names, facts, history, the map and the sides."""
+
+from collections import defaultdict
+from collections.abc import Collection
 
 from regnal.engine.event import Event
 from regnal.engine.state import State
 from regnal.export.align import PageEvent
 from regnal.export.record import labels
-from regnal.export.record.incidents import REPORTED, Incident
-from regnal.export.record.land import Land
-from regnal.export.record.model import DatedFact, HistoryLine, Subject, SubjectTie
+from regnal.export.record.incidents import REPORTED, Attempt, Incident
+from regnal.export.record.model import (
+    Arrangement,
+    ChronicleTurn,
+    DatedFact,
+    Front,
+    HistoryLine,
+    MapView,
+    Subject,
+    SubjectTie,
+)
 from regnal.export.record.subjects import KINDS, Subjects, Ties
-from regnal.export.record.war import War
+from regnal.systems.board.model import Board
 from regnal.systems.factions.action_events import ActionResult
 from regnal.systems.factions.events import ConflictSettled
+from regnal.systems.factions.model import Realm
 from regnal.systems.factions.turn_events import TurnBegan
 from regnal.systems.people.model import People
 from regnal.systems.world import changes
 from regnal.systems.world import events as world
 from regnal.systems.world.model import CONFLICT, PLACE, SIGN_NAMES, World
+from regnal.text.hexmap import HexMap, Region
 
 
 def has_places(state: State) -> bool:
@@ -174,3 +187,122 @@ def _named(event: Event) -> tuple[int, ...]:
         case world.CharacterNoted():
             return (event.character,)
     return ()
+
+
+class Land:
+    """The map, turn by turn. A place that no page names is not on it."""
+
+    def __init__(self, subjects: Subjects, ties: Ties) -> None:
+        self.views: list[MapView] = []  # one for each turn that changed it
+        self._subjects, self._ties = subjects, ties
+        self._taken_in: dict[Subject, int] = {}  # the session
+        self._news: list[tuple[Subject, str]] = []  # since the last view
+        self._last: object = None
+
+    def note_transfer(self, place: Subject, session: int, words: str) -> None:
+        self._taken_in[place] = session
+        self._news.append((place, words))
+
+    def note_view(self, state: State) -> None:
+        """Keeps the map as it stands at a turn's end, unless nothing about it is new."""
+        unmarked = self.view(state)
+        if unmarked and unmarked.hexmap.regions and (self._news or _drawn(unmarked) != self._last):
+            view = self.view(state, {place for place, _ in self._news}) or unmarked
+            view.news = [words for _, words in self._news]
+            self.views.append(view)
+        self._last, self._news = unmarked and _drawn(unmarked), []
+
+    def after_session(self, session: int, state: State) -> MapView | None:
+        return self.view(state, {it for it, number in self._taken_in.items() if number == session})
+
+    def view(self, state: State, taken: Collection[Subject] = ()) -> MapView | None:
+        played = state[Board].places
+        holdings: dict[Subject | None, list[Subject]] = defaultdict(list)
+        regions: dict[int, Region] = {}
+        neighbours: set[tuple[int, int]] = set()
+        places = self._subjects.among(played)
+        for place in places:
+            ties = self._ties.of(place.id, state)
+            holders = self._subjects.among(tie.other for tie in ties if tie.label == labels.HOLDER)
+            holdings[holders[0] if holders else None].append(place)
+            neighbours |= {(place.id, tie.other) for tie in ties if tie.label == labels.NEIGHBOUR}
+            ids = self._subjects.aliases(place.id)
+            if at := next((played[id].at for id in ids if id in played), None):
+                held = (holders[0].name, holders[0].colour) if holders else ("", None)
+                walled = any(fact.fortifies and fact.struck is None for fact in place.facts)
+                regions[place.id] = Region(place.name, at, *held, walled, place in taken)
+        index = {id: number for number, id in enumerate(regions)}
+        links = sorted((index[a], index[b]) for a, b in neighbours if a in index and b in index)
+        factions = self._subjects.among(state[Realm].factions)
+        names = tuple(each.name for each in factions if each.closed is None)
+        hexmap = HexMap(list(regions.values()), links, names)
+        largest_first = sorted(holdings.items(), key=lambda it: (it[0] is None, -len(it[1])))
+        by_name = {place.name: place for place in places}
+        return MapView(state.turn, hexmap, by_name, [], largest_first) if places else None
+
+
+def _drawn(view: MapView) -> object:
+    return view.hexmap.regions, view.hexmap.links
+
+
+class War:
+    """Who stood against whom, turn by turn."""
+
+    def __init__(self, subjects: Subjects, ties: Ties) -> None:
+        self.turns: dict[int, ChronicleTurn] = {}
+        # By turn, each way that the sides stood while something was attempted.
+        self.arrangements: list[tuple[int, Arrangement]] = []
+        self.latest = Arrangement([], [])
+        self._subjects, self._ties = subjects, ties
+        self._noted = self.latest  # the last arrangement, before any fight was added to it
+        self._seen: object = None
+
+    def now(self, state: State) -> Arrangement:
+        """Returns the sides as they stand. It is asked at every action, so it remembers."""
+        realm, among = state[Realm], self._subjects.among
+        factions = [each for each in among(realm.factions) if each.closed is None]
+        conflicts = among(realm.conflicts)
+        sides = [(each.attackers, each.defenders) for each in realm.conflicts.values()]
+        if (seen := (factions, conflicts, sides)) != self._seen:
+            self._seen, self.latest = seen, Arrangement(factions, [])
+            for conflict in conflicts:
+                ties = self._ties.of(conflict.id, state)
+                attackers, defenders = (
+                    among(tie.other for tie in ties if tie.label == label)
+                    for label in (labels.ATTACKER, labels.DEFENDER)
+                )
+                self.latest.fronts.append(Front(conflict, attackers, defenders))
+        return self.latest
+
+    def note_turn(self, state: State) -> None:
+        if state[Realm].in_turn and state.turn not in self.turns:
+            self.arrangements.append((state.turn, self.now(state)))
+            self.turns[state.turn] = ChronicleTurn(state.turn, self.latest.factions)
+
+    def note_action(self, line: HistoryLine, attempt: Attempt, state: State) -> None:
+        turn, now = self.turns[line.turn], self.now(state)
+        if not turn.actions:
+            self.arrangements.pop()  # nothing was attempted as the sides stood at first
+        if not turn.actions or now != self._noted:
+            self.arrangements.append((turn.number, now))
+            self._noted = now
+        turn.actions.append(line)
+        if attempt.hostile:
+            self._note_fight(attempt)
+
+    def _note_fight(self, attempt: Attempt) -> None:
+        """A blow can fall on a faction in no conflict with the striker: a place's new holder."""
+        actor, opponent, place = map(
+            self._subjects.get, (attempt.actor, attempt.opponent, attempt.target)
+        )
+        turn, sides = self.arrangements[-1]
+        is_shown = any(
+            (actor in each.attackers and opponent in each.defenders)
+            or (opponent in each.attackers and actor in each.defenders)
+            for each in sides.fronts
+        )
+        if actor in sides.factions and opponent in sides.factions and not is_shown:
+            assert actor and opponent
+            fight = Front(place or opponent, [actor], [opponent])
+            if actor is not opponent:
+                self.arrangements[-1] = turn, Arrangement(sides.factions, [*sides.fronts, fight])
