@@ -248,6 +248,15 @@ def test_undone_story_that_is_saved_back_reworded(game, tmp_path):
     assert holding("traitor", everywhere(game, tmp_path)) == []
 
 
+def test_undone_story_that_is_saved_back_split_and_without_ids(game):
+    game.type("Rain.", "Inside lay Esmerald, sealed in wax.")
+    older = game.journal
+    game.type("/undo")
+    game.save(older.replace("sealed ", "sealed\n\n"))
+    game.type("Snow.")
+    assert game.export("markdown").document.endswith("Rain.\n\nSnow.\n")
+
+
 def test_a_second_try_is_published_however_it_is_edited(game):
     game.type("The riders cross. It rains.", "/undo", "The riders cross. It snows.")
     game.edit("cross. It snows.", "cross.\n\nIt snows hard.")

@@ -13,6 +13,7 @@ from random import Random
 import pytest
 
 from regnal.storage.session_file import Damage
+from regnal.systems.world.changes import SecretRevealed
 from regnal.text.refusal import Refusal
 from tests.export.test_private_words import exported
 from tests.helpers import WAR, Game
@@ -261,10 +262,16 @@ class Player:
 
     def forbidden(self):
         typed = {word for word, _ in self.lines} | self.editor.written
-        words = self.private | self.editor.hidden | (self.secrets.keys() - self.revealed)
+        words = self.private | self.editor.hidden | (self.secrets.keys() - self.come_out())
         words |= typed - self.shown() - self.waiting()
         is_cut = self.choice in (typed & words) and TOLD not in self.shown()
         return words | {TOLD} if is_cut else words
+
+    def come_out(self):
+        """The secrets that are known, by /reveal or through a decision."""
+        events = (each for *_, event in self.game.history.events() for each in event.with_effects())
+        told = (each.text for each in events if isinstance(each, SecretRevealed))
+        return set(MARKED.findall(" ".join(told)))
 
     def waiting(self):
         """An aim is on no page until its action is rolled."""

@@ -63,7 +63,7 @@ class PublicPage:
         page = self.linked
         if not page.changed:
             return
-        is_stripped = not page.ids and any(each.id for each in page.live)
+        is_stripped = any(page.owners[each].id and not each.id for each in page.saved)
         guessed = {each.undoes for each in self._session.entries if each.had_no_id}
         loosely = {}
         for passage in page.undone:

@@ -1,16 +1,25 @@
-"""Tables that are rows of cells, from a Markdown note or a spreadsheet."""
+"""Tables that are rows of cells, from a note or a spreadsheet, rearranged as `roll | results`."""
 
 import re
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.chance.table import Table
-from regnal.tables.building import Fault, RawRow, build, warned
-from regnal.tables.columns import NO_ROLL, rearranged, without_empty_columns
+from regnal.tables.building import Fault, RawRow, build, infer_dice, warned
 from regnal.tables.lists import Line, list_table, plain_table
-from regnal.tables.ranges import names_dice, read_ranges, stated_dice, without_dice
+from regnal.tables.ranges import (
+    Range,
+    dice_in,
+    names_dice,
+    next_rolls,
+    read_range,
+    read_ranges,
+    stated_dice,
+    without_dice,
+)
 from regnal.text.refusal import Refusal
 from regnal.text.words import quoted
 
@@ -20,6 +29,11 @@ _DATE = re.compile(
     r"|\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}(?:[ T].*)?|\d{1,2}/\d{1,2}|4\d{4}"
 )
 _WRAPPED_AT = 25  # characters; a shorter cell had no need of a second row
+NO_ROLL = "-–—−. "
+_FROM_AND_TO = re.compile(r"(min|from|low|start)\w*\|(max|to|high|end)\w*", re.IGNORECASE)
+_ROLL_LABELS = ("", "roll", "die", "dice", "#", "no", "no.", "number")
+_TOTAL = re.compile(r"(?:grand )?(?:total|sum)s?:?|", re.IGNORECASE)
+_WEIGHT = re.compile(r"weights?|frequency", re.IGNORECASE)
 
 
 def _is_date(cell: str) -> bool:
@@ -134,3 +148,227 @@ def _wraps(above: Sequence[str], cells: Sequence[str]) -> bool:
 
 def _not_a_roll(line: Line) -> Fault:
     return Fault(line.number, f"{quoted(line.cells[0])} is not a roll; write it like 3 or 4-6.")
+
+
+class Grid(Struct, frozen=True):
+    lines: list[Line]
+    name: str = ""  # of its roll column, where there are several
+
+
+def cell(line: Line, column: int) -> str:
+    return line.cells[column] if column < len(line.cells) else ""
+
+
+def rearranged(lines: Sequence[Line]) -> list[Grid]:
+    """One grid for each table in these rows."""
+    lines = without_empty_columns(lines)
+    top = next((n for n, line in enumerate(lines) if sum(map(bool, line.cells)) > 1), None)
+    if top is None or top == len(lines) - 1:
+        return [Grid(lines)]
+    if len(lines) > top + 2 and _is_header(lines[top + 1]) and not _is_header(lines[top]):
+        top += not read_ranges(lines[top].cells[0])  # a row that groups the columns
+    titles, rows = lines[:top], lines[top:]
+    if _runs_across(rows):
+        rows = _turned(rows)
+    header, body = _header_and_body(rows)
+    grids = _by_region(header, body) or [Grid(each) for each in _by_columns(header, body)]
+    return [replace(grid, lines=[*titles, *grid.lines]) for grid in grids]
+
+
+def _is_header(line: Line) -> bool:
+    return any(_WEIGHT.fullmatch(text) or text.lower() == "roll" for text in line.cells) or (
+        names_dice(line.cells[0]) and not without_dice(line.cells[0])
+    )
+
+
+def _header_and_body(rows: list[Line]) -> tuple[Line, list[Line]]:
+    if read_ranges(rows[0].cells[0]):
+        return _with(rows[0], *[""] * len(rows[0].cells)), rows
+    return rows[0], rows[1:]
+
+
+def _by_columns(header: Line, body: list[Line]) -> list[list[Line]]:
+    if _FROM_AND_TO.fullmatch("|".join(header.cells[:2])):
+        body = [_with(line, "-".join(line.cells[:2]), *line.cells[2:]) for line in body]
+        return [[_with(header, *header.cells[1:]), *body]]
+    rolls = [
+        column
+        for column, name in enumerate(header.cells)
+        if _means_roll(name) and _holds_rolls(body, column)
+    ]
+    weights = [
+        column
+        for column, name in enumerate(header.cells)
+        if _WEIGHT.fullmatch(name) or (name and _holds_chances(body, column))
+    ]
+    if weights and not rolls and (weights[0] == 0 or not _holds_rolls(body, 0)):
+        return [_weighted(header, body, weights[0])]
+    if not _holds_rolls(body, 0):
+        rolls = rolls or [n for n in _die_columns(body) if _has_ranges(body, n)]
+        if len(rolls) > 1 and rolls[-1] == len(header.cells) - 1:  # `Name | d20 | Name | d20`
+            starts = [0, *(column + 1 for column in rolls[:-1])]
+            order = [n for a, b in zip(starts, rolls, strict=True) for n in (b, *range(a, b))]
+            header, *body = (_with(x, *(x.cells[n] for n in order)) for x in (header, *body))
+            return _side_by_side(header, body, starts)
+        return [[_led_by(line, rolls[0] if len(rolls) == 1 else 0) for line in (header, *body)]]
+    if rolls[:2] == [0, 1]:
+        raise Fault(header.number, "two dice share these rows; write them as one, such as d66.")
+    return _side_by_side(header, body, sorted({0, *rolls, *_unlabelled_blocks(header, body)}))
+
+
+def _runs_across(rows: list[Line]) -> bool:
+    """Whether the rolls stand in the top row, or in a row for each odds or region."""
+    if _holds_rolls(rows[1:], 0) or _die_columns(rows[1:]):
+        return False
+    header, body = _header_and_body(_turned(rows))
+    along_the_top = all(read_ranges(text) for text in rows[0].cells[1:] if text)
+    if along_the_top and len(body) > 1:
+        return names_dice(header.cells[0]) or _fills_a_die(_spans(body, 0)) or bool(_folds(body))
+    return bool(_by_region(header, body))
+
+
+def _turned(rows: list[Line]) -> list[Line]:
+    columns = zip_longest(*(line.cells for line in rows), fillvalue="")
+    return [_with(rows[0], *cells) for cells in columns]
+
+
+def _by_region(header: Line, body: list[Line]) -> list[Grid]:
+    """`Coast | Islands | Result`: several columns of rolls that share their results."""
+    rolls = _die_columns(body)
+    labels = [cell(header, column) for column in rolls]
+    if len(rolls) < 2 or len(set(labels) - {""}) < len(rolls):
+        return []
+    results = [column for column in range(len(header.cells)) if column not in rolls]
+    is_plain_table = without_dice(labels[0]).lower() in _ROLL_LABELS
+    if (
+        not results
+        or rolls[-1] - rolls[0] >= len(rolls)
+        or (is_plain_table and not all(map(names_dice, labels)))
+        or not any(_has_ranges(body, column) for column in rolls)
+    ):
+        return []
+    grids = []
+    for column, label in zip(rolls, labels, strict=True):
+        lines = [header, *(line for line in body if cell(line, column).strip(NO_ROLL))]
+        lines = [_with(line, *(cell(line, each) for each in (column, *results))) for line in lines]
+        if not names_dice(label):  # `50/50` would pass for a date
+            corner = header.cells[results[0]]
+            lines[0] = _with(header, "" if without_dice(corner) else corner, *lines[0].cells[1:])
+        grids.append(Grid(lines, without_dice(label) or label))
+    return grids
+
+
+def _unlabelled_blocks(header: Line, body: list[Line]) -> list[int]:
+    """Where further rolls start, if no die in the header says so."""
+    alike = [n for n in _die_columns(body) if cell(header, n) == header.cells[0]]
+    if len(alike) > 1 and all(b - a > 1 for a, b in pairwise([*alike, len(header.cells)])):
+        return alike
+    starts, dice = _folds(body), dice_in(header.cells[0])
+    is_whole = dice and max(span.last for span in _spans(body, 0)) >= dice.highest
+    return [] if is_whole else starts
+
+
+def _folds(body: list[Line]) -> list[int]:
+    """Evenly spaced roll columns that continue one another, downwards or across."""
+    width = max(len(line.cells) for line in body)
+    for step in range(2, width - 1):
+        starts = list(range(0, width - 1, step))
+        if all(_holds_rolls(body, column) for column in starts) and _fills_a_die(
+            [span for column in starts for span in _spans(body, column)]
+        ):
+            return starts
+    return []
+
+
+def _side_by_side(header: Line, body: list[Line], starts: list[int]) -> list[list[Line]]:
+    """Separate tables, or one long one folded into blocks: `d20 | Name | d20 | Name`."""
+    grids: list[list[Line]] = []
+    for start, end in pairwise([*starts, None]):
+        top, *block = (_with(line, *line.cells[start:end]) for line in (header, *body))
+        block = [line for line in block if any(line.cells)]
+        if grids and _continues(_spans(grids[-1][1:], 0), _spans(block, 0)):
+            grids[-1] += block
+        else:
+            grids.append([top, *block])
+    return grids
+
+
+def _continues(before: list[Range], after: list[Range]) -> bool:
+    spans = sorted(before + after, key=lambda span: span.first)
+    apart = all(one.last < other.first for one, other in pairwise(spans))
+    return apart or after[0].first >= before[-1].last > before[0].first
+
+
+def _means_roll(name: str) -> bool:
+    return names_dice(name) or name.lower() == "roll"
+
+
+def _spans(body: Sequence[Line], column: int) -> list[Range]:
+    return [span for line in body for span in read_ranges(cell(line, column))]
+
+
+def _has_ranges(body: Sequence[Line], column: int) -> bool:
+    """Unlike a column that only counts its rows."""
+    return any(span.low != span.high for span in _spans(body, column))
+
+
+def _die_columns(body: Sequence[Line]) -> list[int]:
+    """One that spans the same rolls as the first may have a slip, which is warned of later."""
+    found: dict[int, tuple[int, int]] = {}
+    for column in range(max(len(line.cells) for line in body)):
+        spans = [span for span in _spans(body, column) if span != Range(0, 0)]
+        firsts = [span.first for span in spans]
+        if _holds_rolls(body, column) and spans and sorted(firsts) in (firsts, firsts[::-1]):
+            ends = min(firsts), max(span.last for span in spans)
+            like_the_first = ends == next(iter(found.values()), ends)
+            if _fills_a_die(spans, slips=int(like_the_first and len(spans) > 2)):
+                found[column] = ends
+    return list(found)
+
+
+def _fills_a_die(spans: list[Range], slips: int = 0) -> bool:
+    spans = sorted((span for span in spans if span != Range(0, 0)), key=lambda span: span.first)
+    if not spans or spans[-1].last < 2 or infer_dice(spans) is None:
+        return False
+    breaks = sum(after.first not in next_rolls(before.last) for before, after in pairwise(spans))
+    return breaks <= slips + len(spans) // 10
+
+
+def _with(line: Line, *cells: str) -> Line:
+    return replace(line, cells=cells)
+
+
+def _led_by(line: Line, column: int) -> Line:
+    return _with(line, cell(line, column), *line.cells[:column], *line.cells[column + 1 :])
+
+
+def without_empty_columns(lines: Sequence[Line]) -> list[Line]:
+    used = sorted({column for line in lines for column, text in enumerate(line.cells) if text})
+    return [
+        _with(line, *(cell(line, column) for column in used)) for line in lines if any(line.cells)
+    ]
+
+
+def _holds_rolls(body: Sequence[Line], column: int) -> bool:
+    filled = [text for line in body if (text := cell(line, column)).strip(NO_ROLL)]
+    return sum(bool(read_ranges(text)) for text in filled) * 2 > len(filled)
+
+
+def _holds_chances(body: Sequence[Line], column: int) -> bool:
+    shares = [re.fullmatch(r"(\d{1,3}) ?%", cell(line, column)) for line in body]
+    return all(shares) and sum(int(share[1]) for share in shares if share) == 100
+
+
+def _weighted(header: Line, body: Sequence[Line], column: int) -> list[Line]:
+    lines, total = [_led_by(header, column)], 0
+    for line in body:
+        weight, *cells = _led_by(line, column).cells
+        span = read_range(weight.removesuffix("%") or "1")
+        if span is None or span.low != span.high or span.first < 0:
+            raise Fault(line.number, "a weight must be a whole number.")
+        if line is body[-1] and span.first == total and _TOTAL.fullmatch("".join(cells)):
+            break
+        if span.first:
+            lines.append(_with(line, f"{total + 1}-{total + span.first}", *cells))
+        total += span.first
+    return lines

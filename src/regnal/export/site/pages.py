@@ -18,8 +18,7 @@ from regnal.export.post import Post
 from regnal.export.record.model import HistoryLine, MapView
 from regnal.export.record.subjects import KINDS
 from regnal.export.site import chronicle, war_map
-from regnal.export.site.links import Links, session_page
-from regnal.export.site.turns import CHRONICLE, MAP, WAR_MAP, Turns
+from regnal.export.site.links import CHRONICLE, MAP, WAR_MAP, Links, Turns, session_page
 from regnal.export.to_html import to_html
 from regnal.export.writing import Files, Output
 from regnal.storage.disk import replace_whole
