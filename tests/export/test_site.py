@@ -7,7 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 from regnal.export.record.model import Arrangement, Front, Subject
-from regnal.export.site import turns, war_map
+from regnal.export.site import links as site_links
+from regnal.export.site import war_map
 from regnal.export.site.pages import LONGEST_HISTORY
 from tests.export.helpers import ACTION, everything_exported, hide, site_of, words
 from tests.helpers import ARGUING, WAR
@@ -231,7 +232,7 @@ def test_a_long_history_keeps_what_mattered_and_quotes_only_the_player(game):
 
 
 def test_each_turn_leads_from_the_chronicle_to_the_maps_and_back(game, monkeypatch):
-    monkeypatch.setattr(turns, "TURNS_A_PAGE", 2)
+    monkeypatch.setattr(site_links, "TURNS_A_PAGE", 2)
     game.type("/realm 3", "/meanwhile 5")
     site = site_of(game)
 
