@@ -218,7 +218,9 @@ class PublishedView:
             return blocks[place - 1 : place]
 
         page_events = align(page, moments, block_at)
-        return blocks, page_events, sum(map(self._edits.requote, page_events))
+        requoted = sum(map(self._edits.requote, page_events))
+        self._pages.pop(number, None)  # a long campaign's would fill the memory
+        return blocks, page_events, requoted
 
     def text(self, played: str) -> str:
         """Returns a text of the record as it may be published, which may be not at all.
