@@ -16,7 +16,7 @@ from regnal.storage.disk import write_synced, writing
 from regnal.storage.folder import Folder, icloud_remedy
 from regnal.storage.session_file import Damage, SessionFile
 from regnal.systems import RULEBOOK
-from regnal.tables.shelf import campaign_shelf
+from regnal.tables.shelf import TableShelf, campaign_shelf
 from regnal.text.refusal import Refusal
 from regnal.text.words import counted
 
@@ -29,6 +29,7 @@ class Finding(Struct, frozen=True):
 def check(folder: Folder) -> Iterator[Finding]:
     """Finds damage, and differences that are none. Reads every file, and trusts no cache."""
     state, follows, fingerprint = RULEBOOK.new_state(), True, ""
+    shelf = campaign_shelf(folder.path)
     for number in range(1, folder.last_session() + 1):
         session = None
         try:
@@ -46,7 +47,7 @@ def check(folder: Folder) -> Iterator[Finding]:
             yield Finding(f"{damage.path} {damage.fault}; {remedy}.")
             follows = False
         fingerprint = session.fingerprint if session else ""
-        yield from _check_page(folder, number, session, state)
+        yield from _check_page(folder, number, session, state, shelf)
     yield from map(Finding, folder.stray_notices())
     if folder.staged_files():
         yield Finding("A line is being saved, or was cut short; the next start finishes it.", False)
@@ -77,7 +78,7 @@ def _which_belong_together(folder: Folder, session: SessionFile) -> str:
 
 
 def _check_page(
-    folder: Folder, number: int, session: SessionFile | None, state: State
+    folder: Folder, number: int, session: SessionFile | None, state: State, shelf: TableShelf
 ) -> Iterator[Finding]:
     from regnal.campaign.public_page import PublicPage  # these two are slow to import
     from regnal.tables.vocabulary import Vocabulary
@@ -87,7 +88,7 @@ def _check_page(
         text = read_page(path)
         if session is None:
             return
-        public = PublicPage(session, state, Vocabulary(campaign_shelf(folder.path)))
+        public = PublicPage(session, state, Vocabulary(shelf))
     except Refusal as refusal:
         yield Finding(str(refusal))
         return

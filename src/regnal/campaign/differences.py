@@ -72,14 +72,14 @@ def refuse_if_mixed(text: str, session: SessionFile) -> None:
         f"holds play that {data} does not{next(examples, '')}, so two games are mixed. "
         f"{path.name} belongs with {_conflict_copy(session, unknown[0]) or partner}",
         "put that file in its place. To keep this data's game instead, delete the line "
-        f"<!-- r:{unknown[0]} --> and the like lines after it from the page, "
+        f"<!-- r:{unknown[0]} --> and every such line after it, "
         "and their passages become your own story",
     )
 
 
 def _unknown_ending(text: str, session: SessionFile) -> list[str]:
     """Returns the page's ids, after the last live one, that some other data file gave out."""
-    live = set(ID.findall("".join(each.passage for each in session.live.values())))
+    live = session.live_ids()
     ending = [*takewhile(lambda id: id not in live, reversed(ID.findall(text)))][::-1]
     saved = "".join(each.passage for each in session.entries)
     known = set(ID.findall(saved + session.folder.undone_passages(session.number)))

@@ -20,7 +20,10 @@ class Passage(Struct, eq=False):
 
 
 class LinkedPage:
-    """`shown` changes each saved passage as the page's text has been changed."""
+    """A page's paragraphs, each paired with the saved one that it stands for.
+
+    If `text` has had its notes removed, pass a `shown` that removes them from saved passages too.
+    """
 
     def __init__(self, text: str, session: SessionFile, shown: Callable[[str], str] = str) -> None:
         self.text, self.session, self._shown = text, session, shown
@@ -53,14 +56,14 @@ class LinkedPage:
         return found
 
     def _undone_in(self, number: int, session: SessionFile | None) -> list[Passage]:
-        """Returns them with those of earlier sessions of that number, which were undone whole."""
+        """Returns a session's undone passages, and those of any removed session of its number."""
         found = list(self._passages(self.session.folder.undone_passages(number), 0))
         if not session:
             return found
         for place, entry in enumerate(session.entries, 1):
             if entry.events and place not in session.live:
                 found += self._passages(entry.passage, place)
-        live = set(ID.findall("".join(each.passage for each in session.live.values())))
+        live = session.live_ids()
         return [each for each in found if each.id not in live]
 
     def _link(self) -> None:

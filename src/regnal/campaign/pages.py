@@ -104,14 +104,14 @@ def _without_last(text: str, passage: str) -> str | None:
 
 def finished(data: bytes, text: str, entry: Entry[Event], saved: SessionFile) -> bytes:
     """Returns the page once an interrupted entry is complete. Doing this twice changes nothing."""
-    first = saved.live[entry.undoes] if entry.undoes else entry
-    if mend := first.mend:
+    original = saved.live[entry.undoes] if entry.undoes else entry
+    if mend := original.mend:
         line = mend.before if entry.undoes else mend.after
         if text.splitlines()[mend.number : mend.number + 1] == [line]:
             return data
-    has_passage = any(id in text for id in ID.findall(first.passage))
+    has_passage = any(id in text for id in ID.findall(original.passage))
     if entry.undoes:
-        is_done = first.passage and not has_passage and len(data) != entry.page_size
+        is_done = original.passage and not has_passage and len(data) != entry.page_size
         return data if is_done else undone(text, saved, entry.undoes)[0].encode()
     if entry.passage and len(data) >= entry.page_size:
         whole = changed(data[: entry.page_size].decode(errors="replace"), entry).encode()

@@ -20,7 +20,7 @@ _ROLL = re.compile(r"Rolled (\d+).*\b(success|failure)\b")
 
 
 class PublicPage:
-    """Raises Damage if the page belongs to another copy of the campaign.
+    """One page as it may be published. Raises Damage if it is of another copy of the campaign.
 
     `linked` has the text that may be published, with its ids. `remarks` names all that is held
     back, except plain notes and comments.

@@ -31,7 +31,7 @@ class Entry(Struct, Generic[AnyEvent], frozen=True, omit_defaults=True):
     aside: bool = False  # not play: it starts no session, and keeps none going
     passage: str = ""  # the Markdown of its events, each under an id
     page_size: int = 0  # the page's bytes before this entry
-    had_no_id: bool = False  # the edited passage that this undo took back, so it was guessed at
+    had_no_id: bool = False  # this undo had to find its passage by the words, with no id
     old_title: str = ""  # the front matter line that this entry replaced
     mend: Mend | None = None
 

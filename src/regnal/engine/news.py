@@ -70,9 +70,10 @@ def rename_in(kept: Iterable[Dated], id: int, old: str, new: str) -> None:
 
 def mend_in(kept: Iterable[Dated], old: str, new: str) -> None:
     """Changes the news that quotes a text which /fix has changed."""
+    opening, ending = quotation(old), f": {old.rstrip('.')}"
     for each in kept:
-        text, ending = each.news.text, f": {old.rstrip('.')}"
-        if text == quotation(old):
+        text = each.news.text
+        if text == opening:
             each.news = replace(each.news, text=quotation(new))
         elif text.endswith(ending):
             each.news = replace(each.news, text=f"{text.removesuffix(ending)}: {new.rstrip('.')}")

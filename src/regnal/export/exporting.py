@@ -96,5 +96,5 @@ def _usual_name(job: Job) -> str:
         return job.order.format
     sessions = f"-session-{first}" if first == last else f"-sessions-{first}-{last}"
     detail = "" if job.order.detail == "full" else f"-{job.order.detail}"
-    whole = "-private" if job.order.private else ""
-    return slug(job.campaign) + (sessions + detail if format.sessions else whole) + format.suffix
+    private = "-private" if job.order.private else ""
+    return slug(job.campaign) + (sessions + detail if format.sessions else private) + format.suffix

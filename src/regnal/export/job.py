@@ -62,7 +62,7 @@ class Job:
         self.order = order
         self.campaign = public(history.name)
         self.warnings: list[str] = []
-        self.makes_folder = False  # which may be left with no post, unlike a document
+        self.makes_folder = False  # a folder may have no posts, but a document needs one
         self.view = PublishedView(history)
         self.sessions = self._chosen(order.sessions or FORMATS[order.format].sessions)
         self.has_switch = FORMATS[order.format].switch and order.detail == "full"
@@ -100,7 +100,7 @@ class Job:
         with_past = with_past or with_map or order.detail == "chapter"
         first = 1 if with_past else max(1, self.sessions[0] - order.previously)
         moments: dict[int, list[Moment]] = defaultdict(list)
-        timeline = self.view.timeline(Merged, since=first)  # a hidden one keeps two people apart
+        timeline = self.view.timeline(Merged, since=first)  # a cut /merge must not show
         self.record = Record(timeline.state, self.sessions[0])
         for moment in timeline.moments:
             moments[moment.session].append(moment)
@@ -108,11 +108,11 @@ class Job:
         lately: list[str] = []  # the highlights of the last page with anything on it
         has_post = False
         for number in self._progress(range(first, self.sessions.stop)):
-            public = self._page(number)
+            shown = self._page(number)
             blocks, page_events, requoted = self.view.read(number, moments.pop(number, []))
             follower = Follower(self.record, precedents) if order.detail == "chapter" else None
             page = self._follow(blocks, page_events, state, follower, readers)
-            if public is None or (public.is_empty and (has_post or number != self.sessions[-1])):
+            if shown is None or (shown.is_empty and (has_post or number != self.sessions[-1])):
                 continue
             before = lately
             if order.previously:
@@ -124,7 +124,7 @@ class Job:
                     f"{self.history.folder.page(number).name} quotes what you changed or cut "
                     f"elsewhere, in {counted(requoted, 'passage')}; the export follows your edit."
                 )
-            post, has_post = post_of(public, blocks, self.warnings), True
+            post, has_post = post_of(shown, blocks, self.warnings), True
             post.previously = previously(before)
             if follower:
                 chapter = Chapter(self.chapter_words, page, follower, state)

@@ -41,9 +41,9 @@ _SENTENCE_END = r"[.!?…]+[”\"]?"
 
 
 class Edits:
-    """`saved` is the text of all that was played, and `shown` that of all the public pages.
+    """What the player has reworded or cut: for each text, its new words, or "" if it is gone.
 
-    Each mapping gives the page's words for words that were played, or "" if they were cut.
+    `saved` is the text of all that was played, and `shown` that of all the public pages.
     """
 
     def __init__(

@@ -133,7 +133,7 @@ def marked_spans(
 ) -> list[tuple[int, int]]:
     """Returns what is marked private in a text whose comments are masked.
 
-    A private heading or label reaches no further than the next of the positions in `stops`.
+    A private heading reaches no further than the next of the positions in `stops`.
     """
     starts = list(accumulate((len(line) + 1 for line in text.split("\n")), initial=0))
     stop_lines = {bisect(starts, at) - 1 for at in stops}
@@ -277,18 +277,18 @@ class PageMarks:
         self._vocabulary = vocabulary
         self._front = FRONT_MATTER.match(text)
         present = set(ID.findall(text))
-        regnals: set[tuple[str, str]] = set()  # each with its id, if the page has that
+        generated: set[tuple[str, str]] = set()  # Regnal's own paragraphs, each after its id
         openings: set[str] = set()  # of the passages that have no id on the page
         for entry in entries:
             for id, passage in split_at_ids(FRONT_MATTER.sub("", entry.passage)):
                 saved = without_ids(passage).strip().split("\n\n")
                 own = (each for each in saved if each.startswith(("#", f"> {MECHANICS_MARK}")))
                 under = id if id in present else ""
-                regnals.update((under, each) for each in own if each not in entry.line)
+                generated.update((under, each) for each in own if each not in entry.line)
                 openings.update([] if under else saved[:1])
         pieces, at, starts = list[str](), 0, [found.start() for found in ID.finditer(text)]
         for each in paragraphs(text):
-            if {(each.id, each.text), ("", each.text)} & regnals:
+            if {(each.id, each.text), ("", each.text)} & generated:
                 pieces += text[at : each.start], _stand_in(each.text)
                 at = each.span[1]
             if each.text in openings:

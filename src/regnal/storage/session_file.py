@@ -18,6 +18,7 @@ from regnal.engine.event import Event
 from regnal.storage.disk import discard, rename, stamp, sync_folder, write_synced
 from regnal.storage.folder import Folder
 from regnal.systems import RULEBOOK
+from regnal.text.passage_ids import ID
 from regnal.text.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -166,6 +167,10 @@ class SessionFile:
     @property
     def page(self) -> Path:
         return self.folder.page(self.number)
+
+    def live_ids(self) -> set[str]:
+        """Returns the ids of the passages that have not been undone."""
+        return {id for entry in self.live.values() for id in ID.findall(entry.passage)}
 
     @cached_property
     def _database(self) -> "tuple[TinyDB, StagedStorage]":

@@ -36,6 +36,7 @@ _NOTE = Markup('<details class="private"><summary>Private note</summary><p>{}</p
 class Book:
     def __init__(self, history: History) -> None:
         self._history = history
+        self._finished: set[int] = set()  # the earlier sessions whose data has been read
         self._rolled: set[str] = set()  # each saved line that tells an action's die
         self.pictures = Pictures(
             history.folder, [], lambda name: f"picture/{quote(name)}", remote=False
@@ -79,8 +80,13 @@ class Book:
 
     def _learn_rolls(self, number: int) -> None:
         session = self._history.session
-        if number != session.number:
+        if number == session.number:
+            self._finished.discard(number)  # an undo may have led back into it
+        elif number in self._finished:
+            return
+        else:
             session = SessionFile.open(session.folder, number)
+            self._finished.add(number)
         for entry in session.live.values():
             self._rolled.update(found[0] for found in _ROLLED.finditer(entry.passage))
 
