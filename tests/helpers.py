@@ -7,16 +7,17 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
-from regnal.campaign.saving import Campaign
+from regnal.campaign.campaign import Campaign
 from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.game import Game as RunningGame
-from regnal.export.exporting import export
 from regnal.export.formats import Order
-from regnal.storage.home import Home
-from regnal.tables.shelf import TableShelf
+from regnal.export.run import export
+from regnal.storage.folder import Home
+from regnal.tables.content import ContentFiles
 from regnal.terminal.screen import Screen
-from regnal.text.passage_ids import without_ids
+from regnal.text.passage import without_ids
 from regnal.text.refusal import Refusal
 from regnal.text.rows import lay_out, plain
 
@@ -77,8 +78,8 @@ class Game:
             self._open(Campaign.create(self.folder, name, self.now))
 
     def _open(self, campaign):
-        shelf = TableShelf([self.folder.tables, self.home.tables])
-        self.dialogue = Dialogue(RunningGame(campaign, shelf, self.seed, lambda: self.now))
+        content = ContentFiles([self.folder.tables, self.home.tables])
+        self.dialogue = Dialogue(RunningGame(campaign, content, self.seed, lambda: self.now))
         self.screen = Screen(self.dialogue)
 
     def reopen(self, **later):
@@ -137,7 +138,11 @@ class Game:
 
     def everything(self):
         state = self.history.state
-        return repr((state.parts, state.roster, state.stack, sorted(state.settings), state.section))
+        return repr(
+            replace(
+                state, lines=0, news=[], taught=set(), settings=sorted(state.settings), told=None
+            )
+        )
 
     def files(self):
         paths = [*self.folder.path.glob("session-*"), *self.folder.data.glob("session-*")]

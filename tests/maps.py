@@ -2,7 +2,7 @@
 
 import random
 
-from regnal.systems.board.layout import lay_out
+from regnal.game.rules.map_layout import lay_out
 from regnal.text.hexmap import HexMap, Region, around, distance
 
 HOLDERS = ["House Varn", "Reedfolk", "The Salt Guild", "Order of the Lamp", "Korr's Host"]

@@ -1,21 +1,18 @@
-from types import ModuleType
-
 import pytest
+from msgspec.structs import replace
 
-from regnal.engine.luck import Luck
-from regnal.engine.play import Play
+from regnal.chance.seeds import SeededRandom
+from regnal.engine.play import Command, Play, Procedure
 from regnal.engine.question import Question
-from regnal.engine.rulebook import Command, Rulebook, System, events_in
-from regnal.systems import RULEBOOK
-from regnal.systems.oracle import events
-from regnal.systems.story.events import Bookmark, StoryTold
+from regnal.events.oracle import Consulted, OracleAsked
+from regnal.events.registry import EVENTS
+from regnal.events.story import StoryTold
+from regnal.game.rulebook import RULEBOOK
+from regnal.state.model import State
 
 
-def test_events_are_found_through_a_shared_base_which_is_not_itself_one():
-    assert events_in(events)[:3] == [events.OracleAsked, events.Rolled, events.Talked]
-    importer = ModuleType("importer")
-    importer.Rolled = events.Rolled
-    assert events_in(importer) == []
+def test_an_event_is_found_through_a_shared_base_which_is_not_itself_one():
+    assert OracleAsked in EVENTS and Consulted not in EVENTS
 
 
 def test_a_step_may_not_record_before_its_last_question():
@@ -23,8 +20,7 @@ def test_a_step_may_not_record_before_its_last_question():
         play.record(StoryTold("too soon"))
         play.listen(Question("And then?"))
 
-    command = Command("hasty", "", step=step)
-    system = System(title="Hasty", parts=[Bookmark], events=[], commands=[command])
-    rulebook = Rulebook([*RULEBOOK.systems, system])
+    rulebook = replace(RULEBOOK, procedures={"hasty": Procedure(step)})
+    play = Play(rulebook, State(), None, SeededRandom({}, 1))
     with pytest.raises(AssertionError, match="records nothing"):
-        Play(rulebook, rulebook.new_state(), None, Luck({}, 1)).command(command, "")
+        play.command(Command("hasty", "", step), "")

@@ -9,7 +9,7 @@ import re
 
 import pytest
 
-from regnal.tables.shelf import TableShelf
+from regnal.tables.content import ContentFiles
 from tests.helpers import FIXTURES, play_lines, regnal, within
 
 FROZEN = FIXTURES / "release-1.0"
@@ -79,5 +79,5 @@ def test_a_frozen_transcript(script, tmp_path, monkeypatch):
 
 
 def test_the_built_in_tables_keep_their_dice():
-    shelf = TableShelf([])
-    assert {name: shelf.find(name).dice.highest for name in DICE} == DICE
+    content = ContentFiles([])
+    assert {name: content.find(name).dice.highest for name in DICE} == DICE

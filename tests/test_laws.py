@@ -67,28 +67,26 @@ WHOLE_LINES = {
 NOT_ONE_ENTRY = ("/undo", "/session")
 
 
-def random_line(luck):
-    if luck.random() < 0.5:
-        return luck.choice(luck.choice([ANSWERS, ANSWERS, ANSWERS, TEXTS, NAMES]))
-    command = COMMANDS[
-        luck.choice([*COMMANDS, "turn", "next", "cancel", "reroll", "fact", "place"])
-    ]
+def random_line(rng):
+    if rng.random() < 0.5:
+        return rng.choice(rng.choice([ANSWERS, ANSWERS, ANSWERS, TEXTS, NAMES]))
+    command = COMMANDS[rng.choice([*COMMANDS, "turn", "next", "cancel", "reroll", "fact", "place"])]
     if command.name == "set":
-        setting = luck.choice(["own-dice", "carry-over", "free-tokens", "moves"])
-        return f"/set {setting} {luck.choice(['on', 'off'])}"
+        setting = rng.choice(["own-dice", "carry-over", "free-tokens", "moves"])
+        return f"/set {setting} {rng.choice(['on', 'off'])}"
     if command.name in WHOLE_LINES:
-        return luck.choice(WHOLE_LINES[command.name])
-    parts = [luck.choice(PARTS.get(part, NAMES)) for part in command.parts]
-    return f"/{command.name} {'; '.join(parts[: luck.choice([0, 1, *[9] * 12])])}"
+        return rng.choice(WHOLE_LINES[command.name])
+    parts = [rng.choice(PARTS.get(part, NAMES)) for part in command.parts]
+    return f"/{command.name} {'; '.join(parts[: rng.choice([0, 1, *[9] * 12])])}"
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("REGNAL_LAW_SEEDS", "12"))))
 def test_reopen_undo_and_retype(seed, tmp_path):
-    luck, game = Random(seed), Game(tmp_path, seed=seed)
+    rng, game = Random(seed), Game(tmp_path, seed=seed)
     game.type(*WAR, "/character Korr; a lieutenant")
     if seed % 2:
         game.type("/place Tor; Varn; Mire, Ford", "/take Reedfolk; Mire", "/project Varn; Doom; 3")
-        game.type(f"/rival {luck.choice(NAMES[:3])}; {luck.choice(PARTS['temper'])}")
+        game.type(f"/rival {rng.choice(NAMES[:3])}; {rng.choice(PARTS['temper'])}")
     if seed % 3 == 1:
         game.type("/join Korr; Varn", "/saga 6")
 
@@ -96,7 +94,7 @@ def test_reopen_undo_and_retype(seed, tmp_path):
         return game.everything(), game.journal, game.dialogue.game.question.text
 
     for _ in range(350):
-        line, before, entries = random_line(luck), position(), len(game.history.session.entries)
+        line, before, entries = random_line(rng), position(), len(game.history.session.entries)
         try:
             game.type(line)
         except Refusal:

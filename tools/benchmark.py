@@ -25,7 +25,7 @@ import yaml
 
 import regnal
 from regnal.storage.disk import write_synced
-from regnal.storage.home import Home
+from regnal.storage.folder import Home
 from tools.bytecode import compile_source
 from tools.long_campaign import SENTENCES, Player, resumed
 

@@ -11,7 +11,7 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from regnal.storage.home import Home
+from regnal.storage.folder import Home
 from tools.benchmark import PAUSE, REGNAL, on_a_terminal, spawn, spread
 from tools.long_campaign import Player, play_long, resumed
 

@@ -26,13 +26,13 @@ BODY = f"> [!infobox]\n> # `=this.file.name`\n\n{PROSE}\n\n## Past\n\n{PROSE}\n\
 
 
 def write_vault(root, size):
-    luck, counts = Random(size), {folder: int(size * share) for folder, share in SHARES.items()}
+    rng, counts = Random(size), {folder: int(size * share) for folder, share in SHARES.items()}
 
     def links(folder, numbers):
         return ", ".join(f'"[[{folder} {n}]]"' for n in numbers if 0 <= n < counts[folder])
 
     def some(folder, many=1):
-        return links(folder, luck.sample(range(counts[folder]), many))
+        return links(folder, rng.sample(range(counts[folder]), many))
 
     fields = {
         "Factions": lambda n: (

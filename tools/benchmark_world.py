@@ -8,14 +8,13 @@ from pathlib import Path
 from random import Random
 from statistics import median, quantiles
 
-from regnal.campaign.saving import Campaign
+from regnal.campaign.campaign import Campaign
 from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.game import Game, local_time
-from regnal.storage.home import Home
-from regnal.systems.board.layout import lay_out
-from regnal.systems.saga.situations import situations
-from regnal.systems.story.saga import in_saga
-from regnal.tables.shelf import TableShelf
+from regnal.game.rules.map_layout import lay_out
+from regnal.game.saga.situations import situations
+from regnal.storage.folder import Home
+from regnal.tables.content import ContentFiles
 from tools.benchmark import REGNAL, run
 from tools.bytecode import compile_source
 from tools.long_campaign import FACTIONS, Player
@@ -25,11 +24,16 @@ PLACES = 300
 COLUMNS = 20
 
 
-def begun(home, name, shelf=None, seed=1):
+def begun(home, name, content=None, seed=1):
     folder = Home(home).folder_for(name)
     folder.data.mkdir(parents=True)
     return Dialogue(
-        Game(Campaign.create(folder, name, local_time()), shelf or TableShelf([]), seed, local_time)
+        Game(
+            Campaign.create(folder, name, local_time()),
+            content or ContentFiles([]),
+            seed,
+            local_time,
+        )
     )
 
 
@@ -58,7 +62,7 @@ def played(home, name, lines):
 class Conqueror(Player):
     def line(self, dialogue):
         if dialogue.question.kind == "aim":
-            return f"Seize Town {self.luck.randrange(PLACES)}; 1"
+            return f"Seize Town {self.rng.randrange(PLACES)}; 1"
         return super().line(dialogue)
 
 
@@ -112,16 +116,16 @@ def many_situations(home, count=500):
     )
     (home / "tables").mkdir()
     (home / "tables" / "situations.toml").write_text("\n".join(copies), encoding="utf-8")
-    shelf, beginnings, turns = TableShelf([home / "tables"]), [], []
+    content, beginnings, turns = ContentFiles([home / "tables"]), [], []
     for seed in range(5):
-        game = begun(home, f"Situations {seed}", shelf, seed)
+        game = begun(home, f"Situations {seed}", content, seed)
         beginnings.append(timed(game, "/saga") * 1000)
         game.send(f"/mine {game.game.state.roster[1]}")
-        while in_saga(game.game.state):
+        while game.game.state.in_saga:
             turns.append(timed(game, "/turn") * 1000)
             while game.game.state.stack:
                 game.send("/next" if game.question.text == "Scenes" else "")
-    assert len(situations(shelf)) == count
+    assert len(situations(content)) == count
     return {
         f"`/turn` with {count} situations: 90th percentile (median)": (
             f"{quantiles(turns, n=10)[8]:.0f} ms ({median(turns):.0f} ms)"

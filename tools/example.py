@@ -3,11 +3,11 @@
 from datetime import UTC, datetime
 from pathlib import Path
 
-from regnal.campaign.saving import Campaign
+from regnal.campaign.campaign import Campaign
 from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.game import Game
 from regnal.storage.folder import Folder
-from regnal.tables.shelf import TableShelf
+from regnal.tables.content import ContentFiles
 
 EXAMPLE = Path(__file__).parent.parent / "journals" / "the-lamp-tax"
 SCRIPT = EXAMPLE / "example-script.txt"
@@ -23,7 +23,7 @@ def play_example(into, *scripts, name="The Lamp Tax", seed=SEED):
         if line.startswith("// on "):
             now = datetime.fromisoformat(line.removeprefix("// on ")).replace(tzinfo=UTC)
             campaign = Campaign.open(folder) if dialogue else Campaign.create(folder, name, now)
-            dialogue = Dialogue(Game(campaign, TableShelf([]), seed, lambda now=now: now))
+            dialogue = Dialogue(Game(campaign, ContentFiles([]), seed, lambda now=now: now))
         elif dialogue:
             dialogue.send(line)
     return dialogue

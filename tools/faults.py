@@ -10,13 +10,12 @@ import time
 from pathlib import Path
 from random import Random
 
-from regnal.campaign import checking, pages
-from regnal.campaign.saving import Campaign
+from regnal.campaign import check, pages
+from regnal.campaign.campaign import Campaign
 from regnal.dialogue.game import waiting
-from regnal.storage.home import Home
+from regnal.storage.folder import Home
 from regnal.storage.session_file import SessionFile
-from regnal.systems.story.saga import in_saga
-from regnal.tables.shelf import TableShelf
+from regnal.tables.content import ContentFiles
 
 REGNAL = [sys.executable, "-m", "regnal"]
 
@@ -25,7 +24,7 @@ _SAGA = b"/faction Ash; 2;\n/faction Birch; 2;\n/faction Cedar; 2;\n/saga\n/mine
 
 class Run:
     def __init__(self, home, seed):
-        self.luck = Random(seed)
+        self.rng = Random(seed)
         self.folder = Home(home).folder_for("Faults")
         self.environment = {**os.environ, "REGNAL_HOME": str(home), "PYTHONDONTWRITEBYTECODE": "1"}
         self.story = []  # the paragraphs that must be there
@@ -48,7 +47,7 @@ class Run:
 
     def _paragraph(self):
         self.typed += 1
-        return f"Paragraph {self.typed} é{'x' * self.luck.randrange(40)}"
+        return f"Paragraph {self.typed} é{'x' * self.rng.randrange(40)}"
 
     def _send(self, process, line):
         process.stdin.write(f"{line}\n".encode())
@@ -62,14 +61,14 @@ class Run:
     def kill(self):
         with self._start() as process:
             began = time.perf_counter()
-            for _ in range(self.luck.randint(2, 4)):
+            for _ in range(self.rng.randint(2, 4)):
                 began, paragraph = time.perf_counter(), self._paragraph()
                 assert self._answered(process, paragraph), process.stderr.read()
                 self.story.append(paragraph)
             takes = time.perf_counter() - began
-            last = self.luck.choices([self._paragraph(), "/undo", "/session"], [12, 5, 1])[0]
+            last = self.rng.choices([self._paragraph(), "/undo", "/session"], [12, 5, 1])[0]
             self._send(process, last)
-            time.sleep(self.luck.uniform(0, takes * 1.1))
+            time.sleep(self.rng.uniform(0, takes * 1.1))
             process.kill()
             answered = f"› {last}" in process.stdout.read().decode()
         self.cut_short += bool(self.folder.staged_files())
@@ -84,7 +83,7 @@ class Run:
         with self._start("Saga") as process:
             assert self._answered(process, "/status"), process.stderr.read()
             self._send(process, line)
-            time.sleep(self.luck.uniform(0, 0.15))
+            time.sleep(self.rng.uniform(0, 0.15))
             process.kill()
             answered = "› " in process.stdout.read().decode()
         self.cut_short += bool(self.saga.staged_files())
@@ -92,24 +91,24 @@ class Run:
         after = [entry.line for entry in session.entries]
         assert after == [*before, line] or (after == before and not answered), line
         assert self.saga.page(1).read_text("utf-8") == pages.written_afresh(session.live)
-        assert not any(finding.is_damage for finding in checking.check(self.saga))
+        assert not any(finding.is_damage for finding in check.findings(self.saga))
         self.saga_lines += len(after) - len(before)
 
     def _next_in_saga(self, campaign):
         state = campaign.history.state
         if not state.stack:
-            return "/turn" if in_saga(state) else "/saga"
-        question = waiting(campaign.history, TableShelf([]))[0]
+            return "/turn" if state.in_saga else "/saga"
+        question = waiting(campaign.history, ContentFiles([]))[0]
         return "/next" if question.text == "Scenes" else "1" if question.kind == "decision" else ""
 
     def fail_a_write(self):
         """A limit on file size fails a write part-way, as a full disk does."""
         number = self.folder.last_session()
         page, data = self.folder.page(number), self.folder.data_file(number)
-        if self.luck.random() < 0.5:  # the player's own words make the page the larger file
+        if self.rng.random() < 0.5:  # the player's own words make the page the larger file
             with page.open("a", encoding="utf-8") as file:
                 file.write(f"\n{'Mine. ' * (data.stat().st_size // 6 + 200)}\n")
-        limit = max(page.stat().st_size, data.stat().st_size) + self.luck.randrange(10)
+        limit = max(page.stat().st_size, data.stat().st_size) + self.rng.randrange(10)
         before = page.read_bytes(), data.read_bytes()
 
         def limited():
@@ -136,7 +135,7 @@ class Run:
             assert "Mine." in text or text == pages.written_afresh(entries)
             in_pages += [line for line in text.splitlines() if line.startswith("Para")]
         assert in_data == in_pages and in_data in allowed
-        assert not any(finding.is_damage for finding in checking.check(self.folder))
+        assert not any(finding.is_damage for finding in check.findings(self.folder))
         self.story = in_data
 
 
@@ -144,7 +143,7 @@ def run(home, kills, failed_writes, seed=1):
     faults = Run(home, seed)
     steps = [faults.kill] * kills + [faults.fail_a_write] * failed_writes
     steps += [faults.kill_in_a_saga] * (kills // 2)
-    faults.luck.shuffle(steps)
+    faults.rng.shuffle(steps)
     for step in steps:
         step()
     return faults

@@ -5,26 +5,25 @@ In a page, `<!-- generated: NAME -->` and `<!-- end -->` enclose a part that is 
 
 import re
 import tempfile
+import tomllib
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import typer.main
 
-from regnal.campaign.saving import Campaign
-from regnal.campaign.timeline import read_timeline
+from regnal.campaign.campaign import Campaign
+from regnal.campaign.history import read_timeline
 from regnal.cli.app import COMMANDS, app
 from regnal.dialogue.commands import GROUPS, LINES
 from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.game import Game
+from regnal.events.turn import ActionRolled
+from regnal.game.rules.content import OF_MOVES, VERBS, tempers, wording
+from regnal.game.saga.queries import QUERIES
+from regnal.state.model import HEIR
+from regnal.state.roster import FACTION
 from regnal.storage.folder import Folder
-from regnal.systems import RULEBOOK
-from regnal.systems.changes.effect import OF_MOVES, VERBS
-from regnal.systems.factions.action_events import ActionRolled
-from regnal.systems.moves.wording import wording
-from regnal.systems.rivals.tempers import tempers
-from regnal.systems.saga.queries import QUERIES
-from regnal.systems.world.model import FACTION, HEIR, World
-from regnal.tables.shelf import TableShelf
+from regnal.tables.content import ContentFiles
 from regnal.terminal.display import asking
 from regnal.terminal.screen import KEYS, Screen
 from regnal.text.passage import on_screen
@@ -76,7 +75,7 @@ class Stage:
         self.open(Campaign.create(self.folder, "The Salt March", EVENING), EVENING)
 
     def open(self, campaign, now):
-        self.dialogue = Dialogue(Game(campaign, TableShelf([]), self.seed, lambda: now))
+        self.dialogue = Dialogue(Game(campaign, ContentFiles([]), self.seed, lambda: now))
         self.screen = Screen(self.dialogue, lambda: (80, 30))
 
     def play(self, lines):
@@ -136,8 +135,8 @@ def the_saga(scratch):
     stage = Stage(scratch, SAGA_SEED)
     stage.play(["/saga"])
     state = stage.dialogue.game.state
-    ours, theirs = (state.roster[id] for id in state.roster.current(FACTION)[:2])
-    heir = state.roster[state[World].holder_of(HEIR, state.roster.find(ours, FACTION))]
+    ours, theirs = (state.roster[id] for id in state.current_factions[:2])
+    heir = state.roster[state.world.holder_of(HEIR, state.roster.find(ours, FACTION))]
     stage.play([f"/mine {ours}", f"/fate {heir}; captive; {theirs}"])
     offer = stage.play([f"/offer {ours}; {theirs}; release {heir}"])
     decision = [*stage.play(["/situation ransom"])[2:], *asking(stage.dialogue.question)]
@@ -195,14 +194,14 @@ def effect(verb):
         "relation": "a step " + ("closer" if verb == "closer" else "colder"),
         "done": "one more",
     }
-    does = filled(wording(TableShelf([])).stakes[verb], **names, **more)
+    does = filled(wording(ContentFiles([])).stakes[verb], **names, **more)
     does += "; across a pact, a betrayal" if verb in ("offend", "war") else ""
     return [f"`{usage}`", capital(does), "yes" if verb in OF_MOVES else ""]
 
 
 def parts(scratch):
     built_in = {}
-    for each in TableShelf([]).tables():
+    for each in ContentFiles([]).tables():
         built_in.setdefault(each.file, []).append(each.name)
     return {
         **first_turn(scratch),
@@ -211,7 +210,7 @@ def parts(scratch):
         **the_saga(scratch),
         "tempers": table(
             ["Temper", "It"],
-            [[f"`{name}`", each.about] for name, each in tempers(TableShelf([])).tempers.items()],
+            [[f"`{name}`", each.about] for name, each in tempers(ContentFiles([])).tempers.items()],
         ),
         "queries": table(
             ["Query", "Finds a", "That is"],
@@ -223,9 +222,10 @@ def parts(scratch):
         "commands": commands_in_play(),
         "command line": command_line(),
         "rules": "\n\n".join(
-            f"## {system.title}\n\n" + "\n".join(f"- {rule}" for rule in system.rules)
-            for system in RULEBOOK.systems
-            if system.rules
+            f"## {topic}\n\n" + "\n".join(f"- {rule}" for rule in rules)
+            for topic, rules in tomllib.loads(
+                (ROOT / "tables/rules.toml").read_text("utf-8")
+            ).items()
         ),
         "tables": table(
             ["File", "Tables"], [[f"`{f}`", ", ".join(n)] for f, n in built_in.items()]

@@ -8,14 +8,10 @@ import re
 from functools import cache
 from random import Random
 
-from regnal.systems import RULEBOOK
-from regnal.systems.board.model import Board
-from regnal.systems.factions.action_events import ActionDeclared, ActionRolled, UnseenRolled
-from regnal.systems.factions.model import PHASES, Realm
-from regnal.systems.factions.turn_events import PhaseBegan, TurnBegan
-from regnal.systems.moves.model import opponent_in
-from regnal.systems.moves.wording import wording
-from regnal.systems.world.model import FACTION, World
+from regnal.events.turn import ActionDeclared, ActionRolled, PhaseBegan, TurnBegan, UnseenRolled
+from regnal.game.rules.content import wording
+from regnal.state.model import PHASES, State
+from regnal.state.roster import FACTION
 from tools.simulation import SHELF, Simulation
 
 TEMPERS = ["shrewd", "warlike", "cautious", "scheming", "diplomatic", "erratic"]
@@ -23,23 +19,23 @@ TEMPERS = ["shrewd", "warlike", "cautious", "scheming", "diplomatic", "erratic"]
 
 def random_world(seed):
     """Half are realms. The rest have any map or none, and some factions are the player's."""
-    luck = Random(seed)
+    rng = Random(seed)
     if seed % 2:
-        return Simulation(seed, f"/realm {luck.randint(2, 8)}", "/meanwhile 6")
-    names = ["Ash", "Birch", "Cedar", "Damson", "Elm"][: luck.randint(2, 5)]
-    places = [f"Town {number}" for number in range(luck.choice([0, 1, 4, 12]))]
-    game = Simulation(seed, f"/set carry-over {luck.choice(['on', 'off'])}")
+        return Simulation(seed, f"/realm {rng.randint(2, 8)}", "/meanwhile 6")
+    names = ["Ash", "Birch", "Cedar", "Damson", "Elm"][: rng.randint(2, 5)]
+    places = [f"Town {number}" for number in range(rng.choice([0, 1, 4, 12]))]
+    game = Simulation(seed, f"/set carry-over {rng.choice(['on', 'off'])}")
     for name in names:
-        goal = f"{luck.choice(['Take', 'Ruin', 'Protect'])} {luck.choice(names + places)}"
-        game.type(f"/faction {name}; {luck.randint(1, 3)}; {goal}")
+        goal = f"{rng.choice(['Take', 'Ruin', 'Protect'])} {rng.choice(names + places)}"
+        game.type(f"/faction {name}; {rng.randint(1, 3)}; {goal}")
     for number, place in enumerate(places):
-        neighbours = luck.sample(places[:number], min(number, luck.randint(0, 2)))
-        game.type(f"/place {place}; {luck.choice([*names, 'nobody'])}; {', '.join(neighbours)}")
-    game.type(f"/relation Ash; Birch; {luck.choice(['allied', 'friendly', 'hostile'])}")
+        neighbours = rng.sample(places[:number], min(number, rng.randint(0, 2)))
+        game.type(f"/place {place}; {rng.choice([*names, 'nobody'])}; {', '.join(neighbours)}")
+    game.type(f"/relation Ash; Birch; {rng.choice(['allied', 'friendly', 'hostile'])}")
     if names[2:]:
         game.type("/conflict The War; Ash, Cedar; Birch")
-    for name in luck.sample(names, luck.randint(1, len(names))):
-        game.type(f"/rival {name}; {luck.choice(TEMPERS)}")
+    for name in rng.sample(names, rng.randint(1, len(names))):
+        game.type(f"/rival {name}; {rng.choice(TEMPERS)}")
     game.type("/meanwhile 4")
     for _ in range(2):
         game.play_turn()
@@ -48,9 +44,9 @@ def random_world(seed):
 
 def check_world(game):
     """Returns how many actions it checked."""
-    state, checked, strikes = RULEBOOK.new_state(), 0, []
+    state, checked, strikes = State(), 0, []
     for event in game.events:
-        realm = state[Realm]
+        realm = state.realm
         match event:
             case TurnBegan():
                 assert not realm.in_turn
@@ -66,20 +62,20 @@ def check_world(game):
                 assert event.success == (event.die == 6 or (event.die > 1 and total >= 4))
                 action = realm.turn.action(event.action)
                 if action.move and action.move.kind in ("seize", "harm"):
-                    for victim in (action.opponent, opponent_in(state, action.move)):
+                    for victim in (action.opponent, state.opponent(action.move)):
                         strikes.append((state.turn, action.faction, victim, action.move.target))
         event.apply(state)
     return checked
 
 
 def _check_declaration(state, action, strikes):
-    realm, me = state[Realm], action.faction
+    realm, me = state.realm, action.faction
     move, reason = (
         (action.move, action.reason) if action.move else (action.hidden.move, action.hidden.why)
     )
     assert 1 <= action.cost <= realm.factions[me].tokens
     assert not any(each.die for each in realm.turn.actions if each.phase == realm.turn.phase)
-    sides, other = realm.conflicts.get(action.conflict), opponent_in(state, move)
+    sides, other = realm.conflicts.get(action.conflict), state.opponent(move)
     if realm.turn.phase == "neutrals":
         assert realm.stands_outside(me) and (sides is None or me not in sides)
     else:
@@ -104,10 +100,10 @@ def _patterns():
 
 
 def _is_true(motive, named, state, me, move, strikes):
-    realm, board, world, roster = state[Realm], state[Board], state[World], state.roster
+    realm, board, world, roster = state.realm, state.board, state.world, state.roster
     factions, places = roster.current(FACTION), board.places
     ids = {roster[id].lower(): id for id in (*factions, *places)}
-    other, target = opponent_in(state, move), move.target
+    other, target = state.opponent(move), move.target
     third, detail = ids.get(named.get("third", "").lower()), named.get("detail", "").strip('"')
     if "other" in named and ids.get(named["other"].lower()) != other:
         return False

@@ -3,11 +3,10 @@
 from datetime import UTC, datetime, timedelta
 from random import Random
 
-from regnal.campaign.saving import Campaign
+from regnal.campaign.campaign import Campaign
 from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.game import Game, local_time
-from regnal.systems.factions.model import Realm
-from regnal.tables.shelf import TableShelf
+from regnal.tables.content import ContentFiles
 
 FACTIONS = [
     "House Varn", "Reedfolk", "Ashen Company", "Lantern Abbey", "The Salt Guild", "Free Towns",
@@ -27,7 +26,7 @@ class Player:
     """Answers whatever is asked, as a fluent player would."""
 
     def __init__(self, factions=4, seed=1):
-        self.luck = Random(seed)
+        self.rng = Random(seed)
         self.factions = FACTIONS[:factions]
         self.wars = 0
         self.queue = [
@@ -38,40 +37,40 @@ class Player:
     def line(self, dialogue):
         if self.queue:
             return self.queue.pop(0)
-        luck, question, realm = self.luck, dialogue.question.text, dialogue.game.state[Realm]
+        rng, question, realm = self.rng, dialogue.question.text, dialogue.game.state.realm
         if not question:
             return self._between_turns(dialogue, realm)
         if question == "Scenes":
-            return luck.choice([self._story(), "? likely Does the envoy come?", "/next", "/next"])
+            return rng.choice([self._story(), "? likely Does the envoy come?", "/next", "/next"])
         if "attempt" in question:
-            return dialogue.hints.suggest(luck)[0].line
+            return dialogue.hints.suggest(rng)[0].line
         if question == "Why might it work?":
-            first, second, third = luck.sample(ARGUMENTS, 3)
+            first, second, third = rng.sample(ARGUMENTS, 3)
             return f"{first}; {second}; - {third}"
-        if question == "What happens?" and luck.random() < 0.05:
+        if question == "What happens?" and rng.random() < 0.05:
             self.queue.append(self._story())
             number = dialogue.game.state.lines
-            return f"/fact {luck.choice(self.factions)}; holds the tower at milestone {number}"
-        if question.startswith("Which conflict is") and luck.random() < 0.15:
+            return f"/fact {rng.choice(self.factions)}; holds the tower at milestone {number}"
+        if question.startswith("Which conflict is") and rng.random() < 0.15:
             return dialogue.game.state.roster[next(iter(realm.conflicts))]
         return self._story() if dialogue.question.kind == "story" else ""
 
     def _story(self):
-        return " ".join(self.luck.sample(SENTENCES, 2))
+        return " ".join(self.rng.sample(SENTENCES, 2))
 
     def _between_turns(self, dialogue, realm):
         if len(realm.conflicts) < max(2, len(self.factions) // 2):
             self.wars += 1
-            attacker, ally, defender = self.luck.sample(self.factions, 3)
-            attackers = f"{attacker}, {ally}" if self.luck.random() < 0.2 else attacker
+            attacker, ally, defender = self.rng.sample(self.factions, 3)
+            attackers = f"{attacker}, {ally}" if self.rng.random() < 0.2 else attacker
             return f"/conflict The War of Ford {self.wars}; {attackers}; {defender}"
-        if self.luck.random() < 0.1:
+        if self.rng.random() < 0.1:
             return "/showdown Who keeps the key?; Sable, Korr, Ode"
         return f"/turn Year {dialogue.game.state.turn // 4 + 1}"
 
 
 def resumed(folder):
-    return Dialogue(Game(Campaign.open(folder), TableShelf([]), 1, local_time))
+    return Dialogue(Game(Campaign.open(folder), ContentFiles([]), 1, local_time))
 
 
 def play_long(folder, *, sessions, lines_a_session=100, factions=4, turns=None):
@@ -79,11 +78,11 @@ def play_long(folder, *, sessions, lines_a_session=100, factions=4, turns=None):
     now = [datetime(2026, 1, 1, 19, tzinfo=UTC) - timedelta(days=3 * sessions)]
     folder.data.mkdir(parents=True)
     campaign = Campaign.create(folder, "The Long War", now[0])
-    dialogue = Dialogue(Game(campaign, TableShelf([]), 1, lambda: now[0]))
+    dialogue = Dialogue(Game(campaign, ContentFiles([]), 1, lambda: now[0]))
     player, typed = Player(factions), []
     for _ in range(sessions):
         for _ in range(lines_a_session):
-            realm = dialogue.game.state[Realm]
+            realm = dialogue.game.state.realm
             if dialogue.game.state.turn == turns and not realm.in_turn:
                 break
             typed.append(player.line(dialogue))

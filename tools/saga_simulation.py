@@ -6,16 +6,13 @@ from functools import cache
 from itertools import pairwise
 from statistics import mean, median
 
-from regnal.systems.board.events import PactEnded, PlaceTaken
-from regnal.systems.factions.action_events import ActionDeclared, ActionRolled, LeaderLost
-from regnal.systems.factions.model import Realm
-from regnal.systems.goals.events import GoalReached
-from regnal.systems.people.events import Appointed, FateSet
-from regnal.systems.saga.events import DecisionPut, OfferMade
-from regnal.systems.saga.situations import situations
-from regnal.systems.showdown.events import ShowdownCalled, ShowdownWon
-from regnal.systems.story.saga import Sagas
-from regnal.systems.world.model import World
+from regnal.events.board import PactEnded, PlaceTaken
+from regnal.events.factions import GoalReached
+from regnal.events.people import Appointed, FateSet
+from regnal.events.saga import DecisionPut, OfferMade
+from regnal.events.showdown import ShowdownCalled, ShowdownWon
+from regnal.events.turn import ActionDeclared, ActionRolled, LeaderLost
+from regnal.game.saga.situations import situations
 from tools import saga_play
 from tools.saga_play import ME
 from tools.simulation import SHELF, duel
@@ -39,7 +36,7 @@ def people(count):
         )
 
     def share_lost(game):
-        return mean(not who.is_present for who in game.state[World].characters.values())
+        return mean(not who.is_present for who in game.state.world.characters.values())
 
     def led_by_the_busiest(game):
         led = Counter(it.led_by for it in _events(game, ActionDeclared) if it.led_by)
@@ -122,8 +119,8 @@ def pacts(count):
             round(mean(it[0] for it in gains), 2),
             round(mean(it[1] for it in gains), 2),
         ),
-        "a haggler wins": mean(it.state[Sagas].latest.winner == ME for it in hagglers),
-        "one who makes no offers wins": mean(it.state[Sagas].latest.winner == ME for it in games),
+        "a haggler wins": mean(it.state.saga.winner == ME for it in hagglers),
+        "one who makes no offers wins": mean(it.state.saga.winner == ME for it in games),
     }
 
 
@@ -139,9 +136,7 @@ def lightness(count):
 
 def suspense(count):
     games = [watched(seed) for seed in range(count)]
-    tempers = Counter(
-        game.state[Realm].factions[game.state[Sagas].latest.winner].temper for game in games
-    )
+    tempers = Counter(game.state.realm.factions[game.state.saga.winner].temper for game in games)
     duels = [
         duel(seed, 2, "shrewd", "erratic").type("/saga", "/meanwhile 12") for seed in range(count)
     ]
@@ -153,12 +148,10 @@ def suspense(count):
             median(len(_events(it, GoalReached)) for it in games),
         ),
         "the faction ahead at half-time wins": mean(
-            it.leaders[6] == it.state[Sagas].latest.winner for it in games
+            it.leaders[6] == it.state.saga.winner for it in games
         ),
         **{f"won by a {temper} rival": wins / count for temper, wins in sorted(tempers.items())},
-        "shrewd beats erratic in a saga for two": mean(
-            it.state[Sagas].latest.winner == 1 for it in duels
-        ),
+        "shrewd beats erratic in a saga for two": mean(it.state.saga.winner == 1 for it in duels),
     }
 
 

@@ -3,18 +3,13 @@
 import argparse
 from random import Random
 
-from regnal.engine.event import apply_event
-from regnal.systems.board.events import RelationSet
-from regnal.systems.factions.action_events import ActionDeclared, ActionRolled
-from regnal.systems.factions.events import ConflictSettled
-from regnal.systems.factions.model import Realm
-from regnal.systems.factions.turn_events import TurnBegan, TurnEnded
-from regnal.systems.goals.events import GoalReached
-from regnal.systems.people.events import FateSet
-from regnal.systems.saga.events import DecisionMade, DecisionPut, SagaEnded
-from regnal.systems.showdown.events import CardDrawn, ShowdownCalled
-from regnal.systems.story.saga import Sagas
-from regnal.systems.world.model import World
+from regnal.events.base import apply_event
+from regnal.events.board import RelationSet
+from regnal.events.factions import ConflictSettled, GoalReached
+from regnal.events.people import FateSet
+from regnal.events.saga import DecisionMade, DecisionPut, SagaEnded
+from regnal.events.showdown import CardDrawn, ShowdownCalled
+from regnal.events.turn import ActionDeclared, ActionRolled, TurnBegan, TurnEnded
 from tools.saga_play import SagaGame
 from tools.simulation import SHELF
 from tools.truth.casting import CastChecker
@@ -25,21 +20,21 @@ HAND_MADE = ["Ash", "Birch", "Cedar", "Damson"]
 
 def random_saga(seed):
     """Most are rolled. The rest are made by hand, with a map that lacks borders or with none."""
-    luck = Random(seed)
-    lines = [f"/genre {luck.choice(list(SHELF.genres()))}"]
+    rng = Random(seed)
+    lines = [f"/genre {rng.choice(list(SHELF.genres()))}"]
     if seed % 4:
-        lines.append(f"/realm {luck.choice([2, 3, 4, 5, 5, 7])}")
+        lines.append(f"/realm {rng.choice([2, 3, 4, 5, 5, 7])}")
     else:
-        names = HAND_MADE[: luck.randint(2, 4)]
-        lines += (f"/faction {name}; {luck.randint(1, 3)};" for name in names)
+        names = HAND_MADE[: rng.randint(2, 4)]
+        lines += (f"/faction {name}; {rng.randint(1, 3)};" for name in names)
         lines += (
-            f"/place Town {n}; {luck.choice([*names, 'nobody'])}"
-            for n in range(luck.choice([0, 3, 8]))
+            f"/place Town {n}; {rng.choice([*names, 'nobody'])}"
+            for n in range(rng.choice([0, 3, 8]))
         )
         lines += (
-            f"/rival {name}; {luck.choice(['erratic', 'scheming', 'warlike'])}" for name in names
+            f"/rival {name}; {rng.choice(['erratic', 'scheming', 'warlike'])}" for name in names
         )
-    game = SagaGame(seed, *lines, f"/saga {luck.choice([6, 9, 12])}", policy="random")
+    game = SagaGame(seed, *lines, f"/saga {rng.choice([6, 9, 12])}", policy="random")
     return game.take_side().play_out() if seed % 3 else game.type("/meanwhile 12")
 
 
@@ -51,7 +46,7 @@ class Checker(CastChecker, EpilogueChecker):
             self._before(event)
             texts = [it.news.text for it in apply_event(self.state, event)]
             self.happened += ((self.state.turn, text.rstrip(".")) for text in texts)
-        saga = self.state[Sagas].latest
+        saga = self.state.saga
         assert saga.ended and saga.winner and saga.epilogue
         return self.checked
 
@@ -61,21 +56,21 @@ class Checker(CastChecker, EpilogueChecker):
             self._no_change_is_forced_on_the_player(event, each)
             if isinstance(each, GoalReached):
                 self.reached.append(
-                    (each.faction, state[Realm].factions[each.faction].goal.rstrip("."))
+                    (each.faction, state.realm.factions[each.faction].goal.rstrip("."))
                 )
         match event:
             case TurnBegan():
                 self.last_turn, self.this_turn = self.this_turn, []
-            case TurnEnded() if state[Sagas].latest:
+            case TurnEnded() if state.saga:
                 for faction in state.roster.current("faction"):
-                    own = [it for it in state[World].characters.values() if it.faction == faction]
+                    own = [it for it in state.world.characters.values() if it.faction == faction]
                     assert sum(it.office == "leader" and it.fate != "dead" for it in own) == 1
             case ActionDeclared() if event.led_by:
                 assert (
                     self.can_act(event.led_by) and self.who(event.led_by).faction == event.faction
                 )
             case ActionRolled():
-                self._action(state[Realm].turn.action(event.action), event)
+                self._action(state.realm.turn.action(event.action), event)
             case ShowdownCalled():
                 assert all(self.can_act(stake.who) for stake in event.cast)
             case CardDrawn():
@@ -93,21 +88,21 @@ class Checker(CastChecker, EpilogueChecker):
             or hasattr(event, "final_word")
         )
         if isinstance(event, ActionRolled):
-            by_choice = self.is_players(self.state[Realm].turn.action(event.action).faction)
+            by_choice = self.is_players(self.state.realm.turn.action(event.action).faction)
             if isinstance(each, FateSet) and each.fate == "dead":
                 assert not self.is_players(self.who(each.character).faction)
         if isinstance(each, RelationSet) and each.relation == "allied":
             assert by_choice or not (self.is_players(each.a) or self.is_players(each.b))
         if isinstance(each, ConflictSettled) and each.plain:
             assert by_choice or not any(
-                map(self.is_players, self.state[Realm].conflicts[each.conflict].everyone)
+                map(self.is_players, self.state.realm.conflicts[each.conflict].everyone)
             )
 
     def _action(self, action, roll):
         self.checked += 1
         self.this_turn.append((action.faction, action.move, action.led_by, roll))
         assert not action.led_by or self.can_act(action.led_by)
-        world = self.state[World]
+        world = self.state.world
         for argument in (*roll.pros, *roll.cons):
             if secret := world.secrets.get(argument.fact):
                 assert action.faction in secret.known_to and (

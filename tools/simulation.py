@@ -5,23 +5,20 @@ from collections import Counter, defaultdict
 from random import Random
 from statistics import mean
 
-from regnal.engine.luck import Luck
+from regnal.chance.seeds import SeededRandom
 from regnal.engine.play import Play
-from regnal.systems import RULEBOOK
-from regnal.systems.board.events import PlaceTaken, RelationSet
-from regnal.systems.board.model import Board
-from regnal.systems.factions.action_events import ActionDeclared
-from regnal.systems.factions.events import ConflictSet, ConflictSettled
-from regnal.systems.factions.model import Realm, action_at_hand
-from regnal.systems.factions.turn_events import TurnBegan
-from regnal.systems.moves.model import Move, Position
-from regnal.systems.moves.reading import legal_targets
-from regnal.systems.moves.wording import wording
-from regnal.systems.rivals.choosing import case_for
-from regnal.tables.shelf import TableShelf
+from regnal.events.board import PlaceTaken, RelationSet
+from regnal.events.factions import ConflictSet, ConflictSettled
+from regnal.events.turn import ActionDeclared, TurnBegan
+from regnal.game.rivals.planner import case_for
+from regnal.game.rulebook import COMMANDS, RULEBOOK
+from regnal.game.rules.content import wording
+from regnal.game.rules.moves import Position, legal_targets
+from regnal.state.model import Move, State
+from regnal.tables.content import ContentFiles
 
-SHELVES = defaultdict(lambda: TableShelf([]))  # one for each genre, so that none reads twice
-SHELF = SHELVES[""]
+CONTENT = defaultdict(lambda: ContentFiles([]))  # one for each genre, so that none reads twice
+SHELF = CONTENT[""]
 KINDS = list(wording(SHELF).moves)
 # Twelve places, the same from either end.
 DUEL_MAP = {
@@ -49,17 +46,17 @@ def legal_moves(position, faction, words):
 
 class Simulation:
     def __init__(self, seed, *lines):
-        self.seed, self.state, self.events = seed, RULEBOOK.new_state(), []
-        self.shelf = SHELVES[next((it[7:] for it in lines if it.startswith("/genre ")), "")]
+        self.seed, self.state, self.events = seed, State(), []
+        self.content = CONTENT[next((it[7:] for it in lines if it.startswith("/genre ")), "")]
         self.recorded = []  # the same events, without their effects
         self.type(*lines)
 
     def type(self, *lines):
         for line in lines:
-            self.play = Play(RULEBOOK, self.state, self.shelf, Luck({}, self.seed))
+            self.play = Play(RULEBOOK, self.state, self.content, SeededRandom({}, self.seed))
             name, _, parts = line.partition(" ")
             if name.startswith("/"):
-                self.play.command(RULEBOOK.commands[name[1:]], parts)
+                self.play.command(COMMANDS[name[1:]], parts)
             else:
                 self.play.answer(line)
             self.events += (each for event in self.play.events for each in event.with_effects())
@@ -81,13 +78,13 @@ class Simulation:
                 yield action.faction, move.kind
 
     def land(self, faction):
-        return len(self.state[Board].held_by(faction))
+        return len(self.state.board.held_by(faction))
 
     def play_turn(self, price=2, story=""):
         """The player only ever seizes the easiest neighbour. Returns the lines typed."""
         typed = ["/turn", *filter(None, [story]), "/next"]
         self.type(*typed)
-        while self.state[Realm].in_turn:
+        while self.state.realm.in_turn:
             question = self.play.question
             line = story if question.kind == "story" else ""
             if question.kind == "aim":
@@ -99,7 +96,7 @@ class Simulation:
         return typed
 
     def _easiest(self, faction, price):
-        position, realm = Position(self.state), self.state[Realm]
+        position, realm = Position(self.state), self.state.realm
         declared = [
             each.move for each in realm.turn.actions if each.faction == faction and not each.die
         ]
@@ -118,7 +115,7 @@ class Simulation:
 
     def _own_arguments(self):
         """All that Regnal would argue for a rival in the same place, and then the turn to -."""
-        action, position = action_at_hand(self.state), Position(self.state)
+        action, position = self.state.action_at_hand, Position(self.state)
         is_legal = action.move in legal_moves(position, action.faction, wording(SHELF))
         pros = (
             case_for(position, action.faction, action.move, wording(SHELF)).pros if is_legal else ()
@@ -163,7 +160,7 @@ def life(worlds):
     by_temper = defaultdict(Counter)
     for game in games:
         for faction, kind in game.moves():
-            by_temper[game.state[Realm].factions[faction].temper][kind] += 1
+            by_temper[game.state.realm.factions[faction].temper][kind] += 1
     return {
         "land changes hands in the last ten turns": mean(
             any(turn > 10 for turn, _ in game.of(PlaceTaken)) for game in games
@@ -179,8 +176,7 @@ def life(worlds):
             len([*game.of(ConflictSet)]) > 1 and any(game.of(ConflictSettled)) for game in games
         ),
         "down to one landholder": mean(
-            len({place.holder for place in game.state[Board].places.values()}) == 1
-            for game in games
+            len({place.holder for place in game.state.board.places.values()}) == 1 for game in games
         ),
         **{
             f"{temper}: {kind}": counts[kind] / counts.total()
@@ -196,8 +192,8 @@ def purpose(worlds):
     for seed in range(worlds):
         for is_named in taken:
             game = Simulation(seed, "/realm")
-            places, roster = game.state[Board].places, game.state.roster
-            reached = game.state[Board].held_by(1)
+            places, roster = game.state.board.places, game.state.roster
+            reached = game.state.board.held_by(1)
             for place in reached:
                 reached += (other for other in places[place].neighbours if other not in reached)
             goal = f"Take {roster[reached[-1]]}" if is_named else "Prosper"

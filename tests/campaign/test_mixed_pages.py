@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from regnal.campaign.checking import check
+from regnal.campaign.check import findings
 from regnal.text.refusal import Refusal
 from tests.helpers import WAR, Game
 
@@ -35,7 +35,7 @@ def played_apart(tmp_path, theirs, ours, begun=BEGUN):
 
 
 def damage(game):
-    return " ".join(each.text for each in check(game.folder) if each.is_damage)
+    return " ".join(each.text for each in findings(game.folder) if each.is_damage)
 
 
 @pytest.mark.parametrize("case", APART)

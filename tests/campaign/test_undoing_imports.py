@@ -1,8 +1,8 @@
 import pytest
 
-from regnal.importing.running import import_notes
-from regnal.storage.home import Home
-from regnal.text.passage_ids import without_ids
+from regnal.importer.run import import_notes
+from regnal.storage.folder import Home
+from regnal.text.passage import without_ids
 from tests.helpers import Game
 
 

@@ -46,8 +46,8 @@ def test_exact_distribution(text, dice, total):
     exact = Counter(map(total, throws))
     assert set(parsed.totals()) == set(exact)
 
-    luck, times = Random(1), 20_000
-    seen = Counter(parsed.throw(luck).total for _ in range(times))
+    rng, times = Random(1), 20_000
+    seen = Counter(parsed.throw(rng).total for _ in range(times))
     expected = {total: times * ways / len(throws) for total, ways in exact.items()}
     chi_square = sum((seen[total] - mean) ** 2 / mean for total, mean in expected.items())
     assert chi_square < len(exact) + 5 * (2 * len(exact)) ** 0.5
@@ -94,12 +94,12 @@ def test_limits(text, cause):
 
 
 def test_random_text_is_rolled_in_range_or_refused():
-    luck, rolled = Random(1), 0
+    rng, rolled = Random(1), 0
     pieces = ["d", "d", "6", "2", "0", "66", "%", "F", "!", "kh", "kl", "+", "-", " ", "٣", "²"]
     for _ in range(20_000):
         with suppress(Refusal):
-            dice = parse_dice("".join(luck.choices(pieces, k=luck.randint(1, 6))))
-            total = dice.throw(luck).total
+            dice = parse_dice("".join(rng.choices(pieces, k=rng.randint(1, 6))))
+            total = dice.throw(rng).total
             assert "!" in str(dice) or dice.lowest <= total <= dice.highest
             rolled += 1
     assert rolled > 200

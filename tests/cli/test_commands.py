@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from regnal import __version__
-from regnal.storage.home import Home, slug
+from regnal.storage.folder import Home, slug
 from tests.helpers import FIXTURES, ROOT, regnal
 
 

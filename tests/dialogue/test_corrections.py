@@ -1,13 +1,13 @@
 import pytest
 
-from regnal.campaign import checking, pages
+from regnal.campaign import check, pages
 from tests.helpers import ARGUING, WAR
 
 
 def assert_whole(game):
     """The page is what a rebuild would write, `check` has no remark, and it all reopens."""
     assert game.source == pages.written_afresh(game.history.session.live)
-    assert list(checking.check(game.folder)) == []
+    assert list(check.findings(game.folder)) == []
     before = game.everything(), game.json
     game.reopen()
     assert (game.everything(), game.json) == before

@@ -4,8 +4,7 @@ import msgspec
 import pytest
 
 from regnal.dialogue.commands import COMMANDS
-from regnal.dialogue.completion import completions
-from regnal.dialogue.status_bar import advice, position
+from regnal.dialogue.completion import advice, completions, position
 from tests.helpers import ARGUING, WAR
 
 

@@ -1,7 +1,7 @@
 import msgspec
 import pytest
 
-from regnal.dialogue.reply import Stale, View
+from regnal.dialogue.game import Stale, View
 from tests.helpers import ARGUING, WAR
 
 

@@ -51,12 +51,12 @@ def hide(game, opening):
 
 def play_turns(game, turns):
     """Plays the player's side by Regnal's suggestions, and narrates nothing."""
-    luck, last = Random(game.seed), game.history.state.turn + turns
+    rng, last = Random(game.seed), game.history.state.turn + turns
     while (question := game.dialogue.question).text or game.history.state.turn < last:
         if question.kind == "aim":
-            line = "".join(each.line for each in game.dialogue.hints.suggest(luck)[:1])
+            line = "".join(each.line for each in game.dialogue.hints.suggest(rng)[:1])
         elif question.kind == "decision":
-            line = luck.choice(question.choices).line
+            line = rng.choice(question.choices).line
         else:
             line = {"": "/turn", "Scenes": "/next"}.get(question.text, "")
         game.type(line)

@@ -5,18 +5,12 @@ import tomllib
 from collections import defaultdict
 from copy import deepcopy
 
-from regnal.campaign.timeline import read_timeline
-from regnal.systems.board.events import PlaceTaken, RelationSet
-from regnal.systems.board.model import Board
-from regnal.systems.factions.action_events import SeenResult
-from regnal.systems.factions.events import ConflictSet
-from regnal.systems.factions.model import Realm, own_factions
-from regnal.systems.goals.model import Goals
-from regnal.systems.goals.progress import progress
-from regnal.systems.showdown.events import ShowdownWon
-from regnal.systems.showdown.model import Showdowns
-from regnal.systems.story.saga import turns_left
-from regnal.systems.world.model import World
+from regnal.campaign.history import read_timeline
+from regnal.events.board import PlaceTaken, RelationSet
+from regnal.events.factions import ConflictSet
+from regnal.events.showdown import ShowdownWon
+from regnal.events.turn import SeenResult
+from regnal.game.rules.goal_status import progress
 from regnal.text.passage import Story
 from tests.helpers import ROOT
 
@@ -47,21 +41,21 @@ class Facts:
             self._note(moment, state)
         self.end = state
         self.ids = {named.name.lower(): id for id, named in state.roster.entries.items()}
-        self.side = next(iter(own_factions(state)), 0)
+        self.side = next(iter(state.own_factions), 0)
         self.now, self.turn = self.start, None
 
     def _note(self, moment, state):
         event, turn = moment.event, moment.turn
         if isinstance(event, ShowdownWon):
-            showdown = state[Showdowns].current
+            showdown = state.showdowns.current
             cast = {each.who for each in showdown.cast}
             self.log.append((turn, "showdown", event.winner, cast, showdown.stakes))
         event.apply(state)
         if isinstance(event, SeenResult):
-            self.log.append((turn, "action", deepcopy(state[Realm].turn.action(event.action))))
+            self.log.append((turn, "action", deepcopy(state.realm.turn.action(event.action))))
         elif isinstance(event, PlaceTaken):
             self.log.append((turn, "taken", event.place, event.holder, event.former, event.ceded))
-            if event.former and not state[Board].held_by(event.former):
+            if event.former and not state.board.held_by(event.former):
                 self.log.append((turn, "landless", event.former))
         elif isinstance(event, RelationSet) and event.betrayal:
             self.log.append((turn, "betrayal", event.a, event.b))
@@ -113,34 +107,34 @@ class Facts:
         return (place, holder, former) in (each[:3] for each in self.logged("taken", ever=ever))
 
     def holder(self, place, state=None):
-        return (state or self.now)[Board].places[place].holder
+        return (state or self.now).board.places[place].holder
 
     def land_of(self, side, state=None):
-        return set((state or self.now)[Board].held_by(side))
+        return set((state or self.now).board.held_by(side))
 
     def places_lost(self):
-        before = {id: place.holder for id, place in self.start[Board].places.items()}
+        before = {id: place.holder for id, place in self.start.board.places.items()}
         return [id for id in before if before[id] not in (None, self.holder(id, self.end))]
 
     def at_war(self, a, b):
-        return bool(self.now[Realm].wars_between(a, b))
+        return bool(self.now.realm.wars_between(a, b))
 
     def has_goal(self, side, text):
-        return self.now[Realm].factions[side].goal.rstrip(".").lower() == text.lower()
+        return self.now.realm.factions[side].goal.rstrip(".").lower() == text.lower()
 
     def is_near(self, side):
-        return progress(self.now, side, self.now[Goals].current[side]).is_near
+        return progress(self.now, side, self.now.goals.current[side]).is_near
 
     def wanted(self, side):
-        goal = self.now[Goals].current[side]
+        goal = self.now.goals.current[side]
         return goal.target if goal.kind == "hold" else None
 
     def aimed_at(self, side):
-        goal = self.now[Goals].current[side]
+        goal = self.now.goals.current[side]
         return (goal.target, goal.other) if goal.kind in ("humble", "avenge") else ()
 
     def is_fighting(self, other):
-        return self.at_war(self.side, other) and not self.now[Board].are_bound(self.side, other)
+        return self.at_war(self.side, other) and not self.now.board.are_bound(self.side, other)
 
     def tries(self, side, place):
         """Yields, at each of its attempts on a place, how many it had made in a row."""
@@ -170,10 +164,10 @@ class Facts:
     # The rest are named for the keys of chapter.toml, and are given what stood in the line.
 
     def led(self, it):
-        return self.now[World].holder_of("leader", it.side) == it.leader
+        return self.now.world.holder_of("leader", it.side) == it.leader
 
     def people_of(self, it):
-        return self.now[World].members(it.side) == [it.leader]
+        return self.now.world.members(it.side) == [it.leader]
 
     def is_known(self, it):
         return it.known.lower() in self.ids or self.part(("led", "people_of"), it.known)
@@ -201,11 +195,11 @@ class Facts:
         return self.part("why_", it.why, other=it.words["other"])
 
     def why_attacked(self, it, *, own=False):
-        sides = self.now[Realm].conflicts[it.name]
+        sides = self.now.realm.conflicts[it.name]
         return (self.side if own else it.other) in sides.attackers and it.other in sides
 
     def why_captive(self, it, person="name"):
-        who = self.now[World].character(getattr(it, person))
+        who = self.now.world.character(getattr(it, person))
         return (who.faction, who.fate, who.by) == (self.side, "captive", it.other)
 
     def why_struck(self, it):
@@ -231,7 +225,7 @@ class Facts:
         return it.counts("count", len(run)) and (run[0][2], run[-1][1]) == (it.other, last)
 
     def showdown(self, it):
-        people = self.now[World].characters.keys() | self.end[World].characters.keys()
+        people = self.now.world.characters.keys() | self.end.world.characters.keys()
         cast = {it.first("winner"), *(it.several("others") & people)}
         return any(
             (winner, all_cast) == (it.first("winner"), cast)
@@ -245,28 +239,28 @@ class Facts:
         return changes and it.counts("count", len(held))
 
     def ahead(self, it):
-        second, most = sorted(len(self.land_of(id)) for id in self.now[Realm].factions)[-2:]
+        second, most = sorted(len(self.land_of(id)) for id in self.now.realm.factions)[-2:]
         return len(self.land_of(it.side)) == most > second and it.counts("count", most)
 
     def goal_held_by(self, it):
         return self.wanted(self.side) == it.place and self.holder(it.place) == it.other
 
     def __getattr__(self, key):
-        own, world = self.side, self.now[World]
+        own, world = self.side, self.now.world
         checks = {
             "own": lambda it: self.is_known(it) and it.first("known") == own,
             "pair": lambda it: self.at_war(it.side, it.other),
             "allies": lambda it: all(
-                self.now[Board].relation(own, id) == "allied" for id in it.several("others")
+                self.now.board.relation(own, id) == "allied" for id in it.several("others")
             ),
-            "enemy_plain": lambda it: self.now[Board].relation(own, it.other) == "hostile",
+            "enemy_plain": lambda it: self.now.board.relation(own, it.other) == "hostile",
             "why_betrayed": lambda it: (it.other, own) in self.logged("betrayal"),
             "why_we_betrayed": lambda it: (own, it.other) in self.logged("betrayal"),
             "why_took": lambda it: self.took(it.name, it.other, own),
             "why_we_took": lambda it: self.took(it.name, own, it.other),
             "why_sworn": lambda it: own in self.aimed_at(it.other),
             "why_we_swore": lambda it: it.other in self.aimed_at(own),
-            "no_enemy": lambda _: not any(self.is_fighting(id) for id in self.now[Realm].factions),
+            "no_enemy": lambda _: not any(self.is_fighting(id) for id in self.now.realm.factions),
             "why_holds": lambda it: it.name in self.land_of(it.other),
             "why_covets": lambda it: self.wanted(it.other) == it.name,
             "why_we_attacked": lambda it: self.why_attacked(it, own=True),
@@ -311,8 +305,8 @@ class Facts:
             "war_goes_on": lambda it: all(self.at_war(own, id) for id in it.several("others")),
             "captive": lambda it: self.why_captive(it, "person"),
             "rival_near": lambda it: self.has_goal(it.side, it.goal) and self.is_near(it.side),
-            "turns_left": lambda it: it.counts("count", turns_left(self.now)),
-            "last_turn": lambda _: turns_left(self.now) == 0,
+            "turns_left": lambda it: it.counts("count", self.now.turns_left),
+            "last_turn": lambda _: self.now.turns_left == 0,
         }
         return checks.get(key) or getattr(self, _CHECKED_AS[key])
 

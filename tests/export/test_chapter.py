@@ -6,9 +6,9 @@ from random import Random
 import pytest
 from bs4 import BeautifulSoup
 
-from regnal.engine.news import news
+from regnal.events.world import ThreadOpened
 from regnal.export.formats import FORMATS
-from regnal.systems.world.events import ThreadOpened
+from regnal.state.news import news
 from regnal.text.refusal import Refusal
 from tests.export.helpers import ACTION, hide, play_turns, site_of, take_a_side, words
 from tests.export.statements import WORDS, Facts
@@ -236,15 +236,15 @@ def test_a_decision_that_the_player_narrated_has_its_situation_and_their_words_a
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_any_play_and_any_cuts_make_a_chapter_of_only_what_is_left(tmp_path, seed):
-    luck, game = Random(seed), Game(tmp_path, seed=seed)
+    rng, game = Random(seed), Game(tmp_path, seed=seed)
     game.type(*WAR, "/rival Varn; warlike", "/saga 6" if seed % 2 else "/realm 4", "/meanwhile 2")
     for _ in range(200):
         with suppress(Refusal):
-            game.type(random_line(luck))
+            game.type(random_line(rng))
     left = ""
     for page in map(game.folder.page, game.folder.pages()):
         front, *paragraphs = page.read_text(encoding="utf-8").split("\n\n")
-        kept = [each for each in paragraphs if luck.random() > seed % 4 / 5]
+        kept = [each for each in paragraphs if rng.random() > seed % 4 / 5]
         page.write_text("\n\n".join([front, *kept]), encoding="utf-8")
         left += " ".join(kept).lower()
     told = chapter(game, sessions="all", previously=True).lower()

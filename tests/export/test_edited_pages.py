@@ -42,13 +42,13 @@ def test_an_editors_own_layout_changes_no_meaning(played, saved):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_random_cuts_and_moves(played, seed):
-    luck = Random(seed)
+    rng = Random(seed)
     whole = "".join(played.folder.page(n).read_text(encoding="utf-8") for n in (1, 2))
     for page in map(played.folder.page, (1, 2)):
         front, *blocks = page.read_text(encoding="utf-8").split("\n\n")
-        kept = [block for block in blocks if luck.random() > (seed + 1) / 8]
+        kept = [block for block in blocks if rng.random() > (seed + 1) / 8]
         for _ in range(3):
-            kept.insert(luck.randrange(len(kept)), kept.pop(luck.randrange(len(kept))))
+            kept.insert(rng.randrange(len(kept)), kept.pop(rng.randrange(len(kept))))
         page.write_text("\n\n".join([front, *kept]), encoding="utf-8")
     pages = "".join(played.folder.page(n).read_text(encoding="utf-8") for n in (1, 2))
     site = site_of(played)

@@ -4,10 +4,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from regnal.campaign.timeline import read_timeline
-from regnal.systems.board.events import PlaceTaken
-from regnal.systems.factions.action_events import SeenResult
-from regnal.systems.world.model import HIDDEN_PROJECT
+from regnal.campaign.history import read_timeline
+from regnal.events.board import PlaceTaken
+from regnal.events.turn import SeenResult
+from regnal.state.roster import HIDDEN_PROJECT
 from tests.export.helpers import everything_exported, hide, site_of, words
 from tests.helpers import WAR
 

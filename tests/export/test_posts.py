@@ -6,9 +6,9 @@ from random import Random
 import pytest
 from bs4 import BeautifulSoup
 
-from regnal.export.exporting import export_to_folder, in_memory
 from regnal.export.formats import FORMATS, Order
-from regnal.export.parsing import parse
+from regnal.export.published.blocks import parse
+from regnal.export.run import export_to_folder, in_memory
 from regnal.export.to_html import to_html
 from regnal.export.to_markdown import MarkdownWriter
 from regnal.text.refusal import Refusal
@@ -165,7 +165,7 @@ def test_a_posts_date_is_never_in_the_future(game):
 
 @pytest.mark.parametrize("for_site_builder", [False, True])
 def test_markdown_written_again_means_the_same(for_site_builder):
-    luck, writer = Random(1), MarkdownWriter(for_site_builder=for_site_builder)
+    rng, writer = Random(1), MarkdownWriter(for_site_builder=for_site_builder)
     words = [
         "a",
         "*b*",
@@ -182,7 +182,7 @@ def test_markdown_written_again_means_the_same(for_site_builder):
     ]
     starts = ["", "", "", "> ", "- ", "2. ", "## ", "> - "]
     for _ in range(400):
-        lines = [luck.choice(starts) + " ".join(luck.choices(words, k=3)) for _ in range(4)]
+        lines = [rng.choice(starts) + " ".join(rng.choices(words, k=3)) for _ in range(4)]
         blocks = parse("\n\n".join(lines))
         assert to_html(parse(writer.write(blocks))) == to_html(blocks), lines
 

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from regnal.systems.board.events import PlaceTaken
+from regnal.events.board import PlaceTaken
 from regnal.text.refusal import Refusal
 from tests.export.helpers import site_of
 from tests.export.test_private_words import exported, holding
@@ -356,9 +356,9 @@ def test_a_hidden_thread_stays_hidden_when_it_is_closed(game, tmp_path):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_saga_with_most_of_its_mechanics_cut_still_exports(tmp_path, seed):
-    game, luck = Game(tmp_path, seed=seed), Random(seed)
+    game, rng = Game(tmp_path, seed=seed), Random(seed)
     game.type("/saga 4", "/meanwhile 4")
-    kept = (it for it in game.source.split("\n\n") if "◆" not in it or luck.random() < seed / 3)
+    kept = (it for it in game.source.split("\n\n") if "◆" not in it or rng.random() < seed / 3)
     game.save("\n\n".join(kept))
     files = everywhere(game, tmp_path)
     assert holding("prevailed", files) and holding("<!-- r:", files) == []

@@ -12,8 +12,8 @@ from random import Random
 
 import pytest
 
+from regnal.events.world import SecretRevealed
 from regnal.storage.session_file import Damage
-from regnal.systems.world.changes import SecretRevealed
 from regnal.text.refusal import Refusal
 from tests.export.test_private_words import exported
 from tests.helpers import WAR, Game
@@ -60,8 +60,8 @@ def visible(page):
 class Editor:
     """Edits a page as a player would, who may or may not take a paragraph's id along."""
 
-    def __init__(self, luck, words):
-        self.luck, self.words = luck, words
+    def __init__(self, rng, words):
+        self.rng, self.words = rng, words
         self.written, self.hidden = set(), set()
 
     def edited(self, page):
@@ -72,10 +72,10 @@ class Editor:
         marked = [n for n in plain if MARKED.search(self.paragraphs[n])]
         edits = [self.split, self.join, self.reword, self.hide, self.cut, self.move, self.add]
         if plain:
-            places = self.luck.choice([plain, plain[-3:], marked or plain, marked[-3:] or plain])
-            self.luck.choice(edits)(self.luck.choice(places))
+            places = self.rng.choice([plain, plain[-3:], marked or plain, marked[-3:] or plain])
+            self.rng.choice(edits)(self.rng.choice(places))
         text = "\n\n".join([f"{front}\n---", *filter(None, self.paragraphs)]) + "\n"
-        return re.sub(f"{ID}\n?", "", text) if self.luck.random() < 0.01 else text
+        return re.sub(f"{ID}\n?", "", text) if self.rng.random() < 0.01 else text
 
     def is_plain(self, paragraph):
         words = re.sub(ID, "", paragraph)
@@ -90,36 +90,36 @@ class Editor:
         return re.fullmatch(rf"(?s)((?:{ID}\s*)*)(.*)", self.paragraphs[at]).groups()
 
     def taken(self, at):
-        id, words = self.apart(at) if self.luck.random() < 0.5 else ("", self.paragraphs[at])
+        id, words = self.apart(at) if self.rng.random() < 0.5 else ("", self.paragraphs[at])
         self.paragraphs[at] = id.strip()
         return words
 
     def split(self, at):
         id, words = self.apart(at)
-        gaps = list(re.finditer(self.luck.choice([r"(?<=\.) ", r"(?<=[a-z]) (?=[a-z])"]), words))
+        gaps = list(re.finditer(self.rng.choice([r"(?<=\.) ", r"(?<=[a-z]) (?=[a-z])"]), words))
         if gaps and not words.startswith((">", "#")):
-            gap = self.luck.choice(gaps)
+            gap = self.rng.choice(gaps)
             self.paragraphs[at] = f"{id}{words[: gap.start()]}\n\n{words[gap.end() :]}"
 
     def join(self, at):
         id, words = self.apart(at)
         if at and self.is_plain(self.paragraphs[at - 1]):
             gap = "\n" if words.startswith((">", "#")) else " "
-            kept = self.luck.choice(["", f"{id.strip()}{gap}"])
+            kept = self.rng.choice(["", f"{id.strip()}{gap}"])
             self.paragraphs[at - 1 : at + 1] = [f"{self.paragraphs[at - 1]}{gap}{kept}{words}"]
 
     def reword(self, at):
         id, words = self.apart(at)
         common = list(re.finditer(r"(?<= )[a-z]{3,}(?=[ .])", words))
-        if common and self.luck.random() < 0.5:
-            old = self.luck.choice(common)
+        if common and self.rng.random() < 0.5:
+            old = self.rng.choice(common)
             self.paragraphs[at] = id + words[: old.start()] + self.new_word() + words[old.end() :]
         else:
             self.paragraphs[at] += f" indeed {self.new_word()}"
 
     def hide(self, at):
         id, words = self.apart(at)
-        way = self.luck.randrange(5)
+        way = self.rng.randrange(5)
         if way == 0 and ">" not in words:
             self.paragraphs[at] = id + MARKED.sub(r"%% \g<0> %%", words)
         elif way == 1 and not re.search(ID, words):
@@ -135,19 +135,19 @@ class Editor:
 
     def move(self, at):
         words = self.taken(at)
-        self.paragraphs.insert(self.luck.randrange(len(self.paragraphs) + 1), words)
+        self.paragraphs.insert(self.rng.randrange(len(self.paragraphs) + 1), words)
 
     def add(self, at):
-        form = self.luck.choice(["Mine, about {}.", "%% {} %%", "<!-- {} -->", "## GM notes\n{}"])
+        form = self.rng.choice(["Mine, about {}.", "%% {} %%", "<!-- {} -->", "## GM notes\n{}"])
         self.paragraphs.insert(at + 1, form.format(word := self.new_word()))
         self.hidden |= set() if form.startswith("Mine") else {word}
 
 
 class Player:
-    def __init__(self, game, luck, vault):
-        self.game, self.luck, self.vault = game, luck, vault
+    def __init__(self, game, rng, vault):
+        self.game, self.rng, self.vault = game, rng, vault
         self.words = (f"zq{number}x" for number in count(1))
-        self.editor = Editor(luck, self.words)
+        self.editor = Editor(rng, self.words)
         self.private = set()  # for good
         self.secrets = {}  # whose each is
         self.revealed, self.facts, self.stories = set(), set(), set()
@@ -182,9 +182,9 @@ class Player:
 
     def type(self, template, private=False):
         word, secret = next(self.words), ""
-        who = self.luck.choice(["Varn", "Reedfolk", "Abbey"])
+        who = self.rng.choice(["Varn", "Reedfolk", "Abbey"])
         if "{secret}" in template:
-            secret = self.luck.choice(sorted(self.secrets.keys() - self.revealed) or [word])
+            secret = self.rng.choice(sorted(self.secrets.keys() - self.revealed) or [word])
             who = self.secrets.get(secret, who)
         if self.send(template.format(word=word, who=who, secret=secret)):
             self.lines.append((word, secret))
@@ -197,19 +197,19 @@ class Player:
         return word
 
     def play(self):
-        is_private = self.luck.random() < 0.2
-        self.type(self.luck.choice(PRIVATE_LINES if is_private else LINES), is_private)
+        is_private = self.rng.random() < 0.2
+        self.type(self.rng.choice(PRIVATE_LINES if is_private else LINES), is_private)
 
     def play_on(self):
         """Answers a few questions of a turn, decisions among them."""
         for _ in range(4):
             question = self.game.dialogue.question
             if question.kind == "decision":
-                self.type(self.luck.choice(question.choices).line)
+                self.type(self.rng.choice(question.choices).line)
             elif question.kind == "story" and question.text:
-                self.type(self.luck.choice(["", "So {word} had its way, and night fell."]))
+                self.type(self.rng.choice(["", "So {word} had its way, and night fell."]))
             elif question.kind == "aim":
-                self.type(self.luck.choice(["", "Bribe the {word} guards; 1"]))
+                self.type(self.rng.choice(["", "Bribe the {word} guards; 1"]))
             else:
                 self.type({"": "/turn", "Scenes": "/next"}.get(question.text, ""))
 
@@ -226,13 +226,13 @@ class Player:
             self.revealed.discard(secret)
 
     def edit_page(self):
-        page = self.luck.choice([self.game.page, self.luck.choice(self.pages())])
+        page = self.rng.choice([self.game.page, self.rng.choice(self.pages())])
         page.write_text(self.editor.edited(page.read_text(encoding="utf-8")), encoding="utf-8")
-        if self.luck.random() < 0.3:
+        if self.rng.random() < 0.3:
             self.game.reopen()
 
     def save_older_copy(self):
-        if self.older and self.luck.random() < 0.5:
+        if self.older and self.rng.random() < 0.5:
             page, text = self.older.popitem()
             page.write_text(text, encoding="utf-8")
             self.game.reopen()
@@ -241,10 +241,10 @@ class Player:
 
     def edit_vault(self):
         self.game.export("obsidian", self.vault)
-        note = self.luck.choice(sorted(set(self.vault.rglob("*.md")) - set(self.copies)))
-        word, roll = next(self.words), self.luck.random()
+        note = self.rng.choice(sorted(set(self.vault.rglob("*.md")) - set(self.copies)))
+        word, roll = next(self.words), self.rng.random()
         lines = note.read_text(encoding="utf-8").split("\n")
-        lines.insert(self.luck.randrange(1, len(lines)), f"{word}: mine")
+        lines.insert(self.rng.randrange(1, len(lines)), f"{word}: mine")
         self.in_vault.add(word)
         if roll < 0.25:
             note = note.with_stem(f"{note.stem} copy {word}")
@@ -275,7 +275,7 @@ class Player:
 
     def waiting(self):
         """An aim is on no page until its action is rolled."""
-        actions = self.game.history.state.parts["Realm"].turns[-1:]
+        actions = self.game.history.state.realm.turns[-1:]
         return {it for turn in actions for each in turn.actions for it in MARKED.findall(each.aim)}
 
 
@@ -291,20 +291,20 @@ def leaks(words, files):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("REGNAL_PRIVACY_SEEDS", "8"))))
 def test_random_play_edits_and_undos(tmp_path, seed):
-    luck, game, out = Random(seed), Game(tmp_path, seed=seed), tmp_path / "out"
+    rng, game, out = Random(seed), Game(tmp_path, seed=seed), tmp_path / "out"
     game.home.tables.mkdir()
     (game.home.tables / "situations.toml").write_text(SITUATION, encoding="utf-8")
     game.type(*WAR, "/character Korr; a soldier", "/join Korr; Varn", "/rival Reedfolk", "/saga 6")
-    player = Player(game, luck, out / "obsidian")
+    player = Player(game, rng, out / "obsidian")
     player.decide()
     doings = {player.play: 20, player.play_on: 4, player.undo: 10, player.edit_page: 14}
     doings |= {player.save_older_copy: 3, player.edit_vault: 0.5}
     for ending in ([], ["/cancel", "/epilogue", ""], []):
-        for doing in luck.choices(list(doings), list(doings.values()), k=30):
+        for doing in rng.choices(list(doings), list(doings.values()), k=30):
             doing()
         for line in ending:
             player.type(line)
-        detail = luck.choice(["chapter", "report", "summary", "story"])
+        detail = rng.choice(["chapter", "report", "summary", "story"])
         files, warnings = exported(game, out, detail=detail)
         assert {path: files.pop(path) for path in player.copies} == player.copies
         full = game.export("markdown", sessions="all").document

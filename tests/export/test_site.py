@@ -6,10 +6,10 @@ from xml.etree import ElementTree
 
 import pytest
 
-from regnal.export.record.model import Arrangement, Front, Subject
-from regnal.export.site import links as site_links
-from regnal.export.site import war_map
-from regnal.export.site.pages import LONGEST_HISTORY
+from regnal.export import charts
+from regnal.export import site as site_links
+from regnal.export.record.subjects import Arrangement, Front, Subject
+from regnal.export.site import LONGEST_HISTORY
 from tests.export.helpers import ACTION, everything_exported, hide, site_of, words
 from tests.helpers import ARGUING, WAR
 
@@ -103,13 +103,13 @@ def test_any_mix_of_cuts_moves_and_typos(game):
     facts = [f"holds the tower at {place}" for place in ("Ash", "Elm", "Oak", "Yew", "Fir", "Box")]
     game.type(*WAR, *(f"/fact Varn; {fact}" for fact in facts))
     setting = game.journal.partition("> ◆ Fact")[0]
-    luck = Random(1)
+    rng = Random(1)
     for _ in range(25):
-        kept = [fact.replace("tower", luck.choice(["tower", "keep"])) for fact in facts]
-        kept = [fact for fact in kept if luck.random() < 0.7]
+        kept = [fact.replace("tower", rng.choice(["tower", "keep"])) for fact in facts]
+        kept = [fact for fact in kept if rng.random() < 0.7]
         blocks = [f"> ◆ Fact about **House Varn**: {fact}" for fact in kept] + ["A new paragraph."]
         unchanged = [index for index, block in enumerate(blocks) if "keep" not in block]
-        blocks.append(blocks.pop(luck.choice(unchanged)))
+        blocks.append(blocks.pop(rng.choice(unchanged)))
         game.page.write_text(setting + "\n\n".join(blocks), encoding="utf-8")
         shown = texts(site_of(game)["factions/house-varn"], "ul:not(.listing) li")
         assert shown == [f"{fact} (from the start)" for fact in kept], blocks
@@ -159,13 +159,13 @@ def test_no_arrow_runs_through_another_faction(count):
     factions = [Subject(id, "faction", f"F{id}", id) for id in range(count)]
     for a, b in permutations(factions[: count // 2 + 2], 2):
         fronts = [Front(a, [a], [b]), Front(a, [b], [a]), Front(a, [a], [b])]
-        drawn = war_map.draw("", [1], Arrangement(factions, fronts))
+        drawn = charts.draw("", [1], Arrangement(factions, fronts))
         assert len({arrow.bend for arrow in drawn.arrows}) == 3
         others = [node.at for node in drawn.nodes if node.faction not in (a, b)]
         for arrow, step in ((arrow, n / 50) for arrow in drawn.arrows for n in range(51)):
             near = arrow.start + (arrow.bend - arrow.start) * step
             point = near + (arrow.bend + (arrow.neck - arrow.bend) * step - near) * step
-            assert min(abs(point - other) for other in others) > war_map.NODE + 2
+            assert min(abs(point - other) for other in others) > charts.NODE + 2
 
 
 def test_the_feed_follows_edits(game):

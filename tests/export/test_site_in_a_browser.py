@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from playwright.sync_api import sync_playwright
 
-from regnal.storage.home import Home
+from regnal.storage.folder import Home
 from tests.export.helpers import ACTION
 from tests.helpers import Game, needs
 from tools.long_campaign import play_long

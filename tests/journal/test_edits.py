@@ -2,7 +2,7 @@
 
 import pytest
 
-from regnal.text.passage_ids import without_ids
+from regnal.text.passage import without_ids
 
 
 def test_undo_keeps_what_was_written_around_its_passage(game):

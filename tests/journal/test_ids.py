@@ -5,7 +5,7 @@ import shutil
 
 from markdown_it import MarkdownIt
 
-from regnal.text.passage_ids import ID
+from regnal.text.passage import ID
 from tests.helpers import Game, regnal
 
 

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 from markdown_it import MarkdownIt
 
-from regnal.export.parsing import parse
+from regnal.export.published.blocks import parse
 from regnal.journal.markdown import passage
 from regnal.text.passage import Heading, Note, Story, mechanics
 from regnal.text.private import public, public_page
@@ -17,9 +17,9 @@ WITH_HTML = MarkdownIt("commonmark")  # as GitHub and Obsidian read it
 
 
 def random_texts(seed, extra=()):
-    luck = Random(seed)
+    rng = Random(seed)
     for _ in range(1500):
-        if text := "".join(luck.choices([*PIECES, *extra], k=luck.randint(1, 7))).strip():
+        if text := "".join(rng.choices([*PIECES, *extra], k=rng.randint(1, 7))).strip():
             yield text
 
 

@@ -5,17 +5,17 @@ from random import Random
 
 import pytest
 
-from regnal.chance.rolling import roll_named
-from regnal.tables.reading import read_file
-from regnal.tables.shelf import TableShelf
+from regnal.chance.rolls import roll_named
+from regnal.tables.content import ContentFiles
+from regnal.tables.files import read_file
 from tests.helpers import FIXTURES
 
 FILES = FIXTURES / "tables" / "generators"
 
 
 def rolled(place, name):
-    shelf, luck = TableShelf([place]), Random(1)
-    return {roll_named(name, shelf, luck) for _ in range(100)}
+    content, rng = ContentFiles([place]), Random(1)
+    return {roll_named(name, content, rng) for _ in range(100)}
 
 
 @pytest.fixture
@@ -86,7 +86,7 @@ def test_entities_and_invisible_breaks(saved):
 
 def test_an_iron_vault_oracle_has_its_own_name():
     assert rolled(FILES, "Harbour Trouble") == {"Action", "Fog and a bell"}
-    assert TableShelf([FILES]).find("ironvault-links").name == "Harbour Trouble"
+    assert ContentFiles([FILES]).find("ironvault-links").name == "Harbour Trouble"
 
 
 @pytest.mark.parametrize(

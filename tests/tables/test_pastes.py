@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from regnal.tables.reading import read_file
+from regnal.tables.files import read_file
 
 TRADES = "d6: 1 Baker, 2 Smith, 3 Tanner, 4 Cooper, 5 Fuller, 6 Dyer"
 ROWS = "1 Baker\n2 Smith\n3 Tanner\n4 Cooper\n5 Fuller\n6 Dyer\n"
@@ -83,16 +83,15 @@ def test_rolls_are_told_from_other_numbers(read, text, expected):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_wrapped_tables_on_any_die_come_apart(read, seed):
-    luck, text, expected = Random(seed), "", {}
+    rng, text, expected = Random(seed), "", {}
     d66 = [tens * 10 + units for tens in range(1, 7) for units in range(1, 7)]
     dice = {"d6": range(1, 7), "d20": range(1, 21), "2d6": range(2, 13), "d66": d66}
     for name in ("Sky", "Foe", "Loot"):
-        die = luck.choice(list(dice))
+        die = rng.choice(list(dice))
         rows = [
-            (roll, luck.choice(["Mud", "Mud and\nrain", "A camp of\n400 men"]))
-            for roll in dice[die]
+            (roll, rng.choice(["Mud", "Mud and\nrain", "A camp of\n400 men"])) for roll in dice[die]
         ]
-        text += luck.choice([f"{die} {name}\n", f"\n{name}\n", f"\n{name} ({die})\n\n"])
+        text += rng.choice([f"{die} {name}\n", f"\n{name}\n", f"\n{name} ({die})\n\n"])
         text += "".join(f"{roll} {words}\n" for roll, words in rows)
         listed = ", ".join(f"{roll} {words}" for roll, words in rows).replace("\n", " ")
         expected[name.lower()] = f"{die}: {listed}"

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from regnal.tables.reading import LARGEST_FILE, read_file
+from regnal.tables.files import LARGEST_FILE, read_file
 from tests.helpers import FIXTURES
 
 FORMS = FIXTURES / "tables"
@@ -258,7 +258,7 @@ def test_names_take_the_parent_heading_where_they_repeat():
 
 @pytest.mark.parametrize("name", READINGS)
 def test_mangled_files_give_a_table_or_a_problem(read, name):
-    luck, original = Random(name), (FORMS / name).read_bytes()
+    rng, original = Random(name), (FORMS / name).read_bytes()
     pieces = [
         b"",
         b"|",
@@ -277,9 +277,9 @@ def test_mangled_files_give_a_table_or_a_problem(read, name):
     ]
     for _ in range(150):
         data = bytearray(original)
-        for _ in range(luck.randint(1, 8)):
-            at = luck.randrange(len(data) + 1)
-            data[at : at + luck.randrange(6)] = luck.choice(pieces)
-        reading = read(luck.choice([name, name, "t.md", "t.txt", "t.csv"]), bytes(data))
+        for _ in range(rng.randint(1, 8)):
+            at = rng.randrange(len(data) + 1)
+            data[at : at + rng.randrange(6)] = rng.choice(pieces)
+        reading = read(rng.choice([name, name, "t.md", "t.txt", "t.csv"]), bytes(data))
         assert reading.tables or reading.problems or reading.why_empty
         assert all(row.low <= row.high for table in reading.tables for row in table.rows)

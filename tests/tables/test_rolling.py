@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from regnal.chance.rolling import columns_of, read_request, roll, roll_named
-from regnal.tables.shelf import TableShelf
+from regnal.chance.rolls import columns_of, read_request, roll, roll_named
+from regnal.tables.content import ContentFiles
 from regnal.text.refusal import Refusal
 from tests.helpers import FIXTURES
 
@@ -17,9 +17,9 @@ def results(tmp_path):
     def results(what, files, times=200):
         for name, text in files.items():
             (tmp_path / name).write_text(text if isinstance(text, str) else json.dumps(text))
-        shelf, luck = TableShelf([tmp_path]), Random(1)
-        request = read_request(what, shelf)
-        return Counter(roll(request, shelf, luck).text for _ in range(times))
+        content, rng = ContentFiles([tmp_path]), Random(1)
+        request = read_request(what, content)
+        return Counter(roll(request, content, rng).text for _ in range(times))
 
     return results
 
@@ -183,10 +183,10 @@ def test_choices_nest_and_may_be_empty(results):
 def test_choices_move_no_die(tmp_path):
     (tmp_path / "plain.txt").write_text("a\nb {d6}\nc")
     (tmp_path / "varied.txt").write_text("a{1|2}\nb{1|2|3} {d6}\nc{1|2}")
-    shelf, one, other = TableShelf([tmp_path]), Random(1), Random(1)
+    content, one, other = ContentFiles([tmp_path]), Random(1), Random(1)
     for _ in range(50):
-        varied = roll_named("varied", shelf, other)
-        assert roll_named("plain", shelf, one) == varied[0] + varied[2:]
+        varied = roll_named("varied", content, other)
+        assert roll_named("plain", content, one) == varied[0] + varied[2:]
 
 
 @pytest.mark.parametrize(
@@ -202,7 +202,7 @@ def test_choices_move_no_die(tmp_path):
 def test_each_odds_rolls_by_name(results, tmp_path, note):
     assert set(results("fate:likely", {"fate.md": note})) == {"yes"}
     assert set(results("fate:unlikely", {})) == {"no"}
-    assert list(columns_of("fate", TableShelf([tmp_path]))) == ["Likely", "Unlikely"]
+    assert list(columns_of("fate", ContentFiles([tmp_path]))) == ["Likely", "Unlikely"]
 
 
 @pytest.mark.parametrize(
@@ -215,33 +215,33 @@ def test_each_odds_rolls_by_name(results, tmp_path, note):
     ],
 )
 def test_thirty_rolls_seldom_repeat(name):
-    shelf = TableShelf([])
+    content = ContentFiles([])
     counts = sorted(
-        len({roll_named(name, shelf, luck) for _ in range(30)}) for luck in map(Random, range(50))
+        len({roll_named(name, content, rng) for _ in range(30)}) for rng in map(Random, range(50))
     )
     assert counts[5] >= 27  # in nine sittings of ten
 
 
 @pytest.mark.parametrize("side", ["Attacker", "Defender", "Neutral"])
 def test_every_move_has_a_place_for_the_rivals_name(side):
-    shelf, luck = TableShelf([]), Random(1)
-    moves = {roll_named(f"{side} move", shelf, luck) for _ in range(500)}
+    content, rng = ContentFiles([]), Random(1)
+    moves = {roll_named(f"{side} move", content, rng) for _ in range(500)}
     assert all(move.count("one side" if side == "Neutral" else "the enemy") == 1 for move in moves)
 
 
 def test_the_built_in_tables_are_whole():
     names = {kind: ["Ash", "Yew"] for kind in ("characters", "factions", "places", "threads")}
-    shelf, luck = TableShelf([], lambda: names), Random(1)
-    sizes = {table.name: len({row.text for row in table.rows}) for table in shelf.tables()}
+    content, rng = ContentFiles([], lambda: names), Random(1)
+    sizes = {table.name: len({row.text for row in table.rows}) for table in content.tables()}
     assert (sizes.pop("Action"), sizes.pop("Theme"), sizes.pop("Spark"), sizes.pop("Person")) == (
         100,
         100,
         1,
         1,
     )
-    assert min(sizes.values()) >= 20 and not shelf.problems()
-    for table in shelf.tables():
+    assert min(sizes.values()) >= 20 and not content.problems()
+    for table in content.tables():
         assert not table.warnings
         assert not any(
-            "{" in roll(read_request(table.name, shelf), shelf, luck).text for _ in range(60)
+            "{" in roll(read_request(table.name, content), content, rng).text for _ in range(60)
         )

@@ -1,7 +1,7 @@
 import pytest
 
 from regnal.terminal.display import fragments
-from regnal.terminal.map_drawing import draw_map
+from regnal.terminal.map import draw_map
 from regnal.text.hexmap import HUES, HexMap, Region
 from regnal.text.rows import Span, lay_out, plain
 from regnal.text.words import columns

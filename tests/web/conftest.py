@@ -4,9 +4,9 @@ import os
 
 import pytest
 
+from regnal.dialogue.dialogue import begun
 from regnal.dialogue.game import local_time
-from regnal.dialogue.opening import begun
-from regnal.storage.home import Home
+from regnal.storage.folder import Home
 from tests.helpers import Game
 from tests.web.browsers import launched
 from tests.web.driving import LAPTOP, Served, Tab

@@ -1,4 +1,4 @@
-from regnal.web.book import Book
+from regnal.web.journal import Book
 
 
 def shown(game, length=50):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from regnal.web.drawing import advice
+from regnal.web.view import advice
 from tests.helpers import WAR
 from tests.web.driving import PHONE
 

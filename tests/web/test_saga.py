@@ -6,7 +6,7 @@ from itertools import cycle
 import pytest
 
 from regnal.campaign.history import History
-from regnal.storage.home import Home
+from regnal.storage.folder import Home
 from tests.helpers import regnal
 from tests.web.driving import LAPTOP, PHONE
 from tools.saga_play import SagaGame

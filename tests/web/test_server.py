@@ -9,10 +9,9 @@ from zipfile import ZipFile
 
 import pytest
 
-from regnal.storage.home import Home
-from regnal.web.application import LARGEST_REQUEST, application
-from regnal.web.open_games import OpenGames
-from regnal.web.server import network_addresses
+from regnal.storage.folder import Home
+from regnal.web.games import OpenGames
+from regnal.web.server import LARGEST_REQUEST, application, network_addresses
 from tests.helpers import ARGUING, Game, regnal
 
 GAME = "/play/test"
@@ -64,7 +63,7 @@ def test_no_other_command_imports_the_server():
         "list(typer.main.get_command(cli.app).commands.values()); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "regnal.cli.serving" in loaded
+    assert "regnal.cli.play" in loaded
     assert not {"regnal.web", "flask", "waitress", "segno", "webbrowser"} & set(loaded)
 
 

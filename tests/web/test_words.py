@@ -247,7 +247,7 @@ def test_an_edit_is_never_saved_over_a_newer_file(sit, game):
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("REGNAL_TAP_SEEDS", "3"))))
 def test_random_play_neither_loses_nor_doubles_a_word(sit, game, seed):
-    luck, written, sent = Random(seed), [], set()
+    rng, written, sent = Random(seed), [], set()
     tabs = [sit(*WAR, "/turn", device=PHONE if seed % 2 else LAPTOP)]
 
     def marks(*texts):
@@ -268,7 +268,7 @@ def test_random_play_neither_loses_nor_doubles_a_word(sit, game, seed):
           const all = document.querySelectorAll(selector);
           all[Math.floor(share * all.length)]?.click();
         }"""
-        tab.run(script, [selector, luck.random()])
+        tab.run(script, [selector, rng.random()])
 
     def send(tab):
         write(tab)
@@ -276,7 +276,7 @@ def test_random_play_neither_loses_nor_doubles_a_word(sit, game, seed):
 
     def lose(tab, what):
         tab.lose(what)
-        luck.choice([send, answer, undo])(tab)
+        rng.choice([send, answer, undo])(tab)
         tab.settle()
         tab.lose("")
 
@@ -297,8 +297,8 @@ def test_random_play_neither_loses_nor_doubles_a_word(sit, game, seed):
         lambda tab: tab.reload(): 1,
         lambda tab: len(tabs) < 3 and tabs.append(tab.another()): 1,
     }
-    for deed in luck.choices(list(deeds), list(deeds.values()), k=70):
-        tab = luck.choice(tabs) if luck.random() < 0.3 else tabs[-1]
+    for deed in rng.choices(list(deeds), list(deeds.values()), k=70):
+        tab = rng.choice(tabs) if rng.random() < 0.3 else tabs[-1]
         deed(tab)
         tab.settle()
         sent.update(marks(*played(game)))

@@ -2,14 +2,8 @@
 
 import re
 
-from regnal.systems.board.events import PlaceTaken
-from regnal.systems.board.model import Board
-from regnal.systems.factions.model import Realm
-from regnal.systems.goals.model import Goals
-from regnal.systems.people.model import People
-from regnal.systems.saga.situations import situations
-from regnal.systems.story.saga import Sagas
-from regnal.systems.world.model import World
+from regnal.events.board import PlaceTaken
+from regnal.game.saga.situations import situations
 from tools.simulation import SHELF
 from tools.truth.replay import Replay
 
@@ -21,7 +15,7 @@ class CastChecker(Replay):
         words = [decision.title, decision.text, *(it.label + it.told for it in decision.options)]
         words += (effect.text for it in decision.options for effect in it.effects)
         assert not re.search(r"[{}]", " ".join(words)), words
-        assert not any(it.text in " ".join(words) for it in self.state[World].secrets.values())
+        assert not any(it.text in " ".join(words) for it in self.state.world.secrets.values())
         assert set(situation.cast) | {"us"} == set(cast)
         for role, line in situation.cast.items():
             for query in line.split(", "):
@@ -33,7 +27,7 @@ class CastChecker(Replay):
 
     def _is_so(self, claim, it, of, us):
         state, who = self.state, self.who(it)
-        board, world, turn, saga = state[Board], state[World], state.turn, state[Sagas].latest
+        board, world, turn, saga = state.board, state.world, state.turn, state.saga
         place, pacts = board.places.get(it), [(each.kind, each.a, each.b) for each in board.pacts]
         is_theirs = who.faction == of and self.can_act(it)
         blows = [(by, move.target) for by, move, _, _ in self.last_turn if move and move.hostile]
@@ -56,20 +50,20 @@ class CastChecker(Replay):
             )
 
         def is_goal(*kinds):
-            goal = state[Goals].current[of]
+            goal = state.goals.current[of]
             return goal.kind in kinds and it in (goal.target, goal.other)
 
         checks = {
             "wanted": lambda: place and is_goal("hold"),
             "guarded": lambda: place and is_goal("deny"),
-            "kept out": lambda: it in state[Realm].factions and is_goal("deny"),
-            "hated": lambda: it in state[Realm].factions and is_goal("humble", "avenge"),
+            "kept out": lambda: it in state.realm.factions and is_goal("deny"),
+            "hated": lambda: it in state.realm.factions and is_goal("humble", "avenge"),
             "courted": lambda: is_goal("ally"),
             "great work": lambda: is_goal("build"),
             "other": lambda: it != of,
             "enemy": lambda: self.at_war(it, of),
             "old enemy": lambda: any(
-                turn - state[Realm].opened[war] >= 2 for war in self.at_war(it, of)
+                turn - state.realm.opened[war] >= 2 for war in self.at_war(it, of)
             ),
             "ally": lambda: board.relation(it, of) == "allied",
             "at peace": lambda: not self.at_war(it, of),
@@ -84,7 +78,7 @@ class CastChecker(Replay):
             ),
             "creditor": lambda: ("tribute", of, it) in pacts,
             "betrayer": lambda: (it, of) in board.betrayals,
-            "at war": lambda: any(it in sides for sides in state[Realm].conflicts.values()),
+            "at war": lambda: any(it in sides for sides in state.realm.conflicts.values()),
             "landless": lambda: board.places and not self.held(it),
             "landed": lambda: self.held(it) or not board.places,
             "late": lambda: 3 * (turn - saga.first_turn + 1) > 2 * saga.turns,
@@ -100,7 +94,7 @@ class CastChecker(Replay):
             "follower": lambda: is_theirs and who.office != "leader",
             "officer": lambda: is_theirs and who.office not in ("leader", "heir"),
             "new leader": lambda: (
-                is_theirs and who.office == "leader" and state[People].reigns[of][1:]
+                is_theirs and who.office == "leader" and state.people.reigns[of][1:]
             ),
             "victor": lambda: led(True),
             "loser": lambda: led(False),
@@ -111,7 +105,7 @@ class CastChecker(Replay):
                 (who.faction, who.fate) == (of, "dead") and turn - who.since <= 2
             ),
             "prisoner": lambda: (who.fate, who.by) == ("captive", of),
-            "tied": lambda: any({tie.a, tie.b} == {it, of} for tie in state[People].ties),
+            "tied": lambda: any({tie.a, tie.b} == {it, of} for tie in state.people.ties),
             "place": lambda: place.holder == of,
             "outpost": lambda: (
                 place.holder == of and len(self.held(of)) > 1 and board.seats.get(of) != it

@@ -2,12 +2,8 @@
 
 import re
 
-from regnal.systems.board.model import Board
-from regnal.systems.goals.model import Goals
-from regnal.systems.saga.words import saga_words
-from regnal.systems.story.saga import Sagas
-from regnal.systems.world.model import World
-from tools.simulation import SHELVES
+from regnal.game.rules.content import saga_words
+from tools.simulation import CONTENT
 from tools.truth.replay import Replay
 
 
@@ -37,19 +33,19 @@ class EpilogueChecker(Replay):
         assert all(
             any(_plain(roster[id]) in _plain(it) for it in ending.paragraphs) for id in factions
         )
-        assert state[Goals].count(ending.winner) == score[ending.winner][0]
+        assert state.goals.count(ending.winner) == score[ending.winner][0]
 
     def say(self, key, **names):
         """Returns the genre's sentence for a claim that the record bears out."""
         return (
-            saga_words(SHELVES[self.state.genre].in_genre(self.state.genre))
+            saga_words(CONTENT[self.state.genre].in_genre(self.state.genre))
             .epilogue[key]
             .format(**names)
         )
 
     def _verdicts(self, winner, score):
         roster = self.state.roster
-        turns = _many(self.state.turn - self.state[Sagas].latest.first_turn + 1, "turn")
+        turns = _many(self.state.turn - self.state.saga.first_turn + 1, "turn")
         yield self.say("prevailed", turns=turns, faction=roster[winner])
         (goals, land), best = score[winner], max(it for id, it in score.items() if id != winner)
         for other in (roster[id] for id in score if id != winner and score[id] == best):
@@ -61,11 +57,11 @@ class EpilogueChecker(Replay):
                 yield self.say("by_a_hair", other=other)
 
     def _of_faction(self, id, goals):
-        roster, people = self.state.roster, self.state[World].characters.items()
+        roster, people = self.state.roster, self.state.world.characters.items()
         leader = next(
             roster[it] for it, who in people if (who.faction, who.office) == (id, "leader")
         )
-        key = "held" if self.held(id) else "landless" if self.state[Board].places else "no_map"
+        key = "held" if self.held(id) else "landless" if self.state.board.places else "no_map"
         yield self.say(
             key, faction=roster[id], leader=leader, places=_list(roster[it] for it in self.held(id))
         )
@@ -77,12 +73,12 @@ class EpilogueChecker(Replay):
         for key in ("reached", "could_point_to", "managed") if goals else ("reached_none",):
             yield self.say(key, goals=_list(f"“{it}”" for it in goals))
         if victims := dict.fromkeys(
-            roster[of] for by, of in self.state[Board].betrayals if by == id
+            roster[of] for by, of in self.state.board.betrayals if by == id
         ):
             yield self.say("betrayed", others=_list(victims))
 
     def _fates(self):
-        roster, world = self.state.roster, self.state[World]
+        roster, world = self.state.roster, self.state.world
         for id, who in ((id, who) for id, who in world.characters.items() if who.faction):
             name = f"{roster[id]} of {roster[who.faction]}"
             if who.office:

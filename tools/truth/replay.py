@@ -1,30 +1,27 @@
 """What the record shows, at one moment of a replay."""
 
-from regnal.systems import RULEBOOK
-from regnal.systems.board.model import Board
-from regnal.systems.factions.model import Realm
-from regnal.systems.world.model import World
+from regnal.state.model import State
 
 
 class Replay:
     def __init__(self):
-        self.state = RULEBOOK.new_state()
+        self.state = State()
         self.checked = 0
         self.last_turn, self.this_turn = [], []  # rolled actions
         self.reached, self.happened = [], []
         self.said_yes = False  # the player has just chosen or offered something
 
     def who(self, id):
-        return self.state[World].character(id)
+        return self.state.world.character(id)
 
     def can_act(self, id):
         return self.who(id).fate in ("free", "wounded")
 
     def held(self, faction):
-        return [id for id, place in self.state[Board].places.items() if place.holder == faction]
+        return [id for id, place in self.state.board.places.items() if place.holder == faction]
 
     def at_war(self, a, b):
-        sides = self.state[Realm].conflicts.items()
+        sides = self.state.realm.conflicts.items()
         return [
             id
             for id, it in sides
@@ -36,11 +33,11 @@ class Replay:
         ]
 
     def around(self, place):
-        places = self.state[Board].places
+        places = self.state.board.places
         return [places[it].holder for it in places[place].neighbours]
 
     def is_players(self, faction):
         return (
-            faction in self.state[Realm].factions
-            and self.state[Realm].factions[faction].temper is None
+            faction in self.state.realm.factions
+            and self.state.realm.factions[faction].temper is None
         )

@@ -1,25 +1,25 @@
 """Reading a campaign. It takes no lock, so it works while the campaign is being played."""
 
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import chain
 
 import msgspec
+from msgspec.structs import replace
 
-from regnal.engine.entry import apply_entry
-from regnal.engine.event import Event
-from regnal.engine.state import State
-from regnal.engine.texts import TextMended, with_text
+from regnal.events.base import Event, Moment, Starred, TextFixed, Timeline, apply_entry, with_text
+from regnal.game.rulebook import RULEBOOK
+from regnal.state.model import State
 from regnal.storage import snapshot
 from regnal.storage.disk import Stamp, stamp
 from regnal.storage.folder import Folder
 from regnal.storage.session_file import Damage, SessionFile
 from regnal.storage.snapshot import Snapshot
-from regnal.systems import RULEBOOK
+from regnal.text.passage import on_page
 
 # Enough that a die undone at the end of one session is still the same die in a later one.
-LUCK_KEPT = 500
+SEEDS_KEPT = 500
 # What applying an event raises when it names something that never happened.
 MISFIT = (LookupError, TypeError, ValueError)
 
@@ -38,7 +38,7 @@ class History:
     def read(cls, folder: Folder) -> "History":
         last = max(1, folder.last_session())
         past = cached = snapshot.load(folder, last)
-        state = RULEBOOK.decode_state(past.state)
+        state = msgspec.json.decode(past.state, type=State)
         for number in range(len(past.stamps) + 1, last):
             before = stamp(folder.data_file(number))
             session = opened_after(past.fingerprint, folder, number)
@@ -56,7 +56,7 @@ class History:
         self.session, self.past = session, past
 
     def _replayed(self) -> State:
-        state = RULEBOOK.decode_state(self.past.state)
+        state = msgspec.json.decode(self.past.state, type=State)
         apply_session(state, self.session)
         return state
 
@@ -64,8 +64,8 @@ class History:
     def last_played(self) -> datetime:
         return next(entry.at for entry in reversed(self.session.entries) if not entry.aside)
 
-    def luck(self) -> Mapping[str, int]:
-        return ChainMap(self.session.luck, self.past.luck)
+    def seeds(self) -> Mapping[str, int]:
+        return ChainMap(self.session.seeds, self.past.seeds)
 
     def turn_at_start(self, session: int) -> int:
         if session > self.session.number:  # begun in another window since this was read
@@ -74,8 +74,8 @@ class History:
 
     def state_before(self, session: int) -> State:
         if session == self.session.number:
-            return RULEBOOK.decode_state(self.past.state)
-        state = RULEBOOK.new_state()
+            return msgspec.json.decode(self.past.state, type=State)
+        state = State()
         for number in range(1, session):
             apply_session(state, SessionFile.open(self.folder, number))
         return state
@@ -87,7 +87,7 @@ class History:
         for session in chain(earlier, [self.session]):
             for number, entry in session.live.items():
                 entries[session.number, number] = entry.events
-                for fix in (event for event in entry.events if isinstance(event, TextMended)):
+                for fix in (event for event in entry.events if isinstance(event, TextFixed)):
                     for place in entries.keys() & fix.entries:
                         entries[place] = with_text(entries[place], fix.old, fix.new)
         return ((*place, event) for place, events in entries.items() for event in events)
@@ -117,6 +117,47 @@ def apply_session(state: State, session: SessionFile) -> None:
 
 def extended(past: Snapshot, session: SessionFile, file: Stamp, state: State) -> Snapshot:
     """The snapshot one session later."""
-    luck = dict(list((past.luck | session.luck).items())[-LUCK_KEPT:])
+    seeds = dict(list((past.seeds | session.seeds).items())[-SEEDS_KEPT:])
     stamps, turns = [*past.stamps, file], [*past.turns, state.turn]
-    return Snapshot(stamps, turns, msgspec.json.encode(state), luck, session.fingerprint)
+    return Snapshot(stamps, turns, msgspec.json.encode(state), seeds, session.fingerprint)
+
+
+def read_timeline(
+    history: History, *, with_blocks: bool = False, since: int = 1, without: Sequence[Moment] = ()
+) -> Timeline:
+    """Returns the moments from a session on, as if those in `without` had never happened."""
+    state = history.state_before(since)
+    names = replace(history.state.roster, merged={}) if without else history.state.roster
+    renamed = replace(state, roster=names)  # it shares the parts
+    left_out = {(each.session, each.entry, repr(each.event)) for each in without}
+    moments: list[Moment] = []
+    rolls: dict[str, list[Moment]] = {}
+    last_thing: list[Moment] = []
+    titles = {0: "Before the first turn"}
+    for session, number, event in history.events(since):
+        roll, fresh = event.decided_by(state), []
+        for each in event.with_effects():
+            if left_out and (session, number, repr(each)) in left_out:
+                continue
+            speaks = each is event or not event.speaks_for_effects
+            blocks = on_page(each.passage(state)) if with_blocks and speaks else []
+            concerns = tuple(map(renamed.roster.final, each.concerns(state)))
+            summary = each.summary(renamed) if concerns and speaks else ()
+            news = each.news(renamed) if speaks else None
+            each.apply(state)
+            fresh.append(
+                Moment(session, number, state.turn, each, concerns, summary, blocks, news=news)
+            )
+        renamed.turn = state.turn
+        if isinstance(event, Starred):
+            for moment in rolls.get(event.roll, last_thing):
+                moment.starred = event.on
+        elif any(moment.news for moment in fresh):
+            last_thing = fresh
+        titles.setdefault(state.turn, state.turn_title)
+        if roll:
+            for earlier in rolls.get(roll, ()):
+                earlier.superseded = True
+            rolls[roll] = fresh
+        moments += fresh
+    return Timeline(state if without else history.state, moments, titles)

@@ -5,13 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from regnal.engine.entry import Entry
-from regnal.engine.event import Event
+from regnal.events.base import Entry, Event
+from regnal.events.story import SessionTitled
 from regnal.journal import markdown, page
 from regnal.storage.session_file import SessionFile
-from regnal.systems.story.events import SessionTitled
-from regnal.text.passage import Block
-from regnal.text.passage_ids import ID, with_id
+from regnal.text.passage import ID, Block, with_id
 
 
 def passage_of(passages: Sequence[Sequence[Block]], session: SessionFile) -> str:
@@ -89,7 +87,7 @@ def undone(text: str, session: SessionFile, number: int) -> tuple[str, list[str]
         notices.append(f"You have edited that line, so it stays in {name}.")
     if (rest := _without_last(reverted, entry.passage)) is not None:
         return rest, notices
-    from regnal.campaign.undoing import taken_back
+    from regnal.campaign.public_page import taken_back
 
     rest, edits = taken_back(reverted, session, number)
     return rest, notices + edits

@@ -1,8 +1,11 @@
-"""A deck of 52. A card is its code: `QH`, `10S`."""
+"""A showdown's cards, tokens and odds. A card is its code: `QH`, `10S`."""
 
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from math import comb
 from random import Random
+from typing import Literal
 
 from regnal.text.refusal import Refusal
 from regnal.text.words import quoted
@@ -21,6 +24,9 @@ _SUIT_WORDS = {
     for word in (name, name + "s", name[0], *signs)
 }
 _TYPED = rf"(?:the )?({'|'.join(_RANK_WORDS)}) ?(?:of )?({'|'.join(_SUIT_WORDS)})\ufe0f?"
+Colour = Literal["green", "yellow", "red"]
+CARDS: Mapping[Colour, int] = {"green": 3, "yellow": 2, "red": 1}
+ROUNDS = 3
 
 
 def strength(card: str) -> int:
@@ -39,9 +45,9 @@ def pictured(card: str) -> str:
     return rank_of(card) + SUITS[card[-1]]
 
 
-def draw(luck: Random, dealt: Collection[str]) -> str:
-    """Shuffles all 52, so the same luck gives the same card whatever else has been dealt."""
-    return next(card for card in luck.sample(DECK, len(DECK)) if card not in dealt)
+def draw(rng: Random, dealt: Collection[str]) -> str:
+    """Shuffles all 52, so the same seed gives the same card whatever else has been dealt."""
+    return next(card for card in rng.sample(DECK, len(DECK)) if card not in dealt)
 
 
 def read_card(typed: str, dealt: Collection[str]) -> str:
@@ -52,3 +58,37 @@ def read_card(typed: str, dealt: Collection[str]) -> str:
     if card in dealt:
         raise Refusal(f"{pictured(card)} has already been dealt in this showdown; draw another.")
     return card
+
+
+def band(card: str) -> str:
+    rank = RANKS.index(rank_of(card))
+    if rank >= RANKS.index("J"):
+        return "awesome"
+    return "gains a little ground" if rank >= RANKS.index("6") else "disappoints"
+
+
+def drawing_order(cast: Sequence[tuple[int, Colour]]) -> list[tuple[int, int]]:
+    """Every draw, as (round, who)."""
+    return [
+        (round, who)
+        for round in range(1, ROUNDS + 1)
+        for who, colour in cast
+        if CARDS[colour] >= round
+    ]
+
+
+def chances(drawn: Sequence[tuple[int, str]], to_come: Sequence[int]) -> dict[int, float]:
+    """Everyone's chance of the final word, given (who, card) so far and who is yet to draw."""
+    undealt = len(DECK) - len(drawn)
+    to_come = to_come[:undealt]  # the ace of spades must have come up by then
+    # Counted in whole numbers, since a sum of floats could round a tie either way.
+    deals, draws = comb(undealt, len(to_come)), max(1, len(to_come))
+    wins, holds = Counter[int](), 0
+    if drawn:
+        leader, best = max(drawn, key=lambda draw: strength(draw[1]))
+        better = len(DECK) - 1 - strength(best)
+        holds = comb(undealt - better, len(to_come))
+        wins[leader] = holds * draws
+    for who in to_come:
+        wins[who] += deals - holds
+    return {who: count / (deals * draws) for who, count in wins.items()}

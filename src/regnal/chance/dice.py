@@ -36,10 +36,10 @@ class Term(Struct, frozen=True):
             return -1, 1
         return int("1" * len(self.sides)) if self.sides in DIGIT_DICE else 1, int(self.sides)
 
-    def face(self, luck: Random) -> int:
+    def face(self, rng: Random) -> int:
         if self.sides in DIGIT_DICE:
-            return int("".join(str(luck.randint(1, 6)) for _ in self.sides))
-        return luck.randint(*self.face_range)
+            return int("".join(str(rng.randint(1, 6)) for _ in self.sides))
+        return rng.randint(*self.face_range)
 
     def __str__(self) -> str:
         keep = f"k{'l' if self.keeps_lowest else 'h'}{self.kept}" if self.kept < self.count else ""
@@ -72,16 +72,16 @@ class Dice(Struct, frozen=True):
             return [total for total in span if set(str(total)) <= set("123456")]
         return span
 
-    def throw(self, luck: Random) -> Throw:
+    def throw(self, rng: Random) -> Throw:
         total, shown, explosions = self.modifier, "", 0
         for term in self.terms:
-            chains = [[term.face(luck)] for _ in range(term.count)]
+            chains = [[term.face(rng)] for _ in range(term.count)]
             for chain in chains:
                 while term.explodes and chain[-1] == int(term.sides):
                     explosions += 1
                     if explosions > MOST_EXPLOSIONS:
                         raise _too_explosive(str(self))
-                    chain.append(term.face(luck))
+                    chain.append(term.face(rng))
             best_first = sorted(chains, key=sum, reverse=not term.keeps_lowest)
             kept = chains if term.kept == term.count else best_first[: term.kept]
             total += term.sign * sum(map(sum, kept))

@@ -77,7 +77,7 @@ class Reading(Struct, frozen=True):
     why_empty: str = ""  # for whoever asks for this file; in a vault it would be noise
 
 
-class Shelf(Protocol):
+class Content(Protocol):
     """The tables within reach."""
 
     def find(self, name: str, beside: Table | None = None) -> Table:
@@ -93,13 +93,13 @@ class Shelf(Protocol):
     ) -> T:
         """Returns `name.toml`. A player's lists replace ours, or with `adding` lengthen them."""
 
-    def remembered(self, make: "Callable[[Shelf], T]") -> T:
+    def remembered(self, make: "Callable[[Content], T]") -> T:
         """Returns what `make` gave earlier in this line, if it was called."""
 
     def genres(self) -> dict[str, str]:
         """Returns each genre's name, with a few words about it."""
 
-    def in_genre(self, genre: str) -> "Shelf": ...
+    def in_genre(self, genre: str) -> "Content": ...
 
 
-Check = Callable[[T, Shelf], None]  # raises a Slip for what a file's shape cannot show
+Check = Callable[[T, Content], None]  # raises a Slip for what a file's shape cannot show

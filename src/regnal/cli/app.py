@@ -10,25 +10,25 @@ from typer.core import TyperGroup
 
 from regnal import __version__
 from regnal.cli.options import HOME_VARIABLE, HomeOption, Seed
-from regnal.storage.home import Home
+from regnal.storage.folder import Home
 from regnal.terminal.display import complain
 from regnal.text.refusal import Refusal, explained
 
 COMMANDS = {  # each one's function within this package, and an example
-    "new": ("playing:new", 'regnal new "The Salt March"'),
-    "play": ("playing:play", "regnal play salt"),
-    "demo": ("playing:demo", "regnal demo --saga"),
-    "serve": ("serving:serve", "regnal serve salt --lan"),
-    "import": ("importing:import_folder", 'regnal import "The Salt March" my-vault --dry-run'),
-    "list": ("reading:list_campaigns", "regnal list"),
-    "recap": ("reading:recap", "regnal recap salt"),
-    "search": ("searching:search", "regnal search salt greyford knights"),
-    "export": ("reading:export", "regnal export salt --to html --detail story --out post.html"),
-    "roll": ("rolling:roll", "regnal roll 4d6kh3 --times 6"),
-    "ask": ("rolling:ask", "regnal ask likely Is the ford guarded"),
-    "tables": ("rolling:tables", "regnal tables weather.md --json"),
-    "check": ("reading:check", "regnal check salt"),
-    "rebuild": ("reading:rebuild", "regnal rebuild salt --out fresh-pages"),
+    "new": ("play:new", 'regnal new "The Salt March"'),
+    "play": ("play:play", "regnal play salt"),
+    "demo": ("play:demo", "regnal demo --saga"),
+    "serve": ("play:serve", "regnal serve salt --lan"),
+    "import": ("campaigns:import_folder", 'regnal import "The Salt March" my-vault --dry-run'),
+    "list": ("campaigns:list_campaigns", "regnal list"),
+    "recap": ("campaigns:recap", "regnal recap salt"),
+    "search": ("search:search", "regnal search salt greyford knights"),
+    "export": ("campaigns:export", "regnal export salt --to html --detail story --out post.html"),
+    "roll": ("dice:roll", "regnal roll 4d6kh3 --times 6"),
+    "ask": ("dice:ask", "regnal ask likely Is the ford guarded"),
+    "tables": ("dice:tables", "regnal tables weather.md --json"),
+    "check": ("campaigns:check", "regnal check salt"),
+    "rebuild": ("campaigns:rebuild", "regnal rebuild salt --out fresh-pages"),
 }
 
 
@@ -69,7 +69,7 @@ def regnal(
         print(f"regnal {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        from regnal.cli.playing import resume_last
+        from regnal.cli.play import resume_last
 
         resume_last(Home(home), seed)
     else:  # so that both may stand before the command as well as after it

@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+import gc
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from regnal.storage.home import Home
+from regnal.storage.folder import Home
 
 
 def _campaign_names(incomplete: str) -> Iterator[str]:
@@ -34,3 +35,9 @@ HomeOption = Annotated[
 ]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Make the dice repeatable.")]
 Times = Annotated[int, typer.Option(metavar="N", help=f"Repeat, up to {MOST_TIMES:,} times.")]
+
+
+def collect_little_and_often() -> None:
+    """Once a long run has started. Small collections that skip all it imported never stall it."""
+    gc.freeze()
+    gc.set_threshold(1_000)

@@ -1,21 +1,119 @@
-"""Every command, for dispatch, help, completion and the manual."""
+"""The commands that look at a campaign or manage it, and the list of all commands."""
 
 from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 
-from regnal.chance.table import Shelf
-from regnal.dialogue import handlers
-from regnal.dialogue.game import Game
-from regnal.dialogue.reply import Reply
-from regnal.engine.asking import names
+from regnal.chance.table import Content
+from regnal.dialogue import lists
+from regnal.dialogue.dossier import DOSSIER_KINDS, dossier
+from regnal.dialogue.fix import fix
+from regnal.dialogue.game import Game, Reply
+from regnal.dialogue.recap import full_status, recap, title
+from regnal.engine.play import Command, Completions, Play, Usage, names
 from regnal.engine.question import Choice
-from regnal.engine.rulebook import Command, Completions, Usage
-from regnal.engine.state import State
-from regnal.export.formats import DETAILS, FORMATS
-from regnal.systems import RULEBOOK
+from regnal.events.story import ReminderLeft
+from regnal.export.formats import DETAILS, FORMATS, order_from_words
+from regnal.game.rulebook import COMMAND_GROUPS
+from regnal.state.model import State
+from regnal.state.roster import read_name
 from regnal.text.matching import nearest
 from regnal.text.refusal import Refusal
-from regnal.text.rows import BLANK, heading, quiet, row, strong
-from regnal.text.words import shorten
+from regnal.text.rows import BLANK, Row, heading, quiet, row, strong, warning
+from regnal.text.words import capital, comparable, counted, one_line, quoted, shorten
+
+MOST_HITS = 20
+
+
+def status(game: Game, _: str) -> Reply:
+    return Reply([heading(title(game.history))], status=full_status(game.history))
+
+
+def show_recap(game: Game, _: str) -> Reply:
+    return Reply(recap=recap(game.history, game.question, game.now()))
+
+
+def search(game: Game, words: str) -> Reply:
+    found = lists.search_results(game.history, words)
+    rows = list(islice(found, MOST_HITS))
+    if next(found, None):
+        command = f"regnal search {game.history.folder.path.name} {one_line(words)}"
+        rows.append(row(quiet(f"Those are the newest {MOST_HITS}; `{command}` lists all.")))
+    return Reply(rows)
+
+
+def tables(game: Game, word: str) -> Reply:
+    content = game.content
+    found = [
+        table
+        for table in content.tables()
+        if comparable(word) in comparable(f"{table.name} {table.file}")
+    ]
+    rows = lists.table_summaries(found) or [row(f"No table matches {quoted(word)}.")]
+    return Reply([*rows, *map(warning, content.problems())])
+
+
+def suggest(game: Game, _: str) -> Reply:
+    if game.hints.suggest is None:
+        raise Refusal(
+            "/suggest helps when a faction is asked what it attempts, or is being founded."
+        )
+    suggestions = game.hints.suggest(game.idea_rng)
+    if not suggestions:
+        raise Refusal("No move seems worth a token now; type an aim of your own, or pass.")
+    rows: list[Row] = []
+    for each in suggestions:
+        rows.append(row(quiet("Or: " if rows else "Suggested: "), each.line))
+        rows += [row(quiet(each.remark))] if each.remark else []
+    return Reply(rows, prefill=suggestions[0].line)
+
+
+def rules(game: Game, word: str) -> Reply:
+    rows = []
+    for topic, every in game.content.data("rules", dict[str, list[str]]).items():
+        if found := [it for it in every if comparable(word) in comparable(f"{topic} {it}")]:
+            rows += [BLANK, heading(capital(topic)), *(row(f"• {it}", hang=2) for it in found)]
+    return Reply(rows or [row(f"No rule mentions {quoted(word)}; /rules shows them all.")])
+
+
+def undo(game: Game, _: str) -> Reply:
+    line = game.undo()
+    options = {each.line: each.label for each in game.question.choices if each.group == "option"}
+    words = shorten(options.get(line, line))
+    return Reply(
+        [row(quiet(f"Took back: {words}" if line else "Took back an Enter."))],
+        prefill=line,
+        rewound=True,
+    )
+
+
+def restore(game: Game, _: str) -> Reply:
+    restored = counted(game.campaign.restore(game.now()), "passage")
+    return Reply([row(f"Put back {restored}, at the end of the page.")])
+
+
+def edit(game: Game, _: str) -> Reply:
+    return Reply(edit=game.history.folder.page(game.history.session.number))
+
+
+def next_session(game: Game, name: str) -> Reply:
+    return Reply(game.begin_session(name and read_name(name), f"/session {name}".strip()))
+
+
+def export(game: Game, words: str) -> Reply:
+    from regnal.export.run import export_to_folder
+
+    result = export_to_folder(game.history, order_from_words(words), game.progress)
+    return Reply([*map(warning, result.warnings), row(f"Wrote {result.place}")])
+
+
+def leave(game: Game, note: str) -> Reply:
+    def leave_note(play: Play) -> None:
+        play.record(ReminderLeft(note))
+        play.resume()
+
+    if note:
+        game.play(f"/quit {note}", leave_note, aside=True)
+    return Reply(quit=True)
 
 
 class Handler(Usage, frozen=True):
@@ -42,6 +140,10 @@ def find_command(name: str) -> Command | Handler:
     raise Refusal(f"There is no command /{shorten(name, 30)}; {advice}")
 
 
+def show_dossier(game: Game, name: str) -> Reply:
+    return Reply(dossier(game.history, name))
+
+
 def _help(_game: Game, topic: str) -> Reply:
     if topic:
         command = find_command(topic.removeprefix("/"))
@@ -57,53 +159,53 @@ def _help(_game: Game, topic: str) -> Reply:
     return Reply([heading("Commands (/help NAME explains one)"), *rows], keys=True)
 
 
-def offer_commands(_state: State, _shelf: Shelf) -> Iterable[Choice]:
+def offer_commands(_state: State, _content: Content) -> Iterable[Choice]:
     return [Choice(name, command.help) for name, command in COMMANDS.items()]
 
 
-def _offer_formats(_state: State, _shelf: Shelf) -> Iterable[Choice]:
+def _offer_formats(_state: State, _content: Content) -> Iterable[Choice]:
     return [Choice(name, format.purpose) for name, format in FORMATS.items()]
 
 
 _LOOKING = [
-    Handler("status", "How everything stands", handlers.status),
-    Handler("recap", "The story so far, on one screen", handlers.show_recap),
+    Handler("status", "How everything stands", status),
+    Handler("recap", "The story so far, on one screen", show_recap),
     Handler(
         "dossier NAME",
         "The history of a faction, character or conflict",
-        handlers.show_dossier,
+        show_dossier,
         "Whose dossier?",
-        {"name": names(*RULEBOOK.kinds)},
+        {"name": names(*DOSSIER_KINDS)},
     ),
-    Handler("search WORDS", "Search the journal", handlers.search, "Search for what?"),
-    Handler("tables [WORD]", "What can be rolled, and on which die", handlers.tables),
-    Handler("suggest", "Offer a move, or a name or goal for a new faction", handlers.suggest),
-    Handler("rules [WORD]", "The rules and rulings", handlers.rules),
+    Handler("search WORDS", "Search the journal", search, "Search for what?"),
+    Handler("tables [WORD]", "What can be rolled, and on which die", tables),
+    Handler("suggest", "Offer a move, or a name or goal for a new faction", suggest),
+    Handler("rules [WORD]", "The rules and rulings", rules),
     Handler("help [COMMAND]", "Commands and keys", _help, offers={"command": offer_commands}),
 ]
 _MANAGING = [
-    Handler("undo", "Take back the last line", handlers.undo),
+    Handler("undo", "Take back the last line", undo),
     Handler(
         "fix OLD; NEW",
         "Mend the last place where some words stand",
-        handlers.fix,
+        fix,
         "Which words, and what should they be? As in: teh; the",
     ),
-    Handler("edit", "Open the journal in your editor", handlers.edit),
-    Handler("restore", "Put back passages that an editor's save dropped", handlers.restore),
-    Handler("session [TITLE]", "Start the next session", handlers.next_session),
+    Handler("edit", "Open the journal in your editor", edit),
+    Handler("restore", "Put back passages that an editor's save dropped", restore),
+    Handler("session [TITLE]", "Start the next session", next_session),
     Handler(
         "export FORMAT[; DETAIL; SESSIONS]",
         "Write a post (/export html; chapter), or the whole site",
-        handlers.export,
+        export,
         f"Export as what: {', '.join(FORMATS)}?",
-        {"format": _offer_formats, "detail": lambda _state, _shelf: map(Choice, DETAILS)},
+        {"format": _offer_formats, "detail": lambda _state, _content: map(Choice, DETAILS)},
     ),
-    Handler("quit [NOTE]", "Leave, with a private reminder for next time", handlers.leave),
+    Handler("quit [NOTE]", "Leave, with a private reminder for next time", leave),
 ]
 
 GROUPS: dict[str, list[Command | Handler]] = {
-    **{system.title: list(system.commands) for system in RULEBOOK.systems},
+    **{title: list(commands) for title, commands in COMMAND_GROUPS.items()},
     "Looking": list(_LOOKING),
     "The journal": list(_MANAGING),
 }

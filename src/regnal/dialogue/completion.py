@@ -1,4 +1,4 @@
-"""What Tab offers for a line so far."""
+"""Help with a line that is being typed: what Tab offers, and the status bar."""
 
 import re
 from collections.abc import Iterable
@@ -6,15 +6,15 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from regnal.chance.seeds import SeededRandom
 from regnal.dialogue.commands import COMMANDS, Handler
 from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.game import Game
-from regnal.engine.event import Event, RuleExplained
-from regnal.engine.luck import Luck
-from regnal.engine.play import Play
+from regnal.engine.play import Command, Play
 from regnal.engine.question import Choice, Hints, Question
-from regnal.engine.rulebook import Command
-from regnal.systems import RULEBOOK
+from regnal.events.base import Event, RuleExplained
+from regnal.game.rulebook import RULEBOOK
+from regnal.game.status import headline
 from regnal.text.private import split_outside_notes
 from regnal.text.refusal import Refusal
 from regnal.text.words import comparable
@@ -50,12 +50,12 @@ def offered(game: Game, command: Command | Handler, typed: str = "") -> Iterable
     """For the part being typed: the answers to the question that would be asked without it."""
     *given, _ = split_outside_notes(typed, ";", len(command.parts))
     part = command.parts[len(given)]
-    game.shelf.look_again()
+    game.content.look_again()
     if part in command.offers:
-        return command.offers[part](game.state, game.shelf)
+        return command.offers[part](game.state, game.content)
     if isinstance(command, Handler) or part in command.optional:
         return ()
-    trial = _Trial(RULEBOOK, replace(game.state), game.shelf, Luck({}, None))
+    trial = _Trial(RULEBOOK, replace(game.state), game.content, SeededRandom({}, None))
     with suppress(Refusal):
         trial.command(command, ";".join(given))
     return _answers(trial.question, trial.hints)
@@ -73,3 +73,20 @@ def _answers(question: Question, hints: Hints) -> Iterable[Choice]:
     if hints.completions:
         return hints.completions()
     return [each for each in question.choices if each.line[:1] not in "/"]
+
+
+def position(dialogue: Dialogue) -> str:
+    history = dialogue.game.history
+    campaign = [] if history.state.stack else [history.name, f"session {history.session.number}"]
+    return " · ".join([*campaign, *headline(history.state)])
+
+
+def advice(dialogue: Dialogue, typed: str) -> str:
+    """What the line being typed would do, or what to type."""
+    if (name := re.match(r"/(\w+)", typed)) and (command := COMMANDS.get(name[1].lower())):
+        return f"/{command.usage}: {command.help}"
+    if typed.startswith("?"):
+        return "Odds first, if any: certain, likely, even, unlikely, remote, very likely, 30%."
+    preview = dialogue.hints.preview
+    effect = preview(typed) if preview and typed[:1] not in "/" else ""
+    return effect or dialogue.question.how

@@ -1,18 +1,22 @@
-"""What a typed line means."""
+"""Opens a campaign for play, and decides what each typed line means."""
 
 import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 from msgspec.structs import replace
 
+from regnal.campaign.campaign import Campaign, finish_interrupted
 from regnal.dialogue.commands import COMMANDS, Handler, find_command
-from regnal.dialogue.game import Game
+from regnal.dialogue.game import Game, Reply, Stale, View, local_time
 from regnal.dialogue.recap import recap
-from regnal.dialogue.reply import Reply, Stale, View
+from regnal.engine.play import Command
 from regnal.engine.question import NO_HINTS, Hints, Question, enter
-from regnal.engine.rulebook import Command
-from regnal.systems import RULEBOOK
-from regnal.systems.board.report import hexmap
-from regnal.systems.factions.model import has_rivalry, own_factions
+from regnal.game.rules.places import hexmap
+from regnal.game.status import headline, status
+from regnal.state.roster import read_name
+from regnal.storage.folder import Folder, Home
+from regnal.tables.content import ContentFiles
 from regnal.text.private import MARK, public
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, for_terminal, heading, row, strong, warning
@@ -42,7 +46,7 @@ class Dialogue:
         if not self._asking:
             return self.game.question
         offers = list(self._asking.offers.values())[:1]  # of its first part
-        choices = [each for offer in offers for each in offer(self.game.state, self.game.shelf)]
+        choices = [each for offer in offers for each in offer(self.game.state, self.game.content)]
         return Question(self._asking.asks, "Enter goes back.", choices=[*choices, enter("Go back")])
 
     @property
@@ -63,12 +67,12 @@ class Dialogue:
             self.version,
             history.name,
             history.session.number,
-            RULEBOOK.headline(state),
+            headline(state),
             question,
             state.roster[question.actor] if question.actor else "",
-            RULEBOOK.status(state),
+            status(state),
             hexmap(state),
-            [state.roster[id] for id in own_factions(state)] if has_rivalry(state) else [],
+            [state.roster[id] for id in state.own_factions] if state.has_rivalry else [],
         )
 
     def opening(self) -> Reply:
@@ -88,7 +92,7 @@ class Dialogue:
         if game.state.lines > 1:
             return Reply(rows, recap(game.history, self.question, game.now()))
         ways = {
-            "/genre": f"sets the scene: {listed(game.shelf.genres(), 'or')}",
+            "/genre": f"sets the scene: {listed(game.content.genres(), 'or')}",
             "/saga": "rolls a world, with people, choices and an end. Start here",
             "/realm": "rolls only the world: a map and rivals, and no end",
             "/turn": "asks you for factions and a conflict: just the two games, no rivals",
@@ -103,7 +107,7 @@ class Dialogue:
         """Raises a Refusal, having changed nothing, if the line will not do."""
         if version not in (None, self.version):
             raise Stale("The game has moved on since that question; your line was not played.")
-        self.game.shelf.look_again()
+        self.game.content.look_again()
         reply = self._route(checked(line))
         notices, self.game.campaign.notices = self.game.campaign.notices, []
         if MARK in public(line) and not line.lstrip().lower().startswith(("//", "/note", "/quit")):
@@ -142,3 +146,38 @@ class Dialogue:
             reply = command.run(self.game, arguments)
         self._asking = None
         return reply
+
+
+@contextmanager
+def begun(home: Home, name: str, seed: int | None) -> Iterator[Dialogue]:
+    if not checked(name):
+        raise Refusal('A campaign needs a name, as in: regnal new "The Salt March".')
+    name = read_name(checked(name))
+    folder = home.folder_for(name)
+    if folder.is_example:
+        raise Refusal(f"{name} is the example campaign; choose another name, or `regnal demo`.")
+    _refuse_if_taken(folder)  # before the lock, which is held if that campaign is being played
+    with folder.locked():
+        finish_interrupted(folder)
+        _refuse_if_taken(folder)
+        with closing(Campaign.create(folder, name, local_time())) as campaign:
+            yield _dialogue(home, campaign, seed)
+
+
+@contextmanager
+def resumed(home: Home, folder: Folder, seed: int | None) -> Iterator[Dialogue]:
+    with folder.locked(), closing(Campaign.open(folder)) as campaign:
+        yield _dialogue(home, campaign, seed)
+
+
+def _refuse_if_taken(folder: Folder) -> None:
+    if folder.last_session():
+        raise Refusal(
+            f"There is already a campaign in {folder.path}; "
+            f"`regnal play {folder.path.name}` resumes it."
+        )
+
+
+def _dialogue(home: Home, campaign: Campaign, seed: int | None) -> Dialogue:
+    content = ContentFiles([campaign.folder.tables, home.tables])
+    return Dialogue(Game(campaign, content, seed, local_time))

@@ -1,39 +1,80 @@
-"""A campaign in play: playing lines, and keeping the question that is waiting."""
+"""A campaign in play, and what it gives a front end to show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cache
+from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
+from msgspec import Struct
 from msgspec.structs import replace
 
+from regnal.campaign.campaign import Campaign
 from regnal.campaign.history import History
 from regnal.campaign.pages import passage_of
-from regnal.campaign.saving import Campaign
-from regnal.engine.entry import Entry, Mend
-from regnal.engine.luck import Luck
+from regnal.chance.seeds import SeededRandom
 from regnal.engine.play import Play
 from regnal.engine.question import NO_HINTS, Hints, Question
-from regnal.engine.state import State
+from regnal.events.base import Entry, LineEdit
 from regnal.export.formats import Progress
-from regnal.systems import RULEBOOK
-from regnal.tables.shelf import TableShelf
+from regnal.game.rulebook import RULEBOOK
+from regnal.game.status import Section
+from regnal.state.model import State
+from regnal.tables.content import ContentFiles
+from regnal.text.hexmap import HexMap
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, for_terminal, quiet, row
 
 if TYPE_CHECKING:
-    from regnal.export.published import PublishedView
+    from regnal.export.published.view import PublishedView
 
 Clock = Callable[[], datetime]
+
+
+class Recap(Struct, frozen=True):
+    """The story so far. A front end shows as much of it as fits."""
+
+    title: str
+    played: str
+    sections: Sequence[Section]
+
+
+class Reply(Struct, frozen=True):
+    """What a front end does before it asks the dialogue's question."""
+
+    rows: Sequence[Row] = ()
+    recap: Recap | None = None  # before the rows
+    status: Sequence[Section] = ()  # after the rows, in full
+    prefill: str = ""
+    edit: Path | None = None
+    quit: bool = False
+    rewound: bool = False  # so the answers given so far are worth showing again
+    keys: bool = False  # the front end's own keys are asked for
+
+
+class View(Struct, frozen=True):
+    version: str  # names this position; a line sent with any other is not played
+    campaign: str
+    session: int
+    headline: Sequence[str]
+    question: Question
+    actor: str
+    sections: Sequence[Section]
+    map: HexMap | None
+    sides: Sequence[str] = ()  # the player's factions, if there are rivals
+
+
+class Stale(Refusal):
+    """The line answered a question that is no longer the one waiting."""
 
 
 def local_time() -> datetime:
     return datetime.now().astimezone()
 
 
-def waiting(history: History, shelf: TableShelf) -> tuple[Question, Hints]:
-    play = Play(RULEBOOK, history.state, shelf, Luck({}, None))
+def waiting(history: History, content: ContentFiles) -> tuple[Question, Hints]:
+    play = Play(RULEBOOK, history.state, content, SeededRandom({}, None))
     try:
         play.resume()
     except Refusal as refusal:  # such as a table that has gone since it was named
@@ -45,15 +86,17 @@ def waiting(history: History, shelf: TableShelf) -> tuple[Question, Hints]:
 
 
 class Game:
-    def __init__(self, campaign: Campaign, shelf: TableShelf, seed: int | None, now: Clock) -> None:
+    def __init__(
+        self, campaign: Campaign, content: ContentFiles, seed: int | None, now: Clock
+    ) -> None:
         self.campaign = campaign
         self.history = campaign.history
-        self._shelf = shelf
-        shelf.lists = lambda: self.state.roster.lists()
+        self._content = content
+        content.lists = lambda: self.state.roster.lists()
         self.seed = seed
         self.now = now
         self.progress: Progress = iter
-        self.idea_luck = Random(seed)  # for suggestions, which are not part of the record
+        self.idea_rng = Random(seed)  # for suggestions, which are not part of the record
         self._ask_again()
 
     @property
@@ -61,8 +104,8 @@ class Game:
         return self.history.state
 
     @property
-    def shelf(self) -> TableShelf:
-        return self._shelf.in_genre(self.state.genre)
+    def content(self) -> ContentFiles:
+        return self._content.in_genre(self.state.genre)
 
     def play(
         self,
@@ -70,7 +113,7 @@ class Game:
         move: Callable[[Play], None],
         *,
         aside: bool = False,
-        mend: Mend | None = None,
+        mend: LineEdit | None = None,
     ) -> list[Row]:
         """Makes the move and saves it as one entry, or refuses and changes nothing."""
         now, stack, rows = self.now(), self.state.stack, []
@@ -83,7 +126,9 @@ class Game:
                 rows = self.begin_session("", "")
                 play = self._make(move)
             events, words = tuple(play.events), passage_of(play.passages, self.history.session)
-            entry = Entry(now, line, events, self.state.stack, play.luck.fresh, None, aside, words)
+            entry = Entry(
+                now, line, events, self.state.stack, play.random.fresh, None, aside, words
+            )
             self.campaign.add(replace(entry, mend=mend))
         except (Refusal, OSError):
             self.history.rewind()
@@ -94,19 +139,23 @@ class Game:
         return rows + play.rows
 
     def _make(self, move: Callable[[Play], None]) -> Play:
-        play = Play(RULEBOOK, self.state, self.shelf, Luck(self.history.luck(), self.seed))
+        play = Play(
+            RULEBOOK, self.state, self.content, SeededRandom(self.history.seeds(), self.seed)
+        )
         view = cache(self._published_view)
         play.as_published = lambda text: view().text(text)
         move(play)
         return play
 
     def _published_view(self) -> "PublishedView":
-        from regnal.export.published import PublishedView  # slow, and wanted only for an epilogue
+        from regnal.export.published.view import (
+            PublishedView,  # slow, and wanted only for an epilogue
+        )
 
         return PublishedView(self.history)
 
     def _ask_again(self) -> None:
-        self.question, self.hints = waiting(self.history, self.shelf)
+        self.question, self.hints = waiting(self.history, self.content)
 
     def begin_session(self, title: str, line: str) -> list[Row]:
         self.campaign.begin_session(title, line, self.now())

@@ -4,14 +4,12 @@ from datetime import datetime
 from heapq import nlargest
 
 from regnal.campaign.history import History
-from regnal.dialogue.reply import Recap
-from regnal.engine.news import NOTABLE
+from regnal.dialogue.game import Recap
 from regnal.engine.question import Question
-from regnal.engine.rulebook import ESSENTIAL, Section
-from regnal.engine.state import State
+from regnal.game.status import ESSENTIAL, Section, headline, status
 from regnal.journal.search import last_words
-from regnal.systems import RULEBOOK
-from regnal.systems.story.events import Bookmark
+from regnal.state.model import State
+from regnal.state.news import NOTABLE
 from regnal.text.refusal import Refusal, explained
 from regnal.text.rows import BLANK, Span, for_terminal, quiet, row, strong
 from regnal.text.words import counted, last_sentences
@@ -35,15 +33,15 @@ def ago(then: datetime, now: datetime) -> str:
 
 
 def title(history: History) -> str:
-    number, name = history.session.number, history.state[Bookmark].title
+    number, name = history.session.number, history.state.bookmark.title
     session = name if name == f"Session {number}" else f"Session {number}: {name}"
-    return f"{history.name} · {session} · {RULEBOOK.headline(history.state)[0]}"
+    return f"{history.name} · {session} · {headline(history.state)[0]}"
 
 
 def full_status(history: History) -> list[Section]:
     return [
         _changed(history.state),
-        *RULEBOOK.status(history.state),
+        *status(history.state),
         Section("Settings", [row(f"{name} is on") for name in sorted(history.state.settings)]),
         Section("Journal", [for_terminal(row(str(history.folder.page(history.session.number))))]),
     ]
@@ -51,14 +49,14 @@ def full_status(history: History) -> list[Section]:
 
 def recap(history: History, question: Question, now: datetime) -> Recap:
     state, played = history.state, history.last_played
-    bookmark = state[Bookmark]
+    bookmark = state.bookmark
     note = bookmark.reminder if bookmark.reminder_line == state.lines else ""
     stopped = [each for each in (*question.about, *question.so_far) if each != BLANK]
     asked = row(strong(question.text), " " if question.text else "", question.how)
     sections = [
         Section("Your note", [row(strong(note))] if note else [], ESSENTIAL),
         _changed(state),
-        *RULEBOOK.status(state),
+        *status(state),
         _quotation(history),
         Section("Stopped at", stopped, ESSENTIAL - 1, "question"),
         Section("Next", [asked], ESSENTIAL, "question"),

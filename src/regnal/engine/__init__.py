@@ -1,1 +1,1 @@
-"""Events, state and the stack of procedures. It knows no game."""
+"""Runs steps until one needs an answer. It knows no rule."""

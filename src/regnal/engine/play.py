@@ -1,25 +1,80 @@
-"""Playing one line: procedures take steps until one of them has to wait for an answer."""
+"""Plays one line: procedures take steps until one of them has to wait for an answer."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
-from msgspec import convert, json
+from msgspec import Struct, convert, json
 from msgspec.structs import replace
 
-from regnal.chance.table import Shelf
-from regnal.engine.event import Event, RuleExplained, apply_event
-from regnal.engine.luck import Luck
-from regnal.engine.news import Dated
-from regnal.engine.question import NO_HINTS, Hints, Question
-from regnal.engine.rulebook import OPEN_PLAY, Command, Rulebook
-from regnal.engine.state import Frame, State
+from regnal.chance.seeds import SeededRandom
+from regnal.chance.table import Content
+from regnal.engine.question import NO_HINTS, Choice, Hints, Question, enter
+from regnal.events.base import Event, RuleExplained, apply_event
+from regnal.state.model import Frame, State
+from regnal.state.news import Dated
+from regnal.state.roster import Roster, read_name
+from regnal.text.matching import alike
 from regnal.text.passage import Block, on_page, on_screen
 from regnal.text.private import split_outside_notes
 from regnal.text.refusal import Refusal
-from regnal.text.rows import Row, for_terminal, quiet, row
+from regnal.text.rows import Row, Span, for_terminal, quiet, row, strong, warning
+from regnal.text.words import one_line
 
+OPEN_PLAY = "open-play"  # the procedure beneath all others
+
+# A step returns the name of the procedure that goes on from it, or None when it is finished.
+Step = Callable[["Play"], str | None]
+Completions = Callable[[State, Content], Iterable[Choice]]
 T = TypeVar("T")
+SKIPS = "Enter skips it."
+SKIP = (enter("Skip"),)
+
+
+class Usage(Struct, frozen=True):
+    """A command as help, completion and the manual know it: `tick CLOCK[; N]`."""
+
+    usage: str
+    help: str
+
+    @property
+    def name(self) -> str:
+        return self.usage.split()[0]
+
+    @property
+    def parts(self) -> list[str]:
+        return _part_names(self.usage.removeprefix(self.name))
+
+    @property
+    def optional(self) -> list[str]:
+        return _part_names(self.usage.partition("[")[2])
+
+
+def _part_names(usage: str) -> list[str]:
+    return [part.lower() for part in re.findall(r"[\w|]+", usage)]
+
+
+class Command(Usage, frozen=True):
+    """A command that plays. Its step asks for each part by the part's name."""
+
+    step: Step
+    offers: Mapping[str, Completions] = {}  # for Tab, in a part that is never asked for
+
+
+class Procedure(Struct, frozen=True):
+    step: Step
+    cancel: Callable[["Play", Frame], Frame | None] | None = None  # what is left after /cancel
+    gives_way: bool = False  # to whatever the rulebook says is due
+
+
+class Rulebook(Struct, frozen=True):
+    """What the engine needs to know of the game."""
+
+    procedures: Mapping[str, Procedure]
+    due: Callable[[State], str | None]  # gives a procedure that waits for the player
+    retell: Callable[["Play", str], str]  # changes any story before a step sees it
+    after_step: Callable[["Play", Sequence[Event]], None]  # responds to what a step recorded
 
 
 class _Waiting(Exception):
@@ -33,11 +88,13 @@ class Play:
     record nothing before its last question. A Refusal leaves `state` spoiled: rewind it.
     """
 
-    def __init__(self, rulebook: Rulebook, state: State, shelf: Shelf, luck: Luck) -> None:
+    def __init__(
+        self, rulebook: Rulebook, state: State, content: Content, random: SeededRandom
+    ) -> None:
         self.rulebook = rulebook
         self.state = state
-        self._shelf = shelf
-        self.luck = luck
+        self._content = content
+        self.random = random
         self.events: list[Event] = []
         self.passages: list[list[Block]] = []  # one for each event that has words for the page
         self.news: list[Dated] = []
@@ -53,8 +110,8 @@ class Play:
         self._inline: dict[str, str] = {}
 
     @property
-    def shelf(self) -> Shelf:
-        return self._shelf.in_genre(self.state.genre)
+    def content(self) -> Content:
+        return self._content.in_genre(self.state.genre)
 
     def answer(self, typed: str, *, literal: bool = False) -> None:
         self._typed, self.literal = typed, literal
@@ -74,7 +131,10 @@ class Play:
             while True:
                 self._call_what_is_due()
                 procedure, self._recorded = self._frame.procedure, False
+                before = len(self.events)
                 following = self.rulebook.procedures[procedure].step(self)
+                if len(self.events) > before:
+                    self.rulebook.after_step(self, self.events[before:])
                 self._inline = {}
                 goes_on = (Frame(following, given=self._frame.given),) if following else ()
                 self.state.stack = self.state.stack[:-1] + goes_on
@@ -86,12 +146,6 @@ class Play:
             self.state.stack += (Frame(due),)
 
     # For steps.
-
-    def announce(self, moment: str) -> None:
-        """Lets every system act at a named moment, such as a turn's opening."""
-        for system in self.rulebook.systems:
-            if hook := system.hooks.get(moment):
-                hook(self)
 
     def ask(
         self, name: str, question: Question, read: Callable[[str], T], hints: Hints = NO_HINTS
@@ -120,9 +174,7 @@ class Play:
         return self._retold(question, typed)
 
     def _retold(self, question: Question, typed: str) -> str:
-        for system in self.rulebook.systems if question.kind == "story" else ():
-            typed = system.retell(self, typed) if system.retell else typed
-        return typed
+        return self.rulebook.retell(self, typed) if question.kind == "story" else typed
 
     def keep(self, name: str, value: object) -> None:
         as_saved = json.decode(json.encode(value))
@@ -182,3 +234,64 @@ class Play:
     @property
     def _frame(self) -> Frame:
         return self.state.stack[-1] if self.state.stack else Frame(OPEN_PLAY)
+
+
+def choices_of(roster: Roster, ids: Iterable[int]) -> list[Choice]:
+    return [Choice(roster[id], roster.kind_of(id)) for id in ids]
+
+
+def current(play: Play, *kinds: str) -> list[Choice]:
+    return choices_of(play.state.roster, play.state.roster.current(*kinds))
+
+
+def names(*kinds: str) -> Completions:
+    """Offers the current things of these kinds."""
+
+    def offer(state: State, _content: Content) -> Iterable[Choice]:
+        return choices_of(state.roster, state.roster.current(*kinds))
+
+    return offer
+
+
+def ask_known(play: Play, part: str, text: str, *kinds: str) -> int:
+    """The id of something that already exists."""
+    how = "Any part of the name will do; Tab lists them."
+    question = Question(text, how, choices=current(play, *kinds))
+    return play.ask(part, question, lambda typed: play.state.roster.find(typed, *kinds))
+
+
+def ask_new_or_old(play: Play, text: str, kind: str) -> tuple[int, str]:
+    name = play.ask("name", Question(text, choices=current(play, kind)), read_name)
+    return play.state.roster.new_or_old(name, kind)
+
+
+def needed(typed: str) -> str:
+    if not typed:
+        raise Refusal("Some words are needed here; type them, or /cancel.")
+    return typed
+
+
+def ask_words(play: Play, part: str, text: str, how: str = "") -> str:
+    """One line of plain text that cannot be skipped."""
+    return play.ask(part, Question(text, how), lambda typed: needed(one_line(typed)))
+
+
+def numbered(options: Iterable[tuple[str, Sequence[str]]]) -> Iterator[Row]:
+    """Yields each option's number and label, with its remarks beneath."""
+    for number, (label, remarks) in enumerate(options, 1):
+        yield row(Span(f"{number}  ", "mark"), strong(label), indent=2, hang=3)
+        yield from (row(quiet(each), indent=5) for each in remarks)
+
+
+def must_be_answered(_play: Play, frame: Frame) -> Frame:
+    """For /cancel, where a procedure is due and would only come back."""
+    if not frame.answers:
+        raise Refusal("This waits for an answer, and Enter gives one; /undo steps back.")
+    return Frame(frame.procedure)
+
+
+def warn_if_alike(play: Play, name: str, kind: str, others: Iterable[int]) -> None:
+    """For a name that is about to be entered as new."""
+    if other := alike(name, (known for known, _ in play.state.roster.named(others))):
+        merge = f"If that is {other}: /merge {name}; {other}"
+        play.rows.append(warning(f"{name} is a new {kind}. {merge}"))

@@ -9,13 +9,12 @@ from urllib.parse import quote, urlsplit
 from regnal.campaign.history import History
 from regnal.campaign.pages import is_edited
 from regnal.export.documents import joined
-from regnal.export.job import Job
+from regnal.export.files import Files, Output, is_unchanged, read_ledger
+from regnal.export.job import Job, Post
 from regnal.export.pictures import Pictures
-from regnal.export.post import Post
 from regnal.export.to_markdown import MarkdownWriter
-from regnal.export.writing import Files, Output, is_unchanged, read_ledger
 from regnal.journal.markdown import yaml_text
-from regnal.storage.home import slug
+from regnal.storage.folder import slug
 from regnal.storage.session_file import SessionFile
 from regnal.text.refusal import Refusal
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from regnal.engine.news import NOTABLE
-from regnal.export.parsing import Block, is_scene_break, map_picture, parse, plain_block
+from regnal.export.published.blocks import Block, is_scene_break, map_picture, parse, plain_block
 from regnal.export.record.incidents import Incident
-from regnal.export.record.model import MapView
+from regnal.export.record.subjects import MapView
 from regnal.journal.markdown import at_line_start, escaped
+from regnal.state.news import NOTABLE
 from regnal.text.words import listed, shorten
 
 PREVIOUSLY_LINES = 4

@@ -6,18 +6,17 @@ from urllib.parse import quote
 from markupsafe import Markup
 from msgspec import Struct
 
-from regnal.export.job import Job, templates
-from regnal.export.meaning import EPILOGUE
-from regnal.export.parsing import Block, demoted, map_picture, plain_block
+from regnal.export.files import Files
+from regnal.export.job import Job, Post, templates
 from regnal.export.pictures import Pictures
-from regnal.export.post import Post
+from regnal.export.published.blocks import Block, demoted, map_picture, plain_block
 from regnal.export.record import labels
-from regnal.export.record.model import Subject
+from regnal.export.record.incidents import EPILOGUE
 from regnal.export.record.record import Record
+from regnal.export.record.subjects import Subject
 from regnal.export.to_html import to_html
 from regnal.export.to_json import to_json
 from regnal.export.to_markdown import MarkdownWriter
-from regnal.export.writing import Files
 from regnal.text.refusal import Refusal
 from regnal.text.words import shorten
 

@@ -29,7 +29,7 @@ FORMATS = {
     "lonelog": Format("a log in the notation of solo players", "lonelog:document", "-lonelog.md"),
     "obsidian": Format("linked notes for a vault", folder="vault:files", sessions="all"),
     "site": Format(
-        "the whole campaign, with its maps", folder="site.pages:files", sessions="all", switch=True
+        "the whole campaign, with its maps", folder="site:files", sessions="all", switch=True
     ),
     "json": Format("for other tools", "documents:json", ".json", sessions=""),
 }

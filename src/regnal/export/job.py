@@ -3,45 +3,99 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from datetime import date, datetime, time
 from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from msgspec import Struct
 
 from regnal.campaign.history import History
 from regnal.campaign.public_page import PublicPage
-from regnal.engine.state import State
-from regnal.engine.timeline import Moment
-from regnal.export.align import PageEvent
-from regnal.export.chapter.composing import Chapter
-from regnal.export.chapter.following import Follower, Precedents
-from regnal.export.chapter.words import ChapterWords
+from regnal.events.base import Moment
+from regnal.events.world import Merged
+from regnal.export.chapter.chapter import Chapter
+from regnal.export.chapter.context import ChapterWords, Follower, Precedents
 from regnal.export.detail import at_detail, highlights, previously, with_map_of
 from regnal.export.formats import FORMATS, Order, Progress
-from regnal.export.meaning import Meanings
-from regnal.export.parsing import Block
 from regnal.export.pictures import Pictures
-from regnal.export.post import Post, post_of
-from regnal.export.published import PublishedView
-from regnal.export.record.incidents import Incidents
+from regnal.export.published.align import PageEvent
+from regnal.export.published.blocks import Block
+from regnal.export.published.view import PublishedView
+from regnal.export.record.incidents import Incidents, Meanings
 from regnal.export.record.record import Record, has_places, one_word_names
-from regnal.export.site.links import session_page
+from regnal.state.model import State
 from regnal.storage.folder import icloud_remedy
-from regnal.systems.world.events import Merged
-from regnal.tables.shelf import campaign_shelf
+from regnal.tables.content import campaign_content
+from regnal.text.obsidian import FRONT_MATTER, front_matter_fields
+from regnal.text.passage import MECHANICS_MARK
 from regnal.text.private import public
 from regnal.text.refusal import Refusal
-from regnal.text.words import counted, listed, quoted, shorten
+from regnal.text.words import clean, counted, listed, one_line, quoted, shorten
 
 Reader = Callable[[PageEvent, State], None]  # given the state just after the event
+
+
+class Post(Struct):
+    number: int
+    title: str
+    played: datetime
+    edited: datetime
+    blocks: list[Block]
+    tags: list[str] = []
+    previously: list[Block] = []
+    dated: bool = True  # False for an imported session whose day nobody knows
+
+    @property
+    def label(self) -> str:
+        return self.title if is_numbered(self.title) else f"Session {self.number}: {self.title}"
+
+
+def is_numbered(title: str) -> bool:
+    """Whether a session's title opens with a number of its own, as `Session 3` does."""
+    return bool(re.match(r"(?i)session\W*\d", title))
+
+
+def post_of(page: PublicPage, blocks: list[Block], warnings: list[str]) -> Post:
+    session = page.linked.session
+    path, number = session.page, session.number
+    front = FRONT_MATTER.match(page.linked.text)
+    fields = front_matter_fields(front[1]) if front else {}
+    if front and not fields:
+        warnings.append(f"{path.name}: its front matter is not valid YAML, and is left out.")
+    if any(f"> {MECHANICS_MARK}" in block.tokens[0].content for block in blocks[-1:]):
+        warnings.append(
+            f"{path.name} has a code fence that is never closed, and takes in the rest."
+        )
+    title, tags = fields.get("title"), fields.get("tags")
+    played = _played(session.entries[0].at, fields.get("date"))
+    return Post(
+        number,
+        one_line(clean(title if isinstance(title, str) else "")) or f"Session {number}",
+        played,
+        max(played, datetime.fromtimestamp(int(path.stat().st_mtime), played.tzinfo)),
+        blocks,
+        [clean(str(tag)) for tag in tags] if isinstance(tags, list) else [],
+        dated=fields.get("date") != "",
+    )
+
+
+def _played(began: datetime, written: object) -> datetime:
+    """A moment with its zone, and never in the future, where blogs would hide the post."""
+    with suppress(ValueError):
+        day = date.fromisoformat(str(written)[:10])
+        if day != began.date():
+            began = datetime.combine(day, time(12), began.tzinfo)
+    return min(began, datetime.now(began.tzinfo)).replace(microsecond=0)
 
 
 @cache
 def templates() -> Environment:
     here = Path(__file__).parent
     environment = Environment(
-        loader=FileSystemLoader([here / "templates", here / "site" / "templates"]),
+        loader=FileSystemLoader([here / "templates", here / "templates" / "site"]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -171,8 +225,8 @@ class Job:
 
     @cached_property
     def chapter_words(self) -> ChapterWords:
-        shelf = campaign_shelf(self.history.folder.path)
-        return shelf.in_genre(self.history.state.genre).data("chapter", ChapterWords)
+        content = campaign_content(self.history.folder.path)
+        return content.in_genre(self.history.state.genre).data("chapter", ChapterWords)
 
     def _page(self, number: int) -> PublicPage | None:
         """Returns a page that may be published, and names all that it holds back."""
@@ -209,3 +263,7 @@ def _with_causes(page_events: list[PageEvent]) -> Iterator[tuple[PageEvent, Page
         yield cause, cause
         for effect in islice(rest, len(cause.moment.event.effects)):
             yield effect, cause
+
+
+def session_page(number: int) -> str:
+    return f"sessions/{number:03}.html"

@@ -10,28 +10,18 @@ from collections.abc import Sequence
 from itertools import count, groupby
 from urllib.parse import quote
 
-from regnal.chance.cards import pictured
-from regnal.engine.event import Event
-from regnal.engine.roster import Roster
-from regnal.engine.state import State
-from regnal.export.align import PageEvent
+from regnal.chance.cards import band, pictured
+from regnal.events import board, factions, oracle, showdown, turn, world
+from regnal.events.base import Event
+from regnal.export.files import Files
 from regnal.export.job import Job
-from regnal.export.parsing import Block
+from regnal.export.published.align import PageEvent
+from regnal.export.published.blocks import Block
 from regnal.export.to_markdown import MarkdownWriter, fenced
-from regnal.export.writing import Files
+from regnal.game.rules.arguments import TARGET
 from regnal.journal.markdown import yaml_text
-from regnal.systems.board import events as board
-from regnal.systems.factions import action_events as actions
-from regnal.systems.factions import events as factions
-from regnal.systems.factions.model import Realm
-from regnal.systems.factions.rules import TARGET
-from regnal.systems.oracle import events as oracle
-from regnal.systems.showdown import events as showdowns
-from regnal.systems.showdown.model import Showdowns
-from regnal.systems.showdown.rules import band
-from regnal.systems.world import changes
-from regnal.systems.world import events as world
-from regnal.systems.world.model import CHARACTER, CLOCK, CONFLICT, FACTION, PLACE, PROJECT, THREAD
+from regnal.state.model import State
+from regnal.state.roster import CHARACTER, CLOCK, CONFLICT, FACTION, PLACE, PROJECT, THREAD, Roster
 from regnal.text.words import sentence
 
 _IN_PARENTHESES = str.maketrans("()", "‹›")
@@ -42,7 +32,7 @@ _TAG_ALONE = (
     world.CharacterNoted,
     world.ThreadOpened,
     world.ClockSet,
-    changes.ProjectSet,
+    world.ProjectSet,
 )
 _TYPES = {
     **dict.fromkeys((FACTION, CHARACTER), "N"),
@@ -115,7 +105,7 @@ class Notation:
         if not (line := _roll(page_event, block, state)):
             if any(tags) and isinstance(moment.event, _TAG_ALONE):
                 line = ""
-            elif tags[0] and isinstance(moment.event, changes.FactRecorded | changes.FactStruck):
+            elif tags[0] and isinstance(moment.event, world.FactRecorded | world.FactStruck):
                 line = "=>"
             elif any(tags) or concerns or moment.news or self._cause:
                 line = f"=> {_plain(block.says)}{_details(block)}"
@@ -131,7 +121,7 @@ class Notation:
 
     def _goal(self, id: int, told: PageEvent, state: State) -> str:
         """A tag if the goal has changed, whichever event changed it."""
-        faction = state[Realm].factions.get(id)
+        faction = state.realm.factions.get(id)
         if not faction or self._goals.get(id, "") == faction.goal:
             return ""
         goal, had_one = _plain(told.words(faction.goal)), self._goals.get(id)
@@ -177,13 +167,13 @@ class Notation:
                 old, new = self._notes.get(event.character), free_value(said(event.note))
                 self._notes[event.character] = new
                 return tag(event.character, f"-{old}" if old and old != new else "", new)
-            case changes.FactRecorded() if value := free_value(said(event.text)):
+            case world.FactRecorded() if value := free_value(said(event.text)):
                 self._facts[event.fact] = event.about, value
                 return tag(event.about, value)
-            case changes.FactStruck() if event.fact in self._facts:
+            case world.FactStruck() if event.fact in self._facts:
                 about, value = self._facts[event.fact]
                 return tag(about, f"-{value}")
-            case changes.ProjectSet() if self._name(event.project, told, state):
+            case world.ProjectSet() if self._name(event.project, told, state):
                 return self.tags.progress(event.project, event.now.filled, event.now.size)
             case world.ClockSet() if self._name(event.clock, told, state):
                 return self.tags.progress(event.clock, event.filled, event.size)
@@ -197,16 +187,16 @@ def _roll(page_event: PageEvent, block: Block, state: State) -> str:
         return _plain(page_event.words(text))
 
     event = page_event.moment.event
-    is_again = isinstance(event, actions.ActionRerolled | showdowns.CardRedrawn)
+    is_again = isinstance(event, turn.ActionRerolled | showdown.CardRedrawn)
     again = _AGAIN if is_again or (isinstance(event, oracle.Consulted) and event.again) else ""
     match event:
-        case actions.SeenResult() if block.roll:
-            action = state[Realm].turn.action(event.action)
+        case turn.SeenResult() if block.roll:
+            action = state.realm.turn.action(event.action)
             modifier = action.pros - action.cons
             dice = f"d6{f'{modifier:+}' if modifier else ''}={event.die + modifier}"
             natural = f" (natural {event.die})" if event.die in (1, 6) else ""
             result = f"{dice} vs TN {TARGET} -> {'Success' if event.success else 'Fail'}{natural}"
-            if isinstance(event, actions.ActionRolled):
+            if isinstance(event, turn.ActionRolled):
                 sides = [[said(each.text) for each in side] for side in (event.pros, event.cons)]
                 return _action(block, sides, result)
             return f"{again}d: {result}"
@@ -224,8 +214,8 @@ def _roll(page_event: PageEvent, block: Block, state: State) -> str:
             return f"{again}tbl: {said(event.title)}{dice} -> {said(event.text)}"
         case oracle.Consulted():
             return f"{again}tbl: {_plain(block.says)}{_details(block)}"
-        case showdowns.CardDrawn() | showdowns.CardRedrawn():
-            who = said(state.roster[state[Showdowns].current.draws[-1].who])
+        case showdown.CardDrawn() | showdown.CardRedrawn():
+            who = said(state.roster[state.showdowns.current.draws[-1].who])
             if page_event.is_edited or not (outcome := said(band(event.card))):
                 return f"{again}d: {_plain(block.says)}"
             return f"{again}d: {who} draws {pictured(event.card)} -> {outcome}"

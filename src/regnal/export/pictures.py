@@ -13,9 +13,8 @@ from zlib import crc32
 from markdown_it.token import Token
 
 from regnal.export.map_svg import map_svg
-from regnal.export.parsing import Block, words_of
-from regnal.storage.folder import Folder
-from regnal.storage.home import slug
+from regnal.export.published.blocks import Block, words_of
+from regnal.storage.folder import Folder, slug
 from regnal.text.obsidian import PICTURE_SUFFIXES, caption_and_width
 
 _REMOTE = re.compile(r"(https?:|mailto:|//)", re.IGNORECASE)

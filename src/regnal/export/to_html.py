@@ -9,7 +9,7 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from regnal.export.detail import told_in
-from regnal.export.parsing import Block, Roll, parser
+from regnal.export.published.blocks import Block, Roll, parser
 from regnal.text.passage import MECHANICS_MARK
 
 FEWEST_FOLDED = 8

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from markdown_it.tree import SyntaxTreeNode
 
-from regnal.export.parsing import Block, note_id
+from regnal.export.published.blocks import Block, note_id
 from regnal.journal.markdown import at_line_start, escaped, escaped_for_obsidian
 
 _WRAPPERS = {"em": "*", "strong": "**", "s": "~~", "mark": "**"}

@@ -1,19 +1,287 @@
 """Linked notes for Obsidian."""
 
-from collections.abc import Iterator
-from itertools import groupby
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from contextlib import suppress
+from itertools import chain, count, groupby
 from pathlib import Path, PurePosixPath
+from zlib import crc32
 
+import msgspec
+from msgspec import Struct
+
+from regnal.campaign.history import History
+from regnal.export.files import Files, Output
 from regnal.export.job import Job
 from regnal.export.map_svg import map_svg
-from regnal.export.record.model import HistoryLine, Subject, turn_name
 from regnal.export.record.record import Record
-from regnal.export.record.subjects import KINDS
-from regnal.export.vault_files import VaultFiles, VaultNote, updated
-from regnal.export.writing import Output
+from regnal.export.record.subjects import KINDS, HistoryLine, Subject, turn_name
 from regnal.journal.markdown import at_line_start, yaml_text
 from regnal.journal.markdown import escaped_for_obsidian as escaped
-from regnal.storage.home import slug
+from regnal.journal.page import read_page
+from regnal.state.model import State
+from regnal.storage.disk import replace_whole
+from regnal.storage.folder import RESERVED_ON_WINDOWS, slug
+from regnal.storage.session_file import SessionFile
+from regnal.text.obsidian import FRONT_MATTER
+from regnal.text.private import public
+from regnal.text.words import one_line
+
+BEGIN = "%% Regnal rewrites this part at each export ({}) %%"
+_MARK = re.compile(rb"%% Regnal rewrites this part at each export \((\S+ \d{1,9} \w+)\) %%")
+_NOT_IN_NAMES = re.compile(r'[\\/:*?"<>|#^\[\]%]')
+_END = "%% End of Regnal's part %%"
+_NEXT_FIELD = re.compile(r"\n(?=[^\s-])")
+
+
+class Written(Struct, omit_defaults=True):
+    """A place where a note has stood."""
+
+    path: str
+    name: str  # of its thing, at the time
+    inode: int = 0  # which a file keeps when it is renamed, and a copy does not
+    left: int = 0  # the checksum of the player's words, once Regnal's part has been taken out
+
+
+class Memory(Struct):
+    campaign: int  # tells it from another of the same name
+    lines: set[int] = set()  # the checksum of every line ever written
+    notes: dict[str, list[Written]] = {}  # by mark, the latest first
+    copies: set[str] = set()
+
+
+class VaultFiles:
+    def __init__(self, history: History, root: Path) -> None:
+        self.root = root
+        self._file = history.folder.data / "vault.json"
+        self.memory = self._recalled(history)
+        self._campaign = public(history.name)
+        self._names = {0: ("campaign", self._campaign), **_first_names(history)}
+        # Folders are walked for their names alone; the trash is hidden.
+        walked = (path.relative_to(root).as_posix() for path in root.rglob("*.md"))
+        remembered = (each.path for places in self.memory.notes.values() for each in places)
+        linked = (path for path in remembered if (root / path).exists())
+        self._present = sorted({path for path in walked if "/." not in f"/{path}"}.union(linked))
+        self.found: dict[str, Written] = {}  # by mark
+        self._placed: dict[str, Written] = {}
+
+    def _recalled(self, history: History) -> Memory:
+        with suppress(OSError, msgspec.DecodeError):
+            return msgspec.json.decode(self._file.read_bytes(), type=Memory)
+        began = SessionFile.open(history.folder, 1).entries[0].at
+        return Memory(crc32(ascii(f"{began} {history.folder.path}").encode()))
+
+    def mark(self, id: int) -> str:
+        """An undo frees an id, so the mark also stands for the thing's kind and first name."""
+        identity = " ".join([str(self.memory.campaign), *self._names[id]])
+        return f"{slug(self._campaign)} {id} {crc32(identity.encode()):08x}"
+
+    def find(self, things: dict[int, str]) -> None:
+        """Fills `found`, for these things, by id and name, and for all that ever had a note."""
+        usual = {
+            self.mark(id): [Written(next(self._choices(id, name)), "")]
+            for id, name in things.items()
+        }
+        places = usual | self.memory.notes
+        known = {_file_name(each.path) for each in chain.from_iterable(places.values())}
+        inodes = {each.inode for each in chain.from_iterable(places.values())} - {0}
+        holders: dict[str, list[str]] = defaultdict(list)
+        for path in self._present:
+            if _file_name(path) in known or self._inode(path) in inodes:
+                holders[self._mark_in(path)].append(path)
+        holders.pop("", None)
+        for mark, paths in holders.items():
+            if note := self._original(places.get(mark, []), paths):
+                self.found[mark] = note
+                self.memory.copies.update(set(paths) - {note.path})
+
+    def _mark_in(self, path: str) -> str:
+        data = (self.root / path).read_bytes() if (self.root / path).is_file() else b""
+        if found := _MARK.search(data):
+            return found[1].decode(errors="replace")
+        left, notes = (path, crc32(data)), self.memory.notes.items() if data else ()
+        return next((m for m, places in notes if left in ((x.path, x.left) for x in places)), "")
+
+    def _original(self, earlier: list[Written], paths: list[str]) -> Written | None:
+        """Of the files with one mark, the one that is no copy, if that can be told."""
+        others = [path for path in paths if path not in self.memory.copies]
+        for each in earlier:
+            renamed = [path for path in others if each.inode and self._inode(path) == each.inode]
+            moved = [path for path in others if _file_name(path) == _file_name(each.path)]
+            for candidates in ([path for path in paths if path == each.path], renamed, moved):
+                if len(candidates) == 1:
+                    return Written(candidates[0], each.name)
+        return None
+
+    def _inode(self, path: str) -> int:
+        with suppress(OSError):
+            return (self.root / path).stat().st_ino
+        return 0
+
+    def place(self, things: dict[int, str], deleted: Collection[str]) -> dict[int, str]:
+        """A path for the note of each thing, given its name. No file of the player's has it."""
+        ours = {self.found[mark].path for mark in map(self.mark, things) if mark in self.found}
+        taken = {
+            _folded(path) for path in self._present if path not in ours and path not in deleted
+        }
+        paths: dict[int, str] = {}
+        for id, name in things.items():
+            if (old := self.found.get(self.mark(id))) and old.name == name:
+                paths[id] = old.path
+        stems = {_folded(PurePosixPath(path).stem) for path in paths.values()}
+        for id, name in things.items():
+            if id not in paths:
+                # A link goes by the name alone, so no two notes share one.
+                free = (each for each in self._choices(id, name) if _folded(each) not in taken)
+                paths[id] = next(p for p in free if _folded(PurePosixPath(p).stem) not in stems)
+                stems.add(_folded(PurePosixPath(paths[id]).stem))
+            self._placed[self.mark(id)] = Written(paths[id], name)
+        return {id: paths[id] for id in things}
+
+    def _choices(self, id: int, name: str) -> Iterator[str]:
+        kind, old = self._names[id][0], self.found.get(self.mark(id))
+        folder = PurePosixPath(f"{kind.capitalize()}s" if id else "")
+        folder = PurePosixPath(old.path).parent if old else folder
+        suffixes = chain(["", f" ({kind})"], (f" ({kind}) {number}" for number in count(2)))
+        return (f"{folder / note_name(name)}{suffix}.md" for suffix in suffixes)
+
+    def moves(self) -> list[tuple[str, str]]:
+        """The renames that bring the notes to their places. A note is never in two at once."""
+        first, then = [], []
+        moving = {
+            mark: (self.found[mark], new)
+            for mark, new in self._placed.items()
+            if mark in self.found and self.found[mark].path != new.path
+        }
+        wanted = {_folded(new.path) for _, new in moving.values()}
+        for mark, (old, new) in moving.items():
+            if _folded(old.path) in wanted - {_folded(new.path)}:  # as when two swap names
+                stem, present = old.path.removesuffix(".md"), set(map(_folded, self._present))
+                spares = (f"{stem} {number}.md" for number in count(1))
+                spare = next(each for each in spares if _folded(each) not in present | wanted)
+                first.append((old.path, spare))
+                self._note(mark, old := Written(spare, old.name))
+            then.append((old.path, new.path))
+        return first + then
+
+    def leave(self, mark: str, words: bytes) -> None:
+        """Records that only these words of the player's stay of a note."""
+        old = self.found[mark]
+        self.found[mark] = Written(old.path, old.name, left=crc32(words))
+
+    def remember(self) -> None:
+        """Saves where the notes are and will be, so that the next export can finish this one."""
+        for mark, place in (*self.found.items(), *self._placed.items()):
+            place.inode = self._inode(place.path)
+            self._note(mark, place)
+        replace_whole(self._file, msgspec.json.encode(self.memory, order="deterministic"))
+
+    def _note(self, mark: str, place: Written) -> None:
+        others = (each for each in self.memory.notes.get(mark, ()) if each.path != place.path)
+        self.memory.notes[mark] = [place, *others]
+
+
+def note_name(name: str) -> str:
+    """A name that every system allows for a file, and that a link can hold."""
+    name = one_line(_NOT_IN_NAMES.sub(" ", name)).encode()[:120].decode(errors="ignore").strip(". ")
+    first, dot, rest = name.partition(".")  # Windows reserves `aux.anything` too
+    is_reserved = RESERVED_ON_WINDOWS.fullmatch(first.rstrip().lower())
+    return f"{first.rstrip()}_{dot}{rest}" if is_reserved or not name else name
+
+
+def _first_names(history: History) -> dict[int, tuple[str, str]]:
+    """Returns each thing's kind and its first name."""
+    state, names = State(), dict[int, tuple[str, str]]()
+    entries = state.roster.entries
+    for *_, cause in history.events():
+        for event in cause.with_effects():
+            event.apply(state)
+            for id in entries.keys() - names.keys() if len(entries) > len(names) else ():
+                names[id] = entries[id].kind, entries[id].name
+    return names
+
+
+def _file_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def _folded(path: str) -> str:
+    """As Windows and macOS compare names."""
+    return unicodedata.normalize("NFC", path).casefold()
+
+
+class VaultNote(Struct, frozen=True):
+    """Regnal's share of a note."""
+
+    fields: dict[str, str]  # as YAML
+    body: str
+
+
+def updated(
+    vault: VaultFiles,
+    things: dict[int, str],
+    notes_at: Callable[[dict[int, str]], dict[int, VaultNote]],
+) -> Output:
+    """`things` has each thing's name by id. `notes_at` makes their notes, given their paths."""
+    vault.find(things)
+    files: Files = {}
+    deleted, written = [], vault.memory.lines
+    # Of a thing that is undone, cut or merged, only the player's words stay.
+    for mark in vault.found.keys() - set(map(vault.mark, things)):
+        path = vault.found[mark].path
+        if words := _merged(read_page(vault.root / path), None, mark, written).encode():
+            files[path] = words
+            vault.leave(mark, words)
+        else:
+            deleted.append(path)
+    paths = vault.place(things, deleted)
+    for id, note in notes_at(paths).items():
+        written.update(_checksum(line, id) for line in note.body.split("\n"))
+        written.update(_field_checksum(f"{key}: {value}", id) for key, value in note.fields.items())
+        old = vault.found.get(vault.mark(id))
+        text = read_page(vault.root / old.path) if old else ""
+        files[paths[id]] = _merged(text, note, vault.mark(id), written).encode()
+    return Output(
+        files,
+        replaced=deleted,
+        merged={*files, *deleted},
+        moves=vault.moves(),
+        remember=vault.remember,
+    )
+
+
+def _merged(text: str, note: VaultNote | None, mark: str, written: set[int]) -> str:
+    """The note, among whatever is the player's in `text`. With no note, only the latter."""
+    id = int(mark.split()[1])
+    fields: dict[str, str] = {}
+    if front := FRONT_MATTER.match(text):
+        for field in filter(str.strip, _NEXT_FIELD.split(front[1].rstrip())):
+            if _field_checksum(field, id) not in written:
+                key = field.partition(":")[0]
+                fields[key] = f"{fields[key]}\n{field}" if key in fields else field
+        text = text[front.end() :]
+    begin = BEGIN.format(mark)
+    above, _, rest = text.partition(begin)
+    part, _, after = rest.partition(_END)
+    added = (line for line in part.split("\n") if not line or _checksum(line, id) not in written)
+    below = re.sub(r"\n{3,}", "\n\n", "\n".join(added)), after
+    own = {key: f"{key}: {value}" for key, value in note.fields.items()} if note else {}
+    yaml = "\n".join((own | fields).values())
+    middle = [begin, note.body, _END] if note else []
+    pieces = (each.strip("\n") for each in (yaml and f"---\n{yaml}\n---", above, *middle, *below))
+    whole = "\n\n".join(piece for piece in pieces if piece.strip())
+    return whole and f"{whole}\n"
+
+
+def _checksum(line: str, id: int) -> int:
+    return crc32(line.strip().encode(), id)
+
+
+def _field_checksum(field: str, id: int) -> int:
+    """The checksum of its words alone: Obsidian lays out all fields anew when one is added."""
+    return _checksum(" ".join(re.findall(r"\w+", field)), id)
 
 
 class NoteWriter:

@@ -8,14 +8,12 @@ from pathlib import PurePath
 
 from markdown_it.tree import SyntaxTreeNode
 
-from regnal.engine.entry import Entry
-from regnal.engine.event import Event
+from regnal.events.base import Entry, Event
 from regnal.journal.paragraphs import Span, paragraphs
 from regnal.tables.note_syntax import blocks_of
 from regnal.tables.vocabulary import Vocabulary
 from regnal.text.obsidian import FRONT_MATTER, TAG, front_matter_fields
-from regnal.text.passage import MECHANICS_MARK
-from regnal.text.passage_ids import ID, split_at_ids, with_ids_blanked, without_ids
+from regnal.text.passage import ID, MECHANICS_MARK, split_at_ids, with_ids_blanked, without_ids
 from regnal.text.private import Comment, comments, masked, public_page, replace_comments
 from regnal.text.words import comparable, shorten
 

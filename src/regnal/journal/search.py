@@ -8,8 +8,7 @@ from msgspec import Struct
 from regnal.journal.page import read_page, title_of
 from regnal.storage.folder import Folder
 from regnal.text.obsidian import FRONT_MATTER
-from regnal.text.passage import MECHANICS_MARK
-from regnal.text.passage_ids import without_ids
+from regnal.text.passage import MECHANICS_MARK, without_ids
 from regnal.text.private import public_page
 from regnal.text.refusal import Refusal
 from regnal.text.words import comparable

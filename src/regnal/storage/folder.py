@@ -2,20 +2,27 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 from regnal.storage.disk import replace_whole, write_synced, writing
-from regnal.text.passage_ids import ID
+from regnal.text.passage import ID
+from regnal.text.private import public
 from regnal.text.refusal import Refusal
+from regnal.text.words import comparable
 
 _STEM, _PAGE = r"session-(\d{3}|[1-9]\d{3,5})", r"(?:\.regnal)?\.md"
 _SESSION = re.compile(rf"{_STEM}(?:{_PAGE}|\.json|\.json\.next)")
 _ALMOST_A_SESSION = re.compile(r"session-\d+\D.*(md|json)$")
 _OUR_PAGE = re.compile(r"\A\W*title:.*\s+campaign:.*\s+date:.*\s+---|^> ◆", re.MULTILINE)
 OBSIDIAN_SYNC = 'Obsidian Sync skips .json files unless "Sync all other types" is on everywhere'
+RESERVED_ON_WINDOWS = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]|conin\$|conout\$")
+_LATIN = re.compile(r"[\0-\u036f\u1e00-\u1eff‘’]+")
+_LONGEST_SLUG = 120  # in bytes
 
 
 class Reached(NamedTuple):
@@ -177,3 +184,39 @@ def _names(folder: Path) -> list[str]:
 def _numbers(folder: Path, suffix: str, prefix: str = "") -> list[int]:
     names = "/".join(["", *_names(folder), ""])  # one search, rather than one for each name
     return sorted(set(map(int, re.findall(f"/{prefix}{_STEM}{suffix}(?=/)", names))))
+
+
+class Home:
+    def __init__(self, chosen: Path | None = None) -> None:
+        self.path = (chosen or _default()).expanduser().absolute()
+        self.journals = self.path / "journals"
+        self.tables = self.path / "tables"
+
+    def folders(self) -> list[Folder]:
+        paths = sorted(self.journals.iterdir()) if self.journals.is_dir() else []
+        folders = (Folder(path) for path in paths if not path.name.startswith("."))
+        return [folder for folder in folders if folder.last_session()]
+
+    def folder_for(self, name: str) -> Folder:
+        return Folder(self.journals / slug(name))
+
+
+def _default() -> Path:
+    if Path("journals").is_dir():
+        return Path()
+    from platformdirs import user_documents_path
+
+    return user_documents_path() / "Regnal"
+
+
+def slug(name: str) -> str:
+    """A file name in the name's own script. Only letters, marks and digits get through."""
+    name = public(name)
+    # Only a Latin letter is still itself without its accent: й is not и.
+    letters = _LATIN.sub(lambda run: comparable(run[0]), unicodedata.normalize("NFKC", name))
+    letters = letters.lower().replace("'", "")
+    words = "".join(char if unicodedata.category(char)[0] in "LMN" else " " for char in letters)
+    text = "-".join(words.split()).encode()[:_LONGEST_SLUG].decode(errors="ignore").strip("-")
+    if not text or RESERVED_ON_WINDOWS.fullmatch(text):
+        return f"{text or 'campaign'}-{crc32(name.encode()):08x}"
+    return text

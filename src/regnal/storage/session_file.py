@@ -13,12 +13,11 @@ from zlib import crc32
 import msgspec
 from msgspec import Struct
 
-from regnal.engine.entry import Entry
-from regnal.engine.event import Event
+from regnal.events.base import Entry, Event
+from regnal.events.registry import ANY_EVENT
 from regnal.storage.disk import discard, rename, stamp, sync_folder, write_synced
 from regnal.storage.folder import Folder
-from regnal.systems import RULEBOOK
-from regnal.text.passage_ids import ID
+from regnal.text.passage import ID
 from regnal.text.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -149,7 +148,7 @@ _TABLES = msgspec.json.Decoder(dict[str, msgspec.Raw])
 
 @cache
 def _entries_decoder() -> "msgspec.json.Decoder[dict[int, Entry[Event]]]":
-    return msgspec.json.Decoder(GenericAlias(dict, (int, RULEBOOK.entry_type)))
+    return msgspec.json.Decoder(GenericAlias(dict, (int, Entry[ANY_EVENT])))
 
 
 class SessionFile:
@@ -161,7 +160,7 @@ class SessionFile:
         self.header = header
         self.entries: list[Entry[Event]] = []
         self.live: dict[int, Entry[Event]] = {}  # those not undone, by number
-        self.luck: dict[str, int] = {}  # undone entries count too, so a die stays as it fell
+        self.seeds: dict[str, int] = {}  # undone entries count too, so a die stays as it fell
         self.folder, self._on_disk = folder, on_disk
 
     @property
@@ -232,7 +231,7 @@ class SessionFile:
         """Tells apart two copies played apart, however either file has been laid out since."""
         from hashlib import sha256  # slow to import, and wanted once a session
 
-        played = [(entry.at, entry.line, entry.luck) for entry in self.entries]
+        played = [(entry.at, entry.line, entry.seeds) for entry in self.entries]
         return sha256(msgspec.json.encode(played, order="sorted")).hexdigest()[:16]
 
     def follows(self, fingerprint: str) -> bool:
@@ -251,7 +250,7 @@ class SessionFile:
 
     def _note(self, entry: Entry[Event]) -> None:
         self.entries.append(entry)
-        self.luck |= entry.luck
+        self.seeds |= entry.seeds
         if entry.undoes is None:
             self.live[len(self.entries)] = entry
         elif entry.undoes:

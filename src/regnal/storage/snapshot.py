@@ -10,9 +10,9 @@ import msgspec
 from msgspec import Struct
 
 import regnal
+from regnal.state.model import State
 from regnal.storage.disk import Stamp, replace_whole, stamp
 from regnal.storage.folder import Folder
-from regnal.systems import RULEBOOK
 
 
 class Snapshot(Struct, frozen=True):
@@ -21,7 +21,7 @@ class Snapshot(Struct, frozen=True):
     stamps: list[Stamp]
     turns: list[int]  # the turn reached by the end of each
     state: bytes
-    luck: dict[str, int]
+    seeds: dict[str, int]
     fingerprint: str = ""  # of the last of them
 
 
@@ -54,7 +54,7 @@ def load(folder: Folder, last_session: int) -> Snapshot:
 
 
 def beginning() -> Snapshot:
-    return Snapshot([], [], msgspec.json.encode(RULEBOOK.new_state()), {})
+    return Snapshot([], [], msgspec.json.encode(State()), {})
 
 
 def save(folder: Folder, snapshot: Snapshot) -> None:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 import msgspec
 
 from regnal.text.refusal import Refusal
-from regnal.text.slips import Slip, must_be_among, must_name_only
+from regnal.text.validation import DataError, must_be_among, must_name_only
 from regnal.text.words import PLACEHOLDER, quoted
 
 T = TypeVar("T")
@@ -40,7 +40,7 @@ def read_data(
                 if path not in shipped:
                     _check_shape("", layer, base, _shape(kind), None)
                     check(msgspec.convert(fields, kind))
-            except Slip as slip:
+            except DataError as slip:
                 raise Refusal(f"{path} has a slip {slip}") from None
             except (ValueError, msgspec.ValidationError) as error:
                 problem = str(error).replace("`$.", "`")
@@ -94,7 +94,7 @@ def _check_shape(
                 _check_shape(at, each, ours.get(name), inner[name], names)
             required = (it.encode_name for it in getattr(shape, "fields", ()) if it.required)
             for name in (it for it in required if it not in value and it not in ours):
-                raise Slip(key, f"the key {name} is missing.")
+                raise DataError(key, f"the key {name} is missing.")
         case inspect.CollectionType(), list():
             for each in value:
                 _check_shape(key, each, ours, shape.item_type, names)
@@ -106,7 +106,7 @@ def _check_shape(
             must_be_among(key, value, list(map(str, shape.values)), "known here")
         case inspect.FloatType() | inspect.IntType(), _:
             if type(value) not in (int, float) or not isfinite(value) or value < 0:
-                raise Slip(
+                raise DataError(
                     key, f"{quoted(str(value))} must be a number, 0 or more, with no quotes."
                 )
 

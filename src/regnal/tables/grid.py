@@ -8,16 +8,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.chance.table import Table
-from regnal.tables.building import Fault, RawRow, build, infer_dice, warned
 from regnal.tables.lists import Line, list_table, plain_table
-from regnal.tables.ranges import (
+from regnal.tables.rows import (
+    Fault,
     Range,
+    RawRow,
+    build,
     dice_in,
+    infer_dice,
     names_dice,
     next_rolls,
     read_range,
     read_ranges,
     stated_dice,
+    warned,
     without_dice,
 )
 from regnal.text.refusal import Refusal

@@ -1,12 +1,26 @@
 """Telling the two JSON forms apart."""
 
+import html
 import json
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import accumulate
+from typing import Any
 
-from regnal.chance.table import Table
-from regnal.tables import datasworn, foundry
-from regnal.tables.building import Fault
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from regnal.chance.dice import Dice, die, is_dice, parse_dice
+from regnal.chance.table import FollowUp, Table, TableRow
+from regnal.tables.rows import Fault, assemble
 from regnal.text.refusal import Refusal
+from regnal.text.words import clean, one_line, quoted
+
+VERSIONS = ("0.0.", "0.1.", "0.2.")
+# `[[2d6]]` or `[[/r 2d6[fire] # why]]{label}`
+_INLINE = re.compile(r"\[\[(?:/\w+ )?((?:[^\[\]]|\[[^\[\]]*\])*+)\]\](?:\{([^{}]*)\})?")
 
 
 def read(text: str, _stem: str) -> Iterator[Table | Refusal]:
@@ -17,9 +31,237 @@ def read(text: str, _stem: str) -> Iterator[Table | Refusal]:
     except ValueError as error:
         raise Fault(0, f"this is not valid JSON ({error}).") from None
     if isinstance(document, dict) and "datasworn_version" in document:
-        yield from datasworn.read(document)
+        yield from _read_datasworn(document)
         return
     for each in document if isinstance(document, list) else [document]:
         if not isinstance(each, dict) or "results" not in each:
             raise Refusal("this JSON is neither Datasworn nor a Foundry VTT roll table.")
-        yield foundry.read(each)
+        yield _read_foundry(each)
+
+
+class _Bounds(Struct):
+    min: int | None = None
+    max: int | None = None
+
+
+class _OracleRoll(Struct):
+    oracle: str | None = None
+    number_of_rolls: int = 1
+    auto: bool = False
+    duplicates: str = "reroll"
+    dice: str | None = None
+
+
+class _Words(Struct):
+    text: str | None = None
+    text2: str | None = None
+    text3: str | None = None
+
+
+class _Row(_Words):
+    min: int | None = None  # 0.0.10
+    max: int | None = None
+    roll: _Bounds | None = None  # later
+    template: _Words | None = None
+    oracle_rolls: list[_OracleRoll] | None = None
+
+
+class _Oracle(Struct):
+    dice: str
+    rows: list[_Row]
+    id: str = msgspec.field(name="_id", default="")
+    column_labels: _Words | None = None
+
+
+def _read_datasworn(package: dict[str, Any]) -> Iterator[Table | Refusal]:
+    version = str(package["datasworn_version"])
+    if not version.startswith(VERSIONS):
+        raise Refusal(f"this is Datasworn {quoted(version)}; Regnal reads 0.0.10, 0.1 and 0.2.")
+    oracles = list(_oracles(package, ()))
+    meant = partial(_meant, ids={str(found.get("_id")) for _, found in oracles})
+    for names, found in oracles:
+        try:
+            oracle = msgspec.convert(found, _Oracle, strict=False)
+            yield replace(_table(oracle, meant), headings=names)
+        except (msgspec.ValidationError, UnicodeError, Refusal) as error:
+            yield Refusal(f"the table {'/'.join(names)} cannot be read: {error}")
+
+
+def _meant(id: str, ids: set[str]) -> str:
+    """0.0.10 has ids that skip a collection: `factions/legacy` for `factions/name/legacy`."""
+    if id in ids:
+        return id
+    parent, _, last = id.rpartition("/")
+    deeper = [each for each in ids if each.startswith(f"{parent}/") and each.endswith(f"/{last}")]
+    return deeper[0] if len(deeper) == 1 else id
+
+
+def _oracles(
+    node: object, names: tuple[str, ...]
+) -> Iterator[tuple[tuple[str, ...], dict[str, Any]]]:
+    if isinstance(node, dict):
+        name = node.get("name")
+        if isinstance(name, str) and (name,) != names[-1:]:
+            names = (*names, name)
+        if "dice" in node and "rows" in node:
+            yield names, node
+            return
+        if node.get("type") in ("delve_site_theme", "delve_site_domain"):
+            for part in ("features", "dangers"):
+                yield (*names, part.capitalize()), {"dice": "", "rows": node.get(part)}
+            return
+        node = list(node.values())
+    if isinstance(node, list):
+        for child in node:
+            yield from _oracles(child, names)
+
+
+def _table(oracle: _Oracle, meant: Callable[[str], str]) -> Table:
+    rows = []
+    for row in oracle.rows:
+        bounds = row.roll or _Bounds(row.min, row.max)
+        if bounds.min is not None and bounds.max is not None:
+            templates = _cells(row.template) if row.template else ("", "", "")
+            cells = tuple(
+                re.sub(r"(?<=\{)[^{}]+(?=\})", lambda id: meant(id[0]), made or own)
+                for made, own in zip(templates, _cells(row), strict=True)
+            )
+            follow_ups = [
+                FollowUp(
+                    each.oracle and meant(each.oracle),
+                    each.number_of_rolls,
+                    each.auto,
+                    each.duplicates != "reroll",
+                    parse_dice(each.dice) if each.dice else None,
+                )
+                for each in row.oracle_rolls or ()
+                if not each.oracle or f"{{{meant(each.oracle)}}}" not in "".join(cells)
+            ]
+            rows.append(TableRow(bounds.min, bounds.max, cells, follow_ups=tuple(follow_ups)))
+    if not rows:
+        raise Refusal("it has no row that can be rolled.")
+    if oracle.dice:
+        table = assemble(rows, parse_dice(oracle.dice), "from the file")
+    else:  # Delve shares one d100 between a theme and a domain
+        low, high = min(row.low for row in rows), max(row.high for row in rows)
+        table = assemble(rows, Dice(die(high - low + 1).terms, low - 1), "for its part of a d100")
+    return replace(table, key=oracle.id, columns=_cells(oracle.column_labels or _Words()))
+
+
+def _cells(words: _Words) -> tuple[str, ...]:
+    return tuple(_plain(text) if text else "" for text in (words.text, words.text2, words.text3))
+
+
+def _plain(text: str) -> str:
+    if "\n" in text or text.startswith("* "):  # a list's items, run into one line
+        text = re.sub(r"(?m)(?<=[^\s.:;,!?])(?= *\n\s*[*-] )", ";", text)
+        text = re.sub(r"(?m)^ *[*-] ", "", text)
+    if re.search(r"[\[{_*]", text):
+        text = re.sub(r"\[([^\[\]]*)\]\([^()]*\)", r"\1", text)
+        text = re.sub(r"\{\{(?:text\d?|table)[:>]([^{}]*)\}\}", r"{\1}", text)
+        text = re.sub(r"\{\{[^{}]*\}\}|\*\*|(?<!\w)__|__(?!\w)", "", text)
+        text = re.sub(r"(?<!\w)([*_])(?=\S)([^*_]+)(?<=\S)\1(?!\w)", r"\2", text)
+    return one_line(clean(text))
+
+
+class _Result(Struct, rename="camel"):
+    range: tuple[int | None, ...] = ()
+    weight: int | None = None
+    text: str | None = None
+    name: str | None = None
+    description: str | None = None
+    document_collection: str | None = None  # up to v12
+    document_id: str | None = None
+    document_uuid: str | None = None  # v13
+
+
+class _RollTable(Struct):
+    results: list[_Result]
+    name: str | None = None
+    formula: str | None = None
+    id: str | None = msgspec.field(name="_id", default=None)
+
+
+def _read_foundry(document: object) -> Table | Refusal:
+    try:
+        source = msgspec.convert(document, _RollTable, strict=False)
+        if not source.results:
+            raise Refusal("this Foundry table has no results.")
+        if formula := (source.formula or "").strip():
+            rows = [_ranged(each) for each in source.results]
+            table = assemble(rows, _dice(formula), "from the formula", overlaps=True)
+        else:
+            table = _by_weight(source.results)
+        return replace(table, headings=(_words(source.name or ""),), key=source.id or "")
+    except (msgspec.ValidationError, UnicodeError) as error:
+        return Refusal(f"this is not a whole Foundry table ({error}).")
+    except Refusal as refusal:
+        return refusal
+
+
+def _dice(formula: str) -> Dice:
+    """Foundry's `1d66` runs from 1 to 66; it spells out the two digits as a sum."""
+    if re.fullmatch(r"1?d6\*10\+1?d6", re.sub(r"[ ()]", "", formula.lower())):
+        return parse_dice("d66")
+    return parse_dice(re.sub(r"(?<=[dD])(?=666?(?!\d))", "0", formula))
+
+
+def _ranged(result: _Result) -> TableRow:
+    ends = [end for end in result.range if end is not None]
+    if len(ends) != 2:
+        raise Refusal("a result of this Foundry table has no range; give it one.")
+    return _row(min(ends), max(ends), result)
+
+
+def _by_weight(results: list[_Result]) -> Table:
+    weights = [1 if each.weight is None else max(each.weight, 0) for each in results]
+    rows = [
+        _row(end - weight + 1, end, result)
+        for result, weight, end in zip(results, weights, accumulate(weights), strict=True)
+        if weight
+    ]
+    return assemble(rows, die(sum(weights)), "counted from the weights")
+
+
+def _row(low: int, high: int, result: _Result) -> TableRow:
+    holder, _, id = (result.document_uuid or "").rpartition(".")
+    if holder.endswith("RollTable") or _holds_tables(result.document_collection or ""):
+        name = re.sub(r"[{}|#]", "", _words(result.name or result.text or ""))
+        return TableRow(low, high, (f"{{{name}#{id or result.document_id or ''}}}",))
+    parts = (_words(part or "") for part in (result.name, result.description or result.text))
+    cells = tuple(dict.fromkeys(filter(None, parts)))
+    rolls = tuple(filter(None, (_roll(x[1]) for cell in cells for x in _INLINE.finditer(cell))))
+    return TableRow(low, high, tuple(_INLINE.sub(_inline, cell) for cell in cells), rolls=rolls)
+
+
+def _holds_tables(collection: str) -> bool:
+    """Up to v12, only its name says so: `lootTables` does, and `vegetables` does not."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", collection).lower()
+    return bool(re.search(r"(?:(?<![a-z])|roll|rollable|random|loot)tables?(?![a-z])", words))
+
+
+def _words(markup: str) -> str:
+    text = re.sub(r"</?(?:p|br|div|li|h\d|tr|td)\b[^<>]*>", " ", markup)
+    text = html.unescape(re.sub(r"</?[A-Za-z][^<>]*>", "", text))
+    text = re.sub(r"[@&]\w+\[[^\[\]]*\]\{([^{}]*)\}", r"\1", text)
+    return one_line(clean(re.sub(r"[@&]\w+\[([^\[\]]*)\]", r"\1", text)))
+
+
+def _roll(formula: str) -> str:
+    """An inline roll as `{2d6}` or `{d6×10}`; "" if Regnal cannot roll it."""
+    formula = re.sub(r"#.*|\[[^\[\]]*\]", "", formula).strip()  # both only describe it
+    formula = re.sub(r"(?<=[dD])(?=666?(?!\d))", "0", formula)
+    formula = re.sub(r"^(\d+) ?\* ?(\w+|\([^()]+\))$", r"\2*\1", formula)
+    if product := re.fullmatch(r"(?:\(([^()]+)\)|(\w+)) ?\* ?(\d{1,7})", formula):
+        dice = product[1] or product[2]
+        return f"{{{dice}×{product[3]}}}" if is_dice(dice) else ""
+    return f"{{{formula}}}" if is_dice(formula) else ""
+
+
+def _inline(found: re.Match[str]) -> str:
+    """The roll in place of its formula in the label, or else before the label."""
+    formula, label = found[1], found[2] or ""
+    if not (roll := _roll(formula)):
+        return label or formula
+    written = re.search(r"\d*d\d+(?: ?[-+*x×] ?\d*d?\d+)*", label)
+    return label.replace(written[0], roll, 1) if written else f"{roll} {label}".strip()

@@ -8,16 +8,19 @@ from msgspec.structs import replace
 
 from regnal.chance.dice import MOST_SIDES, Dice, die
 from regnal.chance.table import Table, TableRow
-from regnal.tables.building import (
+from regnal.tables.rows import (
     Fault,
+    Range,
     RawRow,
     assemble,
     build,
     infer_dice,
+    leading_range,
+    next_rolls,
+    stated_dice,
     warned,
     with_zero_as_top,
 )
-from regnal.tables.ranges import Range, leading_range, next_rolls, stated_dice
 
 _WEIGHT = re.compile(r"(.*\S) ?\^ ?(\d{1,7})")
 _RUN_TOGETHER = re.compile(r" 2[.)] .* 3[.)] |^([^,;]{1,30}[,;]){2,}[^,;]{1,30}$")

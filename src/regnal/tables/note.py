@@ -10,13 +10,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.chance.table import Table
-from regnal.tables import other_tools
-from regnal.tables.building import warned
+from regnal.tables import text_file
 from regnal.tables.grid import even_table, grid_tables
 from regnal.tables.lists import REAL_SIDES, Line, list_table, plain_table
 from regnal.tables.note_syntax import DICE_CALL, calls_a_table, label, parse, words
-from regnal.tables.paste import unfolded
-from regnal.tables.ranges import dice_in, names_dice, read_ranges, stated_dice, without_dice
+from regnal.tables.rows import dice_in, names_dice, read_ranges, stated_dice, warned, without_dice
+from regnal.tables.text_file import unfolded
 from regnal.text.obsidian import BLOCK_ID, CALLOUT
 from regnal.text.private import comments
 from regnal.text.refusal import Refusal
@@ -141,10 +140,10 @@ def read(text: str, stem: str) -> Iterator[Table | Refusal]:
     """The note's tables, each with the warnings that the note as a whole gives cause for."""
     sections = sections_of(parse(text), stem)
     found = list(_tables(sections))
-    doubts, links = [], other_tools.link_warnings(text)
-    if templates := other_tools.template_lines(text):
+    doubts, links = [], text_file.link_warnings(text)
+    if templates := text_file.template_lines(text):
         headings = (without_dice(section.heading) for section in sections)
-        if table := other_tools.template_table(templates, filter(None, headings)):
+        if table := text_file.template_table(templates, filter(None, headings)):
             found.append(replace(table, aliases=tuple(line.source for line in templates)))
         else:
             doubts.append(
@@ -153,7 +152,7 @@ def read(text: str, stem: str) -> Iterator[Table | Refusal]:
     for comment in (each for each in comments(text) if each.unclosed):
         line = text.count("\n", 0, comment.start) + 1
         doubts.append(f"line {line}: {comment.unclosed} is never closed, so the rest is not read.")
-    name = other_tools.oracle_name(text)
+    name = text_file.oracle_name(text)
     for each in found:
         if isinstance(each, Table):
             own = dict.fromkeys(links[row.line] for row in each.rows if row.line in links)

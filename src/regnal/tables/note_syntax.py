@@ -9,7 +9,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.tree import SyntaxTreeNode
 
 from regnal.tables.lists import Line
-from regnal.tables.ranges import read_ranges
+from regnal.tables.rows import read_ranges
 from regnal.text.obsidian import BLOCK_ID, FRONT_MATTER, WIKI_LINK, link_text, note_name
 from regnal.text.private import comments, replace_comments
 from regnal.text.words import clean, one_line

@@ -9,10 +9,9 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from regnal.chance.table import Table
-from regnal.tables.building import Fault, warned
 from regnal.tables.grid import grid_tables, is_roll
 from regnal.tables.lists import Line, list_table, plain_table
-from regnal.tables.ranges import names_dice
+from regnal.tables.rows import Fault, names_dice, warned
 from regnal.tables.text_file import is_name_of, line_tables
 from regnal.text.refusal import Refusal
 from regnal.text.words import clean, one_line, quoted

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from regnal.chance.table import Shelf
+from regnal.chance.table import Content
 from regnal.text.words import comparable
 
 Kind = Literal["faction", "character", "place", "session", "thread", "clock", "other"]
@@ -72,8 +72,8 @@ class Words:
 
 
 class Vocabulary:
-    def __init__(self, shelf: Shelf) -> None:
-        file = shelf.data("notes", _File, adding=True)
+    def __init__(self, content: Content) -> None:
+        file = content.data("notes", _File, adding=True)
         self.copies, self.blogs = Words(file.copies), Words(file.blogs)
         self.indexes, self.drawings = Words(file.indexes), Words(file.drawings)
         self.parts, self.blanks = Words(file.parts), Words(file.blanks)

@@ -1,10 +1,18 @@
 """Rows on a terminal, in colour, or into a pipe, plain."""
 
+import os
+import shlex
 import shutil
+import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import typer
 
 from regnal.engine.question import Question
+from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, Span, lay_out, plain, quiet, row, strong
 from regnal.text.words import clean
 
@@ -28,6 +36,8 @@ COLOURS = (
     *("#0087d7", "#d75f00", "#008700", "#af5fd7", "#af8700", "#008787"),
     *("#d7005f", "#5f8700", "#5f5fd7", "#d70000", "#00875f", "#af00af"),
 )
+MANY = 20
+T = TypeVar("T")
 
 
 def width() -> int:
@@ -75,3 +85,21 @@ def show(rows: Iterable[Row], columns: int | None = None) -> None:
 
 def complain(message: str) -> None:
     print(clean(message), file=sys.stderr)
+
+
+def progress_bar(items: Sequence[T], label: str = "Sessions") -> Iterator[T]:
+    hidden = len(items) < MANY or not sys.stderr.isatty()
+    with typer.progressbar(items, label=label, file=sys.stderr, hidden=hidden) as bar:
+        yield from bar
+
+
+def open_editor(path: Path) -> None:
+    chosen = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+    editor = chosen or next(filter(shutil.which, ("nano", "notepad", "vi")), "nano")
+    try:
+        words = [word.strip('"') for word in shlex.split(editor, posix=os.name != "nt")]
+        # A piped script is ours to read, not the editor's.
+        stdin = None if sys.stdin.isatty() else subprocess.DEVNULL
+        subprocess.run([*words, str(path)], stdin=stdin, check=False)
+    except (OSError, ValueError):
+        raise Refusal(f"The editor {editor} would not start; set EDITOR, or open {path}.") from None

@@ -10,7 +10,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 
 from regnal.journal.page import read_page
-from regnal.terminal.editor import open_editor
+from regnal.terminal.display import open_editor
 from regnal.text.refusal import Refusal
 from regnal.text.words import LONGEST_LINE, TOO_LONG, clean
 

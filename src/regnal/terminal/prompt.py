@@ -1,29 +1,74 @@
 """The dialogue on a terminal."""
 
+import json
+import os
 import shutil
 import signal
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from prompt_toolkit import Application
 from prompt_toolkit.application import run_in_terminal
 from prompt_toolkit.buffer import Buffer
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 from prompt_toolkit.formatted_text import FormattedText
+from prompt_toolkit.history import History
 
-from regnal.dialogue import status_bar
+from regnal.dialogue import completion
+from regnal.dialogue.completion import completions
 from regnal.dialogue.dialogue import Dialogue
-from regnal.dialogue.reply import Reply
+from regnal.dialogue.game import Reply
 from regnal.terminal import display
-from regnal.terminal.completer import DialogueCompleter
-from regnal.terminal.editor import open_editor
-from regnal.terminal.history import TypedLines
+from regnal.terminal.display import open_editor, progress_bar
 from regnal.terminal.keys import bindings
 from regnal.terminal.layout import STYLE, prompt_layout
-from regnal.terminal.progress import progress_bar
 from regnal.terminal.screen import Screen
 from regnal.text.refusal import Refusal, explained
 from regnal.text.rows import BLANK, Row, Span, lay_out, plain, quiet, row, warning
+from regnal.text.words import clean, one_line
+
+TAIL = 300_000  # bytes; only the end of the file is read, so years of play cost nothing
+
+
+class TypedLines(History):
+    """Unlike prompt_toolkit's FileHistory, a full disk does not make this fail."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__()
+        self._path = path
+
+    def load_history_strings(self) -> Iterator[str]:
+        lines = []
+        with suppress(OSError), self._path.open("rb") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - TAIL))
+            lines = file.readlines()[-500:]
+        for line in reversed(lines):
+            with suppress(ValueError):  # cut short
+                yield clean(str(json.loads(line)))
+
+    def store_string(self, string: str) -> None:
+        with suppress(OSError), self._path.open("a", encoding="ascii") as file:
+            file.write(json.dumps(string) + "\n")
+
+
+class DialogueCompleter(Completer):
+    def __init__(self, dialogue: Dialogue) -> None:
+        self._dialogue = dialogue
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        typed = document.text_before_cursor
+        # Unasked, the menu opens only for a command's name or a fact's number, never over story.
+        is_command = typed.startswith("/") and " " not in typed
+        if not (event.completion_requested or is_command or typed.endswith("#")):
+            return
+        with suppress(Refusal):  # a broken table says so when it is rolled
+            length, choices = completions(self._dialogue, typed)
+            for choice in choices:
+                yield Completion(
+                    clean(choice.line), -length, display_meta=one_line(clean(choice.why))
+                )
 
 
 def _complain(message: str) -> None:
@@ -120,11 +165,11 @@ class Prompt:
 
     def _status_bar(self) -> FormattedText:
         width, typed = shutil.get_terminal_size().columns, self._buffer.text
-        advice = status_bar.advice(self._dialogue, typed)
+        advice = completion.advice(self._dialogue, typed)
         if typed and typed == self._prefill:
             advice = "Edit this line, or Enter sends it as it is. Ctrl-C clears it."
         advice, position = (
             plain(next(lay_out([row(text, indent=1, most_lines=1)], width)))
-            for text in (advice, status_bar.position(self._dialogue))
+            for text in (advice, completion.position(self._dialogue))
         )
         return FormattedText([("dim", f"{advice}\n"), ("reverse", position.ljust(width))])

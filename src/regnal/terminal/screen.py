@@ -1,12 +1,18 @@
 """What a reply prints, given what the terminal already shows."""
 
-from collections.abc import Callable, Sequence
-from itertools import chain
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, chain, takewhile
+
+from msgspec.structs import replace
 
 from regnal.dialogue.dialogue import Dialogue
-from regnal.dialogue.reply import Reply
-from regnal.terminal.sections import PROMPT_LINES, fitted, labelled
-from regnal.text.rows import BLANK, Row, lay_out, quiet, row
+from regnal.dialogue.game import Recap, Reply
+from regnal.game.status import ESSENTIAL, Section
+from regnal.terminal.display import asking, open_editor, show
+from regnal.text.refusal import Refusal
+from regnal.text.rows import BLANK, Row, Span, heading, lay_out, plain, quiet, row
+from regnal.text.words import LONGEST_LINE, columns, counted
 
 PIPE_SIZE = 80, 34
 _TALL_SCREEN = 32
@@ -19,6 +25,11 @@ KEYS = {
     "Ctrl-C": "Clears the line, and keeps it in history",
     "Ctrl-D": "Quits; everything is already saved",
 }
+LABEL_WIDTH = 11
+PROMPT_LINES = 4  # the question, the typed line and the status bar
+FEWEST_LINES = 20
+_MOST_LINES = 4  # for one row
+_FURTHER = "In full: /status, /dossier NAME, /search WORDS."
 
 
 class Screen:
@@ -54,7 +65,7 @@ class Screen:
         """A map is drawn in the lines that the other rows leave it."""
         if not any(each.map for each in rows):
             return list(rows)
-        from regnal.terminal.map_drawing import draw_map
+        from regnal.terminal.map import draw_map
 
         width, height = self.size()
         text = len([*lay_out((each for each in rows if not each.map), width)])
@@ -65,3 +76,81 @@ class Screen:
     def _context(self) -> list[Row]:
         question = self._dialogue.game.question
         return [*question.about, *question.details]
+
+
+def labelled(title: str, rows: Sequence[Row]) -> list[Row]:
+    return [
+        Row(
+            (quiet(f"{'' if index else title:<{LABEL_WIDTH + each.indent}}"), *each.parts),
+            hang=LABEL_WIDTH + 2,
+        )
+        for index, each in enumerate(rows)
+    ]
+
+
+def fitted(recap: Recap, width: int, height: int) -> list[Row]:
+    """Whole rows are left out, the lightest sections' last ones first, and none is cut short."""
+    sections = recap.sections
+    shown = [_shortened(each, width) for each in sections]
+    room = max(FEWEST_LINES, height - PROMPT_LINES) - 3
+    while sum(lines for rows in shown for _, lines in rows) > room:
+        crowding = [
+            (sum(lines for _, lines in rows) - 0.9) / section.weight
+            for section, rows in zip(sections, shown, strict=True)
+        ]
+        shown[crowding.index(max(crowding))].pop()
+    left_out = sum(
+        len(section.rows) - len(rows) for section, rows in zip(sections, shown, strict=True)
+    )
+    return [
+        replace(heading(recap.title), most_lines=1),
+        row(quiet(recap.played)),
+        *(each for rows in shown for each, _ in rows),
+        row(
+            quiet(
+                f"{counted(left_out, 'more line')} left out. {_FURTHER}" if left_out else _FURTHER
+            )
+        ),
+    ]
+
+
+def _shortened(section: Section, width: int) -> list[tuple[Row, int]]:
+    """Each row with its height. Its trailing quiet parts stay only while they fit one line."""
+    measured = []
+    for each in labelled(section.title, section.rows[: 2 * FEWEST_LINES]):
+        parts = each.parts
+        if section.weight < ESSENTIAL:
+            details = sum(1 for _ in takewhile(_is_quiet, reversed(parts)))
+            widths = accumulate(columns(plain([part])) for part in parts)
+            fitting = sum(1 for _ in takewhile(width.__ge__, widths))
+            is_all_quiet = details == len(parts)  # then it is no detail, but the row itself
+            parts = parts if is_all_quiet else parts[: max(len(parts) - details, fitting)]
+        short = replace(each, parts=parts, most_lines=_MOST_LINES)
+        measured.append((short, len([*lay_out([short], width)])))
+    return measured
+
+
+def _is_quiet(part: str | Span) -> bool:
+    return isinstance(part, Span) and part.style == "quiet"
+
+
+def piped_lines() -> Iterator[str]:
+    """A line past the limit is cut just past it, so that it is refused without being held."""
+    while line := sys.stdin.readline(LONGEST_LINE + 1):
+        yield line.removesuffix("\n")
+
+
+def converse(dialogue: Dialogue) -> None:
+    screen = Screen(dialogue)
+    show([*screen.opening(), *asking(dialogue.question)])
+    for number, line in enumerate(piped_lines(), 1):
+        try:
+            reply = dialogue.send(line)
+            if reply.edit:
+                open_editor(reply.edit)
+        except Refusal as refusal:
+            raise Refusal(f"Line {number}: {refusal}") from None
+        if reply.quit:
+            return
+        if not line.lstrip().startswith("//"):
+            show([row(f"› {line}", hang=2), *screen.after(reply), *asking(dialogue.question)])

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 
-from regnal.text.passage_ids import with_ids_blanked, without_ids
+from regnal.text.passage import with_ids_blanked, without_ids
 
 MARK = "%%"
 NOTE = re.compile(r"(%%.*?%%)", re.DOTALL)

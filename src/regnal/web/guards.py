@@ -10,7 +10,7 @@ from urllib.parse import quote
 from flask import Flask, redirect, request
 from werkzeug import Response
 
-from regnal.export.map_paint import STYLE
+from regnal.export.map_svg import STYLE
 
 _MAP_STYLE = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
 _HEADERS = {

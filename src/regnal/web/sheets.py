@@ -9,17 +9,16 @@ from msgspec import Struct
 from regnal.dialogue.commands import COMMANDS, GROUPS
 from regnal.dialogue.completion import offered
 from regnal.dialogue.dossier import dossier
-from regnal.dialogue.reply import View
+from regnal.dialogue.game import View
 from regnal.engine.question import Choice
 from regnal.export.formats import DETAILS
 from regnal.journal.search import search
 from regnal.text.hexmap import Region
 from regnal.text.private import public
 from regnal.text.words import counted, listed, mid_sentence
-from regnal.web.book import over_title
-from regnal.web.drawing import rows_by_role
-from regnal.web.markup import part
-from regnal.web.open_games import OpenGame
+from regnal.web.games import OpenGame
+from regnal.web.journal import over_title
+from regnal.web.view import part, rows_by_role
 
 MOST_HITS = 100
 Details = dict[str, Any]
@@ -46,7 +45,7 @@ def _oracle(game: OpenGame, _: str) -> Details:
 
 
 def _tables(game: OpenGame, _: str) -> Details:
-    choices, tables = _choices_of(game, "roll"), game.dialogue.game.shelf.tables()
+    choices, tables = _choices_of(game, "roll"), game.dialogue.game.content.tables()
     names = {table.name for table in tables}
     return {"lists": [each for each in choices if each.line not in names], "tables": tables}
 

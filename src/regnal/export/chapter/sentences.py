@@ -6,11 +6,10 @@ from collections.abc import Collection, Iterator
 
 from msgspec import Struct
 
-from regnal.engine.news import NOTABLE, STAR
-from regnal.export.chapter.following import Follower
-from regnal.export.chapter.words import Phrases, names
+from regnal.export.chapter.context import Follower, Phrases, names
 from regnal.export.record import labels
 from regnal.export.record.incidents import Attempt, Incident, infinitive
+from regnal.state.news import NOTABLE, STAR
 from regnal.text.words import listed, mid_sentence
 
 THIRD = 3  # the attempt from which a siege is worth counting

@@ -5,20 +5,19 @@ from collections.abc import Callable, Collection, Iterable
 
 from msgspec import Struct
 
-from regnal.engine.news import STAR, News
-from regnal.engine.state import State
-from regnal.export.align import PageEvent
-from regnal.export.parsing import Block
-from regnal.journal.markdown import as_published
-from regnal.systems.board.events import PlaceTaken
-from regnal.systems.board.model import Board
-from regnal.systems.factions.action_events import ActionNarrated, SeenResult
-from regnal.systems.factions.model import PHASES, Realm, is_rival
-from regnal.systems.showdown.events import ShowdownCalled, ShowdownWon
-from regnal.systems.showdown.model import Showdowns
-from regnal.systems.story.events import StoryTold
-from regnal.systems.world.model import World
+from regnal.events import showdown, turn
+from regnal.events.board import PlaceTaken
+from regnal.events.oracle import Consulted
+from regnal.events.showdown import ShowdownCalled, ShowdownWon
+from regnal.events.story import StoryTold
+from regnal.events.turn import ActionNarrated, SeenResult
+from regnal.export.published.align import PageEvent
+from regnal.export.published.blocks import Block, Roll, plain_block, scene_break
+from regnal.journal.markdown import as_published, escaped
+from regnal.state.model import PHASES, State
+from regnal.state.news import STAR, News
 from regnal.text import passage
+from regnal.text.passage import Mechanics
 from regnal.text.words import sentence, shorten
 
 REPORTED = 15  # the least weight of the news that a report, a summary or the chronicle tells
@@ -27,6 +26,9 @@ _NO_VERB = re.compile(
     r"(an?|the|no|all|its|his|her|their|our|we|they|it)\b|\w*[aeiouy]\w*ing\b|\w+['’]s\b", re.I
 )
 _TO = re.compile(r"((try|tries|attempt|attempts) )?to ", re.IGNORECASE)
+EPILOGUE = "epilogue"  # how the anchor of its heading begins
+# A die or card that was thrown again is still shown. What it had brought about is not.
+_THROWS = (turn.SeenResult, showdown.CardDrawn, showdown.CardRedrawn, Consulted)
 
 
 class Attempt(Struct):
@@ -133,7 +135,7 @@ class Incidents:
 
     def _action(self, page_event: PageEvent, event: SeenResult, state: State) -> Incident | None:
         """If the block of a reroll was cut, the result that stands goes with the roll before."""
-        action = state[Realm].turn.action(event.action)
+        action = state.realm.turn.action(event.action)
         if block := page_event.mechanics:
             name = state.roster[action.faction]
             # The faction's name may hold a colon, and so may the aim.
@@ -149,7 +151,7 @@ class Incidents:
             action.opponent or 0,
             target if is_as_played else 0,
             (action.led_by or 0) if is_as_played else 0,
-            not is_rival(state, action.faction),
+            not state.is_rival(action.faction),
             action.hostile and not action.is_void,
             action.seizes and not action.is_void,
             bool(action.move and action.move.on == "weakness"),
@@ -185,7 +187,7 @@ class Incidents:
         if isinstance(event, PlaceTaken):
             ids = event.place, event.holder or 0, event.former or 0
             if all(page_event.words(state.roster[id]) for id in ids if id):
-                is_last = bool(event.former and not state[Board].held_by(event.former))
+                is_last = bool(event.former and not state.board.held_by(event.former))
                 incident.transfer = Transfer(*ids, event.ceded, is_last)
         return incident if incident.text else None
 
@@ -199,10 +201,10 @@ class Incidents:
     def _note_story(self, page_event: PageEvent, incident: Incident | None, state: State) -> None:
         event, concerns = page_event.moment.event, page_event.moment.concerns
         if isinstance(event, ActionNarrated):
-            action = state[Realm].turn.action(event.action)
+            action = state.realm.turn.action(event.action)
             incident = self._actions.get(event.action)
             concerns = tuple(filter(None, (action.faction, action.opponent)))
-        elif showdown := state[Showdowns].under_way:
+        elif showdown := state.showdowns.under_way:
             concerns = concerns or tuple(stake.who for stake in showdown.cast)
         elif not incident and self.all and not isinstance(event, StoryTold):
             incident = self._choice or self.all[-1].first  # it answers "What happens?"
@@ -223,9 +225,9 @@ def _ends_a_choice(block: passage.Block) -> bool:
 
 
 def _touches_player(ids: Iterable[int], state: State) -> bool:
-    factions, people = state[Realm].factions, state[World].characters
+    factions, people = state.realm.factions, state.world.characters
     sides = (people[id].faction if id in people else id for id in ids)
-    return any(id in factions and not is_rival(state, id) for id in sides if id)
+    return any(id in factions and not state.is_rival(id) for id in sides if id)
 
 
 def is_phase(block: passage.Block) -> bool:
@@ -250,3 +252,117 @@ def _tried(aim: str, names: Collection[str]) -> str:
     if words := infinitive(aim, names):
         return f"tried to {words}"
     return f"tried “{words}”" if (words := aim.rstrip(".!… ")) else "acted"
+
+
+class Meanings:
+    """Goes through one page's events in order, each with the state just after its event."""
+
+    def __init__(self, blocks: list[Block], state: State, incidents: Incidents) -> None:
+        self.incidents = incidents
+        self.turn_ends: set[int] = set()  # of blocks, by identity
+        self._blocks = blocks
+        self._rolls: dict[int, Roll] = {}  # the latest of each action
+        self._anchors: dict[int, str] = {}
+        self._last_in_turn: Block | None = None
+        self._phase_headings: set[int] = set()
+        self._dropped: set[int] = set()
+        if state.realm.in_turn:
+            self._turn_begins(next((b for b in blocks[:1] if b.level == 2), None), state)
+
+    def drop_if_taken_back(self, page_event: PageEvent) -> None:
+        if page_event.moment.superseded and not isinstance(page_event.moment.event, _THROWS):
+            self._dropped.update(id(block) for _, block in page_event.blocks)
+            self._dropped.update(map(id, page_event.additions))  # it may be retold there
+            page_event.blocks.clear()
+            page_event.lacks_mechanics = True
+
+    def read(self, page_event: PageEvent, cause: PageEvent, state: State) -> Incident | None:
+        event, incident = page_event.moment.event, self.incidents.read(page_event, cause, state)
+        for played, each in page_event.blocks:
+            if is_phase(played):
+                self._phase_headings.add(id(each))
+            if state.realm.in_turn or isinstance(event, turn.TurnEnded):
+                self._last_in_turn = each
+        if isinstance(event, turn.TurnBegan):
+            self._turn_begins(page_event.heading, state)
+        elif isinstance(event, turn.TurnEnded):
+            self.turn_ends.add(id(self._last_in_turn))
+        elif isinstance(event, turn.SeenResult):
+            self._action(page_event, event, incident)
+        elif incident and incident.kind == "ending" and page_event.heading:
+            page_event.heading.anchor = f"{EPILOGUE}-{state.turn}"
+        return incident
+
+    def _turn_begins(self, heading: Block | None, state: State) -> None:
+        if heading:
+            heading.anchor, heading.starts_turn = f"turn-{state.turn}", True
+
+    def _action(
+        self, page_event: PageEvent, event: turn.SeenResult, stands: Incident | None
+    ) -> None:
+        anchor = self._anchors.setdefault(event.action, f"action-{len(self._anchors) + 1}")
+        if block := page_event.mechanics:
+            if earlier := self._rolls.get(event.action):
+                earlier.stands = False
+            played = next(each for each, _ in page_event.blocks if isinstance(each, Mechanics))
+            who, aim = self.incidents.title_of(event.action)
+            roles = ["" if role == "reason" else role for role in played.roles]
+            block.roll = self._rolls[event.action] = Roll(who, aim, event.die, event.success, roles)
+        if stands:
+            stands.block.anchor = anchor
+
+    def write_reports(self) -> None:
+        """Gives each block its sentence for a report, and its bullet for a summary."""
+        told = self.incidents.all
+        conquests = {each.cause: each for each in told if each.transfer and each.cause}
+        for incident in told:
+            block, conquest = incident.block, conquests.get(incident)
+            if attempt := incident.attempt:
+                verdict = turn.verdict(attempt.success).text
+                block.bullet = f"{escaped(f'{attempt.who}: {attempt.aim}')} (**{verdict}**)"
+                if not (conquest or incident.stock):  # either of which says who did what
+                    block.report = incident.text
+            elif incident.weight >= REPORTED:
+                words = (shorten(each, 200) for each in (incident.sentence, incident.story) if each)
+                block.bullet = f"{block.bullet} {escaped(' '.join(dict.fromkeys(words)))}".strip()
+                if block.is_mechanics:
+                    _report(incident)
+
+    def arranged(self, detail: str) -> list[Block]:
+        """Returns the blocks, without a phase that is left empty or anything taken back."""
+        blocks = [block for block in self._blocks if id(block) not in self._dropped]
+        if detail in ("story", "chapter"):
+            return self._without_phases(blocks, detail)
+        arranged, turn_is_over = [], False
+        for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+            if turn_is_over and not (block.level or block.is_mechanics or block.is_footnotes):
+                arranged.append(plain_block("Between turns", 3))
+            turn_is_over = id(block) in self.turn_ends or (turn_is_over and block.is_mechanics)
+            if id(block) not in self._phase_headings or (following and not following.level):
+                arranged.append(block)
+        return arranged
+
+    def _without_phases(self, blocks: list[Block], detail: str) -> list[Block]:
+        """A phase's heading goes. If it closed a scene, a rule is left to do that."""
+        arranged, in_scene = [], False
+        renames = {id(each.block): each for each in self.incidents.all if each.kind == "renamed"}
+        for block in blocks:
+            if id(block) in self._phase_headings:
+                arranged += [scene_break()] if in_scene else []
+                in_scene = False
+                continue
+            in_scene = block.level > 2 if block.level else in_scene
+            if detail == "story" and id(block) in renames:  # or a name would change unexplained
+                arranged.append(Block(plain_block(renames[id(block)].text).tokens, block.anchor))
+            elif detail == "chapter" or self.incidents.stock.get(id(block), True):
+                arranged.append(block)
+        return arranged
+
+
+def _report(incident: Incident) -> None:
+    """The sentence takes the place of Regnal's paragraph, if that tells the same thing."""
+    same = list(filter(incident.repeats, incident.stock))
+    if incident.transfer and incident.first.attempt:
+        same = [each for each in incident.first.stock if not each.report]
+    block = same[0] if same else incident.block
+    block.report = f"{block.report} {incident.text}".strip()

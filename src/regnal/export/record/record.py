@@ -3,12 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from regnal.engine.event import Event
-from regnal.engine.state import State
-from regnal.export.align import PageEvent
+from regnal.events import world
+from regnal.events.base import Event
+from regnal.events.factions import ConflictSettled
+from regnal.events.turn import ActionResult, TurnBegan
+from regnal.export.published.align import PageEvent
 from regnal.export.record import labels
 from regnal.export.record.incidents import REPORTED, Attempt, Incident
-from regnal.export.record.model import (
+from regnal.export.record.subjects import (
+    KINDS,
     Arrangement,
     ChronicleTurn,
     DatedFact,
@@ -16,18 +19,12 @@ from regnal.export.record.model import (
     HistoryLine,
     MapView,
     Subject,
+    Subjects,
     SubjectTie,
+    Ties,
 )
-from regnal.export.record.subjects import KINDS, Subjects, Ties
-from regnal.systems.board.model import Board
-from regnal.systems.factions.action_events import ActionResult
-from regnal.systems.factions.events import ConflictSettled
-from regnal.systems.factions.model import Realm
-from regnal.systems.factions.turn_events import TurnBegan
-from regnal.systems.people.model import People
-from regnal.systems.world import changes
-from regnal.systems.world import events as world
-from regnal.systems.world.model import CONFLICT, PLACE, SIGN_NAMES, World
+from regnal.state.model import SIGN_NAMES, State
+from regnal.state.roster import CONFLICT, PLACE
 from regnal.text.hexmap import HexMap, Region
 
 
@@ -65,7 +62,7 @@ class Record:
         if isinstance(event, TurnBegan):
             if moment.session >= self._first:
                 self.land.note_view(state)
-            for person in self.subjects.among(state[World].characters):
+            for person in self.subjects.among(state.world.characters):
                 if person.first_ties is None:
                     person.first_ties = self.ties.of(person.id, state)
             if page_event.heading:
@@ -135,7 +132,7 @@ class Record:
             if tie.label == labels.BOND and (other := self.subjects.get(tie.other)):
                 for each in (subject, other):
                     each.bonds.append((subject, tie.text, other))
-        for reign in state[People].reigns.get(subject.id, ()):
+        for reign in state.people.reigns.get(subject.id, ()):
             if (leader := self.subjects.get(reign.leader)) and SubjectTie(
                 labels.REIGN, leader.id
             ) in ties:
@@ -144,14 +141,14 @@ class Record:
     def _note_facts(self, event: Event, page_event: PageEvent, state: State) -> None:
         """The state forgets a fact's dates, and those that were struck, so they are kept here."""
         match event:
-            case changes.FactRecorded() if about := self.subjects.get(event.about):
+            case world.FactRecorded() if about := self.subjects.get(event.about):
                 if text := page_event.words(event.text):
                     kind = SIGN_NAMES[event.sign] if event.sign else ""
                     about.facts.append(DatedFact(text, state.turn, kind, event.fortifies))
                     self._facts[event.fact] = about, about.facts[-1]
             case world.FactSigned() if event.fact in self._facts:
                 self._facts[event.fact][1].kind = SIGN_NAMES[event.sign]
-            case changes.FactStruck() if event.fact in self._facts:
+            case world.FactStruck() if event.fact in self._facts:
                 about, fact = self._facts.pop(event.fact)
                 fact.struck = state.turn
                 if page_event.moment.session < self._first:
@@ -182,7 +179,7 @@ class Record:
 def _named(event: Event) -> tuple[int, ...]:
     """Returns those that a passage names, though it does not join their history."""
     match event:
-        case changes.FactRecorded():
+        case world.FactRecorded():
             return (event.about,)
         case world.CharacterNoted():
             return (event.character,)
@@ -216,7 +213,7 @@ class Land:
         return self.view(state, {it for it, number in self._taken_in.items() if number == session})
 
     def view(self, state: State, taken: Collection[Subject] = ()) -> MapView | None:
-        played = state[Board].places
+        played = state.board.places
         holdings: dict[Subject | None, list[Subject]] = defaultdict(list)
         regions: dict[int, Region] = {}
         neighbours: set[tuple[int, int]] = set()
@@ -233,7 +230,7 @@ class Land:
                 regions[place.id] = Region(place.name, at, *held, walled, place in taken)
         index = {id: number for number, id in enumerate(regions)}
         links = sorted((index[a], index[b]) for a, b in neighbours if a in index and b in index)
-        factions = self._subjects.among(state[Realm].factions)
+        factions = self._subjects.among(state.realm.factions)
         names = tuple(each.name for each in factions if each.closed is None)
         hexmap = HexMap(list(regions.values()), links, names)
         largest_first = sorted(holdings.items(), key=lambda it: (it[0] is None, -len(it[1])))
@@ -259,7 +256,7 @@ class War:
 
     def now(self, state: State) -> Arrangement:
         """Returns the sides as they stand. It is asked at every action, so it remembers."""
-        realm, among = state[Realm], self._subjects.among
+        realm, among = state.realm, self._subjects.among
         factions = [each for each in among(realm.factions) if each.closed is None]
         conflicts = among(realm.conflicts)
         sides = [(each.attackers, each.defenders) for each in realm.conflicts.values()]
@@ -275,7 +272,7 @@ class War:
         return self.latest
 
     def note_turn(self, state: State) -> None:
-        if state[Realm].in_turn and state.turn not in self.turns:
+        if state.realm.in_turn and state.turn not in self.turns:
             self.arrangements.append((state.turn, self.now(state)))
             self.turns[state.turn] = ChronicleTurn(state.turn, self.latest.factions)
 

@@ -6,28 +6,125 @@ that it made is given the page's words, or else is shown as it was before.
 """
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from regnal.engine.state import State
-from regnal.export.align import PageEvent
+from msgspec import Struct
+
+from regnal.export.published.align import PageEvent
 from regnal.export.record import labels
-from regnal.export.record.model import Subject, SubjectTie
 from regnal.journal.markdown import as_published
-from regnal.systems.board.model import Board
-from regnal.systems.board.report import colours
-from regnal.systems.factions.model import Realm
-from regnal.systems.people.model import People
-from regnal.systems.world.model import (
-    CHARACTER,
-    CLOCK,
-    CONFLICT,
-    FACTION,
-    HIDDEN_PROJECT,
-    LEADER,
-    PLACE,
-    World,
-)
+from regnal.state.model import LEADER, State
+from regnal.state.roster import CHARACTER, CLOCK, CONFLICT, FACTION, HIDDEN_PROJECT, PLACE
+from regnal.text.hexmap import HexMap
+from regnal.text.words import capital
 
 KINDS = (FACTION, CONFLICT, PLACE, CHARACTER)
+
+
+class SubjectTie(NamedTuple):
+    """One thing that is true of a subject: that it is held by `other`, or has `text` for a goal."""
+
+    label: str
+    other: int = 0
+    text: str = ""
+
+
+class DatedFact(Struct, eq=False):
+    text: str
+    turn: int
+    kind: str  # a strength or a weakness, if either
+    fortifies: bool
+    struck: int | None = None  # the turn
+
+    @property
+    def span(self) -> str:
+        until = "" if self.struck is None else f" until {turn_name(self.struck)}"
+        return f"{self.kind and f'a {self.kind}, '}from {turn_name(self.turn)}{until}"
+
+
+class Subject:
+    """Anything that a page has named. Those of the four main kinds get a page of their own."""
+
+    def __init__(self, id: int, kind: str, name: str, colour: int | None) -> None:
+        self.id, self.kind, self.name, self.colour = id, kind, name, colour
+        self.names: list[str] = []  # all that it has gone by
+        self.closed: int | None = None  # the turn
+        self.facts: list[DatedFact] = []
+        self.about = ""  # a faction's goal, a character's note, a conflict's outcome
+        self.first_ties: list[SubjectTie] | None = None  # a person's, as their first turn began
+        # The rest is filled in once every page has been read.
+        self.history: list[HistoryLine] = []
+        self.ties: dict[str, list[Subject]] = {}  # by label
+        self.owner: Subject | None = None  # a place's holder, or a person's faction
+        self.office = self.fate = ""
+        self.bonds: list[tuple[Subject, str, Subject]] = []  # who is what to whom
+        self.leaders: list[tuple[Subject, int]] = []  # each with the turn in which they began
+
+    def tie(self, label: str, other: "Subject") -> None:
+        if not other.is_forgotten:
+            self.ties.setdefault(label, []).append(other)
+
+    @property
+    def is_forgotten(self) -> bool:
+        """Whether it had gone before the chosen sessions."""
+        return self.closed is not None and not self.history
+
+    @property
+    def about_label(self) -> str:
+        return {"faction": "Goal", "conflict": "Outcome"}.get(self.kind, "")
+
+    @property
+    def status(self) -> str:
+        if self.closed is None:
+            return capital(", ".join(filter(None, (self.office, self.fate))))
+        ending = "Settled" if self.kind == "conflict" else "Retired"
+        return f"{ending} {'in' if self.closed else 'at'} {turn_name(self.closed)}"
+
+
+class HistoryLine(Struct):
+    """An event in a subject's history. An action also has its actor, cost and result."""
+
+    turn: int
+    session: int
+    anchor: str
+    text: str
+    story: str  # the player's own first paragraph on it
+    weight: int = 0
+    actor: Subject | None = None
+    cost: int = 0
+    success: bool | None = None
+
+
+class ChronicleTurn(Struct):
+    number: int
+    factions: list[Subject]
+    actions: list[HistoryLine] = []
+    news: list[HistoryLine] = []
+
+
+class Front(Struct):
+    over: Subject  # a conflict, or the place of a fight that no conflict covers
+    attackers: list[Subject]
+    defenders: list[Subject]
+
+
+class Arrangement(Struct):
+    """Who stood against whom."""
+
+    factions: list[Subject]
+    fronts: list[Front]
+
+
+class MapView(Struct):
+    turn: int
+    hexmap: HexMap
+    places: dict[str, Subject]  # by its name on this map
+    news: list[str]
+    holdings: list[tuple[Subject | None, list[Subject]]]
+
+
+def turn_name(number: int) -> str:
+    return f"turn {number}" if number else "the start"
 
 
 class Subjects:
@@ -72,7 +169,7 @@ class Subjects:
             if played.kind != HIDDEN_PROJECT and (name := page_event.words(played.name)):
                 id = self.final(alias)
                 if id not in self._known:
-                    colour = colours(state).get(id) if played.kind == FACTION else None
+                    colour = state.colours().get(id) if played.kind == FACTION else None
                     self._known[id] = Subject(id, played.kind, name, colour)
                 if alias == id or id not in self._played_names:
                     self._known[id].name = name
@@ -82,19 +179,19 @@ class Subjects:
 
 def real_ties(state: State, id: int) -> Iterator[SubjectTie]:
     """A tie that can be taken away is given even when it is empty, so that a cut can keep it."""
-    named, board, world = state.roster.entries.get(id), state[Board], state[World]
+    named, board, world = state.roster.entries.get(id), state.board, state.world
     kind = named.kind if named else ""
     if kind == FACTION:
-        yield SubjectTie(labels.GOAL, text=state[Realm].factions[id].goal)
+        yield SubjectTie(labels.GOAL, text=state.realm.factions[id].goal)
         yield from (SubjectTie(how, other) for other, how in board.relations.get(id, {}).items())
         yield SubjectTie(labels.LEADER, world.holder_of(LEADER, id) or 0)
         yield from (
-            SubjectTie(labels.REIGN, each.leader) for each in state[People].reigns.get(id, ())
+            SubjectTie(labels.REIGN, each.leader) for each in state.people.reigns.get(id, ())
         )
         for pact in (each for each in board.pacts if each.kind != "alliance"):
             if id == pact.a or (id == pact.b and pact.kind != "tribute"):
                 yield SubjectTie(pact.kind, pact.b if id == pact.a else pact.a)
-    elif kind == CONFLICT and (sides := state[Realm].conflicts.get(id)):
+    elif kind == CONFLICT and (sides := state.realm.conflicts.get(id)):
         yield from (SubjectTie(labels.ATTACKER, faction) for faction in sides.attackers)
         yield from (SubjectTie(labels.DEFENDER, faction) for faction in sides.defenders)
     elif kind == PLACE and (place := board.places.get(id)):
@@ -107,7 +204,7 @@ def real_ties(state: State, id: int) -> Iterator[SubjectTie]:
         yield SubjectTie(labels.FATE, text="" if person.fate == "free" else person.fate)
         yield SubjectTie(labels.CAPTIVE, (person.by or 0) if person.fate == "captive" else 0)
         yield from (
-            SubjectTie(labels.BOND, tie.b, tie.text) for tie in state[People].ties if tie.a == id
+            SubjectTie(labels.BOND, tie.b, tie.text) for tie in state.people.ties if tie.a == id
         )
     elif kind == CLOCK and (clock := world.clocks.get(id)) and clock.size - clock.filled == 1:
         yield SubjectTie(labels.NEARLY_FULL)

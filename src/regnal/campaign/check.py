@@ -1,0 +1,125 @@
+"""Finding damage, and writing a journal afresh."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+from regnal.campaign import pages
+from regnal.campaign.history import apply_session
+from regnal.campaign.linked_page import older_data_notice
+from regnal.journal.page import read_page
+from regnal.journal.paragraphs import paragraphs
+from regnal.state.model import State
+from regnal.storage.disk import write_synced, writing
+from regnal.storage.folder import Folder, icloud_remedy
+from regnal.storage.session_file import Damage, SessionFile
+from regnal.tables.content import ContentFiles, campaign_content
+from regnal.text.refusal import Refusal
+from regnal.text.words import counted
+
+
+class Finding(Struct, frozen=True):
+    text: str
+    is_damage: bool = True
+
+
+def findings(folder: Folder) -> Iterator[Finding]:
+    """Finds damage, and differences that are none. Reads every file, and trusts no cache."""
+    state, follows, fingerprint = State(), True, ""
+    content = campaign_content(folder.path)
+    for number in range(1, folder.last_session() + 1):
+        session = None
+        try:
+            session = SessionFile.open(folder, number)
+            if fingerprint and not session.follows(fingerprint):
+                yield Finding(_which_belong_together(folder, session))
+                follows = False
+            if follows:
+                apply_session(state, session)
+        except Damage as damage:
+            remedy = damage.remedy or (
+                "put back a copy from a backup or your sync tool's history. "
+                f"With no copy anywhere, {folder.salvage(number)}"
+            )
+            yield Finding(f"{damage.path} {damage.fault}; {remedy}.")
+            follows = False
+        fingerprint = session.fingerprint if session else ""
+        yield from _check_page(folder, number, session, state, content)
+    yield from map(Finding, folder.stray_notices())
+    if folder.staged_files():
+        yield Finding("A line is being saved, or was cut short; the next start finishes it.", False)
+
+
+def _which_belong_together(folder: Folder, session: SessionFile) -> str:
+    number, earlier = session.number, folder.data_file(session.number - 1)
+    ours = SessionFile.open(folder, number - 1).fingerprint
+    pairs = []
+    for path in (path for path in folder.strays() if path.suffix == ".json"):
+        for each in (number - 1, number):
+            with suppress(Damage, OSError):
+                copy = SessionFile.decode(folder, each, path.read_bytes())
+                if copy.fingerprint == session.header.follows:
+                    pairs.append(f"{session.path.name} belongs with {path.name}")
+                elif copy.header.follows == ours:
+                    pairs.append(f"{earlier.name} belongs with {path.name}")
+    began = f"{session.entries[0].at:%Y-%m-%d %H:%M}"
+    elsewhere = (
+        f"{session.path.name} belongs with the {earlier.name} of the copy on which session "
+        f"{number} was begun, at {began}; look on that machine, or in your sync tool's history"
+    )
+    return (
+        f"{session.path} was played after another copy of session {number - 1} than {earlier.name}"
+        f", so two games are mixed. {'; '.join(pairs) or elsewhere}. Keep one game's data files "
+        f"and pages under the sessions' own names, and the other's somewhere else."
+    )
+
+
+def _check_page(
+    folder: Folder, number: int, session: SessionFile | None, state: State, content: ContentFiles
+) -> Iterator[Finding]:
+    from regnal.campaign.public_page import PublicPage  # these two are slow to import
+    from regnal.tables.vocabulary import Vocabulary
+
+    path = folder.page(number)
+    try:
+        text = read_page(path)
+        if session is None:
+            return
+        public = PublicPage(session, state, Vocabulary(content))
+    except Refusal as refusal:
+        yield Finding(str(refusal))
+        return
+    except OSError as error:
+        if session:  # else it cannot be rebuilt, and the data's absence has been explained
+            rebuild = f"`regnal rebuild {folder.path.name} --out DIR`"
+            remedy = icloud_remedy(path) or f"{rebuild} writes a copy to put in its place"
+            yield Finding(f"{path} cannot be read ({error.strerror}); {remedy}.")
+        return
+    yield from (Finding(remark, False) for remark in public.remarks)
+    if not folder.data_file(number + 1).exists():
+        yield from map(Finding, older_data_notice(text, session))
+    kept = {each.content for each in paragraphs(text)}
+    played = paragraphs(pages.written_afresh(session.live))
+    if absent := [each for each in played if each.content not in kept]:
+        remark = f"{path.name} differs from what was played in {counted(len(absent), 'paragraph')}"
+        yield Finding(f"{remark}; if the edits are not yours, see `regnal rebuild`.", False)
+
+
+def rebuild_pages(folder: Folder, out: Path) -> tuple[int, list[Damage]]:
+    """Writes every page whose data can be read. Returns how many, and the damage met."""
+    target, numbers = Folder(out), range(1, folder.last_session() + 1)
+    for number in numbers:
+        if target.page(number).exists():
+            raise Refusal(f"{target.page(number)} already exists; give --out an empty folder.")
+    damages = []
+    with writing(out):
+        out.mkdir(parents=True, exist_ok=True)
+        for number in numbers:
+            try:
+                text = pages.written_afresh(SessionFile.open(folder, number).live)
+                write_synced(target.page(number), text.encode(), "xb")
+            except Damage as damage:
+                damages.append(damage)
+    return len(numbers) - len(damages), damages

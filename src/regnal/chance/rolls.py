@@ -1,0 +1,236 @@
+"""Rolling what the player asks for: dice, or a table and all that its row calls for."""
+
+import re
+from collections.abc import Callable
+from copy import copy
+from functools import cached_property
+from random import Random
+
+from msgspec import Struct
+
+from regnal.chance.dice import Dice, Throw, is_dice, parse_dice
+from regnal.chance.table import CELL_SEPARATOR, Content, FollowUp, Table, TableRow
+from regnal.text.matching import matches, pick
+from regnal.text.refusal import Refusal
+from regnal.text.words import LONGEST_LINE, one_line, quoted, signed
+
+MOST_LEVELS = 20
+MOST_ROLLS = 1_000
+
+_PLACEHOLDER = r"\{\{([^{}]+)\}\}|\{([^{}]+)\}"
+_OPTION = r"(?:[^{}|]|\{[^{}|]*\})*+"
+_CHOICE = rf"\{{({_OPTION}(?:\|{_OPTION})+)\}}"
+_MULTIPLIED = r"(.+?) ?[*x×] ?(\d{1,7})"
+_OTHER_DICE = r"(?i)(.+?) (\d*d[\d%f].*)"
+
+
+class Request(Struct, frozen=True):
+    dice: Dice
+    table: Table | None = None
+    column: int | None = None
+
+    @property
+    def title(self) -> str:
+        if self.table is None:
+            return ""
+        column = "" if self.column is None else f": {self.table.columns[self.column]}"
+        return self.table.name + column
+
+    def rows_at(self, total: int) -> list[TableRow]:
+        if self.table is None:
+            return []
+        explodes = any(term.explodes for term in self.dice.terms)
+        runs_off_the_end = explodes or self.dice != self.table.dice
+        rows = self.table.rows_at(self.table.clamped(total) if runs_off_the_end else total)
+        # A column may be shorter than its neighbours.
+        return [row for row in rows if self.column is None or self.text_of(row)]
+
+    def text_of(self, row: TableRow) -> str:
+        column = self.column
+        return row.text if column is None else "".join(row.cells[column : column + 1])
+
+    def read_total(self, typed: str) -> Throw:
+        throw = self.dice.read_total(typed)
+        if self.table and not self.rows_at(throw.total):
+            raise Refusal(f"{self.title} has no row for {signed(throw.total)}; roll again.")
+        return throw
+
+
+class Result(Struct, frozen=True):
+    throw: Throw
+    text: str
+
+
+def read_request(what: str, content: Content, beside: Table | None = None) -> Request:
+    """Reads `2d6+1`, `weather`, `weather 2d6+1` or `names:trolls`."""
+    what = one_line(what)
+    if is_dice(what):
+        return Request(parse_dice(what))
+    try:
+        table = content.find(what, beside)
+    except Refusal:
+        if (other := re.fullmatch(_OTHER_DICE, what)) and is_dice(other[2]):
+            request = read_request(other[1], content, beside)
+            if request.table:
+                return Request(parse_dice(other[2]), request.table, request.column)
+        name, _, column = what.rpartition(":")
+        if not name or re.search(r"[a-z]/[a-z]", column):  # the latter is a Datasworn id
+            raise
+        if columns := columns_of(name, content, beside):
+            return pick(column, columns.items(), f"column of {name}")
+        raise Refusal(
+            f"{name} has no named columns; roll it without {quoted(':' + column)}."
+        ) from None
+    return Request(table.dice, table)
+
+
+def columns_of(name: str, content: Content, beside: Table | None = None) -> dict[str, Request]:
+    """All that `name:…` can roll: a table's columns, and the tables under that heading or file."""
+    tables = {each.headings[-1]: Request(each.dice, each) for each in content.under(name)}
+    try:
+        table = content.find(name, beside)
+    except Refusal:
+        if tables:
+            return tables
+        raise
+    named = filter(None, table.columns)
+    return tables | {each: Request(table.dice, table, table.columns.index(each)) for each in named}
+
+
+def roll(request: Request, content: Content, rng: Random, throw: Throw | None = None) -> Result:
+    """`throw` is the player's own roll of the first die."""
+    return _Roller(content, rng).roll(request, (), throw)
+
+
+def roll_named(name: str, content: Content, rng: Random) -> str:
+    table = content.find(name)
+    return roll(Request(table.dice, table), content, rng).text
+
+
+def roll_row(request: Request, row: TableRow, content: Content, rng: Random) -> str:
+    """Returns the words of one row of the request's table, with all that they call for."""
+    assert request.table
+    return _Roller(content, rng).tell(
+        row, request.table, request.text_of(row), (request.table.name,)
+    )
+
+
+def roll_text(text: str, content: Content, rng: Random) -> str:
+    """Rolls what is in braces, as if the text were a table's row."""
+    return _Roller(content, rng).filled(text, lambda what: read_request(what, content), ())
+
+
+class _Roller:
+    """Makes one result, and counts its rolls."""
+
+    def __init__(self, content: Content, rng: Random) -> None:
+        self.content = content
+        self.rng = rng
+        self.rolls = 0
+        self.named: dict[str, list[TableRow]] = {}  # so that no faction quarrels with itself
+
+    def roll(
+        self,
+        request: Request,
+        within: tuple[str, ...],
+        throw: Throw | None = None,
+        taken: list[TableRow] | None = None,
+    ) -> Result:
+        """`taken` holds the rows that may not come up again, and gains this one."""
+        table = request.table
+        if table is None:
+            throw = throw or self._throw(request, within)
+            return Result(throw, str(throw.total))
+        within = (*within, table.name)
+        if len(within) > MOST_LEVELS:
+            raise _too_deep(within)
+        taken = [] if taken is None else taken
+        if len(taken) >= len(table.rows):
+            taken.clear()
+        while throw is None or all(row in taken for row in request.rows_at(throw.total)):
+            throw = self._throw(request, within)
+        rows = request.rows_at(throw.total)
+        taken += rows
+        text = "; ".join(self.tell(row, table, request.text_of(row), within) for row in rows)
+        if len(text) > LONGEST_LINE:
+            raise Refusal(f"A result of {table.name} is over {LONGEST_LINE:,} characters long.")
+        return Result(throw, text)
+
+    def _throw(self, request: Request, within: tuple[str, ...]) -> Throw:
+        self.rolls += 1
+        if self.rolls > MOST_ROLLS:
+            raise Refusal(
+                f"{within[0]} needs more than {MOST_ROLLS:,} rolls for one result; "
+                "look for a loop or a wide gap in it."
+            )
+        return request.dice.throw(self.rng)
+
+    @cached_property
+    def _wording(self) -> Random:
+        """Forked from the roll, so that adding `{a|b}` to a row moves no later die."""
+        return Random(copy(self.rng).getrandbits(64))
+
+    def _chosen(self, text: str) -> str:
+        """Settles each `{a|b}`, the innermost first."""
+        for _ in range(MOST_LEVELS):
+            text, made = re.subn(
+                _CHOICE, lambda found: self._wording.choice(found[1].split("|")), text
+            )
+            if not made:
+                break
+        return one_line(text)
+
+    def filled(self, text: str, find: Callable[[str], Request], within: tuple[str, ...]) -> str:
+        def inner(placeholder: re.Match[str]) -> str:
+            what = placeholder[1] or placeholder[2]
+            if (product := re.fullmatch(_MULTIPLIED, what)) and is_dice(product[1]):
+                return str(self._throw(find(product[1]), within).total * int(product[2]))
+            request = find(what)
+            is_names = request.table and request.table.literal
+            taken = self.named.setdefault(request.title, []) if is_names else None
+            return self.roll(request, within, taken=taken).text
+
+        return re.sub(_PLACEHOLDER, inner, self._chosen(text))
+
+    def tell(self, row: TableRow, table: Table, text: str, within: tuple[str, ...]) -> str:
+        def filled(part: str) -> str:
+            return self.filled(part, lambda what: self._inner_request(what, table, row), within)
+
+        if (rolls := row.rolls) is not None:
+            text = re.sub(
+                r"\{[^{}]*\}", lambda it: filled(it[0]) if it[0] in rolls else it[0], text
+            )
+        elif "{" in text and not table.literal:
+            text = filled(text)
+        further = [self._follow(follow_up, table, row, within) for follow_up in row.follow_ups]
+        return f"{text}: {CELL_SEPARATOR.join(further)}" if further else text
+
+    def _follow(self, step: FollowUp, table: Table, row: TableRow, within: tuple[str, ...]) -> str:
+        if not step.automatic:
+            named = matches(
+                step.table or "", ((other.key, other) for other in self.content.tables())
+            )
+            name = named[0][1].name if named else step.table or table.name
+            return f"you may roll {name}" + (f" {step.times} times" if step.times > 1 else "")
+        target = self._inner_request(step.table, table, row).table if step.table else table
+        request = Request(step.dice or (target or table).dice, target)
+        taken = None if step.repeats_allowed else [row] if target is table else []
+        return "; ".join(self.roll(request, within, taken=taken).text for _ in range(step.times))
+
+    def _inner_request(self, what: str, table: Table, row: TableRow) -> Request:
+        try:
+            return read_request(what, self.content, beside=table)
+        except Refusal as refusal:
+            line = f", line {row.line}" if row.line else ""
+            raise Refusal(
+                f"{table.name} ({table.file}{line}) calls for {quoted(what)}: {refusal}"
+            ) from None
+
+
+def _too_deep(within: tuple[str, ...]) -> Refusal:
+    limit = f"past the limit of {MOST_LEVELS} levels"
+    for end, name in enumerate(within):
+        if name in within[:end]:
+            loop = " → ".join(within[within.index(name) : end + 1])
+            return Refusal(f"These tables go round in a loop, {limit}: {loop}; give one a way out.")
+    return Refusal(f"{within[0]} nests other tables {limit}; shorten the chain.")

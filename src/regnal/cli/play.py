@@ -1,0 +1,139 @@
+"""The command that puts the game in a browser."""
+
+import signal
+import sys
+import threading
+from contextlib import AbstractContextManager, closing, suppress
+from typing import Annotated
+
+import typer
+
+from regnal.campaign import lookup
+from regnal.cli.options import HomeOption, Name, Seed, collect_little_and_often
+from regnal.dialogue.dialogue import Dialogue, begun, resumed
+from regnal.storage.folder import Home
+from regnal.terminal import screen
+from regnal.terminal.display import show
+from regnal.text.refusal import Refusal
+from regnal.text.rows import heading, quiet, row
+
+_LAN = "This is plain HTTP: use it only on a network that you trust."
+
+
+def new(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="In any script.")],
+    seed: Seed = None,
+    home: HomeOption = None,
+) -> None:
+    """Start a campaign."""
+    _converse(begun(Home(home), name, seed))
+
+
+def play(name: Name, seed: Seed = None, home: HomeOption = None) -> None:
+    """Resume a campaign."""
+    place = Home(home)
+    _converse(resumed(place, lookup.playable(place, lookup.find(place, name)), seed))
+
+
+def demo(
+    fresh: Annotated[bool, typer.Option("--fresh", help="Start on another copy.")] = False,
+    seed: Seed = None,
+    home: HomeOption = None,
+    saga: Annotated[bool, typer.Option("--saga", help="With a saga begun. Start here.")] = False,
+) -> None:
+    """Play your own copy of the example campaign: one faction against three rivals."""
+    place = Home(home)
+    _converse(resumed(place, lookup.demo(place, fresh=fresh, saga=saga), seed))
+
+
+def resume_last(place: Home, seed: int | None) -> None:
+    show([row(quiet(f"Home: {place.path}"))])
+    if folder := lookup.last_played(place):
+        _converse(resumed(place, folder, seed))
+        return
+    show([heading("Welcome to Regnal."), row("Name a new campaign, or press Enter for the demo.")])
+    name = _first_answer()
+    if name is None:
+        return
+    if name.strip().lower() in ("", "demo"):
+        # A script that presses Enter here must get the demo that it always has.
+        demo(seed=seed, home=place.path, saga=_on_a_terminal() and not name.strip())
+    elif not name.strip().startswith("/"):
+        new(name, seed, place.path)
+    elif name.strip() != "/quit":
+        raise Refusal("There is no campaign yet; `regnal new NAME` starts one.")
+
+
+def _first_answer() -> str | None:
+    if not _on_a_terminal():
+        return next(screen.piped_lines(), None)
+    from prompt_toolkit import prompt
+
+    try:
+        return prompt("› ")
+    except (EOFError, KeyboardInterrupt):
+        return None
+
+
+def _on_a_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _converse(playing: AbstractContextManager[Dialogue]) -> None:
+    with playing as dialogue:
+        if _on_a_terminal():
+            from regnal.terminal.prompt import Prompt
+
+            prompt = Prompt(dialogue)
+            collect_little_and_often()
+            prompt.converse()
+        else:
+            screen.converse(dialogue)
+
+
+def serve(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="Without it, the page lists them all.")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(metavar="N", min=0, max=65535, help="0 takes any free one.")
+    ] = None,
+    no_open: Annotated[bool, typer.Option("--no-open", help="Only print the address.")] = False,
+    lan: Annotated[bool, typer.Option("--lan", help=f"For a phone too. {_LAN}")] = False,
+    seed: Seed = None,
+    home: HomeOption = None,
+) -> None:
+    """Play in the browser, on this machine or a phone."""
+    import webbrowser
+
+    from regnal.web.games import OpenGames
+    from regnal.web.server import Server
+
+    place = Home(home)
+    first = lookup.playable(place, lookup.find(place, name)) if name else None
+    for stop in (signal.SIGINT, signal.SIGTERM):  # a shell's background job ignores the first
+        signal.signal(stop, signal.default_int_handler)
+    with (
+        closing(Server(OpenGames(place, seed), first, port, lan)) as server,
+        suppress(KeyboardInterrupt),
+    ):
+        print(f"Regnal is at {server.address()}")
+        if lan:
+            _invite([server.address(host) for host in server.network])
+        print("Ctrl-C stops it.", flush=True)
+        if not no_open:  # in a thread, since some browsers return only once they are closed
+            threading.Thread(target=webbrowser.open, args=[server.address()], daemon=True).start()
+        collect_little_and_often()
+        server.run()
+    print("Stopped. Everything is saved.")
+
+
+def _invite(addresses: list[str]) -> None:
+    import segno
+
+    if addresses:
+        segno.make_qr(addresses[0]).terminal(sys.stdout, border=2, compact=True)
+        print(f"On a phone, scan that or open {' or '.join(addresses)}")
+    else:
+        print("This machine is on no network, so a phone cannot reach it.")
+    print(_LAN)

@@ -1,0 +1,149 @@
+"""/fix: mending the last place where some words stand, on the page and behind it."""
+
+import re
+
+from regnal.campaign.history import History
+from regnal.campaign.pages import as_played
+from regnal.dialogue.game import Game, Reply
+from regnal.engine.play import Play
+from regnal.events.base import LineEdit, TextFixed, texts_in, with_text
+from regnal.events.story import SessionBegan, SessionTitled
+from regnal.game.rules.aims import refuse_if_the_move_changes
+from regnal.journal.markdown import escaped, passage
+from regnal.journal.page import read_page
+from regnal.text.obsidian import FRONT_MATTER
+from regnal.text.passage import ID, MECHANICS_MARK, Story, mechanics
+from regnal.text.private import MARK, NOTE, split_outside_notes
+from regnal.text.refusal import Refusal
+from regnal.text.rows import Row, quiet, row
+from regnal.text.words import one_line, quoted, shorten
+
+_MECHANICS = re.compile(rf"> [{MECHANICS_MARK}-]|#|{MARK}")
+_ESCAPE = re.compile(r"\\(?=\W|_)")
+
+
+def fix(game: Game, words: str) -> Reply:
+    old, *new = split_outside_notes(one_line(words), ";", 2)
+    if not old or not new or old == new[0]:
+        raise Refusal("Give the wrong words and then the right ones, as in: /fix teh; the")
+    if old.count(MARK) % 2:
+        raise Refusal("That would open or close a private note; /edit the page instead.")
+    history = game.history
+    anywhere = re.compile(f"{re.escape(old)}|{re.escape(escaped(old))}")
+    as_word = re.compile(rf"(?<!\w)(?:{anywhere.pattern})(?!\w)")
+    for pattern in (as_word, anywhere):  # `teh` is not meant of `statehood`
+        whole, mend, entry = _last_place(history, pattern, new[0])
+        is_in_our_word = pattern is anywhere and mend and _MECHANICS.match(mend.before)
+        if whole or (mend and not is_in_our_word):
+            break
+    else:
+        raise Refusal(f"{quoted(old)} is not on this page, nor in a fact, goal or aim that holds.")
+    event = _mending(history, whole, _replaced(pattern, whole, new[0]), entry)
+    if whole and not event.new:
+        raise Refusal("That would leave nothing; /forget strikes a fact, and /undo a line.")
+
+    # An argued secret's words are a note inside the argument.
+    held = [text for text in _held(history) if f"{MARK} {text} {MARK}" in whole]
+    secrets = [_mending(history, text, _replaced(pattern, text, new[0]), 0) for text in held]
+
+    def move(play: Play) -> None:
+        refuse_if_the_move_changes(play, event.old, event.new)
+        if not entry:
+            play.state.stack = with_text(play.state.stack, event.old, event.new)
+        for each in (event, *secrets):
+            play.record(each)
+        play.resume()
+
+    game.play(f"/fix {words}", move, aside=True, mend=mend)
+    return Reply(_shown(history, event, mend, pattern))
+
+
+def _held(history: History) -> list[str]:
+    return [getattr(holder, field) for _, holder, field in history.state.texts()]
+
+
+def _last_place(
+    history: History, old: re.Pattern[str], new: str
+) -> tuple[str, LineEdit | None, int]:
+    """The whole text that holds the words, the page's line, and this session's entry."""
+
+    def last(value: object) -> str:
+        return next((text for text in reversed([*texts_in(value)]) if old.search(text)), "")
+
+    if half_given := last(history.state.stack):
+        return half_given, None, 0
+    held = [text for text in _held(history) if old.search(text)]
+    mend, played = _on_page(history, old, new), as_played(history.session.live)
+    events: dict[int, list[object]] = {}
+    for _, number, event in history.events(since=history.session.number):
+        is_title = isinstance(event, SessionBegan | SessionTitled)  # /title mends those
+        events.setdefault(number, []).append([] if is_title else event)
+    for number in reversed(events):
+        text, written = last(events[number]), played.get(number, "")
+        if mend and mend.before in written.split("\n"):
+            if not text and _MECHANICS.match(mend.before):  # such as an aim, in its action's title
+                line = _ESCAPE.sub("", mend.before)
+                text = max((each for each in held if each in line), key=len, default="")
+            return text, mend, number
+        if text:  # not written yet, or the player has edited its line
+            return text, mend if old.search(written) else None, number
+    return "" if mend or not held else held[-1], mend, 0
+
+
+def _on_page(history: History, old: re.Pattern[str], new: str) -> LineEdit | None:
+    path = history.folder.page(history.session.number)
+    text = read_page(path) if path.exists() else ""
+    front = FRONT_MATTER.match(text)
+    lines = list(enumerate(text.split("\n")))[front[0].strip().count("\n") + 1 if front else 0 :]
+    for number, line in reversed(lines):
+        if old.search(line) and not ID.fullmatch(line.strip()):
+            as_story = passage([Story(new)]).split("\n")[0]
+            as_mechanics = passage([mechanics(new)]).removeprefix(f"> {MECHANICS_MARK} ")
+            words = as_mechanics if _MECHANICS.match(line) else as_story
+            return LineEdit(number, line, _replaced(old, line, words))
+    return None
+
+
+def _replaced(old: re.Pattern[str], text: str, new: str) -> str:
+    for found in reversed([*old.finditer(text)]):
+        before, after = text[: found.start()], text[found.end() :]
+        if any(note.start() < found.start() < note.end() for note in NOTE.finditer(text)):
+            new = new.replace(MARK, "").strip()  # a note within a note would turn it inside out
+        return before + new + after if new else (before.removesuffix(" ") + after).strip()
+    return text
+
+
+def _mending(history: History, old: str, new: str, entry: int) -> TextFixed:
+    """If play still uses the text, the entry that first gave it is mended too."""
+    entries = {(history.session.number, entry)} if entry else set()
+    owners = [about for about, it, field in history.state.texts() if getattr(it, field) == old]
+    if not old or not owners:
+        return TextFixed(old, new, None, tuple(entries))
+    latest = {
+        type(event): (session, number)
+        for session, number, event in history.events()
+        if old in texts_in(event)
+    }
+    return TextFixed(old, new, owners[-1], tuple(sorted(entries | set(latest.values()))))
+
+
+def _words_of(line: str) -> str:
+    return _ESCAPE.sub("", line).lstrip("> -#")
+
+
+def _shown(
+    history: History, event: TextFixed, mend: LineEdit | None, old: re.Pattern[str]
+) -> list[Row]:
+    text = event.new or _words_of(mend.after if mend else "")
+    rows = [row(quiet("Mended: "), shorten(text, 300), hang=2)]
+    for session in sorted({session for session, _ in event.entries} - {history.session.number}):
+        page = history.folder.page(session)
+        rows.append(row(quiet(f"That holds from now on. The old words still stand in {page}")))
+    if not event.old and any(old.search(it.name) for it in history.state.roster.entries.values()):
+        rows.append(row(quiet("Only this line has changed; /rename changes a name for good.")))
+    elif mend and not event.old and _MECHANICS.match(mend.before):
+        rows.append(row(quiet("Only the page has changed; what was rolled or recorded stands.")))
+    if (earlier := _on_page(history, old, "")) and (not mend or earlier.number < mend.number):
+        line = quoted(_words_of(earlier.before))
+        rows.append(row(quiet(f"The same /fix again would mend: {line}"), hang=2))
+    return rows

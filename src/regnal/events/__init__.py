@@ -1,0 +1,1 @@
+"""Events are the record. Their tags and fields are the file format."""

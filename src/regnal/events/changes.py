@@ -1,0 +1,60 @@
+"""The events that an effect can bring about, and events that hold several."""
+
+from collections.abc import Sequence
+
+from msgspec import json
+
+from regnal.events.base import Event
+from regnal.events.board import PactEnded, PactMade, PlaceTaken, RelationSet, SeatSet
+from regnal.events.factions import ConflictSet, ConflictSettled, GoalReached, TokensChanged
+from regnal.events.people import Appointed, BennieAwarded, FateSet, Tied
+from regnal.events.world import (
+    CharacterNoted,
+    FactRecorded,
+    FactStruck,
+    Joined,
+    ProjectSet,
+    SecretFound,
+    SecretKept,
+    SecretRevealed,
+)
+from regnal.state.model import State
+from regnal.text.passage import Block, mechanics
+from regnal.text.rows import strong
+
+Change = (
+    (FactRecorded | FactStruck | SecretKept | SecretRevealed | SecretFound | ProjectSet)
+    | (PlaceTaken | RelationSet | PactMade | PactEnded | SeatSet)
+    | (ConflictSet | ConflictSettled | TokensChanged | GoalReached)
+    | (CharacterNoted | Joined | Appointed | Tied | FateSet | BennieAwarded)
+)
+
+
+def keep_inverses(state: State, changes: Sequence[Change]) -> None:
+    """Notes in the state how to take back these changes, which are about to be applied."""
+    inverses = [each.inverse(state) for each in changes if hasattr(each, "inverse")]
+    state.inverses = json.encode(inverses) if inverses else b""
+
+
+class Changing(Event, frozen=True, kw_only=True):
+    """An event that holds its changes."""
+
+    changes: tuple[Change, ...] = ()
+
+    @property
+    def effects(self) -> Sequence[Event]:
+        return self.changes
+
+
+class ChangesListed(Changing, frozen=True, tag="supplied"):
+    """Many small changes, told as one list."""
+
+    heading: str
+    items: tuple[str, ...] = ()
+
+    @property
+    def speaks_for_effects(self) -> bool:
+        return True
+
+    def passage(self, state: State) -> list[Block]:
+        return [mechanics(strong(self.heading), items=[(item,) for item in self.items])]

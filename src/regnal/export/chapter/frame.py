@@ -1,0 +1,203 @@
+"""The lines that open a chapter, on the sides, and those that close it, on what is at stake."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from regnal.export.chapter.context import Phrases, Precedents, Standing, names
+from regnal.export.record import labels
+from regnal.text.words import sentence
+
+_MOST_NAMED = 2  # enemies, threads, or rivals near a goal
+_MOST_PLACES, _MOST_WARS = 6, 3
+
+
+class Framing:
+    """Tells of one moment. `side` is the player's faction, or 0 if the story is not one side's."""
+
+    def __init__(self, phrases: Phrases, now: Standing, past: Precedents, side: int) -> None:
+        self._phrases, self._say = phrases, phrases.say
+        self._now, self._name, self._past = now, now.names, past
+        self.side = side if side in now.factions else 0
+
+    def enemies(self) -> list[int]:
+        """Returns the worst few of those at war with the side, or else of those hostile to it."""
+        hostile = self._now.tied_to(self.side, labels.HOSTILE)
+        found = self._at_war() or sorted(hostile, key=lambda other: self._reason(other)[0])
+        return found[:_MOST_NAMED] if self.side else []
+
+    def _at_war(self) -> list[int]:
+        pairs = ((a, b) for a, b, _ in self._now.wars() if self.side in (a, b))
+        others = dict.fromkeys(b if a == self.side else a for a, b in pairs)
+        return sorted(others, key=lambda other: self._reason(other)[0])
+
+    def own_side(self) -> Iterator[str]:
+        side, goal, held = self.side, self._goal(self.side), self._held(self.side)
+        yield self._say("own", known=self._known(side, "_own"))
+        places = self._names(held) if held else self._phrases.words["nothing"]
+        places = self._phrases.count(len(held), "place") if held[_MOST_PLACES:] else places
+        wish = "" if "its" in goal.split() else self._phrases.infinitive(goal)  # not after "they"
+        if self._now.view:
+            yield self._say("own_land_and_wish" if wish else "own_land", places=places, goal=wish)
+        if goal and not (wish and self._now.view):
+            yield self._say("own_wish" if wish else "own_aim", goal=wish or goal)
+        yield from (self._enemy("enemy", other) for other in self.enemies())
+        if not self.enemies():
+            yield self._say("no_enemy")
+        if allies := self._now.tied_to(side, labels.ALLIED):
+            yield self._say("allies", others=self._names(allies))
+
+    def introduction(self, faction: int) -> str:
+        goal, known = self._goal(faction), self._known(faction)
+        words = self._phrases.infinitive(goal)
+        return self._say(
+            "wants" if words else "aim" if goal else "present", known=known, goal=words or goal
+        )
+
+    def other_wars(self, among: Collection[int], key: str = "wars") -> Iterator[str]:
+        named = {frozenset((self.side, other)) for other in self.enemies()}
+        wars = {frozenset((a, b)): (a, b) for a, b, _ in self._now.wars() if {a, b} <= {*among}}
+        pairs = sorted(
+            (it for key, it in wars.items() if key not in named), key=lambda it: self.side not in it
+        )
+        words = [
+            self._phrases.clause("pair", side=self._name[a], other=self._name[b])
+            for a, b in pairs[:_MOST_WARS]
+        ]
+        if words:
+            *others, last = words  # each has an "and" of its own, so a comma parts even two
+            yield self._say(key, pairs=f"{', '.join(others)}, and {last}" if others else last)
+
+    def closing(
+        self, start: "Framing", told: Collection[int], sides: Collection[int]
+    ) -> Iterator[str]:
+        """`told` holds the places whose fate has been told, and `sides` those that appear."""
+        yield from self._untold_changes(start._now, told)
+        if self.side:
+            yield from self._own_fortunes(start, told)
+            yield from self._own_prospects(start)
+        else:
+            yield from self._ahead()
+            yield from self.other_wars(sides, "wars_go_on")
+        near = [id for id in self._now.factions if id != self.side and id in self._now.near_goal]
+        for id in sorted(near, key=lambda id: id not in self.enemies())[:_MOST_NAMED]:
+            yield self._say("rival_near", side=self._name[id], goal=self._goal(id))
+        yield from (self._say("clock", name=name) for name in self._now.clocks[:_MOST_NAMED])
+        yield from (
+            self._say("thread", name=sentence(it)) for it in self._now.threads[-_MOST_NAMED:]
+        )
+        if (left := self._now.turns_left) is not None:
+            yield self._say(
+                "turns_left" if left else "last_turn", count=self._phrases.count(left, "turn")
+            )
+
+    def _untold_changes(self, start: Standing, told: Collection[int]) -> Iterator[str]:
+        for place in (id for id in self._now.ties if id in start.ties and id not in told):
+            former, holder = (each.other(place, labels.HOLDER) for each in (start, self._now))
+            if holder != former:
+                key = "passed" if holder and former else "claimed" if holder else "abandoned"
+                side, other = self._name.get(holder), self._name.get(former)
+                yield self._say(key, place=self._name[place], side=side, other=other)
+
+    def _own_fortunes(self, start: "Framing", told: Collection[int]) -> Iterator[str]:
+        side, now, name = self.side, self._now, self._name
+        held, had = self._held(side), start._held(side)
+        # Those not `told` have just had a sentence each.
+        won = [id for id in held if id not in had and id in told]
+        lost = [id for id in had if id not in held and id in told]
+        neither = "same" if held == had else "holding"
+        key = "won_and_lost" if won and lost else "won" if won else "lost" if lost else neither
+        yield self._say(
+            key if now.view else "no_map",
+            side=name[side],
+            won=self._names(won),
+            lost=self._names(id for id in lost if id in name),
+            count=self._phrases.count(len(held), "place")
+            if held
+            else self._phrases.words["nothing"],
+        )
+        if (leader := now.other(side, labels.LEADER)) not in (
+            0,
+            start._now.other(side, labels.LEADER),
+        ):
+            yield self._say("new_leader", leader=name[leader])
+
+    def _own_prospects(self, start: "Framing") -> Iterator[str]:
+        side, now, name = self.side, self._now, self._name
+        goal, wanted = self._goal(side), now.wanted.get(side, 0)
+        holder = now.other(wanted, labels.HOLDER)
+        if goal and goal != start._goal(side):
+            yield self._say("goal_new", goal=goal)
+        elif holder == side:
+            yield self._say("goal_kept", place=name[wanted])
+        elif holder:
+            key = "goal_next_door" if side in now.near_goal else "goal_held_by"
+            yield self._say(key, place=name[wanted], other=name[holder])
+        elif goal:
+            yield self._say("goal_near" if side in now.near_goal else "goal_open", goal=goal)
+        enemies = self._at_war()
+        if old := [id for id in enemies if id in start._at_war()]:
+            yield self._say("war_goes_on", others=self._names(old))
+        new = [id for id in enemies if id not in old][: _MOST_NAMED - bool(old)]
+        explained = new if enemies else self.enemies()[:1]
+        yield from (self._enemy("new_enemy", other) for other in explained)
+        old_allies = start._now.tied_to(side, labels.ALLIED)
+        if allies := [id for id in now.tied_to(side, labels.ALLIED) if id not in old_allies]:
+            yield self._say("new_allies", others=self._names(allies))
+        said = {id for _, why, id in map(self._reason, explained) if why == "why_captive"}
+        for person in (id for id in now.tied_to(side, labels.FACTION) if id not in said):
+            if captor := now.other(person, labels.CAPTIVE):
+                yield self._say("captive", person=name[person], other=name[captor])
+
+    def _ahead(self) -> Iterator[str]:
+        sizes = sorted(((len(self._held(id)), id) for id in self._now.factions), reverse=True)
+        if sizes[1:] and sizes[0][0] > sizes[1][0]:
+            count = self._phrases.count(sizes[0][0], "place")
+            yield self._say("ahead", side=self._name[sizes[0][1]], count=count)
+
+    def _enemy(self, key: str, other: int) -> str:
+        _, why, subject = self._reason(other)
+        if not why:
+            return self._say("enemy_plain", other=self._name[other])
+        reason = self._phrases.clause(why, name=self._name.get(subject))
+        is_war = other in self._at_war()
+        return self._say(key if is_war else "enemy_at_peace", other=self._name[other], why=reason)
+
+    def _reason(self, other: int) -> tuple[int, str, int]:
+        """Returns the gravest cause of the enmity: its rank, its key, and what it is about."""
+        side, now, past = self.side, self._now, self._past
+        people, fronts = now.tied_to(side, labels.FACTION), {(a, b): it for a, b, it in now.wars()}
+        ours, theirs = now.wanted.get(side, 0), now.wanted.get(other, 0)
+        struck = past.blows.get((side, other), 0)
+        causes = {
+            "why_betrayed": other if (other, side) in past.betrayals else 0,
+            "why_captive": next((id for id in people if now.other(id, labels.CAPTIVE) == other), 0),
+            "why_took": past.losses.get((side, other), (0,))[0],
+            "why_sworn": other if now.against.get(other) == side else 0,
+            "why_we_swore": other if now.against.get(side) == other else 0,
+            "why_holds": ours if now.other(ours, labels.HOLDER) == other else 0,
+            "why_we_betrayed": other if (side, other) in past.betrayals else 0,
+            "why_we_took": past.losses.get((other, side), (0,))[0],
+            "why_covets": theirs if now.other(theirs, labels.HOLDER) == side else 0,
+            "why_struck": struck if struck != side else 0,
+            "why_attacked": fronts[other, side].over.id if (other, side) in fronts else 0,
+            "why_we_attacked": fronts[side, other].over.id if (side, other) in fronts else 0,
+        }
+        known = ((n, key, id) for n, (key, id) in enumerate(causes.items()) if id in self._name)
+        return next(known, (len(causes), "", 0))
+
+    def _known(self, faction: int, form: str = "") -> str:
+        """Returns its name with its leader's or, if it has no leader, with its only person's."""
+        people, name = self._now.tied_to(faction, labels.FACTION), self._name[faction]
+        if leader := self._now.other(faction, labels.LEADER):
+            return self._say(f"led{form}", side=name, leader=self._name[leader])
+        if len(people) == 1 and not self._now.text(people[0], labels.FATE):
+            return self._say(f"people_of{form}", side=name, leader=self._name[people[0]])
+        return name
+
+    def _goal(self, faction: int) -> str:
+        return self._now.text(faction, labels.GOAL).rstrip(".")
+
+    def _held(self, faction: int) -> list[int]:
+        return self._now.tied_to(faction, labels.HOLDER)
+
+    def _names(self, ids: Iterable[int]) -> str:
+        return names(self._name[id] for id in ids)

@@ -1,0 +1,1 @@
+"""The pages and the record together, without anything private, cut or undone."""

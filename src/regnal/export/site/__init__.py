@@ -1,1 +1,0 @@
-"""The whole campaign as a static site."""

@@ -1,0 +1,192 @@
+"""The past of facts, actions and showdowns, for dossiers and the JSON."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from regnal.events.base import Timeline
+from regnal.events.factions import ConflictSet, ConflictSettled, FactionRetired
+from regnal.events.showdown import (
+    CardDrawn,
+    CardNarrated,
+    CardRedrawn,
+    ShowdownAbandoned,
+    ShowdownCalled,
+    ShowdownWon,
+)
+from regnal.events.turn import (
+    ActionDeclared,
+    ActionNarrated,
+    ActionRerolled,
+    ActionResult,
+    ActionRolled,
+    LeaderLost,
+    PhaseBegan,
+    TurnBegan,
+    UnseenRolled,
+)
+from regnal.events.world import FactRecorded, FactSigned, FactStruck, ProjectSet
+from regnal.state.model import Argument, Phase, Sides, Sign
+from regnal.text.matching import long_words
+
+
+class FactHistory(Struct):
+    about: int
+    text: str
+    turn: int
+    sign: Sign | None
+    struck: int | None = None  # the turn
+
+
+def fact_histories(timeline: Timeline) -> dict[int, FactHistory]:
+    """Every fact that ever held, by id."""
+    facts = {
+        event.fact: FactHistory(
+            timeline.state.roster.final(event.about), event.text, moment.turn, event.sign
+        )
+        for moment, event in timeline.of(FactRecorded)
+    }
+    for moment in timeline.moments:
+        match event := moment.event:
+            case FactStruck() if event.fact in facts and not moment.superseded:
+                facts[event.fact].struck = moment.turn
+            case FactSigned() if event.fact in facts:
+                facts[event.fact].sign = event.sign
+    return facts
+
+
+class RolledAction(Struct):
+    turn: int
+    phase: Phase
+    declared: ActionDeclared
+    involves: tuple[int, ...]  # the faction and its opponents
+    pros: tuple[Argument, ...]
+    cons: tuple[Argument, ...]
+    die: int
+    success: bool
+    narration: str | None = None  # None until it has been asked for
+
+
+class ConflictHistory(Struct):
+    sides: Sides
+    outcome: str = ""
+    is_open: bool = True
+
+
+class FactionHistory:
+    def __init__(self, timeline: Timeline) -> None:
+        self.actions: dict[int, RolledAction] = {}
+        self.conflicts: dict[int, ConflictHistory] = {}
+        self.sources: dict[int, RolledAction | None] = {}  # by fact
+        self.argued: dict[int, list[tuple[RolledAction, str]]] = {}  # by fact, with the side
+        declared = {event.action: event for _, event in timeline.of(ActionDeclared)}
+        seen = {event.project for _, event in timeline.of(ProjectSet) if not event.now.hidden}
+        for id, each in declared.items():
+            if (work := each.hidden) and work.move.target in seen:
+                declared[id] = replace(
+                    each, aim=work.words, move=work.move, reason=work.why, hidden=None
+                )
+        for _, lost in timeline.of(LeaderLost):
+            declared[lost.action] = replace(declared[lost.action], led_by=None, aim=lost.aim)
+        phase: Phase = "scenes"
+        this_turn: list[RolledAction] = []
+        caused: dict[int, RolledAction | None] = {}  # by fact
+        for moment in timeline.moments:
+            match event := moment.event:
+                case TurnBegan():
+                    this_turn = []
+                case PhaseBegan():
+                    phase = event.phase
+                case ActionRolled() | UnseenRolled():
+                    this_turn.append(self._rolled(moment.turn, phase, declared, event))
+                case ActionRerolled():
+                    this_turn[-1].die, this_turn[-1].success = event.die, event.success
+                case ActionNarrated():
+                    this_turn[-1].narration = event.text
+                case FactRecorded():
+                    is_caused = event.fact in caused
+                    source = caused[event.fact] if is_caused else _source(event, this_turn)
+                    self.sources[event.fact] = source
+                case ConflictSet():
+                    self.conflicts[event.conflict] = ConflictHistory(event.sides)
+                case ConflictSettled():
+                    conflict = self.conflicts[event.conflict]
+                    conflict.outcome, conflict.is_open = event.outcome, False
+                case FactionRetired():
+                    for conflict in self.conflicts.values():
+                        if conflict.is_open:
+                            conflict.sides = conflict.sides.without(event.faction)
+            action = this_turn[-1] if isinstance(event, ActionResult) else None
+            caused |= {it.fact: action for it in event.effects if isinstance(it, FactRecorded)}
+
+    def _rolled(
+        self,
+        turn: int,
+        phase: Phase,
+        declarations: dict[int, ActionDeclared],
+        roll: ActionRolled | UnseenRolled,
+    ) -> RolledAction:
+        declared = declarations[roll.action]
+        others = self.conflicts[declared.conflict].sides.everyone if declared.conflict else ()
+        involves = declared.faction, *others
+        action = RolledAction(
+            turn, phase, declared, involves, roll.pros, roll.cons, roll.die, roll.success
+        )
+        if declared.hidden:
+            return action
+        self.actions[roll.action] = action
+        for side, arguments in (("for", roll.pros), ("against", roll.cons)):
+            for fact in filter(None, (argument.fact for argument in arguments)):
+                self.argued.setdefault(fact, []).append((action, side))
+        return action
+
+
+def _source(fact: FactRecorded, actions: list[RolledAction]) -> RolledAction | None:
+    """A fact is often typed a few actions late, so the latest action is only the last resort."""
+
+    def likelihood(action: RolledAction) -> tuple[int, bool, bool, bool]:
+        shared = long_words(fact.text) & long_words(f"{action.declared.aim} {action.narration}")
+        involved = fact.about in action.involves
+        at_hand = action.narration is None
+        return len(shared), at_hand and involved, fact.about == action.declared.faction, involved
+
+    return max((a for a in actions[::-1] if not a.declared.hidden), key=likelihood, default=None)
+
+
+class Card(Struct):
+    who: int
+    card: str
+    narration: str = ""
+
+
+class ShowdownHistory(Struct):
+    stakes: str
+    cast: list[int]
+    cards: list[Card] = []
+    winner: int | None = None
+    final_word: str = ""
+    turn: int = 0
+    changes: tuple[str, ...] = ()
+
+
+def showdown_histories(timeline: Timeline) -> list[ShowdownHistory]:
+    final, showdowns = timeline.state.roster.final, []
+    for moment in timeline.moments:
+        match event := moment.event:
+            case ShowdownCalled():
+                showdowns.append(
+                    ShowdownHistory(
+                        event.stakes, [final(s.who) for s in event.cast], turn=moment.turn
+                    )
+                )
+            case CardDrawn():
+                showdowns[-1].cards.append(Card(final(event.who), event.card))
+            case CardRedrawn():
+                showdowns[-1].cards[-1].card = event.card
+            case CardNarrated():
+                showdowns[-1].cards[-1].narration = event.text
+            case ShowdownWon():
+                showdowns[-1].winner = final(event.winner)
+                showdowns[-1].final_word, showdowns[-1].changes = event.final_word, event.said
+            case ShowdownAbandoned():
+                showdowns.pop()
+    return showdowns

@@ -1,0 +1,68 @@
+"""What is offered between turns, by how far the campaign has come."""
+
+from msgspec.structs import replace
+
+from regnal.engine.play import Play
+from regnal.engine.question import Choice, Question
+from regnal.game.rules.story import OPEN_QUESTION, tell_story
+from regnal.state.roster import FACTION
+from regnal.text.words import capital, counted
+
+_SAGA = Choice("/saga", "People, choices and an ending, in twelve turns", "Begin a saga")
+_PASSING = (1, 2, 3, 5, 10)
+
+
+def open_play(play: Play) -> None:
+    state = play.state
+    if not state.realm.factions:
+        tell_story(play, _at_the_start(play))
+    elif state.in_saga or state.has_rivalry:
+        tell_story(play, _among_rivals(play))
+    else:
+        tell_story(play, replace(OPEN_QUESTION, choices=[*OPEN_QUESTION.choices, _SAGA]))
+
+
+def _at_the_start(play: Play) -> Question:
+    genres = [] if play.state.genre else play.content.genres().items()
+    choices = [
+        *(Choice(f"/genre {name}", about, capital(name), "genre") for name, about in genres),
+        _SAGA,
+        Choice("/realm", "A map and five rivals, with no saga", "Roll a realm"),
+        *OPEN_QUESTION.choices,
+    ]
+    how = "Write your story, or: /genre stars, /saga, /realm, /turn, /help."
+    return replace(OPEN_QUESTION, how=how, choices=choices)
+
+
+def _among_rivals(play: Play) -> Question:
+    state, roster, own = play.state, play.state.roster, play.state.own_factions
+    choices, how = list(OPEN_QUESTION.choices), "/turn, /meanwhile 3, /map, ? a question, /help."
+    if state.turns_left == 0:
+        choices[0], how = (
+            Choice("/turn", label="Play the finale"),
+            "/turn for the finale, /epilogue.",
+        )
+    elif state.has_rivalry:
+        choices += (
+            Choice(f"/meanwhile {n}", "The rivals play by themselves", counted(n, "turn"), "turns")
+            for n in _PASSING
+        )
+    if not state.in_saga:
+        choices.append(_SAGA)
+    elif own and state.turns_left != 0:
+        choices.append(Choice(f"/offer {roster[own[0]]}", label="Make an offer"))
+        how = "/turn, /status, /map, /offer, ? a question, /help."
+    if own and state.has_rivalry:
+        return replace(OPEN_QUESTION, how=f"Write your story, or: {how}", choices=choices)
+    choices += (
+        Choice(
+            f"/mine {roster[id]}",
+            state.realm.factions[id].goal,
+            f"Play as {roster[id]}",
+            "side",
+            roster[id],
+        )
+        for id in roster.current(FACTION)
+    )
+    how = "/mine NAME takes a side. /meanwhile 5 lets the world run. /map, /help."
+    return replace(OPEN_QUESTION, how=how, choices=choices)

@@ -1,0 +1,1 @@
+"""How Regnal plays a faction."""

@@ -1,0 +1,316 @@
+"""A rival's part in a turn, in words, and the commands that hand a faction over."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
+from random import Random
+from zlib import crc32
+
+from msgspec.structs import replace
+
+from regnal.chance.table import Content
+from regnal.engine.play import Play, ask_known
+from regnal.engine.question import Choice, Suggestion
+from regnal.events.factions import MovesWeighed, TemperSet
+from regnal.events.turn import UNSEEN, ActionDeclared, HiddenWork, Passed, result_mark
+from regnal.events.world import ProjectSet, SecretKept
+from regnal.game.rivals.motives import NEW_PROJECT
+from regnal.game.rivals.planner import Candidate, case_for, plan, rank, ranked
+from regnal.game.rules import actions, aims
+from regnal.game.rules.arguments import Case, argue
+from regnal.game.rules.content import DEFAULT_TEMPER, Words, tempers, weights_of, wording
+from regnal.game.rules.moves import Position, gone
+from regnal.game.rules.story import turn_on_moves
+from regnal.game.rules.view import FactionView, unused_project_names
+from regnal.state.model import EXPOSE, Action, Move, Project, Spender, State, spenders
+from regnal.state.news import NOTABLE
+from regnal.state.roster import FACTION
+from regnal.text.matching import pick
+from regnal.text.refusal import Refusal
+from regnal.text.rows import for_terminal, heading, pips, quiet, row, strong
+from regnal.text.words import clause, counted, filled
+
+MOST_SHOWN = 5  # by /why
+SUGGESTIONS = 3
+PROJECT_SIZES = (3, 4)
+
+
+def offer_tempers(_state: State, content: Content) -> Iterable[Choice]:
+    return [Choice(name, temper.about) for name, temper in tempers(content).tempers.items()]
+
+
+def make_rival(play: Play) -> None:
+    faction = ask_known(play, "faction", "Which faction shall Regnal play?", FACTION)
+    known = ((name, name) for name in tempers(play.content).tempers)
+    temper = pick(play.given("temper") or DEFAULT_TEMPER, known, "temper")
+    turn_on_moves(play)
+    play.record(TemperSet(faction, temper))
+
+
+def make_mine(play: Play) -> None:
+    roster, world = play.state.roster, play.state.world
+    faction = ask_known(play, "faction", "Which faction is yours?", FACTION)
+    if play.state.in_saga and not play.state.has_rivalry:
+        others = [id for id in roster.current(FACTION) if id != faction]
+        moods = tempers(play.content).moods
+        play.record_all(TemperSet(id, moods[n % len(moods)]) for n, id in enumerate(others))
+    elif not play.state.is_rival(faction):
+        raise Refusal(f"{roster[faction]} is yours already; /rival hands it to Regnal.")
+    play.record(TemperSet(faction, None))
+    for id in world.with_members(faction)[1:] if play.state.in_saga else ():
+        traits = "; ".join(fact.text for fact in world.facts_about([id]))
+        play.rows.append(
+            row(
+                strong(roster[id]),
+                f", {world.characters[id].office or 'member'}",
+                quiet(f": {traits}"),
+                indent=2,
+                hang=2,
+            )
+        )
+    for secret in [each for each in world.secrets.values() if each.about == faction]:
+        if not secret.told:
+            play.record(SecretKept(secret.id, faction, secret.text))
+            play.rows[-1] = row(quiet("Its secret: "), secret.text)
+    for id, project in world.projects.items():
+        if project.faction == faction and project.hidden:
+            command = f"/project {roster[faction]}; {roster[id]}; {project.size}"
+            play.tell(f"Its hidden work rests, unpublished, until you take it up: {command}")
+    if play.state.in_saga and not play.state.realm.in_turn:
+        play.advise("/turn begins.")
+
+
+def why(play: Play) -> None:
+    last = play.state.last_choice
+    if last.faction is None:
+        raise Refusal("No rival has made a move yet; /rival FACTION makes one, and /turn lets it.")
+    temper = play.state.realm.factions[last.faction].temper
+    play.rows.append(
+        heading(f"{play.state.roster[last.faction]}{f' ({temper})' if temper else ''} weighed")
+    )
+    for number, (move, reason) in enumerate(last.weighed):
+        play.rows.append(row(quiet(f"{'Or' if number else 'Chose':<6}"), move, hang=6))
+        play.rows.append(row(quiet(reason), indent=8))
+
+
+def spend_with_rivals(play: Play, seat: Spender) -> None:
+    if play.state.is_rival(seat.faction) and not play.kept("aim", ""):
+        spend_for_rival(play, seat)
+    else:
+        aims.spend(play, seat, partial(_suggest, play, seat))
+
+
+def spend_for_rival(play: Play, seat: Spender, *, explained: bool = True) -> None:
+    """Declares one action, or passes. If `explained`, what it weighed is kept for /why."""
+    state, realm, me = play.state, play.state.realm, seat.faction
+    here = realm.opponents(me, seat.conflict) if seat.conflict else ()
+    later = list(_later_conflicts(state, seat))
+    view, options = ranked(play, me, {*here, *(id for c in later for id in realm.opponents(me, c))})
+    if seat.conflict is None:  # a neutral's action may not concern its own wars
+        options = [each for each in options if view.opponent(each.move) not in view.enemies]
+    waits = realm.turn.phase == "attackers" and any(
+        me in realm.conflicts[c].defenders for c in later
+    )
+    for option in plan(view, options):
+        victim = view.opponent(option.move) if option.move.hostile else None
+        # What is no attack can wait until it has seen what its own attackers do.
+        if victim in here or not (victim or waits):
+            _declare(play, seat, view, option, options if explained else [])
+            return
+    play.record(Passed(seat))
+
+
+def _later_conflicts(state: State, seat: Spender) -> Iterator[int]:
+    """Those in which the faction has yet to spend this turn."""
+    realm = state.realm
+    due = (each for each in spenders(state) if each not in (seat, *realm.turn.done))
+    yield from (each.conflict for each in due if each.faction == seat.faction and each.conflict)
+    if realm.turn.phase == "attackers":
+        yield from (id for id, sides in realm.conflicts.items() if seat.faction in sides.defenders)
+
+
+def _declare(
+    play: Play, seat: Spender, view: FactionView, option: Candidate, options: list[Candidate]
+) -> None:
+    realm, me, move = view.realm, seat.faction, option.move
+    hides = tempers(play.content).named(realm.factions[me].temper).hides_projects
+    weighed = [option, *(each for each in options if each is not option)][:MOST_SHOWN]
+    if options:
+        play.record(MovesWeighed(me, tuple(_weighed(view, each, hides) for each in weighed)))
+    if move.on == "project" and move.target == NEW_PROJECT:
+        move = replace(move, target=play.state.roster.next_id)
+        rng = play.random(f"project {move.target}")
+        project = Project(me, rng.choice(PROJECT_SIZES), hidden=hides)
+        name = rng.choice(unused_project_names(view))
+        play.record(ProjectSet(move.target, name, project, quiet=True))
+    aim, why = _aim(view, move), reason(view, replace(option, move=move))
+    conflict = aims.fought_in(play.state, me, move) or seat.conflict
+    conflict = conflict or aims.concerned(play.state, me, move)
+    declared = ActionDeclared(realm.actions_ever + 1, me, conflict, UNSEEN, option.cost)
+    if move.on == "project" and view.world.projects[move.target].hidden:
+        declared = replace(declared, hidden=HiddenWork(move, aim, why), led_by=view.sent_on(move))
+    else:
+        declared = replace(declared, aim=aim, move=move, reason=why, led_by=view.sent_on(move))
+    play.record(declared)
+    if not view.in_saga or _touches_player(play.state, view.opponent(move)):
+        who = strong(view.roster[me])
+        said = row(who, " ", pips(option.cost), f" {declared.aim}", hang=2)
+        play.rows.append(for_terminal(said))
+
+
+def _touches_player(state: State, other: int | None) -> bool:
+    return other is not None and not state.is_rival(other)
+
+
+def _weighed(view: FactionView, option: Candidate, hides: bool) -> tuple[str, str]:
+    project = view.world.projects.get(option.move.target)
+    if option.move.on == "project" and (project.hidden if project else hides):
+        return UNSEEN, "It keeps this to itself."
+    terms = f"{option.chance:.0%}, {counted(option.cost, 'token')}"
+    return f"{brief_aim(view, option.move)} ({terms})", reason(view, option)
+
+
+def _suggest(play: Play, seat: Spender, rng: Random) -> list[Suggestion]:
+    view = FactionView(play.state, seat.faction, wording(play.content))
+    weights, temper = weights_of(play.content, None), tempers(play.content).named(None)
+    opponents: Collection[int] = view.realm.opponents(seat.faction, seat.conflict)
+    if view.in_saga:  # the player may strike first, but not as a neutral in their own war
+        opponents = {*opponents, *(id for id in view.factions if id not in view.enemies)}
+    options = rank(view, weights, temper, rng.getrandbits(32), opponents)
+    return [
+        Suggestion(
+            f"{brief_aim(view, each.move)}{led_by(view, each.move)}; {each.cost}",
+            f"  {each.chance:.0%}. {reason(view, each)}",
+        )
+        for each in options
+        if each.move.target != NEW_PROJECT
+    ][:SUGGESTIONS]
+
+
+def filled_case(play: Play, action: Action) -> tuple[Case, int | None]:
+    """Regnal's arguments about an action, and the other faction that it touches now."""
+    move, position, words = (
+        action.move or action.unseen,
+        Position(play.state),
+        wording(play.content),
+    )
+    if move is None or gone(position, action, move, words):
+        return Case(against=True), None
+    return case_for(position, action.faction, move, words, action.led_by), position.opponent(move)
+
+
+def resolve_unasked(play: Play, action: Action, case: Case | None = None) -> None:
+    actions.roll(play, action, case or filled_case(play, action)[0], unasked=True)
+    outcome = _outcome(play.state, action, wording(play.content))
+    actions.tell(play, action, outcome, plain=True)
+
+
+def resolve_with_rivals(play: Play, action: Action) -> None:
+    state = play.state
+    # A free aim that the player gave before handing the faction over is still theirs to argue.
+    by_rival = bool(action.unseen or (action.move and state.is_rival(action.faction)))
+    if action.die is not None:
+        plain = _outcome(state, action, wording(play.content)) if by_rival else ""
+        actions.narrate(play, action, plain)
+        return
+    case, other = filled_case(play, action)
+    if not by_rival:
+        case = Case(cons=case.cons) if other and state.is_rival(other) else Case()
+    elif not _touches_player(state, other):
+        if state.in_saga:
+            _resolve_in_passing(play, action, case)
+            return
+        case = replace(case, closed=True)
+    actions.roll(play, action, argue(play, action, case))
+
+
+def _resolve_in_passing(play: Play, action: Action, case: Case) -> None:
+    """The journal gets all of it. The screen gets a sentence, and what is news."""
+    shown, told = len(play.rows), len(play.news)
+    resolve_unasked(play, action, case)
+    said = _outcome(play.state, action, wording(play.content))
+    mark = quiet("? ") if action.unseen else result_mark(action.success)
+    news = [it.news for it in play.news[told:] if it.weight >= NOTABLE and it.news.kind != "built"]
+    rows = [row(mark, said, hang=2), *(row(strong(f"{it.text}."), indent=2) for it in news)]
+    play.rows[shown:] = [replace(each, on_page=True) for each in rows]
+
+
+def _in_rotation(state: State, templates: Sequence[str], count: int) -> str:
+    """Taken in turn, so that none comes back sooner than it must. Each campaign has its order."""
+    campaign = state.roster[1]
+    return sorted(templates, key=lambda each: crc32(f"{each}{campaign}".encode()))[
+        count % len(templates)
+    ]
+
+
+def as_noun(text: str, words: Words) -> str:
+    """Returns a fact fit to stand in a sentence. Only Regnal's own are known to be nouns."""
+    own = (words.names.weaknesses, words.names.secrets, *words.gains.values())
+    return text if any(text in each for each in own) else f"“{text.rstrip('.')}”"
+
+
+def _target(view: FactionView, move: Move) -> str:
+    if move.on == "project" and move.target == NEW_PROJECT:
+        return view.words.phrases["new_project"]
+    return (
+        as_noun(view.state.target_name(move), view.words)
+        if move.on == "weakness"
+        else view.state.target_name(move)
+    )
+
+
+def _aim(view: FactionView, move: Move) -> str:
+    count = view.realm.moves_made.get(move.kind, 0)
+    template = _in_rotation(view.state, view.words.moves[move.kind].aims, count)
+    return filled(template, target=_target(view, move)) + led_by(view, move)
+
+
+def led_by(view: FactionView, move: Move) -> str:
+    leader = view.sent_on(move)
+    return clause(view.words.phrases["led_by"], leader=view.roster[leader]) if leader else ""
+
+
+def brief_aim(view: FactionView, move: Move) -> str:
+    return filled(view.words.moves[move.kind].aims[0], target=_target(view, move))
+
+
+def reason(view: FactionView, option: Candidate) -> str:
+    motive, roster, other = option.motive, view.roster, view.opponent(option.move)
+    templates = view.words.reasons[motive.name]
+    return filled(
+        templates[view.realm.actions_ever % len(templates)],
+        target=_target(view, option.move),
+        other=roster[other] if other else "",
+        third=roster[motive.third] if motive.third else "",
+        detail=as_noun(motive.detail, view.words)
+        if isinstance(motive.detail, str)
+        else motive.detail,
+    )
+
+
+def _outcome(state: State, action: Action, words: Words) -> str:
+    move, leader = action.move, state.roster[action.led_by] if action.led_by else ""
+    names = {
+        "faction": state.roster[action.faction],
+        "target": action.target_name,
+        "leader": leader,
+    }
+    if move is None or move.kind not in words.moves:
+        return filled(_in_rotation(state, words.outcomes["unseen"], action.id), **names)
+    rule = words.moves[move.kind]
+    templates = rule.success if action.success else rule.failure
+    if leader:
+        templates = (rule.led_success if action.success else rule.led_failure) or templates
+    if move.on == "weakness":
+        names["target"] = as_noun(action.target_name, words)
+    if action.is_void:
+        templates = words.outcomes["found_nothing" if move.effect == EXPOSE else "too_late"]
+    elif move.on == "project" and not state.roster.is_current(move.target):
+        templates = words.outcomes["finished"]
+    later = sum(
+        each.id > action.id and each.move is not None and each.move.kind == move.kind
+        for each in state.realm.turn.actions
+    )
+    template = _in_rotation(state, templates, state.realm.moves_made[move.kind] - later)
+    if leader and "{leader}" not in template:
+        template += f" {_in_rotation(state, words.outcomes['led'], action.id)}"
+    return filled(template, **names)

@@ -1,0 +1,1 @@
+"""The rules and commands that hold whoever plays a faction."""

@@ -1,0 +1,124 @@
+"""The die of one action, what it changes, and its narration."""
+
+from collections.abc import Sequence
+
+from regnal.chance.dice import die
+from regnal.engine.play import SKIPS, Play
+from regnal.engine.question import Choice, Question, enter, numbers
+from regnal.events.changes import Change
+from regnal.events.turn import (
+    ActionNarrated,
+    ActionRerolled,
+    ActionRetracted,
+    ActionRolled,
+    UnseenRolled,
+    action_title,
+    rolled_line,
+)
+from regnal.game.rules.arguments import Case, about, argue, chance, given, odds, succeeds
+from regnal.game.rules.content import wording
+from regnal.game.rules.moves import Position, changes, gone
+from regnal.game.rules.people import replace_lost_leaders
+from regnal.state.model import EXPOSE, OWN_DICE, Action, Move
+from regnal.text.rows import Row, row
+
+D6 = die(6)
+
+
+def resolve(play: Play, action: Action) -> None:
+    if action.die is None:
+        roll(play, action, argue(play, action, Case()))
+    else:
+        narrate(play, action)
+
+
+def roll(play: Play, action: Action, case: Case, *, unasked: bool = False) -> None:
+    name = f"action {action.id}"
+    own = None if unasked or action.unseen else _own_die(play, action, case.modifier, given(case))
+    face = own or D6.throw(play.random(name)).total
+    success = succeeds(face, case.modifier)
+    made, remark = _outcome(play, action, action.unseen or action.move, face, success)
+    if action.unseen:
+        play.record(UnseenRolled(action.id, face, success, case.pros, case.cons, made))
+        return
+    play.record(
+        ActionRolled(action.id, face, success, case.pros, case.cons, changes=made, remark=remark)
+    )
+    if not action.move:
+        play.advise(
+            f"If this changes things for good: /fact {play.state.roster[action.faction]}; …"
+        )
+
+
+def _outcome(
+    play: Play, action: Action, move: Move | None, face: int, success: bool
+) -> tuple[tuple[Change, ...], str]:
+    if move is None:
+        return (), ""
+    position, words = Position(play.state), wording(play.content)
+    if remark := gone(position, action, move, words):
+        return (), remark
+    rng = play.random(f"action {action.id}, outcome")
+    made = changes(position, action, move, face, success, words, rng)
+    found_nothing = move.effect == EXPOSE and success and not made
+    return made, words.phrases["nothing_hidden"] if found_nothing else ""
+
+
+def _own_die(play: Play, action: Action, modifier: int, so_far: Sequence[Row] = ()) -> int | None:
+    if OWN_DICE not in play.state.settings:
+        return None
+    question = Question(
+        "What does your d6 show?",
+        "Enter lets Regnal roll.",
+        aside=odds(modifier),
+        actor=action.faction,
+        choices=[*numbers(1, 6, "die"), enter("Roll")],
+        about=about(play, action),
+        so_far=so_far,
+        modifier=modifier,
+        chance=chance(modifier),
+    )
+    return play.ask("die", question, lambda text: D6.read_total(text).total if text else None)
+
+
+def narrate(play: Play, action: Action, plain: str = "") -> None:
+    """`plain` is the sentence that Enter leaves."""
+    so_far = [row(*action_title(play.state, action))]
+    choices = [Choice("", plain, "Keep these words" if plain else "Skip")]
+    if not action.unseen:
+        so_far.append(row(*rolled_line(action.die or 0, action.pros, action.cons, action.success)))
+        choices += [Choice("/reroll", label="Reroll the die"), _inspiration(action)]
+    question = Question(
+        "What happens?",
+        f"Enter: {plain}" if plain else f"Tell the outcome. {SKIPS} Tab rolls {choices[-1].why}.",
+        kind="story",
+        actor=action.faction,
+        choices=choices,
+        so_far=so_far,
+    )
+    text = play.listen(question)
+    tell(play, action, text or plain, plain=bool(plain and not text))
+
+
+def tell(play: Play, action: Action, text: str, *, plain: bool) -> None:
+    """Records the narration, after which the roll stands."""
+    play.record(ActionNarrated(action.id, text, plain))
+    replace_lost_leaders(play)
+
+
+def _inspiration(action: Action) -> Choice:
+    if action.success:
+        return Choice("/roll Price of a success", "its price", "Idea: what it cost", "idea")
+    return Choice("/roll Fallout of a failure", "its fallout", "Idea: what went wrong", "idea")
+
+
+def reroll(play: Play) -> None:
+    action = play.state.action_at_hand
+    assert action, "the turn cannot move on beneath a reroll"
+    modifier, name = action.pros - action.cons, f"action {action.id}, reroll {action.rerolls + 1}"
+    face = _own_die(play, action, modifier) or D6.throw(play.random(name)).total
+    success = succeeds(face, modifier)
+    if play.state.inverses:
+        play.record(ActionRetracted(action.id))
+    made, remark = _outcome(play, action, action.move, face, success)
+    play.record(ActionRerolled(action.id, face, success, changes=made, remark=remark))

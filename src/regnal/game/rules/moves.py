@@ -1,0 +1,307 @@
+"""Moves: which are legal, how a typed aim is read as one, and what one changes."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from functools import cached_property, lru_cache
+from itertools import takewhile
+from random import Random
+
+from msgspec.structs import replace
+
+from regnal.events.changes import Change
+from regnal.game.rules.content import MoveRule, Words, after_verbs, bound
+from regnal.game.rules.effects import ChangeList, promises
+from regnal.state.model import LEADER, TAKE, Action, Effect, Fact, Fate, Move, Secret, State
+from regnal.state.roster import FACTION, PLACE, PROJECT
+from regnal.text.matching import closest, name_key
+from regnal.text.private import public
+from regnal.text.words import filled, listed, mid_sentence, quoted
+
+_ENDS_A_NAME = re.compile(r"$|[^\w'-]|'\W|-\W")  # so `Greyford's grain` names no place
+_NEEDS = {
+    "place": "a place that it does not hold",
+    "own place": "a place of its own",
+    "enemy": "another faction, or a place of one",
+    "faction": "another faction",
+    "project": "a project of its own",
+}
+# In a saga, the chances that whoever led a blow is caught up in a natural 1, that a place takes
+# someone with it when it falls, and that a rival's person dies of either.
+_MISHAP, _CAUGHT, _DEATH = 0.75, 0.22, 0.3
+
+
+class Position:
+    """The state, indexed for weighing many moves. It is stale once the state changes."""
+
+    sees_hidden = False  # a faction's hidden projects are for its rival alone to work on
+
+    def __init__(self, state: State) -> None:
+        self.state, self.roster = state, state.roster
+        self.world, self.board, self.places = state.world, state.board, state.board.places
+        self.in_saga, self.opponent = state.in_saga, state.opponent
+
+    @cached_property
+    def factions(self) -> list[int]:
+        return self.roster.current(FACTION)
+
+    @cached_property
+    def land(self) -> dict[int | None, list[int]]:
+        """By holder."""
+        land = defaultdict(list)
+        for id, place in self.places.items():
+            land[place.holder].append(id)
+        return land
+
+    @cached_property
+    def facts(self) -> dict[int | None, list[Fact]]:
+        """By whom they are about, but for places' assets.
+
+        A member's are their faction's, except in a saga, where they count only for what they lead.
+        """
+        facts: dict[int | None, list[Fact]] = defaultdict(list)
+        characters = self.world.characters
+        for fact in self.world.facts.values():
+            member = characters.get(fact.about)
+            if member and member.is_present:
+                facts[fact.about if self.in_saga else member.faction or fact.about].append(fact)
+            elif not member and fact.role != "asset":
+                facts[fact.about].append(fact)
+        return facts
+
+    @cached_property
+    def assets(self) -> dict[int | None, list[Fact]]:
+        """By holder."""
+        assets: dict[int | None, list[Fact]] = defaultdict(list)
+        for fact in self.world.facts.values():
+            if fact.role == "asset" and fact.about in self.places:
+                assets[self.places[fact.about].holder].append(fact)
+        return assets
+
+    def secrets_held(self, holder: int, of: int) -> list[Secret]:
+        found = (each for each in self.world.secrets.values() if holder in each.known_to)
+        return [each for each in found if self.owner(each.about) == of]
+
+    def owner(self, id: int) -> int | None:
+        """Returns the faction that a place or a person belongs to, or else the faction itself."""
+        if id in self.places:
+            return self.places[id].holder
+        return self.world.characters[id].faction if id in self.world.characters else id
+
+    def holders_around(self, place: int) -> list[int | None]:
+        return [self.places[other].holder for other in self.places[place].neighbours]
+
+    def weaknesses(self, faction: int) -> list[Fact]:
+        own = (fact for id in (faction, *self.land[faction]) for fact in self.facts[id])
+        return [fact for fact in own if fact.sign == "-"]
+
+    def targets(self, faction: int, on: str) -> list[int]:
+        """Returns all that a move with this kind of target may be made on."""
+        match on:
+            case "place":
+                return [id for id, place in self.places.items() if place.holder != faction]
+            case "own place":
+                return self.land[faction]
+            case "enemy":
+                others = self.targets(faction, "faction")
+                return [*others, *(place for other in others for place in self.land[other])]
+            case "weakness":
+                return [fact.id for fact in self.weaknesses(faction)]
+            case "project":
+                return [
+                    id
+                    for id, project in self.world.projects.items()
+                    if (project.faction == faction and (self.sees_hidden or not project.hidden))
+                    or (not project.hidden and self.may_act_for(faction, project.faction))
+                ]
+        return [id for id in self.factions if id != faction]
+
+    def may_act_for(self, faction: int, ally: int) -> bool:
+        return self.in_saga and self.board.relation(faction, ally) == "allied"
+
+    def has_weakness(self, id: int) -> bool:
+        return any(fact.sign == "-" for fact in self.facts[id])
+
+    def lacks_foothold(self, faction: int, move: Move) -> bool:
+        """In a saga, a faction with no land can take only what is unheld or weakened."""
+        if not self.in_saga or move.effect != TAKE or self.land[faction]:
+            return False
+        return bool(self.opponent(move)) and not self.has_weakness(move.target)
+
+
+def legal_targets(position: Position, faction: int, kind: str, rule: MoveRule) -> list[int]:
+    targets = position.targets(faction, rule.target)
+    if not position.in_saga or position.land[faction]:
+        return targets
+    return [
+        it.target for it in rule.moves(kind, targets) if not position.lacks_foothold(faction, it)
+    ]
+
+
+def read_move(aim: str, faction: int, position: Position, words: Words) -> tuple[Move | None, str]:
+    """Returns the move; or, if the aim only looks like one, a remark on why it is not."""
+    aim, remark = public(aim), ""
+    for kind, rest in after_verbs(aim, {kind: rule.verbs for kind, rule in words.moves.items()}):
+        rule, rest = words.moves[kind], _bare(rest)
+        targets = dict.fromkeys(position.targets(faction, rule.target))
+        if rule.target == "weakness":
+            facts = [position.world.facts[id] for id in targets]
+            named = [(fact.text, fact.id) for fact in facts]
+            # `Rebuild Greyford` means its oldest weakness.
+            places = {f.about: f.id for f in reversed(facts) if f.about in position.places}
+            named += [(name, places[id]) for name, id in position.roster.named(places)]
+            if target := _named(rest, aim, named, targets):
+                return rule.moves(kind, [target])[0], ""
+            continue
+        # Among everything, so that `Greyford Castle` is never taken for `Greyford`.
+        things = position.roster.named(position.roster.current(FACTION, PLACE, PROJECT))
+        things.sort(key=lambda pair: pair[1] not in targets)
+        target = _named(rest, aim, things, targets)
+        if target and target in targets:
+            return _in_full(rule.moves(kind, [target])[0], aim, faction, position)
+        if target:
+            remark = remark or f"To {kind} needs {_NEEDS[rule.target]}."
+        elif not re.match(r"[^']*'s\b", rest):
+            names = {_bare(name): name for name, id in things if id in targets}
+            beginnings = (" ".join(rest.split()[:count]) for count in (1, 2, 3))
+            close = next(filter(None, (closest(each, names, 0.8) for each in beginnings)), None)
+            remark = f"Did you mean {quoted(names[close])}?" if close else remark
+    return None, remark
+
+
+def _in_full(move: Move, aim: str, faction: int, position: Position) -> tuple[Move | None, str]:
+    """Applies what a saga adds to taking a place: a foothold, and `for` an ally."""
+    if position.lacks_foothold(faction, move):
+        return None, "With no land it needs a foothold: weaken the place first, or find one unheld."
+    others = [id for id in position.factions if id not in (faction, position.opponent(move))]
+    after = re.search(r"\bfor (.+)", aim) if position.in_saga and move.effect == TAKE else None
+    ally = after and _named(_bare(after[1]), after[1], position.roster.named(others), others)
+    if ally and not position.may_act_for(faction, ally):
+        return None, f"Only an ally can be acted for, and {position.roster[ally]} is none."
+    return replace(move, ally=ally or None), ""
+
+
+@lru_cache(maxsize=8192)
+def _bare(name: str) -> str:
+    return re.sub(r"^(the|an?|its|our) ", "", name_key(re.sub('["“”]', "", public(name))))
+
+
+def _named(rest: str, aim: str, named: list[tuple[str, int]], legal: Collection[int]) -> int | None:
+    """The longest whole name that `rest` begins with, or the only one with its first words."""
+    keys = [(_bare(name).rstrip("."), id) for name, id in named]
+    whole = [
+        (key, id) for key, id in keys if rest.startswith(key) and _ENDS_A_NAME.match(rest, len(key))
+    ]
+    if whole:
+        return max(whole, key=lambda pair: len(pair[0]))[1]
+    # In `Raid Varn by night` the capital marks a name; in `Take the salt to market` nothing does.
+    words = aim.split()[-len(rest.split()) :]
+    capitals = " ".join(takewhile(lambda word: word[0].isupper(), words))
+    part = name_key(capitals or rest).rstrip(".,;:!")
+    found = {id for key, id in keys if part and id in legal and f" {part} " in f" {key} "}
+    return found.pop() if len(found) == 1 else None
+
+
+def effects_of(position: Position, faction: int, move: Move, words: Words) -> list[Effect]:
+    """Returns those of a success. A move whose rule has been deleted has none."""
+    cast = {"us": move.ally or faction, "target": move.target, "them": position.opponent(move) or 0}
+    rule = words.moves.get(move.kind)
+    return [bound(line, cast) for line in rule.effects] if rule and rule.target == move.on else []
+
+
+def stake(position: Position, faction: int, move: Move, cost: int, words: Words) -> str:
+    effects = effects_of(position, faction, move, words)
+    result = listed(promises(position.state, words, effects, steps=cost))
+    said = filled(words.phrases["stake"], result=result) if result else words.phrases["no_stake"]
+    place = position.places.get(move.target) if position.in_saga and move.hostile else None
+    is_fresh = place and place.holder and place.changed == position.state.turn
+    warnings = (
+        words.phrases["just_taken"] if is_fresh else "",
+        betrayal(position, faction, move, words),
+    )
+    return " ".join(filter(None, (said, *warnings)))
+
+
+def betrayal(position: Position, faction: int, move: Move, words: Words) -> str:
+    """Returns a warning if the move would be one."""
+    other = position.opponent(move)
+    if move.hostile and other and position.board.are_bound(faction, other):
+        return filled(words.phrases["betrays"], other=position.roster[other])
+    return ""
+
+
+def gone(position: Position, action: Action, move: Move, words: Words) -> str:
+    """Returns why a move that was paid for can change nothing now, if it cannot."""
+    faction, other = action.faction, position.opponent(move)
+    is_project = move.on == "project"
+    targets = position.world.projects if is_project else position.targets(faction, move.on)
+    if move.on == "weakness":
+        return "" if move.target in targets else words.phrases["weakness_gone"]
+    if move.target in targets:
+        is_friend = other and (other == move.ally or position.board.are_bound(faction, other))
+        why = "passed_to_friend" if is_friend and other != action.opponent else ""
+        if is_friend and move.hostile and position.in_saga and not action.betrays:
+            why = why or "called_off"  # they have made a pact since the tokens were spent
+    else:
+        why = "held_by_now" if move.target in position.places else "out_of_play"
+    holder = position.owner(move.target) if why == "held_by_now" else None
+    now = mid_sentence(position.roster[holder]) if holder else "nobody"
+    return why and filled(words.phrases[why], target=position.state.target_name(move), other=now)
+
+
+def changes(
+    position: Position,
+    action: Action,
+    move: Move,
+    die: int,
+    success: bool,
+    words: Words,
+    rng: Random,
+) -> tuple[Change, ...]:
+    faction, other = action.faction, position.opponent(move)
+    maker = ChangeList(position.state, words, rng, steps=action.cost)
+    maker.names = {"faction": position.roster[faction], "other": position.roster[other or faction]}
+    effects = effects_of(position, faction, move, words) if success else []
+    maker.make(
+        [*effects, Effect("offend", (faction, other))] if move.hostile and other else effects
+    )
+    if position.in_saga and move.hostile and other:
+        place = move.target if move.target in position.places else None
+        if die == 1 and action.led_by and rng.random() < _MISHAP:
+            _mishap(maker, action.led_by, other, place, ("wounded", "captive"))
+        elif success and move.effect == TAKE:
+            _fall_of(maker, move.target, faction, other)
+    return tuple(maker.made)
+
+
+def _fall_of(maker: ChangeList, place: int, taker: int, loser: int) -> None:
+    """Frees the taker's people held since an earlier turn, and may catch one of the loser's."""
+    world = maker.world
+    for id in world.members(taker):
+        who = world.characters[id]
+        if (who.fate, who.by) == ("captive", loser) and who.since < maker.state.turn:
+            maker.befall(id, "free", at=place)
+    is_seat = maker.board.seats.get(loser) == place
+    there = [
+        id
+        for id in world.with_members(loser)[1:]
+        if is_seat or world.characters[id].office != LEADER
+    ]
+    if there and maker.rng.random() < _CAUGHT * (2 if is_seat else 1):
+        _mishap(maker, maker.rng.choice(there), taker, place, ("captive",))
+
+
+def _mishap(
+    maker: ChangeList, person: int, enemy: int, place: int | None, fates: tuple[Fate, ...]
+) -> None:
+    who, state = maker.world.character(person), maker.state
+    if not who.faction or not who.is_present:
+        return
+    # The player may roll again what touches them, and a succession could not be taken back.
+    may_die = state.is_rival(who.faction) and (who.office != LEADER or state.is_rival(enemy))
+    if may_die and maker.rng.random() < _DEATH:
+        maker.befall(person, "dead", enemy, place)
+    else:
+        maker.befall(
+            person, "captive" if who.fate == "wounded" else maker.rng.choice(fates), enemy, place
+        )

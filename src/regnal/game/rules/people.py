@@ -1,0 +1,261 @@
+"""People: finding one by name, their commands, rolling new ones, and succession."""
+
+from collections.abc import Iterable, Sequence
+from random import Random
+
+from regnal.chance.rolls import roll_named
+from regnal.chance.table import Content
+from regnal.engine.play import Play, ask_known, ask_words, needed
+from regnal.engine.question import Choice, Question
+from regnal.events.base import Event
+from regnal.events.changes import Change, ChangesListed
+from regnal.events.factions import FactionRetired, GoalDropped, TemperSet
+from regnal.events.people import Appointed, FateSet, Tied
+from regnal.events.world import CharacterNoted, FactRecorded, Joined
+from regnal.game.rules.content import saga_words, tempers, wording
+from regnal.state.model import FATES, HEIR, LEADER, State
+from regnal.state.roster import CHARACTER, FACTION
+from regnal.text.matching import bare_words, name_key, pick
+from regnal.text.private import public
+from regnal.text.refusal import Refusal
+from regnal.text.words import filled, mid_sentence, one_line
+
+# A name that begins so is not called by its first word.
+_FORMS_OF_ADDRESS = ("the", "old", "young", "lady", "lord", "sir", "mr", "mrs", "ms", "dr")
+_NO_OFFICE = ("none", "nobody", "nothing")
+_LONGEST_OFFICE = 60
+_TRIES = 12
+_FLAWED = 0.25  # the share whose trait is a weakness
+HEALS_IN = 2  # turns
+_NEW_TEMPER, _NEW_GOAL = 0.5, 0.3  # the chances that a rival's new leader brings one
+
+
+def first_name(state: State, person: int) -> str:
+    first, *rest = public(state.roster[person]).split()
+    return rest[0] if rest and bare_words(first) in _FORMS_OF_ADDRESS else first
+
+
+def people_named(state: State, text: str, among: Iterable[int]) -> list[int]:
+    """Returns those whom the words name: whole, or by a first or last name that is theirs alone."""
+    people, words = list(among), f" {bare_words(text)} "
+    whole = [
+        id for name, id in state.roster.named(people) if f" {bare_words(public(name))} " in words
+    ]
+    capitals = {bare_words(word) for word in text.split() if not word.islower()}
+    firsts = {id: bare_words(first_name(state, id)) for id in people}
+    lasts = {id: bare_words(public(state.roster[id])).rpartition(" ")[2] for id in people}
+    others = " ".join(
+        bare_words(it.name) for it in state.roster.entries.values() if it.kind != "character"
+    )
+    known = [*firsts.values(), *(last for id, last in lasts.items() if last != firsts[id])]
+    return whole or [
+        id
+        for id in people
+        for part in dict.fromkeys((firsts[id], lasts[id]))
+        if known.count(part) == 1 and f" {part} " not in f" {others} "
+        if part in capitals or words == f" {part} " or words.startswith(f" {part} ")
+    ]
+
+
+def appoint(play: Play) -> None:
+    person = ask_known(play, "character", "Who is appointed?", CHARACTER)
+    name, who = play.state.roster[person], play.state.world.character(person)
+
+    def read(typed: str) -> str | None:
+        office = needed(one_line(typed))
+        if len(office) > _LONGEST_OFFICE:
+            raise Refusal(f"An office may have up to {_LONGEST_OFFICE} characters; shorten it.")
+        if name_key(office) in _NO_OFFICE:
+            return None
+        if name_key(office) not in (LEADER, HEIR):
+            return office
+        if not who.faction:
+            raise Refusal(f"{name} belongs to no faction; /join {name}; FACTION comes first.")
+        if not who.may_hold_office:
+            raise Refusal(f"{name} is {who.fate}; name someone else, or /fate {name}; free.")
+        return name_key(office)
+
+    how = "leader and heir mean something to the rules; any other word is a title."
+    choices = [Choice(LEADER), Choice(HEIR), Choice(_NO_OFFICE[0])]
+    office = play.ask(
+        "office", Question(f"What office does {name} hold?", how, choices=choices), read
+    )
+    if office == who.office:
+        play.tell(f"That changes nothing; /dossier {name} shows how it stands.")
+    else:
+        play.record(Appointed(person, office))
+
+
+def tie(play: Play) -> None:
+    roster = play.state.roster
+    a = ask_known(play, "a", "Who has a tie?", CHARACTER)
+    b = ask_known(play, "b", "To whom?", CHARACTER)
+    if a == b:
+        raise Refusal("A tie takes two; name someone else.")
+    text = ask_words(
+        play, "text", f"What is {roster[a]} to {roster[b]}?", "Sister, debtor, old flame."
+    )
+    play.record(Tied(a, b, text))
+
+
+def set_fate(play: Play) -> None:
+    state = play.state
+    person = ask_known(play, "character", "Whose fate?", CHARACTER)
+    name, who = state.roster[person], state.world.character(person)
+    question = Question(
+        f"What becomes of {name}?", aside=f"now {who.fate}", choices=[*map(Choice, FATES)]
+    )
+    fate = play.ask("fate", question, lambda typed: pick(typed, ((it, it) for it in FATES), "fate"))
+    by = state.roster.find(play.given("captor"), FACTION) if play.given("captor") else None
+    if by and by == who.faction:
+        raise Refusal(f"{name} belongs to {state.roster[by]}; name another faction, or none.")
+    if fate == who.fate and by in (None, who.by):
+        play.tell(f"{name} is {fate} already.")
+    else:
+        play.record(FateSet(person, fate, state.turn, None if fate == "free" else by))
+
+
+def follow_changes(play: Play, events: Sequence[Event]) -> None:
+    gone = {each.faction for each in events if isinstance(each, FactionRetired)}
+    for id, who in play.state.world.characters.items() if gone else ():
+        if who.fate == "captive" and who.by in gone:
+            play.record(FateSet(id, "free", play.state.turn))
+    replace_lost_leaders(play)
+
+
+def family_name(play: Play, faction: str, others: Sequence[str], rng: Random) -> str:
+    """Returns the family that a faction is named after, or else one that no faction is."""
+    rows = [row.text for row in play.content.find("Family name").rows]
+    if own := [name for name in rows if name in faction.replace("'", " ").split()]:
+        return own[0]
+    house = wording(play.content).phrases["house"]
+    if house and faction.startswith(house):
+        return faction.removeprefix(house)
+    roster = play.state.roster
+    taken = " ".join([*others, *(roster[id] for id in roster.ever(CHARACTER))])
+    rolls = [roll_named("Family name", play.content, rng) for _ in range(_TRIES)]
+    return min(rolls, key=lambda name: (name in " ".join(others), name in taken))
+
+
+class Recruiter:
+    """Gathers the changes that bring in new people, with no name or trait used twice."""
+
+    def __init__(self, play: Play, rng: Random) -> None:
+        self.play, self.rng, self.words = play, rng, saga_words(play.content).people
+        self.roster, self.world = play.state.roster, play.state.world
+        self.changes: list[Change] = []
+        self.items: list[str] = []
+        self._used = {word for it in self.roster.entries.values() for word in it.name.split()}
+        self._used |= {fact.text for fact in self.world.facts.values()}
+        self._families: dict[int, str] = {}
+
+    def add(self, faction: int, office: str) -> None:
+        id = self.roster.next_id + sum(isinstance(it, CharacterNoted) for it in self.changes)
+        rolled = (roll_named("Given name", self.play.content, self.rng) for _ in range(_TRIES))
+        given = next((name for name in rolled if name not in self._used), None)
+        given = self._unused([given] if given else self.words.names)
+        name = f"{given} {self._family(faction, office)}"
+        while self.roster.whole(name, CHARACTER):
+            name += " II"
+        self.changes += [CharacterNoted(id, name, ""), Joined(id, faction), Appointed(id, office)]
+        self.items.append(f"{name}, {office}: {self.trait(id)}")
+
+    def appoint(self, person: int, office: str) -> None:
+        self.changes.append(Appointed(person, office))
+        self.items.append(f"{self.roster[person]} is {office}")
+
+    def trait(self, person: int) -> str:
+        is_flawed = self.rng.random() < _FLAWED
+        text = self._unused(self.words.weaknesses if is_flawed else self.words.strengths)
+        id = self.world.facts_ever + 1 + sum(isinstance(it, FactRecorded) for it in self.changes)
+        self.changes.append(FactRecorded(id, person, text, "-" if is_flawed else "+"))
+        return text
+
+    def _unused(self, choices: Sequence[str]) -> str:
+        chosen = self.rng.choice([each for each in choices if each not in self._used] or choices)
+        self._used.add(chosen)
+        return chosen
+
+    def _family(self, faction: int, office: str) -> str:
+        """A leader and an heir are of one family."""
+        everyone = [self.roster[id] for id in self.roster.ever(FACTION)]
+        if office not in (LEADER, HEIR):
+            return family_name(self.play, "", [*everyone, *self._families.values()], self.rng)
+        if faction not in self._families:
+            head = self.world.holder_of(LEADER, faction)
+            known = self.roster[head].split()[1:] if head else []
+            own = self.roster[faction]
+            self._families[faction] = (
+                known[-1] if known else family_name(self.play, own, everyone, self.rng)
+            )
+        return self._families[faction]
+
+
+def replace_lost_leaders(play: Play) -> None:
+    if not play.state.in_saga:
+        return
+    world = play.state.world
+    leaders = {who.faction: who for who in world.characters.values() if who.office == LEADER}
+    for faction in play.state.current_factions:
+        if faction not in leaders or not leaders[faction].may_hold_office:
+            _succeed(play, faction)
+
+
+def _succeed(play: Play, faction: int) -> None:
+    state, world = play.state, play.state.world
+    rng = play.random(
+        f"turn {state.turn}, leader {len(state.people.reigns.get(faction, ()))} of {faction}"
+    )
+    heir = world.holder_of(HEIR, faction)
+    if heir is None or not world.characters[heir].may_hold_office:
+        heir = _newcomer(play, faction, HEIR)
+    play.record(Appointed(heir, LEADER))
+    own = state.realm.factions[faction]
+    moods = tempers(play.content).moods
+    if own.temper in moods and rng.random() < _NEW_TEMPER:
+        play.record(
+            TemperSet(faction, rng.choice([it for it in moods if it != own.temper] or moods))
+        )
+    if own.temper and own.goal and rng.random() < _NEW_GOAL:
+        why = filled(saga_words(play.content).phrases["new_leader"], leader=state.roster[heir])
+        play.record(GoalDropped(faction, why))
+
+
+def _newcomer(play: Play, faction: int, office: str) -> int:
+    id, name = play.state.roster.next_id, mid_sentence(play.state.roster[faction])
+    recruiter = Recruiter(play, play.random(f"newcomer {id}"))
+    recruiter.add(faction, office)
+    changes = tuple(recruiter.changes)
+    play.record(ChangesListed(f"A newcomer to {name}", tuple(recruiter.items), changes=changes))
+    return id
+
+
+def turn_opens(play: Play) -> None:
+    """Wounds heal, and a faction that is down to one person who can act finds another."""
+    state, world = play.state, play.state.world
+    if not state.in_saga:
+        return
+    for id, who in world.characters.items():
+        if who.fate == "wounded" and state.turn > who.since + HEALS_IN:
+            play.record(FateSet(id, "free", state.turn))
+    replace_lost_leaders(play)
+    for faction in state.current_factions:
+        if len(world.with_members(faction)) <= 2:
+            titles = saga_words(play.content).people.fighters
+            _newcomer(play, faction, titles[state.turn % len(titles)])
+
+
+def date_of(state: State, content: Content) -> str:
+    """Returns the turn's date, by the genre's calendar and the reign of the player's leader."""
+    calendar, reigns = saga_words(content).calendar, state.people.reigns
+    year, season = divmod(state.turn - 1, len(calendar.seasons))
+    factions = (*state.own_factions, *state.current_factions)
+    reign = next((reigns[id][-1] for id in factions if reigns.get(id)), None)
+    if reign is None:
+        return calendar.seasons[season]
+    year -= reign.turn // len(calendar.seasons)
+    nth = calendar.ordinals[year] if year < len(calendar.ordinals) else f"{year + 1}th"
+    leader = first_name(state, reign.leader)
+    return filled(
+        calendar.date, season=calendar.seasons[season], nth=nth, year=year + 1, leader=leader
+    )

@@ -1,0 +1,141 @@
+"""Commands for places and relations, and the map as a picture."""
+
+from random import Random
+
+from regnal.engine.play import Play, ask_known, ask_new_or_old, warn_if_alike
+from regnal.engine.question import Choice, Question
+from regnal.events.board import MapLaidOut, PlaceSet, RelationSet, handing_over
+from regnal.game.rules.map_layout import lay_out
+from regnal.game.rules.story import turn_on_moves
+from regnal.game.rules.world import ask_faction_or_nobody, faction_or_nobody
+from regnal.state.model import RELATIONS, State
+from regnal.state.roster import FACTION, PLACE, read_name
+from regnal.text.hexmap import HexMap, Region
+from regnal.text.matching import name_key, pick
+from regnal.text.private import public, split_outside_notes
+from regnal.text.refusal import Refusal
+from regnal.text.rows import Row
+
+MOST_PLACES = 500
+MOST_NEIGHBOURS = 24
+
+
+def set_place(play: Play) -> None:
+    state, places = play.state, play.state.board.places
+    id, name = ask_new_or_old(play, "What is the place called?", PLACE)
+    holder = faction_or_nobody(state, play.given("holder")) if play.given("holder") else None
+    typed = play.given("neighbours")
+    # A whole name may have a comma of its own.
+    pieces = [typed] if state.roster.whole(typed, PLACE) else split_outside_notes(typed, ",")
+    if len(pieces) > MOST_NEIGHBOURS:
+        raise Refusal(f"A place may have up to {MOST_NEIGHBOURS} neighbours; name fewer.")
+    turn_on_moves(play)
+    is_new, linked, cut = id not in places, [], []
+    for piece in filter(None, pieces):
+        if piece[0] in "-−–" and not state.roster.whole(piece, PLACE):
+            neighbours = state.roster.named(() if is_new else places[id].neighbours)
+            cut.append(pick(piece[1:], neighbours, f"neighbour of {name}", "nothing is to be cut"))
+        else:
+            linked.append(_place_named(play, read_name(piece), beside=name))
+    if is_new:
+        id = state.roster.next_id
+        _make(play, PlaceSet(id, name, holder, tuple(dict.fromkeys(linked))))
+    elif linked or cut:
+        play.record(PlaceSet(id, name, None, tuple(dict.fromkeys(linked)), tuple(cut)))
+    if any(len(places[each].neighbours) > MOST_NEIGHBOURS for each in (id, *linked)):
+        raise Refusal(f"A place may have up to {MOST_NEIGHBOURS} neighbours; -NAME cuts a link.")
+    if is_new or linked or cut:
+        lay_out_map(play)
+    if play.given("holder") and holder != places[id].holder:
+        hand_over(play, id, holder)
+    if not play.events:
+        play.tell(f"That changes nothing; /dossier {name} shows how it stands.")
+
+
+def _place_named(play: Play, name: str, beside: str) -> int:
+    roster = play.state.roster
+    id, name = roster.new_or_old(name, PLACE)
+    if name_key(name) == name_key(beside):
+        raise Refusal(f"{name} cannot be its own neighbour.")
+    if id == roster.next_id:
+        _make(play, PlaceSet(id, name))
+    return id
+
+
+def _make(play: Play, place: PlaceSet) -> None:
+    places = play.state.board.places
+    if len(places) == MOST_PLACES:
+        raise Refusal(f"A map may have up to {MOST_PLACES} places; /merge makes two one.")
+    warn_if_alike(play, place.name, PLACE, places)
+    play.record(place)
+
+
+def lay_out_map(play: Play) -> None:
+    places = play.state.board.places
+    links = {id: place.neighbours for id, place in places.items()}
+    placed = {id: place.at for id, place in places.items() if place.at}
+    hexes = lay_out(links, placed, Random(len(places)))  # no die: the same lines draw the same map
+    if moved := tuple((id, at) for id, at in hexes.items() if at != placed.get(id)):
+        play.record(MapLaidOut(moved))
+
+
+def hand_over(play: Play, place: int, holder: int | None) -> None:
+    board = play.state.board
+    former = board.places[place].holder
+    is_gift = bool(former and holder and board.relation(former, holder) in ("friendly", "allied"))
+    play.record_all(handing_over(play.state, place, holder, ceded=is_gift))
+
+
+def take(play: Play) -> None:
+    holder = ask_faction_or_nobody(play, "Who takes a place?")
+    place = ask_known(play, "place", "Which place?", PLACE)
+    if holder == play.state.board.places[place].holder:
+        raise Refusal(f"{play.state.roster[place]} is held so already; /map shows who holds what.")
+    hand_over(play, place, holder)
+
+
+def set_relation(play: Play) -> None:
+    a = ask_known(play, "a", "Which faction?", FACTION)
+    b = ask_known(play, "b", "And which other?", FACTION)
+    if a == b:
+        raise Refusal("A relation takes two; name another faction.")
+    now = play.state.board.relation(a, b)
+    choices = [Choice(relation) for relation in reversed(RELATIONS)]
+    question = Question("How do they stand?", aside=f"now {now}", choices=choices)
+    named = [(relation, relation) for relation in RELATIONS]
+    play.record(
+        RelationSet(a, b, play.ask("how", question, lambda it: pick(it, named, "relation")))
+    )
+
+
+def show_map(play: Play) -> None:
+    picture = hexmap(play.state)
+    if picture is None:
+        raise Refusal("There is no map yet; /place NAME begins one, and /realm rolls a world.")
+    play.rows.append(Row(map=picture))
+
+
+def hexmap(state: State) -> HexMap | None:
+    roster, colour = state.roster, state.colours()
+    places = {id: (place, place.at) for id, place in state.board.places.items() if place.at}
+    fortified = {fact.about for fact in state.world.facts.values() if fact.fortifies}
+    index = {id: number for number, id in enumerate(places)}
+    regions = [
+        Region(
+            public(roster[id]),
+            at,
+            public(roster[place.holder]) if place.holder else "",
+            colour.get(place.holder or 0),
+            id in fortified,
+            changed=bool(state.turn) and place.changed == state.turn,
+        )
+        for id, (place, at) in places.items()
+    ]
+    links = [
+        (index[id], index[other])
+        for id, (place, _) in places.items()
+        for other in place.neighbours
+        if id < other and other in index
+    ]
+    factions = tuple(public(roster[id]) for id in roster.current(FACTION))
+    return HexMap(regions, links, factions=factions) if regions else None

@@ -1,0 +1,365 @@
+"""A showdown: its cast, tokens and prizes, then the cards and the final word."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from regnal.chance.cards import CARDS, DECK, Colour, band, chances, draw, pictured, read_card
+from regnal.engine.play import SKIP, SKIPS, Play, ask_known, current, needed, warn_if_alike
+from regnal.engine.question import Choice, Question, enter
+from regnal.events.people import BennieAwarded
+from regnal.events.showdown import (
+    CardDrawn,
+    CardNarrated,
+    CardRedrawn,
+    ShowdownAbandoned,
+    ShowdownCalled,
+    ShowdownWon,
+    shown,
+)
+from regnal.events.world import CharacterCast
+from regnal.game.rules.content import after_verbs, saga_words, wording
+from regnal.game.rules.effects import ChangeList, promised, promises
+from regnal.game.rules.moves import Position, effects_of, read_move
+from regnal.game.rules.people import first_name, people_named, replace_lost_leaders
+from regnal.state.model import (
+    DEALING,
+    FREE_TOKENS,
+    OWN_DICE,
+    Draw,
+    Effect,
+    Frame,
+    Hand,
+    Prize,
+    Showdown,
+    Stake,
+    State,
+)
+from regnal.state.roster import CHARACTER, THREAD, read_name
+from regnal.text.matching import name_key
+from regnal.text.private import public, split_outside_notes
+from regnal.text.refusal import Refusal
+from regnal.text.rows import BLANK, Row, for_terminal, quiet, row, strong
+from regnal.text.words import capital, counted, filled, listed, one_line, quoted, sentence
+
+LARGEST_CAST = 52
+_BY_SUIT = sorted(DECK, key=lambda card: card[-1])
+
+
+def describe(hand: Hand) -> str:
+    bennies = f"; {counted(hand.bennies, 'bennie')}" if hand.bennies else ""
+    return ", ".join(hand.tokens) + bennies
+
+
+def call_showdown(play: Play) -> str:
+    state = play.state
+    if state.showdowns.under_way or "showdown" in play.interrupted:
+        raise Refusal("A showdown is already under way; finish it, or /cancel.")
+    ideas = [*current(play, THREAD), Choice("Who prevails?")]
+    question = Question("What is at stake?", "The question that the scene settles.", choices=ideas)
+    stakes = play.ask("stakes", question, lambda typed: needed(one_line(typed)))
+    question = Question(
+        "Who takes part, in drawing order?",
+        'Two names or more, with commas. Add a colour if you know it: "Sable green".',
+        so_far=[row(f"Showdown: {stakes}")],
+        kind="list",
+        choices=current(play, CHARACTER),
+    )
+    cast = play.ask("cast", question, lambda typed: _read_cast(state, typed))
+    return begin(play, stakes, cast, None)
+
+
+def begin(
+    play: Play,
+    stakes: str,
+    cast: Sequence[tuple[str, Colour | None]],
+    prizes: Sequence[Prize] | None,
+) -> str:
+    """Asks for the tokens that are not given, and calls it. With no `prizes`, the stakes say."""
+    state = play.state
+    about: list[Row] = []
+    if prizes:  # so that a token is chosen knowing what it is for
+        about = [
+            BLANK,
+            row(strong(stakes)),
+            *(row(it, indent=2, hang=2) for it in in_words(play, prizes)),
+        ]
+    colours = [colour or _ask_colour(play, name, about) for name, colour in cast]
+    staked, named = [], {state.roster.whole(name, CHARACTER) for name, _ in cast}
+    known = [id for id in state.roster.current(CHARACTER) if id not in named]
+    for (name, _), colour in zip(cast, colours, strict=True):
+        who = state.roster.whole(name, CHARACTER)
+        if who is None:
+            who = state.roster.next_id
+            warn_if_alike(play, name, CHARACTER, known)
+            play.record(CharacterCast(who, name))
+        hand = state.showdowns.hand(who)
+        free = FREE_TOKENS in state.settings
+        staked.append(Stake(who, colour, hand if free else hand.after_spending(colour)))
+    said: tuple[str, ...] = ()
+    if state.in_saga:
+        prizes = prizes_of(play, stakes, [it.who for it in staked]) if prizes is None else prizes
+        said = tuple(in_words(play, prizes))
+    play.record(ShowdownCalled(stakes, tuple(staked), tuple(prizes or ()), said))
+    if not play.unattended:
+        play.teach("cards", "The best single card has the final word. Tell a deed after each one.")
+    show_chances(play)
+    return DEALING
+
+
+def _read_cast(state: State, typed: str) -> list[tuple[str, Colour | None]]:
+    cast: dict[str, tuple[str, Colour | None]] = {}
+    for piece in filter(None, split_outside_notes(one_line(typed), ",")):
+        before, _, last = piece.rpartition(" ")
+        colour = next((colour for colour in CARDS if before and colour == last), None)
+        name = _meant(state, read_name(before if colour else piece))
+        if name_key(public(name)) in cast:
+            raise Refusal(f"{name} is in the cast twice; name each participant once.")
+        if len(cast) == LARGEST_CAST:
+            raise Refusal(f"A showdown takes up to {LARGEST_CAST} participants; name fewer.")
+        cast[name_key(public(name))] = name, colour and _affordable(state, name, colour)
+    if len(cast) < 2:
+        raise Refusal("A showdown needs two participants or more, separated by commas.")
+    return list(cast.values())
+
+
+def _meant(state: State, name: str) -> str:
+    """In a saga, a first name means the person who has it."""
+    if not state.in_saga:
+        return name
+    people, whole = state.roster.current(CHARACTER), state.roster.whole(name, CHARACTER)
+    found = (
+        [whole]
+        if whole
+        else [id for id in people if name_key(first_name(state, id)) == name_key(name)]
+    )
+    living = [id for id in found if state.world.character(id).fate != "dead"]
+    if found and not living:
+        raise Refusal(f"{state.roster[found[0]]} is dead; name someone else.")
+    if living[1:]:
+        either = listed((state.roster[id] for id in living), "or")
+        raise Refusal(f"{quoted(name)} could be {either}; type more of the name.")
+    return state.roster[living[0]] if living else name
+
+
+def _hand(state: State, name: str) -> Hand:
+    if FREE_TOKENS in state.settings:
+        return Hand()
+    return state.showdowns.hand(state.roster.whole(name, CHARACTER) or 0)
+
+
+def _affordable(state: State, name: str, colour: Colour) -> Colour:
+    hand = _hand(state, name)
+    if colour not in hand.tokens and not hand.bennies:
+        raise Refusal(
+            f"{name} has spent the {colour} token and has no bennie to buy one; "
+            f"choose {listed(hand.tokens, 'or')}."
+        )
+    return colour
+
+
+def _ask_colour(play: Play, name: str, about: Sequence[Row]) -> Colour:
+    hand = _hand(play.state, name)
+    if plays_itself(play.state, play.state.roster.whole(name, CHARACTER)):
+        return next(iter(CARDS if hand.bennies else hand.tokens))  # the best that they can
+    best = hand.tokens[0] if play.state.in_saga else None  # since rivals' people hold nothing back
+
+    def read(typed: str) -> Colour | None:
+        if not typed:
+            return None
+        for colour in CARDS:
+            if colour.startswith(typed.lower()):
+                return _affordable(play.state, name, colour)
+        raise Refusal(f"{quoted(typed)} is not a token; choose {listed(hand.tokens, 'or')}.")
+
+    held = CARDS if hand.bennies else hand.tokens
+    play.teach("tokens", "A spent colour stays spent until all three are gone; then all return.")
+    question = Question(
+        f"Which token does {name} spend?",
+        "Green draws three cards, yellow two, red one. "
+        + (f"Enter spends {best}." if best else "Enter picks at random."),
+        aside=f"holds {describe(hand)}",
+        actor=play.state.roster.whole(name, CHARACTER),
+        about=about,
+        choices=[
+            *(Choice(colour, _buys(colour, hand), group="token") for colour in held),
+            enter("The best that is held" if best else "At random"),
+        ],
+    )
+    part = f"colour of {name_key(name)}"
+    number = play.state.showdowns.called + 1
+    chosen = play.ask(part, question, read) or best
+    return chosen or play.random(f"showdown {number}, {part}").choice(hand.tokens)
+
+
+def _buys(colour: Colour, hand: Hand) -> str:
+    cards = counted(CARDS[colour], "card")
+    return cards if colour in hand.tokens else f"{cards}, for a bennie"
+
+
+def award_bennie(play: Play) -> None:
+    play.record(BennieAwarded(ask_known(play, "who", "Who earns a bennie?", CHARACTER)))
+
+
+def prizes_of(play: Play, stakes: str, cast: Sequence[int]) -> list[Prize]:
+    """Returns each participant's, or none if the stakes would change nothing for anyone."""
+    prizes = [Prize(who, tuple(_effects(play, public(stakes).rstrip("?"), who))) for who in cast]
+    return prizes if any(prize.effects for prize in prizes) else []
+
+
+def _effects(play: Play, stakes: str, who: int) -> Iterator[Effect]:
+    state, world, words = play.state, play.state.world, wording(play.content)
+    faction, position = world.character(who).faction, Position(state)
+    if faction and (move := read_move(stakes, faction, position, words)[0]):
+        yield from effects_of(position, faction, move, words)
+        if move.hostile and (other := position.opponent(move)):
+            yield Effect("offend", (faction, other))
+        return
+    for verb, rest in after_verbs(stakes, saga_words(play.content).verbs):
+        for person in people_named(state, rest, state.roster.current(CHARACTER))[:1]:
+            prey = world.character(person)
+            is_own = who == person or (faction is not None and faction == prey.faction)
+            if verb == "free" and not prey.is_present and (faction is None or faction != prey.by):
+                yield Effect("free", (person,))
+            elif verb != "free" and not is_own and faction:
+                yield Effect(verb, (faction, person))
+            elif verb == "kill" and not is_own:
+                yield Effect("die", (person,))
+            return
+
+
+def in_words(play: Play, prizes: Sequence[Prize], you: int | None = None) -> Iterator[str]:
+    for prize in prizes:
+        changes = promised(play.state, wording(play.content), prize.effects, you)
+        yield f"If {play.state.roster[prize.who]} wins: {changes or 'Nothing changes.'}"
+
+
+def deal(play: Play) -> str | None:
+    showdown, roster = play.state.showdowns.current, play.state.roster
+    draws = showdown.draws
+    is_over = len(draws) == len(showdown.order) or showdown.ended_by_ace
+    if draws and not draws[-1].told and not showdown.ended_by_ace:
+        last = draws[-1]
+        plain = _plain(play, last.who, band(last.card).split()[0])
+        question = Question(
+            f"What does {roster[last.who]} do?",
+            f"Enter: {plain}" if plain else f"Tell the deed. {SKIPS}",
+            aside=f"{shown(last.card).text}: {band(last.card)}",
+            kind="story",
+            actor=last.who,
+            choices=[
+                Choice("", plain, "Go on" if is_over else "Next card"),
+                Choice("/reroll", label="Redraw this card"),
+            ],
+            so_far=cards_so_far(play.state),
+        )
+        text = "" if play.unattended else play.listen(question)
+        play.record(CardNarrated(text or plain, plain=bool(plain and not text)))
+    elif not is_over:
+        round, who = showdown.order[len(draws)]
+        play.record(CardDrawn(round, who, _card(play, who, draws, rerolls=0)))
+        show_chances(play)
+    else:
+        _final_word(play, showdown)
+        return None
+    return DEALING
+
+
+def _final_word(play: Play, showdown: Showdown) -> None:
+    best, state = showdown.leader, play.state
+    effects = next((prize.effects for prize in showdown.prizes if prize.who == best.who), ())
+    said = (
+        tuple(sentence(capital(it)) for it in promises(state, wording(play.content), effects))
+        if effects
+        else ()
+    )
+    plain = _plain(play, best.who, "wins")
+    question = Question(
+        f"{state.roster[best.who]} has the final word. How does it all end?",
+        f"Enter: {plain}" if plain else SKIPS,
+        kind="story",
+        actor=best.who,
+        choices=SKIP,
+        about=[row(" ".join(said), indent=2)] if said else [],
+        so_far=cards_so_far(state),
+    )
+    text = "" if play.unattended else play.listen(question)
+    rng = play.random(f"showdown {state.showdowns.called}, outcome") if effects else Random(0)
+    changes = ChangeList(state, wording(play.content), rng).make(effects) if effects else ()
+    is_plain = bool(plain and not text)
+    play.record(ShowdownWon(best.who, best.card, text or plain, said, is_plain, changes=changes))
+    replace_lost_leaders(play)
+
+
+def plays_itself(state: State, person: int | None) -> bool:
+    """Whether this is one of a rival's people, in a saga."""
+    faction = state.world.character(person or 0).faction
+    return state.in_saga and faction is not None and state.is_rival(faction)
+
+
+def _plain(play: Play, who: int, key: str) -> str:
+    """Returns the sentence that Enter leaves for one of a rival's people."""
+    if not plays_itself(play.state, who):
+        return ""
+    showdowns, sentences = play.state.showdowns, saga_words(play.content).cards[key]
+    others = [stake.who for stake in showdowns.current.cast if stake.who != who]
+    alike = sum(band(each.card).startswith(key) for each in showdowns.current.draws)
+    count = showdowns.called * 5 + alike  # so that one showdown does not repeat a sentence
+    names = {"who": who, "other": others[count % len(others)]}
+    return filled(
+        sentences[count % len(sentences)], **{k: play.state.roster[id] for k, id in names.items()}
+    )
+
+
+def _card(play: Play, who: int, earlier: Sequence[Draw], rerolls: int) -> str:
+    dealt = {each.card for each in earlier}
+    typed = ""
+    if OWN_DICE in play.state.settings and not play.unattended:
+        left = [Choice(c, label=pictured(c), group="card") for c in _BY_SUIT if c not in dealt]
+        question = Question(
+            f"Which card does {play.state.roster[who]} draw?",
+            "Like QH, 10s or queen of hearts. Enter lets Regnal draw.",
+            actor=who,
+            choices=[*left, enter("Draw")],
+            so_far=cards_so_far(play.state),
+        )
+        typed = play.ask("card", question, lambda text: text and read_card(text, dealt))
+    name = f"showdown {play.state.showdowns.called}, card {len(earlier) + 1}.{rerolls}"
+    return typed or draw(play.random(name), dealt)
+
+
+def shares(showdown: Showdown) -> dict[int, str]:
+    """Each one's chance of the final word."""
+    drawn = [(each.who, each.card) for each in showdown.draws]
+    exact = chances(drawn, [who for _, who in showdown.order[len(drawn) :]])
+    return {stake.who: f"{exact.get(stake.who, 0):.1%}" for stake in showdown.cast}
+
+
+def _chances(state: State) -> Row:
+    showdown = state.showdowns.current
+    everyone = ", ".join(f"{state.roster[who]} {share}" for who, share in shares(showdown).items())
+    lead = ""
+    if showdown.draws:
+        lead = (
+            f"{state.roster[showdown.leader.who]} leads with {shown(showdown.leader.card).text}. "
+        )
+    return row(quiet(f"{lead}Chance of the final word: {everyone}"), indent=2)
+
+
+def show_chances(play: Play) -> None:
+    showdown = play.state.showdowns.current
+    if not showdown.ended_by_ace:
+        play.rows.append(for_terminal(_chances(play.state)))
+
+
+def cards_so_far(state: State) -> list[Row]:
+    return [row(f"Showdown: {state.showdowns.current.stakes}"), _chances(state)]
+
+
+def abandon(play: Play, _frame: Frame) -> None:
+    play.record(ShowdownAbandoned())
+
+
+def reroll(play: Play) -> None:
+    *earlier, last = play.state.showdowns.current.draws
+    play.record(CardRedrawn(_card(play, last.who, earlier, last.rerolls + 1)))
+    show_chances(play)

@@ -1,0 +1,291 @@
+"""Commands for facts, characters, threads, clocks and names."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
+
+from regnal.engine.play import (
+    SKIP,
+    SKIPS,
+    Play,
+    Step,
+    ask_known,
+    ask_new_or_old,
+    ask_words,
+    choices_of,
+    current,
+    needed,
+)
+from regnal.engine.question import Choice, Hints, Question, numbers
+from regnal.events.story import NoteTaken
+from regnal.events.world import (
+    CharacterNoted,
+    ClockSet,
+    Closed,
+    DeadlineMet,
+    DeadlineSet,
+    FactRecorded,
+    FactSigned,
+    FactStruck,
+    Joined,
+    Merged,
+    Renamed,
+    SecretKept,
+    SecretRevealed,
+    ThreadOpened,
+    project_changed,
+)
+from regnal.game.rules.story import turn_on_moves
+from regnal.state.model import SIGN_NAMES, Clock, Fact, Project, Sign, State
+from regnal.state.roster import (
+    CHARACTER,
+    CLOCK,
+    CONFLICT,
+    FACTION,
+    PLACE,
+    PROJECT,
+    SUBJECTS,
+    THREAD,
+    read_name,
+)
+from regnal.text.matching import matches, name_key, pick
+from regnal.text.private import MARK, NOTE, public
+from regnal.text.refusal import Refusal
+from regnal.text.rows import row
+from regnal.text.words import number_between, one_line, quoted
+
+NOBODY = ("nobody", "no one", "none")
+RENAMEABLE = (FACTION, CHARACTER, CONFLICT, PLACE, CLOCK, PROJECT, THREAD)
+LARGEST_CLOCK = 100
+
+
+def _ask_subject(play: Play, what: str) -> tuple[int, str]:
+    about = ask_known(play, "name", f"Whom is the {what} about?", *SUBJECTS)
+    return about, play.state.roster[about]
+
+
+def _same(text: str, facts: Iterable[Fact]) -> Fact | None:
+    return next((fact for fact in facts if name_key(fact.text) == name_key(text)), None)
+
+
+def recording(sign: Sign | None) -> Step:
+    def record(play: Play) -> None:
+        world, (about, name) = play.state.world, _ask_subject(play, SIGN_NAMES[sign])
+
+        def read(typed: str) -> tuple[str, Fact | None]:
+            text = needed(one_line(typed))
+            if _same(text, world.told_secrets([about])):
+                raise Refusal(f"That is a secret of {name}; /reveal makes it known.")
+            known = _same(text, world.facts_about([about]))
+            if known and sign in (None, known.sign):
+                raise Refusal(f"That is already a fact about {name}; /facts lists them.")
+            return text, known
+
+        def to_mark() -> list[Choice]:
+            facts = world.facts_about([about])
+            return [Choice(fact.text) for fact in facts if sign not in (None, fact.sign)]
+
+        question = Question(f"What is now true of {name}?", "It will be offered as an argument.")
+        text, known = play.ask("text", question, read, Hints(to_mark))
+        if known and sign:
+            play.record(FactSigned(known.id, sign))
+        else:
+            play.record(FactRecorded(world.facts_ever + 1, about, text, sign))
+
+    return record
+
+
+def keep_secret(play: Play) -> None:
+    world, (about, name) = play.state.world, _ask_subject(play, "secret")
+
+    def read(typed: str) -> tuple[str, list[str]]:
+        """Returns the secret, and apart from it any notes, which stay private when it comes out."""
+        notes = NOTE.findall(typed) if public(typed) else []
+        text = needed(one_line((public(typed) or typed).replace(MARK, "")))
+        if _same(text, (*world.facts_about([about]), *world.told_secrets([about]))):
+            raise Refusal(f"That is already recorded of {name}; /facts lists what is.")
+        return text, [note.replace(MARK, "").strip() for note in notes]
+
+    question = Question(f"What is the secret of {name}?", "No export holds it until /reveal.")
+    text, notes = play.ask("text", question, read)
+    play.record(SecretKept(world.facts_ever + 1, about, text))
+    play.record_all(NoteTaken(note) for note in notes if note)
+
+
+def _ask_which(play: Play, text: str, what: str, facts: Sequence[Fact]) -> Fact:
+    how = "Any part of the fact will do; Tab lists them."
+    question = Question(text, how, choices=[Choice(fact.text) for fact in facts])
+    return play.ask("text", question, lambda typed: pick(typed, ((f.text, f) for f in facts), what))
+
+
+def reveal(play: Play) -> None:
+    about, name = _ask_subject(play, "secret")
+    secrets = play.state.world.told_secrets([about])
+    secret = _ask_which(play, f"Which secret of {name} comes out?", f"secret of {name}", secrets)
+    play.record(SecretRevealed(secret.id, about, secret.text, "-" if play.state.in_saga else None))
+
+
+def forget(play: Play) -> None:
+    world, (about, name) = play.state.world, _ask_subject(play, "fact")
+    facts = [*world.facts_about([about]), *world.told_secrets([about])]
+    fact = _ask_which(play, f"What is no longer true of {name}?", f"fact about {name}", facts)
+    play.record(FactStruck(fact.id))
+
+
+def faction_or_nobody(state: State, typed: str) -> int | None:
+    is_nobody = name_key(typed) in NOBODY and not state.roster.whole(typed, FACTION)
+    return None if is_nobody else state.roster.find(typed, FACTION)
+
+
+def ask_faction_or_nobody(play: Play, text: str) -> int | None:
+    factions = [Choice(play.state.roster[id]) for id in play.state.current_factions]
+    question = Question(text, "A faction, or nobody.", choices=[*factions, Choice(NOBODY[0])])
+    return play.ask("faction", question, lambda typed: faction_or_nobody(play.state, typed))
+
+
+def join(play: Play) -> None:
+    who = ask_known(play, "character", "Who joins a faction?", CHARACTER)
+    play.record(Joined(who, ask_faction_or_nobody(play, "Which faction?")))
+
+
+def note_character(play: Play) -> None:
+    id, name = ask_new_or_old(play, "What is the character called?", CHARACTER)
+    note = play.ask("note", Question(f"Who is {name}?", SKIPS, choices=SKIP), one_line)
+    play.record(CharacterNoted(id, name, note or play.state.world.character(id).note))
+
+
+def open_thread(play: Play) -> None:
+    roster = play.state.roster
+    text = ask_words(play, "text", "What is left open?", "A question to come back to.")
+    known = roster.whole(text, THREAD)
+    if known and roster.is_current(known):
+        raise Refusal(f"{quoted(text)} is already an open thread; /close ends it.")
+    play.record(ThreadOpened(known or roster.next_id, text))
+
+
+def close(play: Play) -> None:
+    play.record(
+        Closed(ask_known(play, "thread", "Which thread is closed?", THREAD, CLOCK, PROJECT))
+    )
+
+
+def rename(play: Play) -> None:
+    roster = play.state.roster
+
+    def read_old(typed: str) -> int:
+        # Threads and clocks often mention a faction, and should not make its name doubtful.
+        players = roster.ever(FACTION, CHARACTER, CONFLICT, PLACE)
+        others = roster.current(CLOCK, PROJECT, THREAD)
+        exact = roster.whole(typed, *RENAMEABLE)
+        among = players if matches(typed, roster.named(players)) else players + others
+        return exact or roster.find_among(typed, among, FACTION, CHARACTER, CONFLICT)
+
+    def read_new(typed: str) -> str:
+        name = read_name(typed)
+        taken = roster.whole(name, *RENAMEABLE)
+        if taken not in (None, old):
+            raise Refusal(f"There is already something called {name}; choose another name.")
+        return name
+
+    question = Question("What is renamed?", choices=current(play, *RENAMEABLE))
+    old: int = play.ask("old", question, read_old)
+    new = play.ask("new", Question(f"{roster[old]} is now called?"), read_new)
+    play.record(Renamed(old, new, roster[old]))
+
+
+def merge(play: Play) -> None:
+    roster = play.state.roster
+
+    def read_old(typed: str) -> int:
+        mergeable = roster.named(roster.current(CHARACTER, PLACE))
+        if not matches(typed, mergeable) and matches(typed, roster.named(roster.current(FACTION))):
+            raise Refusal("Only people and places can be merged; /retire takes a faction out.")
+        return roster.find(typed, CHARACTER, PLACE)
+
+    how = "Any part of the name will do; Tab lists them."
+    given_up = Question("Which name is given up?", how, choices=current(play, CHARACTER, PLACE))
+    old = play.ask("a", given_up, read_old)
+    kind = roster.kind_of(old)
+    others = [id for id in roster.current(kind) if id != old]
+
+    def read(typed: str) -> int:
+        if roster.whole(typed, kind) == old:
+            raise Refusal(f"{roster[old]} is already one {kind}; name the other.")
+        return roster.find_among(typed, others, kind)
+
+    question = Question(f"{roster[old]} is the same as?", choices=choices_of(roster, others))
+    play.record(Merged(old, play.ask("b", question, read)))
+
+
+def _ask_size(play: Play, default: int) -> int:
+    sizes = [Choice(size) for size in ("4", "6", "8", "10")]
+    return play.ask(
+        "size",
+        Question("How many segments?", aside=f"Enter: {default}", choices=sizes),
+        lambda typed: number_between(typed or str(default), 1, LARGEST_CLOCK, "A clock's size"),
+    )
+
+
+def set_clock(play: Play) -> None:
+    id, name = ask_new_or_old(play, "What does the clock count towards?", CLOCK)
+    clock = play.state.world.clocks.get(id, Clock(size=6))
+    size = _ask_size(play, clock.size)
+    play.record(ClockSet(id, name, size, min(size, clock.filled)))
+
+
+def set_project(play: Play) -> None:
+    projects = play.state.world.projects
+    faction = ask_known(play, "faction", "Whose project?", FACTION)
+    id, name = ask_new_or_old(play, "What is being built or prepared?", PROJECT)
+    if id not in projects or projects[id].faction != faction:  # two factions may each have a fleet
+        own = (each for each in projects if projects[each].faction == faction)
+        id = next(
+            (each for each in own if name_key(play.state.roster[each]) == name_key(name)),
+            play.state.roster.next_id,
+        )
+    project = projects.get(id, Project(faction, size=4))
+    project = replace(project, size=_ask_size(play, project.size), hidden=False)
+    turn_on_moves(play)
+    play.record_all(project_changed(play.state, id, name, project))
+
+
+def tick(play: Play) -> None:
+    world, id = play.state.world, ask_known(play, "clock", "Which clock?", CLOCK, PROJECT)
+    name, clock = play.state.roster[id], world.clocks.get(id) or world.projects[id]
+    ticks = number_between(play.given("n") or "1", -LARGEST_CLOCK, LARGEST_CLOCK, "The ticks")
+    filled = max(0, min(clock.size, clock.filled + ticks))
+    if filled == clock.filled:
+        raise Refusal(f"{name} would stay at {filled} of {clock.size}; /close puts a clock away.")
+    if isinstance(clock, Clock):
+        play.record(ClockSet(id, name, clock.size, filled))
+        return
+    play.record_all(project_changed(play.state, id, name, replace(clock, filled=filled)))
+
+
+def set_deadline(play: Play) -> None:
+    id, name = ask_new_or_old(play, "What is coming?", CLOCK)
+    turns = play.ask(
+        "turns",
+        Question("In how many turns?", choices=numbers(1, 6)),
+        lambda typed: number_between(typed, 1, LARGEST_CLOCK, "The turns"),
+    )
+    what = ask_words(play, "what", "What happens then?", "It stays private until it does.")
+    play.record(DeadlineSet(id, name, turns, what))
+
+
+def tick_deadlines(play: Play) -> None:
+    for id, clock in play.state.world.clocks.items():
+        if clock.what_happens and clock.filled < clock.size:
+            play.record(ClockSet(id, play.state.roster[id], clock.size, clock.filled + 1))
+
+
+def fallen_deadlines(state: State) -> list[int]:
+    clocks = state.world.clocks.items()
+    return [id for id, clock in clocks if clock.what_happens and clock.filled == clock.size]
+
+
+def meet_deadline(play: Play) -> None:
+    for id in fallen_deadlines(play.state)[:1]:  # none, if it was closed or wound back meanwhile
+        what = row(f"{play.state.roster[id]}: {play.state.world.clocks[id].what_happens}")
+        question = Question("What happens?", SKIPS, kind="story", choices=SKIP, about=[what])
+        play.record(DeadlineMet(id, play.listen(question)))

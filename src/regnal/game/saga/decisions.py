@@ -1,0 +1,359 @@
+"""Chooses which situations come up, and puts each to the player or to a rival."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from random import Random
+
+from regnal.engine.play import Play, numbered
+from regnal.engine.question import Choice, Question
+from regnal.events.base import Event
+from regnal.events.factions import FactionRetired
+from regnal.events.people import FateSet
+from regnal.events.saga import (
+    DecisionDropped,
+    DecisionMade,
+    DecisionPut,
+    DecisionTold,
+    OfferMade,
+    ShowdownStarted,
+)
+from regnal.events.world import Merged, ProjectSet, SecretFound
+from regnal.game.rivals.offers import answer_offer, foreseen
+from regnal.game.rivals.scorer import Scorer
+from regnal.game.rules import showdown
+from regnal.game.rules.content import tempers, wording
+from regnal.game.rules.effects import ChangeList, places_in, promised
+from regnal.game.rules.people import replace_lost_leaders
+from regnal.game.rules.showdown import in_words
+from regnal.game.saga.situations import Caster, sequels, situations
+from regnal.state.model import Decision, Option, PlannedShowdown, Prize, Sequel
+from regnal.text.matching import matches, pick
+from regnal.text.refusal import Refusal
+from regnal.text.rows import BLANK, Row, quiet, row, strong
+from regnal.text.words import mid_sentence, quoted, whole_number
+
+SEQUELS_LAST = 6  # turns, after which a choice is forgotten
+SHOWDOWN_EVERY = 4  # turns
+MOST_SHOWDOWNS = 4  # in twelve turns, besides the finale
+_SEEN = 0.15  # of its weight, for one that has come to another faction
+# So that a large file costs a turn no more than a small one. An offer is slow to weigh.
+_MOST_TRIED, _MOST_OFFERS_TRIED = 80, 10
+
+
+def decide(play: Play) -> None:
+    own = play.state.decisions
+    if not own.waiting:  # it was dropped meanwhile
+        return
+    decision = own.waiting[0]
+    if own.chosen:
+        _ask_what_happens(play, decision, own.chosen)
+        return
+    options = decision.options
+    stakes = [list(_stakes(play, decision, option)) for option in options]
+    question = Question(
+        f"What will {mid_sentence(play.state.roster[decision.faction])} do?",
+        "The oracle, /talk, /say and every look-up work meanwhile.",
+        aside=f"a number; Enter is {len(options)}",
+        kind="decision",
+        actor=decision.faction,
+        choices=[
+            Choice(str(n), "\n".join(stakes[n - 1]), it.label, "option", places=_places(play, it))
+            for n, it in enumerate(options, 1)
+        ],
+        about=list(_about(play, decision)),
+        details=list(numbered(zip((it.label for it in options), stakes, strict=True))),
+    )
+    choose(play, _read_number(play.listen(question), options))
+
+
+def _about(play: Play, decision: Decision) -> Iterator[Row]:
+    yield from (BLANK, row(strong(decision.title)), row(decision.text))
+    if decision.because:
+        yield row(quiet(decision.because))
+    for role in decision.facts:
+        secret = play.state.world.secrets.get(decision.cast[role])
+        if secret and secret.told:
+            yield row(quiet("The secret: "), secret.text)
+
+
+def _stakes(play: Play, decision: Decision, option: Option) -> Iterator[str]:
+    changes = promised(play.state, wording(play.content), option.effects, decision.faction)
+    if option.summons:
+        yield f"{changes} A showdown.".strip()
+        yield from in_words(play, option.summons.prizes, decision.faction)
+    else:
+        yield changes or "Nothing changes."
+
+
+def _places(play: Play, option: Option) -> tuple[str, ...]:
+    prizes = option.summons.prizes if option.summons else ()
+    return places_in(
+        play.state, [*option.effects, *(it for prize in prizes for it in prize.effects)]
+    )
+
+
+def _read_number(typed: str, options: tuple[Option, ...]) -> int:
+    number = whole_number(typed.rstrip(".")) if typed else len(options)
+    named = matches(typed, ((option.label, n) for n, option in enumerate(options, 1)))
+    if number is None and len(named) == 1:
+        return named[0][1]
+    if number is None or not 1 <= number <= len(options):
+        raise Refusal(
+            f"{quoted(typed)} is not an option; type 1 to {len(options)}, or put /say before story."
+        )
+    return number
+
+
+def choose(play: Play, number: int, *, by_rival: bool = False, reason: str = "") -> None:
+    """Makes the changes of one option of the decision that is first in line."""
+    own = play.state.decisions
+    decision = own.waiting[0]
+    maker = ChangeList(
+        play.state, wording(play.content), play.random(f"decision {decision.number}")
+    )
+    maker.offer = own.offers_ever if decision.terms else None
+    is_untold = by_rival and decision.terms and number > 1  # so its effects would have no cause
+    changes = () if is_untold else maker.make(decision.options[number - 1].effects)
+    if decision.terms:
+        giver, accepted = decision.cast["them"], number == 1
+        play.record(DecisionMade(number, by_rival))
+        play.record(
+            OfferMade(
+                own.offers_ever,
+                giver,
+                decision.faction,
+                decision.terms,
+                accepted,
+                reason,
+                gist=decision.gist,
+                changes=changes,
+            )
+        )
+    else:
+        play.record(DecisionMade(number, by_rival, changes=changes))
+    spied = any(each.verb == "expose" for each in decision.options[number - 1].effects)
+    if (
+        spied
+        and not by_rival
+        and not any(isinstance(it, SecretFound | ProjectSet) for it in changes)
+    ):
+        play.tell(wording(play.content).phrases["nothing_hidden"])
+    replace_lost_leaders(play)
+
+
+def _ask_what_happens(play: Play, decision: Decision, option: Option) -> None:
+    question = Question(
+        "What happens?",
+        f"Enter: {option.told}",
+        kind="story",
+        actor=decision.faction,
+        choices=[Choice("", option.told, "Keep these words")],
+        so_far=[row(strong(decision.title), f": {option.label}")],
+    )
+    text = play.listen(question)
+    play.record(DecisionTold(text or option.told, plain=not text))
+
+
+def _able(play: Play, summons: PlannedShowdown) -> list[Prize]:
+    """Returns the prizes of those who can still take part, each once."""
+    roster, world = play.state.roster, play.state.world
+    prizes = {
+        roster.final(it.who): Prize(roster.final(it.who), it.effects) for it in summons.prizes
+    }
+    return [prize for who, prize in prizes.items() if world.character(who).is_present]
+
+
+def start_showdown(play: Play) -> str | None:
+    summons = play.state.decisions.summons
+    prizes = _able(play, summons) if summons else []
+    following = _call(play, summons.stakes, prizes) if summons and prizes[1:] else None
+    play.record(ShowdownStarted())
+    return following
+
+
+def _call(play: Play, stakes: str, prizes: list[Prize]) -> str:
+    return showdown.begin(
+        play, stakes, [(play.state.roster[it.who], None) for it in prizes], prizes
+    )
+
+
+def stage(play: Play, summons: PlannedShowdown) -> None:
+    """Plays a showdown among rivals' people from start to end, with no stop."""
+    prizes, was = _able(play, summons), play.unattended
+    if prizes[1:]:
+        play.unattended = True
+        _call(play, summons.stakes, prizes)
+        while showdown.deal(play):
+            pass
+        play.unattended = was
+
+
+def meet_situations(play: Play) -> None:
+    state, chances = play.state, tempers(play.content).chances
+    rng = play.random(f"turn {state.turn}, situations")
+    rivals = [id for id in state.current_factions if state.is_rival(id)]
+    rng.shuffle(rivals)
+    crowding = 4 / max(4, len(rivals))  # so that a large world has no more news than a small
+    for rival in rivals:
+        is_due = _showdowns_owed(play, patience=1) > 0
+        if is_due or rng.random() < chances["rival_situation"] * crowding:
+            _rival_meets(play, rival, rng, offers=False, showdown=is_due)
+        if rng.random() < chances["rival_offer"] * crowding:
+            _rival_meets(play, rival, rng, offers=True, showdown=False)
+    own = [] if play.unattended else state.own_factions
+    for number in range(2 if rng.random() < chances["second_decision"] else 1) if own else ():
+        caster = Caster(play, own[(state.turn + number) % len(own)], rng)
+        wants_showdown = not number and _showdowns_owed(play, patience=-1) > 0
+        # The second is cast before the first is answered, so it must share nobody with it.
+        decision = _next(caster, offers=None, showdown=wants_showdown)
+        if decision and not any(_overlap(decision, other) for other in state.decisions.waiting):
+            play.record(DecisionPut(decision))
+
+
+def _overlap(a: Decision, b: Decision) -> bool:
+    shared = set(a.cast.values()) & set(b.cast.values()) - {a.faction}
+    return bool(shared) or all(any(it.summons for it in each.options) for each in (a, b))
+
+
+def _showdowns_owed(play: Play, patience: int) -> int:
+    """Returns how far the saga is behind one in every few turns."""
+    saga = play.state.saga
+    elapsed = play.state.turn - saga.first_turn + 1 if saga else 0
+    return (elapsed - patience) // SHOWDOWN_EVERY - _showdowns(play)
+
+
+def _showdowns(play: Play) -> int:
+    return play.state.showdowns.called - play.state.decisions.showdowns_before
+
+
+def _next(caster: Caster, *, offers: bool | None, showdown: bool) -> Decision | None:
+    """Returns a sequel if one is ripe, or else any that can be cast. `offers` None allows all."""
+    play, rng, me = caster.play, caster.rng, caster.view.me
+    every, own, turn = situations(play.content), play.state.decisions, play.state.turn
+    met, dealt = own.met.get(me, {}), {name for each in own.met.values() for name in each}
+    saga = play.state.saga
+    elapsed = turn - saga.first_turn if saga else 0
+    is_ahead = _showdowns_owed(play, patience=-SHOWDOWN_EVERY) <= 0
+    has_had_enough = is_ahead or _showdowns(play) >= MOST_SHOWDOWNS * (1 + elapsed // 12)
+
+    def may_come(name: str) -> bool:
+        situation = every[name]
+        is_fresh = name not in met or (situation.terms and met[name] < turn - 2)
+        is_wanted = offers is None or offers == bool(situation.terms)
+        return bool(is_fresh and is_wanted and not (has_had_enough and situation.has_showdown))
+
+    def in_order(names: Iterable[str]) -> list[str]:
+        weights = {name: every[name].weight for name in names if name in every and may_come(name)}
+        weights |= {it: weights[it] * _SEEN for it in dealt & weights.keys() if not every[it].terms}
+        order = sorted(
+            (it for it in weights if weights[it]),
+            key=lambda it: -(rng.random() ** (1 / weights[it])),
+        )
+        return sorted(order, key=lambda it: not every[it].has_showdown) if showdown else order
+
+    if rng.random() < tempers(play.content).chances["sequel"] and not (
+        showdown and play.state.is_rival(me)
+    ):
+        for sequel in (
+            it for it in own.sequels if it.faction == me and turn <= it.turn + SEQUELS_LAST
+        ):
+            for name in in_order(sequel.situations):
+                is_ripe = turn >= sequel.turn + every[name].after
+                if is_ripe and (decision := _affordable_decision(caster, name, sequel)):
+                    return decision
+    later = play.content.remembered(sequels)
+    names = in_order(name for name in every if name not in later)
+    del names[_MOST_OFFERS_TRIED if offers else _MOST_TRIED :]
+    return next(filter(None, (_affordable_decision(caster, name) for name in names)), None)
+
+
+def _affordable_decision(
+    caster: Caster, name: str, earlier: Sequel | None = None
+) -> Decision | None:
+    """Returns the decision, unless an option would be free for want of tokens to pay with."""
+    decision, me = caster.decision(name, earlier), caster.view.me
+    if decision is None:
+        return None
+    owed = [it for it in caster.state.decisions.waiting if it.faction == me]
+    has_enough = caster.state.realm.factions[me].tokens >= sum(map(_price, [decision, *owed]))
+    return decision if has_enough else None
+
+
+def _price(decision: Decision) -> int:
+    """Returns the most tokens that one of its options costs."""
+    effects = (it for option in decision.options for it in option.effects if it.verb == "tokens")
+    return max([0, *(-it.args[1] for it in effects if it.args[0] == decision.faction)])
+
+
+def _rival_meets(play: Play, rival: int, rng: Random, *, offers: bool, showdown: bool) -> None:
+    caster = Caster(play, rival, rng)
+    decision = _next(caster, offers=offers, showdown=showdown)
+    if decision is None:
+        return
+    reason, options = "", decision.options
+    if decision.terms:
+        answer = answer_offer(play, caster.scorer, decision.cast["them"], options[0].effects)
+        number, reason = 1 if answer.accepted else len(options), answer.reason
+        if not answer.accepted and not any(
+            it.verb in ("tribute", "cede") for it in options[0].effects
+        ):
+            return  # a friendly word that came to nothing is no news
+    else:
+        temper = tempers(play.content).named(play.state.realm.factions[rival].temper)
+        ranks = [
+            rng.random() if temper.picks_evenly else it for it in scores(caster.scorer, options)
+        ]
+        number = 1 + max(
+            range(len(options)), key=lambda n: (showdown and bool(options[n].summons), ranks[n])
+        )
+    play.record(DecisionPut(decision, by_rival=True))
+    choose(play, number, by_rival=True, reason=reason)
+    if summons := options[number - 1].summons:
+        stage(play, summons)
+
+
+def scores(scorer: Scorer, options: Sequence[Option]) -> list[float]:
+    """Returns what each option is worth. All in a showdown are given an equal chance."""
+
+    def worth(option: Option) -> float:
+        prizes = option.summons.prizes if option.summons else ()
+        won = [scorer.worth(foreseen(scorer, prize.effects)) for prize in prizes]
+        return scorer.worth(foreseen(scorer, option.effects)) + sum(won) / max(1, len(won))
+
+    return [worth(option) for option in options]
+
+
+def try_situation(play: Play) -> None:
+    state, every = play.state, situations(play.content)
+    own = state.own_factions
+    if not state.in_saga or not own:
+        raise Refusal("A situation needs a saga and a side of your own; see /saga and /mine.")
+    question = Question(
+        "Which situation?", "Tab lists them.", choices=[Choice(name) for name in every]
+    )
+    name = play.ask(
+        "name", question, lambda typed: pick(typed, ((it, it) for it in every), "situation")
+    )
+    caster = Caster(play, own[0], play.random(f"line {state.lines + 1}: situation {name}"))
+    decision = caster.decision(name)
+    if decision is None:
+        raise Refusal(f"{name} cannot be cast now: nothing fits the role {caster.unfilled}.")
+    play.record(DecisionPut(decision))
+
+
+def drop_overtaken(play: Play, events: Sequence[Event]) -> None:
+    """Drops a waiting decision if someone in it has just died or left the story."""
+    own = play.state.decisions
+    if not own.waiting or any(isinstance(each, DecisionPut) for each in events):
+        return
+    gone = {_who_left(each) for event in events for each in event.with_effects()}
+    for decision in own.waiting[bool(own.chosen) :]:
+        if not gone.isdisjoint(decision.named):
+            play.record(DecisionDropped(decision.number))
+            play.tell(f"That leaves nothing to decide in {quoted(decision.title)}.")
+
+
+def _who_left(event: Event) -> int | None:
+    match event:
+        case FateSet(character=id, fate="dead" | "exiled") | FactionRetired(id) | Merged(id):
+            return id
+    return None

@@ -1,0 +1,259 @@
+"""The finale and the epilogue, which says only what the record holds and the pages show."""
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import cycle, pairwise
+
+from msgspec.structs import replace
+
+from regnal.engine.play import SKIP, SKIPS, Play
+from regnal.engine.question import Question
+from regnal.events.people import as_subject
+from regnal.events.saga import FinaleCalled, LastWordTold, SagaEnded, ShowdownStarted
+from regnal.game.rules.content import saga_words
+from regnal.game.rules.showdown import plays_itself
+from regnal.game.saga.decisions import stage
+from regnal.game.saga.setup import refuse_unless_at_rest
+from regnal.state.model import LEADER, Effect, PlannedShowdown, Prize, State
+from regnal.state.news import NOTABLE, Dated
+from regnal.text.private import public
+from regnal.text.refusal import Refusal
+from regnal.text.words import counted, filled, listed, mid_sentence, sentence
+
+FINALISTS = 3
+TURNING_POINTS = 4
+_MOST_PEOPLE = 7
+Phrases = Mapping[str, str]
+Published = Callable[[str], str]  # gives a text as the pages have it, or "" if it was cut
+
+
+def call_finale(play: Play) -> None:
+    """The leading factions take part, and the player's too, each for what it still wants."""
+    state, world = play.state, play.state.world
+    ranked, prizes = standings(state), []
+    for faction in dict.fromkeys([*ranked[:FINALISTS], *state.own_factions[:1]]):
+        people = sorted(
+            world.with_members(faction)[1:], key=lambda id: world.characters[id].office != LEADER
+        )
+        prizes += [Prize(id, tuple(_unsettled(state, faction, ranked))) for id in people[:1]]
+    summons = (
+        PlannedShowdown(saga_words(play.content).phrases["finale"], tuple(prizes))
+        if prizes[1:]
+        else None
+    )
+    play.record(FinaleCalled(summons))
+    if summons and all(plays_itself(state, prize.who) for prize in prizes):
+        stage(play, summons)
+        play.record(ShowdownStarted())
+
+
+def _unsettled(state: State, faction: int, ranked: list[int]) -> Iterator[Effect]:
+    """Yields what would settle its goal; or, if no showdown can, a blow at its chief rival."""
+    goal, board = state.goals.current.get(faction), state.board
+    kind, target = (goal.kind, goal.target or 0) if goal else (None, 0)
+    if kind is None and state.realm.factions[faction].goal:  # the cards judge what Regnal cannot
+        yield Effect("achieve", (faction,))
+        return
+    foe = (goal.other or target) if goal and kind in ("humble", "avenge") else 0
+    if kind == "ally" and state.is_rival(faction) and not state.is_rival(target):
+        kind = None  # that takes the player's yes
+    if kind == "hold" or (goal and kind == "deny" and board.places[target].holder == goal.other):
+        yield Effect("take", (faction, target))
+    elif kind in ("ally", "free", "build"):
+        verb, args = {"ally": ("ally", (faction, target)), "free": ("free", (target,))}.get(
+            kind or "", ("finish", (target,))
+        )
+        yield Effect(verb, args)
+    elif kind != "deny":
+        foe = foe or min(
+            (id for id in ranked if id != faction), key=lambda id: board.are_bound(faction, id)
+        )
+        held = sorted(
+            board.held_by(foe),
+            key=lambda id: all(
+                board.places[it].holder != faction for it in board.places[id].neighbours
+            ),
+        )
+        yield Effect("take", (faction, held[0])) if held else Effect("weakness", (foe,))
+    if kind:
+        yield Effect("achieve", (faction,))
+
+
+def end_saga(play: Play) -> None:
+    winner = next(iter(standings(play.state)), None)
+    paragraphs = tuple(epilogue(play.state, saga_words(play.content).epilogue, play.as_published))
+    play.record(SagaEnded(winner, paragraphs, asks_last_word=not play.unattended))
+
+
+def close(play: Play) -> None:
+    """The step for whatever of the ending is due."""
+    if play.state.decisions.ending == "finale":
+        end_saga(play)
+        return
+    question = Question(
+        "You have the last word. How is it all remembered?", SKIPS, kind="story", choices=SKIP
+    )
+    play.record(LastWordTold(play.listen(question)))
+    play.advise("/export html; chapter; all makes the book. Play on, or /saga begins the next age.")
+
+
+def standings(state: State) -> list[int]:
+    """Returns the factions by goals reached, then land, then strengths less weaknesses."""
+
+    def score(id: int) -> tuple[int, int, int]:
+        signs = [fact.sign for fact in state.world.facts_about([id])]
+        return (
+            state.goals.count(id),
+            len(state.board.held_by(id)),
+            signs.count("+") - signs.count("-"),
+        )
+
+    return sorted(state.current_factions, key=score, reverse=True)
+
+
+def epilogue(state: State, phrases: Phrases, published: Published) -> Iterator[str]:
+    ranked, saga = standings(state), state.saga
+    first = saga.first_turn if saga else 1
+    told = [each for each in state.news if each.turn >= first]
+    quotable = (replace(it, news=replace(it.news, text=published(it.news.text))) for it in told)
+    turning = _turning_points(state, [each for each in quotable if each.news.text])
+    mourned = {each.news.concerns[0] for each in turning if each.news.kind == "dead"}
+    paragraphs = [
+        " ".join(_verdict(state, ranked, first, phrases)),
+        " ".join(_told(each, phrases) for each in turning),
+        *(
+            " ".join(_of_faction(state, id, rank, first, phrases, published))
+            for rank, id in enumerate(ranked)
+        ),
+        " ".join(_of_people(state, told, first, phrases, mourned, published)),
+    ]
+    return (public(each) for each in paragraphs if each)
+
+
+def _verdict(state: State, ranked: list[int], first: int, phrases: Phrases) -> Iterator[str]:
+    goals, board = state.goals, state.board
+    for winner in ranked[:1]:
+        turns = counted(state.turn - first + 1, "turn")
+        yield filled(phrases["prevailed"], turns=turns, faction=state.roster[winner])
+    for winner, second in pairwise(ranked[:2]):
+        reached, land = (
+            [count(id) for id in (winner, second)]
+            for count in (goals.count, lambda id: len(board.held_by(id)))
+        )
+        key = (
+            "by_goals"
+            if reached[0] > reached[1]
+            else "by_land"
+            if land[0] > land[1]
+            else "by_a_hair"
+        )
+        ours, theirs = land if key == "by_land" else reached
+        noun = "place" if key == "by_land" else "goal"
+        yield filled(
+            phrases[key], other=state.roster[second], ours=counted(ours, noun), theirs=theirs
+        )
+
+
+def _turning_points(state: State, told: list[Dated]) -> list[Dated]:
+    """Returns the weightiest news in order. A kind or a turn that is there already weighs less."""
+    own, chosen = set(state.own_factions), list[Dated]()
+    left = [
+        each
+        for each in told
+        if each.weight >= NOTABLE and (each.starred or each.news.kind not in ("goal", "aim"))
+    ]
+
+    def weight(each: Dated) -> int:
+        repeats = sum((it.news.kind == each.news.kind) + (it.turn == each.turn) for it in chosen)
+        return each.weight + (0 if own.isdisjoint(each.news.concerns) else 12) - 15 * repeats
+
+    while left and len(chosen) < TURNING_POINTS:
+        chosen.append(max(left, key=weight))
+        left = [
+            each
+            for each in left
+            if each is not chosen[-1] and not (each.roll and each.roll == chosen[-1].roll)
+        ]
+    return [each for each in told if any(each is it for it in chosen)]
+
+
+def _told(point: Dated, phrases: Phrases) -> str:
+    if point.news.kind == "story":
+        return filled(phrases["turning_words"], turn=point.turn, news=sentence(point.news.text))
+    return filled(phrases["turning_point"], turn=point.turn, news=point.news.text)
+
+
+def _of_faction(
+    state: State, id: int, rank: int, first: int, phrases: Phrases, published: Published
+) -> Iterator[str]:
+    roster, board, line = state.roster, state.board, state.people.reigns.get(id, [])
+    places = [published(roster[place]) for place in board.held_by(id)]
+    held = listed(map(mid_sentence, filter(None, places)))
+    leader = state.world.holder_of(LEADER, id)
+    key = "held" if held else "landless" if board.places and not places else "no_map"
+    yield filled(phrases[key], faction=roster[id], places=held, leader=roster[leader or id])
+    if leader and not state.world.characters[leader].is_present:
+        yield filled(phrases["led_in_name"], leader=roster[leader])
+    if line[1:] and line[-1].turn >= first:
+        yield filled(
+            phrases["succeeded"],
+            leader=roster[line[-1].leader],
+            other=roster[line[-2].leader],
+            turn=line[-1].turn,
+        )
+    goals = [published(each) for each in state.goals.reached.get(id, ())]
+    reached = listed(f"“{each}”" for each in goals if each)
+    key = ("reached", "could_point_to", "managed")[min(rank, 2 - rank % 2)]
+    if reached or not goals:
+        yield filled(phrases[key if reached else "reached_none"], goals=reached)
+    if betrayed := board.betrayed_by(id):
+        yield filled(
+            phrases["betrayed"], others=listed(mid_sentence(roster[it]) for it in betrayed)
+        )
+
+
+def _of_people(
+    state: State,
+    told: list[Dated],
+    first: int,
+    phrases: Phrases,
+    mourned: set[int],
+    published: Published,
+) -> Iterator[str]:
+    """Yields the fates of the player's people and the most named, but for deaths already told."""
+    world, own = state.world, state.own_factions
+
+    def fame(id: int) -> int:
+        who = world.characters[id]
+        named = sum(each.weight for each in told if id in each.news.concerns)
+        return named + (300 if who.faction in own else 0) + (0 if who.is_present else 150)
+
+    people = [
+        id
+        for id, who in world.characters.items()
+        if who.faction and (who.is_present or who.fate == "captive" or who.since >= first)
+        if published(state.roster[id])
+    ]
+    famous = sorted(
+        (id for id in people if fame(id) and id not in mourned), key=fame, reverse=True
+    )[:_MOST_PEOPLE]
+    remembered = cycle(("remembered", "known_for", "left_with"))
+    lived = iter(["lived"])  # said of one at most, since there is no more to say
+    for id in famous:
+        who = world.characters[id]
+        marks = [text for fact in world.facts_about([id])[1:] if (text := published(fact.text))]
+        key = next(remembered if marks else lived, "") if who.is_present else who.fate
+        if not key:
+            continue
+        key += "_by" if who.by and key in ("dead", "captive") else ""
+        other, mark = state.roster[who.by] if who.by else "", marks[-1].rstrip(".") if marks else ""
+        yield filled(
+            phrases[key], person=as_subject(state, id), other=other, turn=who.since, mark=mark
+        )
+
+
+def end_saga_now(play: Play) -> None:
+    if not play.state.in_saga:
+        raise Refusal("No saga is under way; /saga begins one.")
+    refuse_unless_at_rest(play, "epilogue")
+    play.state.stack = play.state.stack[-1:]  # a finale that has not been dealt is dropped
+    end_saga(play)

@@ -1,0 +1,252 @@
+"""What is offered between turns, by how far the campaign has come."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
+
+from regnal.engine.play import Play, current
+from regnal.engine.question import Choice, Question, enter
+from regnal.events.factions import ConflictSettled
+from regnal.events.turn import PhaseBegan, SpenderCalled, SpendingClosed, TurnBegan, TurnEnded
+from regnal.game.rivals.planner import endings, open_conflicts
+from regnal.game.rivals.play import resolve_with_rivals, spend_with_rivals
+from regnal.game.rules import actions, aims, factions, goals, people, world
+from regnal.game.rules.content import saga_words
+from regnal.game.rules.factions import set_up, settle
+from regnal.game.rules.goal_status import progress
+from regnal.game.rules.moves import Position
+from regnal.game.rules.people import date_of
+from regnal.game.rules.story import tell_story
+from regnal.game.saga.decisions import meet_situations
+from regnal.game.saga.finale import call_finale
+from regnal.game.saga.setup import choose_seats
+from regnal.game.status import time_left
+from regnal.state.model import (
+    CARRY_OVER,
+    PHASES,
+    TURN,
+    Action,
+    Frame,
+    Spender,
+    State,
+    income_now,
+    spenders,
+)
+from regnal.state.roster import CONFLICT, FACTION
+from regnal.text.refusal import Refusal
+from regnal.text.rows import BLANK, Row, Span, for_terminal, heading, quiet, row, strong, warning
+from regnal.text.words import capital, listed, mid_sentence, one_line, quoted, sentence
+
+_SCENES = Question(
+    "Scenes",
+    "Write what passes between the factions. /talk A; B rolls a conversation.",
+    aside="/next when they are over",
+    kind="story",
+    choices=[Choice("/next", label="End the scenes")],
+)
+
+
+Spend = Callable[[Play, Spender], None]
+Resolve = Callable[[Play, Action], None]
+_TOLD_AS_A_TURN_OPENS = 18  # the least weight
+
+
+def refuse_unless_between_turns(play: Play) -> None:
+    if play.state.realm.in_turn:
+        raise Refusal(f"Turn {play.state.turn} is still under way; /status shows what is left.")
+    if play.interrupted:
+        raise Refusal("A turn cannot begin with a question waiting; answer it, or /cancel.")
+
+
+def open_turn(play: Play, date: str) -> None:
+    state = replace(play.state, turn=play.state.turn + 1)
+    if state.in_saga and not date:
+        date = date_of(state, play.content)
+    incomes = tuple((id, income_now(state, id)) for id in state.current_factions)
+    play.record(TurnBegan(state.turn, date, incomes))
+    factions.pay_tribute(play)
+    people.turn_opens(play)
+    goals.turn_opens(play)
+    open_conflicts(play)
+    _open_saga_turn(play)
+
+
+def begin_turn(play: Play) -> str:
+    refuse_unless_between_turns(play)
+    if not play.state.realm.conflicts and not play.state.has_rivalry:  # rivals open their own
+        set_up(play)
+        return "turn"
+    open_turn(play, one_line(play.given("date")))
+    if not play.state.in_saga:
+        play.teach("scenes", "A turn is weeks or months. It opens with scenes, which cost nothing.")
+    return TURN
+
+
+def close_scenes(play: Play) -> None:
+    if play.state.in_saga and not play.state.realm.conflicts:  # a peace may have left none
+        open_conflicts(play)
+    play.record(PhaseBegan("attackers"))
+
+
+def end_scenes(play: Play) -> None:
+    realm = play.state.realm
+    if not realm.in_turn:
+        raise Refusal("/next ends a turn's scenes, and no turn is under way; /turn begins one.")
+    if realm.turn.phase != "scenes":
+        raise Refusal("This turn's scenes are over; answer the question, or press Enter to pass.")
+    if play.interrupted[-1] != TURN:
+        raise Refusal("The scenes cannot end with a question waiting; answer it first.")
+    close_scenes(play)
+
+
+def take_turn(play: Play) -> str | None:
+    turn, has_board = play.state.realm.turn, play.state.has_board
+    if turn.phase == "aftermath":
+        return _close_turn(play, endings(play) if has_board else [])
+    if turn.phase == "scenes":
+        if re.search(r"; ?\d$", tell_story(play, _scenes(play.state))):
+            play.rows.append(warning("That is now story. For an action: /undo, then /next."))
+    elif has_board:
+        play_phase(play, spend_with_rivals, resolve_with_rivals)
+    else:
+        play_phase(play, aims.spend, actions.resolve)
+    return TURN
+
+
+def play_phase(play: Play, spend: Spend, resolve: Resolve) -> None:
+    realm = play.state.realm
+    turn, everyone = realm.turn, spenders(play.state)
+    due = [
+        seat for seat in everyone if seat not in turn.done and realm.factions[seat.faction].tokens
+    ]
+    if (aim := play.kept("aim", "")) and turn.spending not in due:
+        play.rows.append(
+            warning(f"{quoted(aim)} is dropped: its faction can no longer spend here.")
+        )
+    if turn.resolving and turn.unfinished:
+        if not aims.drop_lost_leader(play, turn.unfinished):
+            resolve(play, turn.unfinished)
+    elif turn.spending and turn.spending in due:
+        spend(play, turn.spending)
+    elif due:
+        if not (turn.spending or turn.done):
+            play.rows += map(for_terminal, (BLANK, heading(turn.phase.capitalize())))
+        play.record(SpenderCalled(due[0]))
+    elif turn.unfinished:
+        play.record(SpendingClosed(tuple(everyone)))
+    else:
+        play.record(PhaseBegan(PHASES[PHASES.index(turn.phase) + 1]))
+
+
+def _scenes(state: State) -> Question:
+    if not state.in_saga:
+        return _SCENES
+    how = "Write a scene, or: /talk A; B, /offer FROM; TO; TERMS, /status."
+    offers = [
+        Choice(f"/offer {state.roster[id]}", label="Make an offer") for id in state.own_factions
+    ]
+    return replace(_SCENES, how=how, choices=[*_SCENES.choices, *offers[:1]])
+
+
+def needs_the_player(state: State, ending: ConflictSettled) -> bool:
+    """In a saga, no war of the player's ends without their yes."""
+    sides = state.realm.conflicts[ending.conflict]
+    return state.in_saga and any(id in sides for id in state.own_factions)
+
+
+def _close_turn(play: Play, endings: list[ConflictSettled]) -> str | None:
+    is_asked = bool(play.state.realm.conflicts)
+    if play.state.in_saga:
+        if theirs := [each for each in endings if not needs_the_player(play.state, each)]:
+            play.record_all(theirs)
+            return TURN
+        is_asked = bool(endings)
+    if is_asked and (conflict := _ask_which_is_settled(play, endings)):
+        settle(play, conflict)
+        return TURN
+    end_turn(play)
+    if not play.state.in_saga:
+        play.teach(
+            "between turns", "Write on, or: /turn, /showdown, or /export html; chapter for a post."
+        )
+    return None
+
+
+def end_turn(play: Play) -> None:
+    held = play.state.realm.factions.items()
+    unspent = tuple((id, each.tokens) for id, each in held if each.tokens)
+    shown = len(play.rows)
+    play.record(TurnEnded(() if CARRY_OVER in play.state.settings else unspent))
+    if play.state.in_saga:  # the journal has the accounts
+        del play.rows[shown + 1 :]
+    factions.end_those_run_out(play)
+    world.tick_deadlines(play)
+    goals.turn_ends(play)
+    if play.state.turns_left == 0 and not play.unattended:
+        call_finale(play)
+
+
+def _ask_which_is_settled(play: Play, endings: list[ConflictSettled]) -> int | None:
+    def read(typed: str) -> int | None:
+        none = typed.lower() in ("", "n", "no", "none")
+        return None if none else play.state.roster.find(typed, CONFLICT)
+
+    roster = play.state.roster
+    play.teach("settling", "No roll ends a conflict. It is settled when the story says so.")
+    question = Question(
+        "Which conflict is settled?",
+        f"Open: {play.state.roster.listed(play.state.realm.conflicts)}.",
+        aside="Enter: none",
+        about=[
+            row(strong(roster[it.conflict]), f" may be over: {mid_sentence(it.outcome)}", hang=2)
+            for it in endings
+        ],
+        choices=[*current(play, CONFLICT), enter("None is settled")],
+    )
+    return play.ask("settled", question, read)
+
+
+def cancel_answers(_play: Play, frame: Frame) -> Frame:
+    if not frame.answers:
+        raise Refusal("There is nothing half-given to cancel; /undo takes back the last line.")
+    return Frame(TURN)
+
+
+def turn_or_finale(play: Play) -> str | None:
+    if play.state.turns_left != 0 or play.state.realm.in_turn:
+        return begin_turn(play)
+    refuse_unless_between_turns(play)
+    call_finale(play)
+    return None
+
+
+def _open_saga_turn(play: Play) -> None:
+    state, saga = play.state, play.state.saga
+    if saga is None or saga.ended:
+        return
+    choose_seats(play)
+    meet_situations(play)
+    # The journal has all of the opening. The screen keeps its room for the decision.
+    told = [it.news.text for it in play.news if it.weight >= _TOLD_AS_A_TURN_OPENS]
+    rows = [BLANK, heading(state.turn_title), *(row(f"• {sentence(it)}", hang=2) for it in told)]
+    play.rows = [replace(each, on_page=True) for each in rows]
+    play.rows += (each for id in state.own_factions[:1] for each in _bearings(state, id))
+    if saga.turns and state.in_last_third:
+        is_first = state.turns_left == saga.turns // 3 - 1
+        notice = saga_words(play.content).phrases["last_third"] if is_first else ""
+        play.rows.append(row(Span(f"{capital(time_left(state))}. {notice}".strip(), "warn")))
+
+
+def _bearings(state: State, faction: int) -> Iterator[Row]:
+    """Yields what the player should have in mind: their wars, and who is about to reach a goal."""
+    roster, goals = state.roster, state.goals.current
+    others = [id for id in roster.current(FACTION) if id != faction]
+    enemies = [mid_sentence(roster[id]) for id in others if state.realm.wars_between(faction, id)]
+    if enemies:
+        yield row(quiet(f"You are at war with {listed(enemies)}."))
+    for id in (id for id in others if id in goals and progress(state, id, goals[id]).is_near):
+        if faction in (goals[id].other, Position(state).owner(goals[id].target or id)):
+            yield row(
+                Span(f"One step away: {roster[id]}, from “{goals[id].text}”.", "warn"), hang=2
+            )

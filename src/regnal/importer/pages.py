@@ -1,0 +1,247 @@
+"""Copying the pictures that sessions show."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from filecmp import cmp
+from itertools import count
+from pathlib import Path, PurePath
+from urllib.parse import unquote
+
+from regnal.events.story import ImportedMechanics, SessionImported
+from regnal.importer.note import VaultNote, without_id
+from regnal.importer.vault import Vault
+from regnal.storage.disk import replace_whole, writing
+from regnal.storage.folder import slug
+from regnal.tables.note_syntax import words
+from regnal.text import obsidian
+from regnal.text.matching import name_key
+from regnal.text.private import MARK, as_notes, replace_comments
+from regnal.text.words import quoted
+
+LARGEST_PICTURE = 20_000_000
+PICTURES = "pictures"  # the folder, within the campaign's
+# Of a node in a block: `"Edge"`, `action=4` or `name="Weather"`.
+_VALUE = re.compile(r'(?:([\w-]+)=)?(?:"((?:\\.|[^"\\])*+)"|([^\s{}"]+))')
+_ADDRESS = re.compile(r"[\w.]+:[\w.]+/\S*|.*\.md")  # of a move, an oracle or a note
+_MARKUP = re.compile(
+    r"^(?P<margin>[ >]*+(?:[-*+] )?)(?P<fence>`{3,}+|~{3,}+) *(?P<language>[^\s`]*)[^`\n]*\n"
+    r"(?P<block>(?s:.*?))(?:^[ >]*+(?P=fence)[`~]* *$|\Z)"
+    r"|^[ >]*+(?P<bullet>- )?(?P<property>[\w.-]+)::(?P<value>.*\n?)"
+    r"|`(?P<iron_vault>iv-[\w-]+:[^`\n]*)`"
+    r"|(?P<plugin>`(?:\$?= ?[^`=\n]|dice(?:-mod|[-+])?:|(?:INPUT|VIEW|BUTTON)\[)[^`\n]*`"
+    r"|<%(?:[^<]|<(?!%))*?%>"  # Templater
+    r"|\{%[^{]*?%\}|\{\{[<%][^{]*?\}\}|\{:[ .#][^{}\n]*\}"  # Liquid, Hugo and kramdown
+    r"|\{\{-? *(?:(?:site|page)\.|(?:query|embed|renderer) )[^{}]*\}\}"
+    r"|\(\([0-9a-f-]{36}\)\)|^ *:LOGBOOK:(?:\n *CLOCK.*)*\n *:END:\n?)"  # Logseq
+    r"|`[^`\n]+`"
+    r"|(?P<wiki>!\[\[[^\[\]\n]+\]\])"
+    r"|!\[(?P<caption>[^\[\]\n]*)\]\((?P<address>(?:[^()\n]|\([^()\n]*\))*+)\)"
+    r"|(?P<img><img\b[^<>]*>)"
+    r"|(?P<html></?(?:br|div|span|center|font|p|u|b|i|em|strong|small|details|summary)\b[^<>]*>)",
+    re.MULTILINE,
+)
+# Stand-ins for a private passage and for mechanics, by number. Cleaned text holds neither.
+_PRIVATE, _MECHANICS = "\1{}\1", "\2{}\2"
+
+
+class PictureCopies:
+    """Gives each picture a name of its own in the campaign's folder."""
+
+    def __init__(self, vault: Vault, campaign: Path) -> None:
+        self.sources: dict[str, Path] = {}
+        self._vault, self._folder = vault, campaign / PICTURES
+        self._by_name: dict[str, list[PurePath]] = defaultdict(list)
+        for path in sorted(vault.pictures, key=lambda each: (len(each.parts), each)):
+            self._by_name[name_key(without_id(path.name))].append(path)
+
+    def address(self, target: str, note: VaultNote) -> str | None:
+        """Where the page will find it. None, with a warning, if it cannot be copied."""
+        found = self._by_name.get(name_key(posixpath.basename(target)), [])
+        beside = posixpath.normpath(f"{note.path.parent.as_posix()}/{target}")
+        exact = (x for wanted in (beside, target) for x in found if _ends_with(x, wanted))
+        path = next(exact, next(iter(found), None))
+        source = self._vault.folder / (path or "")
+        if path is None or not source.is_file() or source.stat().st_size > LARGEST_PICTURE:
+            fault = f"is no file of up to {LARGEST_PICTURE // 10**6} MB in the folder"
+        elif self._vault.is_held_back(path):
+            fault = "is in a private folder"
+        else:
+            return f"{PICTURES}/{self._name(source)}"
+        self._vault.warn(note.path, f"the picture {quoted(target)} {fault}, so it was left out")
+        return None
+
+    def _name(self, source: Path) -> str:
+        stem, suffix = slug(without_id(source.stem)), source.suffix.lower()
+        names = (f"{stem}-{n}{suffix}" if n > 1 else stem + suffix for n in count(1))
+        while True:
+            taken = self.sources.get(name := next(names), self._folder / name)
+            if not taken.exists() or cmp(taken, source, shallow=False):
+                self.sources[name] = source
+                return name
+
+    def write(self) -> None:
+        for name, source in self.sources.items():
+            data = source.read_bytes()
+            with writing(self._folder):
+                self._folder.mkdir(exist_ok=True)
+                replace_whole(self._folder / name, data)
+
+
+def _ends_with(path: PurePath, wanted: str) -> bool:
+    return name_key(f"/{without_id(path.as_posix())}").endswith(name_key(f"/{wanted.lstrip('./')}"))
+
+
+def inline_mechanics(code: str, wording: Mapping[str, str]) -> str:
+    """The words for code such as `iv-meter:Momentum|2|3`."""
+    name, _, rest = code.partition(":")
+    pairs = (re.fullmatch(r"(?:([a-z]+)=)?(.*)", each) for each in re.split(r"\\?\|", rest))
+    return _worded(name, [(pair[1], pair[2]) for pair in pairs if pair], wording)
+
+
+def block_mechanics(code: str, wording: Mapping[str, str]) -> list[list[str]]:
+    """For each outermost node of a mechanics block, its words and then those of all within it."""
+    nodes: list[list[str]] = []
+    depth = 0
+    for line in (each.strip("> ") for each in code.split("\n")):
+        name, _, rest = line.partition(" ")
+        if name.strip("{}") and not name.startswith("//"):
+            values = [
+                (key, re.sub(r"\\(.)", r"\1", quoted.replace("\\n", " ")) or bare)
+                for key, quoted, bare in _VALUE.findall(rest)
+            ]
+            if depth <= 0 or not nodes:
+                nodes.append([])
+            nodes[-1].append(_worded(name, values, wording))
+        depth += line.endswith("{") - line.startswith("}")
+    return nodes
+
+
+def _worded(name: str, values: list[tuple[str, str]], wording: Mapping[str, str]) -> str:
+    unnamed = (value for key, value in values if not key)
+    known = {str(n): value for n, value in enumerate(unnamed, 1)} | dict(values)
+    template = wording.get(name, "")
+    wanted = re.findall(r"\{([\w-]+)\}", template)
+    if wanted and all(key in known for key in wanted):
+        text = re.sub(r"\{([\w-]+)\}", lambda found: words(known[found[1]]), template)
+        return f"{text}, burning momentum" if "burn" in known else text
+    said = (f"{key or ''} {words(x)}".strip() for key, x in values if not _ADDRESS.fullmatch(x))
+    title = name.removeprefix("iv-").replace("-", " ").capitalize()
+    return f"{title}: {', '.join(said)}".removesuffix(": ")
+
+
+class SessionText:
+    def __init__(self, note: VaultNote, vault: Vault, pictures: PictureCopies) -> None:
+        self._note, self._vault, self._pictures = note, vault, pictures
+        self._private: list[str] = []
+        self._mechanics: list[list[str]] = []
+        self._has_plugin_code = False
+
+    def event(self) -> SessionImported:
+        note, path = self._note, self._note.key
+        text = replace_comments(note.text, note.private_passages, self._set_aside)
+        # A mark that is left was only quoted, and must not pair with one of a note's.
+        text = _MARKUP.sub(self._rewritten, text).replace(MARK, r"\%\%")
+        text = re.sub(rf"\A\s*# {re.escape(note.name)} *(?:\n|\Z)", "", text)
+        text = re.sub(r"(?m)^- *\n?\Z", "", text)  # Logseq ends a page with an empty bullet
+        paragraphs: list[str] = []
+        rolls = []
+        for paragraph in text.strip("\n").split("\n\n"):
+            words = re.sub("(?m)^(?:\2\\d+\2 *)+\n?| ?\2\\d+\2", "", paragraph)
+            if words.strip() or words == paragraph:
+                paragraphs += self._restored(words).split("\n\n")
+            for number in re.findall("\2(\\d+)\2", paragraph):
+                line, *items = self._mechanics[int(number)]
+                rolls.append(ImportedMechanics(len(paragraphs), line, tuple(items)))
+        if note.private_passages:
+            self._vault.kept_private.append(path)
+        if self._has_plugin_code:
+            self._vault.left["Code for other programs, in"].append(path)
+        return SessionImported("\n\n".join(paragraphs), path=path, rolls=tuple(rolls))
+
+    def _set_aside(self, passage: str) -> str:
+        self._private.append(as_notes(self._restored(passage)))
+        return _PRIVATE.format(len(self._private) - 1)
+
+    def _restored(self, text: str) -> str:
+        return re.sub("\1(\\d+)\1", lambda found: self._private[int(found[1])], text)
+
+    def _rolled(self, lines: list[str]) -> str:
+        self._mechanics.append(lines)
+        return _MECHANICS.format(len(self._mechanics) - 1)
+
+    def _dropped(self) -> str:
+        self._has_plugin_code = True
+        return ""
+
+    def _rewritten(self, found: re.Match[str]) -> str:
+        vocabulary = self._vault.vocabulary
+        if found["fence"]:
+            return self._code_block(found)
+        if found["property"]:
+            if found["property"].lower() in vocabulary.plugins.properties:
+                return found[0].partition("-")[0] + "-\n" if found["bullet"] else ""
+            key = found[0].removesuffix(found["value"])
+            return key + _MARKUP.sub(self._rewritten, f"\0{found['value']}")[1:]  # as in mid-line
+        if found["iron_vault"]:
+            code = _without_private(found["iron_vault"])
+            return self._rolled([inline_mechanics(code, vocabulary.mechanics)])
+        if found["plugin"]:
+            return self._dropped()
+        if found["html"]:
+            return " " if found[0].startswith("<br") else ""
+        if found["wiki"]:
+            return self._embed(found[0])
+        if found["img"]:
+            given = dict(re.findall(r"""(\w+)=["']?((?<=["'])[^"']*|[^\s"'>]+)""", found[0]))
+            size = f"|{given['width']}" if given.get("width", "").isdigit() else ""
+            return self._picture(given.get("alt", "") + size, given.get("src", ""))
+        if found["address"]:
+            return self._picture(found["caption"], found["address"])
+        return found[0]
+
+    def _code_block(self, found: re.Match[str]) -> str:
+        language, vocabulary = found["language"].lower(), self._vault.vocabulary
+        if language in ("iron-vault-mechanics", "mechanics"):
+            nodes = block_mechanics(_without_private(found["block"]), vocabulary.mechanics)
+            return f"\n\n{''.join(map(self._rolled, nodes))}\n\n"
+        if language.startswith("ad-"):  # the Admonition plugin's callout
+            title = re.search(r"(?m)^title:(.*)|\Z", found["block"])
+            prose = re.sub(r"(?m)^(?:title|collapse|icon|color):.*\n", "", found["block"])
+            prose = re.sub(r"(?i)(?<=[`~]{3}) *ad-", "", prose)  # one within it stays code
+            lines = _MARKUP.sub(self._rewritten, prose).rstrip().replace("\n", "\n> ")
+            return f"> [!{language[3:]}]{(title and title[1]) or ''}\n> {lines}\n"
+        if "-" in language or language in vocabulary.plugins.blocks:
+            return found["margin"].rstrip() + self._dropped()
+        return found[0]
+
+    def _embed(self, written: str) -> str:
+        link = obsidian.WIKI_LINK.fullmatch(written)
+        if link is None or obsidian.picture_caption(link) is None:
+            return self._not_copied(written)
+        address = self._pictures.address(link["target"].partition("#")[0].strip(), self._note)
+        return (
+            f"![[{address}{written[link.end('target') :]}" if address else self._set_aside(written)
+        )
+
+    def _picture(self, caption: str, address: str) -> str:
+        written = f"![{caption}]({address})"
+        if re.match(r"(?i)<?(?:https?:|data:|//)", address):
+            return written
+        # Jekyll wraps a path in Liquid, as in {{ "/map.png" | relative_url }}.
+        address = re.sub(r"""\{\{ *(?:["']([^"']*)["'])?[^{}]*\}\}""", r"\1", address)
+        target = unquote(re.sub(r' "[^"]*"$', "", address).strip("<> ").partition("#")[0])
+        if not target.lower().endswith(obsidian.PICTURE_SUFFIXES):
+            return self._not_copied(written)
+        copy = self._pictures.address(target, self._note)
+        return f"![{caption}]({copy})" if copy else self._set_aside(written)
+
+    def _not_copied(self, written: str) -> str:
+        advice = "paste in what you want to publish"
+        self._vault.warn(self._note.path, f"what {quoted(written)} embeds is not copied; {advice}")
+        return self._set_aside(written)
+
+
+def _without_private(code: str) -> str:
+    return re.sub("\1\\d+\1", "", code).replace(MARK, "")

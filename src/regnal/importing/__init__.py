@@ -1,1 +1,0 @@
-"""Bringing a folder of Markdown notes into a campaign."""

@@ -1,0 +1,1 @@
+"""What a campaign's events add up to."""

@@ -1,0 +1,111 @@
+"""Everything that has a name. Events refer to things by id, so a rename touches only this."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from regnal.text.matching import name_key, pick
+from regnal.text.private import public
+from regnal.text.refusal import Refusal
+from regnal.text.words import listed, one_line
+
+LONGEST_NAME = 200
+LISTS = {f"{kind}s": kind for kind in ("faction", "character", "place", "thread")}
+FACTION = "faction"
+CONFLICT = "conflict"
+CHARACTER = "character"
+PLACE = "place"
+THREAD = "thread"
+CLOCK = "clock"
+PROJECT = "project"
+HIDDEN_PROJECT = "hidden project"  # a kind that nothing looks for, so no name leads to it
+SUBJECTS = (FACTION, CHARACTER, PLACE)  # what a fact can be about
+
+
+class Named(Struct):
+    kind: str
+    name: str
+    current: bool = True  # False once retired, settled or closed
+
+
+class Roster(Struct):
+    entries: dict[int, Named] = {}
+    merged: dict[int, int] = {}  # ids stay, since old events hold them; old names are aliases
+    aliases: dict[int, list[str]] = {}  # those that came with an import
+
+    def __getitem__(self, id: int) -> str:
+        return self.entries[self.final(id)].name
+
+    @property
+    def next_id(self) -> int:
+        return len(self.entries) + 1
+
+    def enter(self, id: int, kind: str, name: str) -> None:
+        self.entries[id] = Named(kind, name)
+
+    def new_or_old(self, name: str, kind: str) -> tuple[int, str]:
+        """The id and name to record: a known thing's own, or the next id."""
+        known = self.whole(name, kind)
+        return (known, self[known]) if known else (self.next_id, name)
+
+    def merge(self, old: int, new: int) -> None:
+        self.merged = {id: new if into == old else into for id, into in self.merged.items()}
+        self.merged[old] = new
+        self.close(old)
+
+    def final(self, id: int) -> int:
+        return self.merged.get(id, id)
+
+    def close(self, id: int) -> None:
+        self.entries[id].current = False
+
+    def is_current(self, id: int) -> bool:
+        return self.entries[id].current
+
+    def kind_of(self, id: int) -> str:
+        return self.entries[id].kind
+
+    def ever(self, *kinds: str) -> list[int]:
+        entries = self.entries.items()
+        return [id for id, named in entries if named.kind in kinds and id not in self.merged]
+
+    def current(self, *kinds: str) -> list[int]:
+        return [id for id, named in self.entries.items() if named.current and named.kind in kinds]
+
+    def lists(self) -> dict[str, list[str]]:
+        """What a table may call for, as `{places}`."""
+        return {name: [self[id] for id in self.current(kind)] for name, kind in LISTS.items()}
+
+    def named(self, ids: Iterable[int]) -> list[tuple[str, int]]:
+        """Each thing by its name, then by those of all that were merged into it, and its others."""
+        own = {id: self[id] for id in ids}
+        aliases = [(self.entries[old].name, id) for old, id in self.merged.items() if id in own]
+        for id, names in self.aliases.items():
+            aliases += ((name, self.final(id)) for name in names if self.final(id) in own)
+        return [(name, id) for id, name in own.items()] + aliases
+
+    def listed(self, ids: Iterable[int]) -> str:
+        return listed(self[id] for id in ids)
+
+    def find(self, typed: str, *kinds: str) -> int:
+        """A current thing, by any unique part of its name."""
+        return self.find_among(typed, self.current(*kinds), *kinds)
+
+    def find_among(self, typed: str, ids: Iterable[int], *kinds: str) -> int:
+        commands = listed((f"/{kind}" for kind in kinds), "or")
+        return pick(typed, self.named(ids), listed(kinds, "or"), f"{commands} makes a new one")
+
+    def whole(self, name: str, *kinds: str) -> int | None:
+        """Where a new name is allowed, only the whole name means the old thing."""
+        key = name_key(public(name))
+        named = self.named(self.ever(*kinds))
+        return next((id for known, id in named if name_key(public(known)) == key), None)
+
+
+def read_name(typed: str) -> str:
+    name = one_line(typed)
+    if not public(name):
+        raise Refusal("A name is needed here; type one, or /cancel.")
+    if len(name) > LONGEST_NAME:
+        raise Refusal(f"A name may have up to {LONGEST_NAME} characters; shorten this one.")
+    return name

@@ -1,1 +1,0 @@
-"""The board: places, who holds them, and how the factions stand towards each other."""

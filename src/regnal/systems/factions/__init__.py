@@ -1,1 +1,0 @@
-"""Faction turns: tokens, conflicts, arguments and a d6."""

@@ -1,1 +1,0 @@
-"""The oracle, dice, tables and conversations."""

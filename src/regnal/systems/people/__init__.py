@@ -1,1 +1,0 @@
-"""People: their offices, ties and fates, and who follows a leader."""

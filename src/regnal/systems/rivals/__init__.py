@@ -1,1 +1,0 @@
-"""Rivals: factions that Regnal plays, by the player's own rules."""

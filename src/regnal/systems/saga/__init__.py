@@ -1,1 +1,0 @@
-"""The saga: decisions, offers, a finale and an epilogue."""

@@ -1,1 +1,0 @@
-"""Showdowns: a many-sided scene, settled with cards."""

@@ -1,1 +1,0 @@
-"""Open play: story, scenes, notes and settings."""

@@ -1,1 +1,0 @@
-"""What the campaign remembers: facts, secrets, characters, threads, clocks and projects."""

@@ -1,0 +1,257 @@
+"""One campaign's page, and what its scripts ask for."""
+
+import io
+import json
+import re
+from pathlib import Path, PurePath
+from typing import Annotated, Any, TypeVar
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import msgspec
+from flask import (
+    Blueprint,
+    Response,
+    abort,
+    current_app,
+    redirect,
+    render_template,
+    request,
+    send_file,
+    url_for,
+)
+from flask.typing import ResponseReturnValue
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+from werkzeug.exceptions import HTTPException
+
+from regnal.dialogue import completion
+from regnal.dialogue.completion import completions
+from regnal.dialogue.dialogue import checked
+from regnal.dialogue.game import Reply
+from regnal.export.formats import Order
+from regnal.export.map_svg import map_svg
+from regnal.export.run import in_memory
+from regnal.storage.folder import Folder
+from regnal.text.private import public
+from regnal.text.refusal import Refusal, explained
+from regnal.text.words import LONGEST_LINE
+from regnal.web import journal, sheets
+from regnal.web.games import Fate, OpenGame, OpenGames, Position, Sent, fate, taken_back
+from regnal.web.view import part, remarks, stamp_of, summary_opening, view_of, without_keys
+
+MOST_COMPLETIONS = 60
+_HAS_SHEET = re.compile(r"/(export|search)\b\s*(.*)", re.IGNORECASE | re.DOTALL)
+_STALE = "The game has moved on since that question, so this was not played."
+_PLAYED_AFTER_ALL = "Your earlier line had been played after all, so this one was not."
+
+routes = Blueprint("play", __name__)
+Body = TypeVar("Body")
+
+
+class Look(Struct, frozen=True, kw_only=True):
+    """A request for the view."""
+
+    length: Annotated[int, Meta(ge=0, le=10**6)] = 0  # of the journal, if longer than usual
+    unsettled: list[Sent] = []  # lines whose replies the page never got
+
+
+class Line(Look, frozen=True):
+    line: str
+    position: Position
+    id: str = ""
+    typed: bool = True
+
+
+class Edit(Struct):
+    session: int
+    text: str
+    digest: str
+    sure: bool = False
+
+
+def _games() -> OpenGames:
+    games: OpenGames = current_app.extensions["games"]
+    return games
+
+
+def _folder(name: str) -> Folder | None:
+    """Picked from those that are there, so that no path is ever made from a request."""
+    found = (each for each in _games().home.folders() if each.path.name == name)
+    return next((each for each in found if not each.is_example), None)
+
+
+def _game(folder: str) -> OpenGame:
+    """Only /open takes the lock, so that a forgotten tab cannot take it back from a terminal."""
+    return _games().by_folder.get(folder) or abort(410)
+
+
+def _body(kind: type[Body]) -> Body:
+    try:
+        return msgspec.json.decode(request.get_data(), type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        abort(400)
+
+
+@routes.errorhandler(Exception)
+def refuse(error: Exception) -> ResponseReturnValue:
+    if isinstance(error, HTTPException):
+        return {"refusal": error.description}, error.code or 500
+    if isinstance(error, Refusal | OSError):
+        return {"refusal": explained(error)}, 422
+    folder = (request.view_args or {})["folder"]
+    if folder in _games().by_folder:  # its state cannot be trusted, so it must be read again
+        _games().close(folder)
+    return {"refusal": explained(error), "failed": True}, 500
+
+
+@routes.get("/")
+def page(folder: str) -> ResponseReturnValue:
+    if not _folder(folder):
+        return redirect(url_for("campaigns", gone=""), 303)
+    return render_template("play.html")
+
+
+def _shown(game: OpenGame, look: Look, remarks: str = "") -> dict[str, Any]:
+    fates = msgspec.to_builtins([fate(game, each) for each in look.unsettled])
+    return {"view": view_of(game, look.length), "remarks": remarks, "fates": fates}
+
+
+@routes.post("/open")
+def open_game(folder: str) -> dict[str, Any]:
+    game = _games().open(_folder(folder) or abort(404))
+    reply, game.is_new = Reply() if game.is_new else game.dialogue.opening(), False
+    return _shown(game, _body(Look), remarks(game, reply, in_full=False))
+
+
+@routes.post("/view")
+def view(folder: str) -> dict[str, Any]:
+    return _shown(_game(folder), _body(Look))
+
+
+@routes.get("/map")
+def land(folder: str) -> dict[str, Any]:
+    now, room = _game(folder).dialogue.view(), request.args.get("room", 0, int)
+    if not now.map:
+        return {"svg": "", "yours": []}
+    sides = [public(each) for each in now.sides]
+    return {
+        "svg": map_svg(now.map, room=room and min(max(room, 200), 9999)),
+        "yours": [each.name for each in now.map.regions if each.holder in sides],
+    }
+
+
+@routes.get("/stamp")
+def stamp(folder: str) -> dict[str, str]:
+    return stamp_of(_game(folder))
+
+
+@routes.post("/line")
+def play_line(folder: str) -> ResponseReturnValue:
+    game, sent = _game(folder), _body(Line)
+    own, *earlier = (
+        fate(game, each) for each in (Sent(sent.line, sent.position, sent.id), *sent.unsettled)
+    )
+    if own and own.played:
+        return {**_shown(game, sent), "fate": msgspec.to_builtins(own)}
+    is_overtaken = any(each and each.played for each in earlier)
+    if own or is_overtaken:
+        refusal = _PLAYED_AFTER_ALL if is_overtaken else _STALE
+        return {**_shown(game, sent), "refusal": refusal}, 409
+
+    if has_sheet := _HAS_SHEET.fullmatch(checked(sent.line)):
+        opened = {"sheet": [has_sheet[1].lower(), has_sheet[2]], "fate": {"played": True}}
+        return {**_shown(game, sent), **opened}
+    # At a look-up's question, the last thing that the player did was to ask for it.
+    is_going_back = game.is_looking and sent.line.strip().lower() == "/undo"
+    last = game.history.session.entries[-1]
+    reply = game.dialogue.send("/cancel" if is_going_back else sent.line)
+    game.answered_by[sent.position.version] = sent.id
+    (game.tapped.discard if sent.typed else game.tapped.add)(checked(sent.line))
+    if reply.quit:
+        _games().close(folder)
+        return {"quit": True}
+    session = game.history.session
+    written = session.entries[-1].passage if session.entries[-1] is not last else ""
+    back = Fate(played=True, text=reply.prefill, offered=True)
+    return {
+        **_shown(game, sent, remarks(game, reply, written)),
+        "fate": msgspec.to_builtins(taken_back(game, back.text) if reply.rewound else back),
+        "summary": summary_opening(reply),
+        "edit": reply.edit and _opened(game, session.number),
+    }
+
+
+@routes.get("/lines")
+def earlier_lines(folder: str) -> dict[str, list[str]]:
+    """The session's, the latest first."""
+    game = _game(folder)
+    typed = (each.line for each in reversed(game.history.session.live.values()))
+    return {"lines": [line for line in dict.fromkeys(typed) if line and line not in game.tapped]}
+
+
+@routes.post("/hints")
+def hints(folder: str) -> dict[str, str]:
+    dialogue, typed = _game(folder).dialogue, _body(dict[str, str]).get("typed", "")
+    if len(typed) > LONGEST_LINE:
+        checked(typed)
+    replaced, choices = completions(dialogue, typed)
+    start, how = typed[: len(typed) - replaced], completion.advice(dialogue, typed)
+    return {
+        "advice": without_keys(how) if how == dialogue.question.how else public(how),
+        "options": part("options", start, choices[:MOST_COMPLETIONS]),
+    }
+
+
+@routes.get(f"/sheet/<any({', '.join(sheets.SHEETS)}):name>")
+def sheet(folder: str, name: str) -> dict[str, str]:
+    about, found = (request.args.get(each, "") for each in ("about", "found"))
+    return {"html": sheets.sheet(_game(folder), name, about, found)}
+
+
+def _page_of(game: OpenGame, session: int) -> Path:
+    is_played = 1 <= session <= game.history.session.number
+    return game.history.folder.page(session) if is_played else abort(404)
+
+
+def _opened(game: OpenGame, session: int) -> dict[str, Any]:
+    return {"session": session, **journal.opened(_page_of(game, session))}
+
+
+@routes.get("/page/<int:session>")
+def open_page(folder: str, session: int) -> dict[str, Any]:
+    return _opened(_game(folder), session)
+
+
+@routes.post("/page")
+def save_page(folder: str) -> dict[str, str]:
+    game, edit = _game(folder), _body(Edit)
+    path = _page_of(game, edit.session)
+    is_current = journal.opened(path)["digest"] == edit.digest
+    if is_current and not edit.sure and (doubt := journal.doubt(path, edit.text)):
+        return {"doubt": doubt}
+    journal.save(path, edit.text, edit.digest)
+    return {}
+
+
+@routes.get("/picture/<name>")
+def picture(folder: str, name: str) -> Response:
+    data = _game(folder).book.pictures.carried.get(name) or abort(404)
+    return send_file(io.BytesIO(data), download_name=name)
+
+
+@routes.post("/download")
+def download(folder: str) -> Response:
+    """An export of several files comes as a zip."""
+    history, order = _game(folder).history, _body(Order)
+    files, warnings = in_memory(history, replace(order, sessions=order.sessions.strip().lower()))
+    if len(files) == 1:
+        [(path, data)] = files.items()
+        name = PurePath(path).name
+    else:
+        name, zipped = f"{folder}-{order.format}.zip", io.BytesIO()
+        with ZipFile(zipped, "w", ZIP_DEFLATED) as archive:
+            for path, content in files.items():
+                archive.writestr(path, content)
+        data = zipped.getvalue()
+    about = json.dumps({"name": name, "warnings": warnings[:5]})
+    return Response(data, 200, {"Regnal-Export": about}, "application/octet-stream")

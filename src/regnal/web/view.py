@@ -1,0 +1,200 @@
+"""The dialogue's view as pieces of HTML, so that the scripts know nothing of the game."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from hashlib import sha256
+from typing import Any
+
+import msgspec
+from flask import get_template_attribute
+from markupsafe import Markup, escape
+
+from regnal.dialogue.commands import COMMANDS
+from regnal.dialogue.game import Reply, View
+from regnal.engine.question import Choice
+from regnal.game.status import ESSENTIAL
+from regnal.state.roster import Roster
+from regnal.storage import disk
+from regnal.text.private import MARK, NOTE, public
+from regnal.text.rows import Row, Span, plain, spans
+from regnal.text.words import capital, mid_sentence
+from regnal.web import games
+from regnal.web.games import OpenGame
+
+_PRIVATE = Markup('<span class="as-private">{}</span>')
+PASSAGES = 50  # of the journal, until earlier ones are asked for
+_NAMED = ("faction", "character", "place")
+_DRAWN_APART = ("cards", "declared", "saga", "people", "epilogue")  # sections, by their role
+_PLACEHOLDERS = {
+    "story": "Write the story…",
+    "aim": "Your own aim…",
+    "argument": "An argument…",
+    "list": "Tap above, or type…",
+    "decision": "Choose above…",
+}
+_FOR_A_TERMINAL = re.compile(r"\b(Enter|Tab)\b|(?<!\w)/\w|[#~]")
+
+
+def part(name: str, *details: object, template: str = "parts.html") -> str:
+    return str(get_template_attribute(template, name)(*details)).strip()
+
+
+def noted(text: str) -> Markup:
+    """The text, with its private notes set apart by their look instead of by marks."""
+    pieces = enumerate(NOTE.split(text))
+    return Markup("").join(
+        _PRIVATE.format(piece.replace(MARK, "").strip()) if index % 2 else piece
+        for index, piece in pieces
+    )
+
+
+@lru_cache(4000)
+def _span(span: Span) -> Markup:
+    if span.style in ("red", "black"):
+        card = Markup('<span class="card {}">{}<span>{}</span></span>')
+        return card.format(span.style, span.text[:-1], span.text[-1])
+    classes = f"die die-{span.text}" if span.style == "die" else f"as-{span.style or 'plain'}"
+    colour = "" if span.colour is None else f" colour-{span.colour}"
+    return Markup('<span class="{}{}">{}</span>').format(classes, colour, noted(span.text))
+
+
+def _rows(rows: Iterable[Row]) -> Markup:
+    """In Python, since a template's macros are slow for a status of hundreds of rows."""
+    html: list[str] = []
+    for row in rows:
+        if row.map:
+            html.append('<div class="map"></div>')  # the page asks for it, at its own width
+        elif plain(row.parts) and not row.terminal:
+            words = "".join(map(_span, spans(row.parts)))
+            html.append(f'<p class="{"row indented" if row.indent else "row"}">{words}</p>')
+    return Markup("".join(html))
+
+
+def _grouped(choices: Iterable[Choice], by: str = "group") -> dict[str, list[Choice]]:
+    """In the order in which they were offered."""
+    groups: dict[str, list[Choice]] = {}
+    for choice in choices:
+        groups.setdefault(getattr(choice, by), []).append(choice)
+    return groups
+
+
+def _places(choices: Iterable[Choice]) -> str:
+    return json.dumps(sorted({public(name) for choice in choices for name in choice.places}))
+
+
+FILTERS = {
+    "rows": _rows,
+    "grouped": _grouped,
+    "noted": noted,
+    "places": _places,
+    "capital": capital,  # unlike Jinja's `capitalize`, it leaves the other letters alone
+    "public": public,
+}
+
+
+def without_keys(how: str) -> str:
+    """Without the clauses about keys and commands, for which the page has buttons."""
+    clauses = re.findall(r'(?:"[^"]*"|.)+?(?:[.;](?: |$)|$)', how)
+    return "".join(each for each in clauses if not _FOR_A_TERMINAL.search(each)).rstrip("; ")
+
+
+def stamp_of(game: OpenGame) -> dict[str, str]:
+    """`stamp` changes with the version, and when an editor saves the page."""
+    page, version = game.history.folder.page(game.history.session.number), game.dialogue.version
+    return {"version": version, "stamp": f"{version} {disk.stamp(page)}"}
+
+
+def rows_by_role(now: View) -> dict[str, list[Row]]:
+    roles: dict[str, list[Row]] = {}
+    for section in now.sections:
+        roles.setdefault(section.role, []).extend(section.rows)
+    return roles
+
+
+def view_of(game: OpenGame, passages: int = 0) -> dict[str, Any]:
+    now = game.dialogue.view()
+    question, roles = now.question, rows_by_role(now)
+    panels = [section for section in now.sections if section.role not in _DRAWN_APART]
+    colours = {each.holder: each.colour for each in now.map.regions} if now.map else {}
+    card = question, without_keys(question.aside), roles, colours, _may_cancel(game)
+    return {
+        "stamp": stamp_of(game)["stamp"],
+        "position": msgspec.to_builtins(games.position(game)),
+        "title": public(now.campaign),
+        "names": _names(game.history.state.roster),
+        "parts": {
+            "headline": escape(public(now.headline[0])),
+            "aims": part("aims", roles, now.sides),
+            "question": part("question", *card, template="question.html"),
+            "status": part("sections", sorted(panels, key=lambda each: -each.weight)),
+            "people": part("people", roles.get("people", [])),
+        },
+        "question": {
+            "key": _key(game),
+            "text": public(question.text),
+            "kind": question.kind,
+            "enter": next((each.label for each in question.choices if not each.line), ""),
+            "needsChoice": question.kind in ("aim", "decision"),
+            "how": without_keys(question.how),
+            "placeholder": _PLACEHOLDERS.get(question.kind, "Your answer…"),
+        },
+        "journal": game.book.ending(passages or PASSAGES, since=0 if passages else game.opened_in),
+        "map": sha256(msgspec.json.encode([now.map, now.sides])).hexdigest() if now.map else "",
+    }
+
+
+def _key(game: OpenGame) -> str:
+    """Names the question, and stays the same through a roll, a reroll or one more argument."""
+    question = game.dialogue.question
+    subject = next(
+        filter(None, (plain(it.parts) for it in (*question.about, *question.so_far))), ""
+    )
+    return f"{game.history.state.turn} {question.actor} {question.text} {subject}"
+
+
+def _may_cancel(game: OpenGame) -> bool:
+    """Whether the question is one that a command is asking for a missing part."""
+    stack = game.history.state.stack
+    return game.is_looking or (bool(stack) and stack[-1].procedure in COMMANDS)
+
+
+def _names(roster: Roster) -> dict[str, str]:
+    """Each name that has a sheet, by the words that stand for it in a sentence."""
+    names = {id: public(roster[id]) for id in roster.ever(*_NAMED)}
+    uses = Counter(word for name in names.values() for word in name.split())
+    people = ((names[id].partition(" ")[0], names[id]) for id in roster.ever("character"))
+    first_names = {first: name for first, name in people if uses[first] == 1 and first != "The"}
+    return first_names | {words: it for it in names.values() for words in (it, mid_sentence(it))}
+
+
+def remarks(game: OpenGame, reply: Reply, written: str = "", *, in_full: bool = True) -> str:
+    """What the reply says that neither the question nor the passage just `written` does."""
+    question = game.dialogue.question
+    beside = [*question.about, *question.so_far]
+    on_page = {_letters(line) for line in written.splitlines()}
+
+    def is_shown(row: Row) -> bool:
+        if row.map:
+            return in_full
+        return not (row.on_page or row in beside or _letters(plain(row.parts)) in on_page)
+
+    recap = (
+        [each for each in reply.recap.sections if each.role != "question"] if reply.recap else []
+    )
+    essential = [each for each in recap if each.weight >= ESSENTIAL]
+    recalled = [each for each in recap if each.weight < ESSENTIAL]
+    return part("remarks", reply, list(filter(is_shown, reply.rows)), essential, recalled, in_full)
+
+
+def summary_opening(reply: Reply) -> str:
+    """The first words of a reply that stands for its passages, as the news does. Else nothing."""
+    if any(each.on_page for each in reply.rows):
+        return ""
+    return next(filter(None, (plain(each.parts) for each in reply.rows if not each.terminal)), "")
+
+
+def _letters(line: str) -> str:
+    return re.sub(r"\W", "", line)
