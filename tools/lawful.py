@@ -53,9 +53,11 @@ def check_world(game):
             case PhaseBegan():
                 assert PHASES.index(event.phase) == PHASES.index(realm.turn.phase) + 1
                 assert realm.conflicts and all(each.narrated for each in realm.turn.actions)
-            case ActionDeclared() if event.reason or event.hidden:
-                _check_declaration(state, event, strikes)
-                checked += 1
+            case ActionDeclared():
+                _check_strike(state, event)
+                if event.reason or event.hidden:
+                    _check_declaration(state, event, strikes)
+                    checked += 1
             case ActionRolled() | UnseenRolled():
                 assert len(event.pros) <= 3 and len(event.cons) <= 3
                 total = event.die + len(event.pros) - len(event.cons)
@@ -66,6 +68,13 @@ def check_world(game):
                         strikes.append((state.turn, action.faction, victim, action.move.target))
         event.apply(state)
     return checked
+
+
+def _check_strike(state, action):
+    """Whoever plays it, a faction strikes only in a war, and never as a neutral."""
+    if action.move and action.move.hostile and (other := state.opponent(action.move)):
+        assert state.realm.turn.phase != "neutrals"
+        assert state.realm.wars_between(action.faction, other)
 
 
 def _check_declaration(state, action, strikes):
@@ -148,8 +157,17 @@ def _is_true(motive, named, state, me, move, strikes):
         "whim": lambda: realm.factions[me].temper == "erratic",
         "foe": lambda: in_goal(other),
         "friend": lambda: in_goal(other),
-        "goal": lambda: in_goal(target),
+        "goal": lambda: in_goal(target) or roster[target] in realm.factions[me].goal,
         "leader": lambda: leads(other),
+        "front_runner": lambda: all(
+            state.goals.count(other) > state.goals.count(id) for id in factions if id != other
+        ),
+        "captor": lambda: any(
+            (who.faction, who.fate, who.by) == (me, "captive", other)
+            for id, who in world.characters.items()
+            if roster[id] == named["third"]
+        ),
+        "foothold": lambda: not own and not weaknesses(target),
         "against_leader": lambda: leads(third),
         "answer": lambda: struck(other, state.turn),
         "grudge": lambda: struck(other, int(detail)),

@@ -9,7 +9,7 @@ from statistics import mean, median
 from regnal.events.board import PactEnded, PlaceTaken
 from regnal.events.factions import GoalReached
 from regnal.events.people import Appointed, FateSet
-from regnal.events.saga import DecisionPut, OfferMade
+from regnal.events.saga import DecisionPut, FinaleCalled, OfferMade
 from regnal.events.showdown import ShowdownCalled, ShowdownWon
 from regnal.events.turn import ActionDeclared, ActionRolled, LeaderLost
 from regnal.game.saga.situations import situations
@@ -187,8 +187,19 @@ def showdowns(count):
     }
 
 
+def finales(count):
+    games = [*map(watched, range(count)), *map(played, range(count))]
+    called = [it.summons for game in games for it in _events(game, FinaleCalled) if it.summons]
+    return {
+        "finales that could go to either of two factions": mean(
+            sum(prize.prevails for prize in it.prizes) > 1 for it in called
+        ),
+    }
+
+
 MEASURES = {
-    it.__name__: it for it in (people, decisions, pacts, lightness, suspense, land, showdowns)
+    it.__name__: it
+    for it in (people, decisions, pacts, lightness, suspense, land, showdowns, finales)
 }
 
 if __name__ == "__main__":

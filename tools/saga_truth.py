@@ -8,7 +8,7 @@ from regnal.events.board import RelationSet
 from regnal.events.factions import ConflictSettled, GoalReached
 from regnal.events.people import FateSet
 from regnal.events.saga import DecisionMade, DecisionPut, SagaEnded
-from regnal.events.showdown import CardDrawn, ShowdownCalled
+from regnal.events.showdown import CardDrawn, ShowdownCalled, ShowdownWon
 from regnal.events.turn import ActionDeclared, ActionRolled, TurnBegan, TurnEnded
 from tools.saga_play import SagaGame
 from tools.simulation import SHELF
@@ -73,12 +73,17 @@ class Checker(CastChecker, EpilogueChecker):
                 self._action(state.realm.turn.action(event.action), event)
             case ShowdownCalled():
                 assert all(self.can_act(stake.who) for stake in event.cast)
+            case ShowdownWon() if state.decisions.ending == "finale":
+                self.champion = self.who(event.winner).faction
+                prize = next(it for it in state.showdowns.current.prizes if it.who == event.winner)
+                self.was_to_prevail = prize.prevails
             case CardDrawn():
                 assert self.can_act(event.who)
             case DecisionPut():
                 self.check_decision(event.decision)
             case SagaEnded():
                 self.check_epilogue(event)
+                assert not self.champion or self.was_to_prevail == (event.winner == self.champion)
         self.said_yes = isinstance(event, DecisionMade) and not event.by_rival
 
     def _no_change_is_forced_on_the_player(self, event, each):

@@ -13,7 +13,7 @@ from regnal.events.turn import ActionDeclared, TurnBegan
 from regnal.game.rivals.planner import case_for
 from regnal.game.rulebook import COMMANDS, RULEBOOK
 from regnal.game.rules.content import wording
-from regnal.game.rules.moves import Position, legal_targets
+from regnal.game.rules.moves import Position, legal_moves
 from regnal.state.model import Move, State
 from regnal.tables.content import ContentFiles
 
@@ -36,11 +36,11 @@ DUEL_MAP = {
 }
 
 
-def legal_moves(position, faction, words):
+def all_moves(position, faction, words):
     return [
         move
         for kind, rule in words.moves.items()
-        for move in rule.moves(kind, legal_targets(position, faction, kind, rule))
+        for move in legal_moves(position, faction, kind, rule)
     ]
 
 
@@ -82,8 +82,14 @@ class Simulation:
 
     def play_turn(self, price=2, story=""):
         """The player only ever seizes the easiest neighbour. Returns the lines typed."""
-        typed = ["/turn", *filter(None, [story]), "/next"]
+        typed = ["/turn"]
         self.type(*typed)
+        while self.play.question.text != "Scenes":  # it is asked for its next goal
+            typed.append("")
+            self.type("")
+        scenes = [*filter(None, [story]), "/next"]
+        typed += scenes
+        self.type(*scenes)
         while self.state.realm.in_turn:
             question = self.play.question
             line = story if question.kind == "story" else ""
@@ -100,7 +106,8 @@ class Simulation:
         declared = [
             each.move for each in realm.turn.actions if each.faction == faction and not each.die
         ]
-        moves = [Move("seize", id) for id in position.targets(faction, "place")]
+        legal = {each.target for each in self.play.question.choices if each.group == "seize"}
+        moves = [Move("seize", id) for id in position.places if self.state.roster[id] in legal]
         near = [each for each in moves if faction in position.holders_around(each.target)]
         tokens = realm.factions[faction].tokens
         costs = {each: price if position.opponent(each) else 1 for each in near or moves}
@@ -111,12 +118,12 @@ class Simulation:
             key=lambda it: case_for(position, faction, it, wording(SHELF)).modifier,
             default=None,
         )
-        return f"Seize {position.name(best)}; {costs[best]}" if best else ""
+        return f"Seize {self.state.target_name(best)}; {costs[best]}" if best else ""
 
     def _own_arguments(self):
         """All that Regnal would argue for a rival in the same place, and then the turn to -."""
         action, position = self.state.action_at_hand, Position(self.state)
-        is_legal = action.move in legal_moves(position, action.faction, wording(SHELF))
+        is_legal = action.move in all_moves(position, action.faction, wording(SHELF))
         pros = (
             case_for(position, action.faction, action.move, wording(SHELF)).pros if is_legal else ()
         )
@@ -210,7 +217,12 @@ def lightness(worlds):
         game = Simulation(seed, "/realm")
         game.type(f"/mine {game.state.roster[1]}")
         lines += (line for _ in range(10) for line in game.play_turn(story="Story."))
-    return {"story among the lines typed": lines.count("Story.") / len(lines)}
+    turns = 10 * worlds
+    return {
+        "lines typed in a turn": len(lines) / turns,
+        "of them a bare Enter": lines.count("") / turns,
+        "of them story": lines.count("Story.") / turns,
+    }
 
 
 if __name__ == "__main__":
@@ -220,4 +232,5 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     for measure in arguments.measures:
         for name, share in globals()[measure](arguments.games).items():
-            print(f"{share:6.1%}  {name}")
+            shown = f"{share:6.1f}" if measure == "lightness" else f"{share:6.1%}"
+            print(f"{shown}  {name}", flush=True)

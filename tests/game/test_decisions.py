@@ -19,7 +19,8 @@ def test_a_newcomer_meets_a_decision_within_five_lines_and_one_screen(game):
 
 def test_each_option_shows_what_it_changes_and_a_number_makes_it_so(game):
     shown = " ".join(begun(game, HELD).type("/situation ransom").split())
-    assert "A token a turn from you to Birch, for 3 turns. Esen Ash is free." in shown
+    assert "A token a turn from you to Birch, for 3 turns, during which an attack" in shown
+    assert "is a betrayal. Esen Ash is free." in shown
     assert game.json["decisions"][0]["chosen"] is None
     assert "type 1 to 3" in game.refused("4")
     assert "waits for an answer" in game.refused("/cancel")
@@ -90,7 +91,7 @@ def test_a_situation_that_cannot_be_cast_names_the_role(game):
 
 
 def test_the_manuals_situation_can_be_tried_at_once(game):
-    begun(game)
+    begun(game, "/tokens Ash; 1")
     write(game, "situations.toml", manuals_example("## A situation"))
     assert "bell" in game.type("/situation the-bell")
     game.type("1", "")
@@ -111,7 +112,7 @@ def test_the_manuals_situation_can_be_tried_at_once(game):
     ],
 )
 def test_a_slip_in_a_situation_is_named(game, old, new, words):
-    begun(game)
+    begun(game, "/tokens Ash; 1")
     write(game, "situations.toml", manuals_example("## A situation").replace(old, new, 1))
     refusal = game.refused("/situation the-bell")
     assert all(word in refusal for word in ("situations.toml", *words))
@@ -136,7 +137,9 @@ def test_no_shipped_option_is_free():
 
 def test_a_secret_is_shown_with_its_decision_and_is_never_published(tmp_path):
     game = Game(tmp_path)
-    shown = begun(game, "/secret Ash; the heir is a changeling").type("/situation the-confidant")
+    shown = begun(game, "/secret Ash; the heir is a changeling", "/tokens Ash; 1").type(
+        "/situation the-confidant"
+    )
     game.type("2", "")
     assert (
         "changeling" in shown and "changeling" not in str(game.json) + game.export("html").document

@@ -98,7 +98,7 @@ def test_a_goal_keeps_its_target_through_a_new_name_and_the_player_picks_the_nex
     game.type("Seize Highrock", "", "", "6", "", "/set own-dice off")
     finish(game)
     assert game.json["goals"][0] == {
-        "faction": "Ash", "text": "Take Tor", "kind": "hold", "target": "Highrock",
+        "faction": "Ash", "text": "Take Highrock", "kind": "hold", "target": "Highrock",
         "set": 0, "achieved": 1, "dropped": None,
     }  # fmt: skip
     assert game.json["characters"][0]["bennies"] == 1

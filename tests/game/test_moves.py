@@ -47,7 +47,11 @@ MOVES = {
     "Mend the treasury": ("recover", "an empty treasury", lambda g: not signs(g, "House Varn")),
     "Court Abbey with gifts": ("court", "Lantern Abbey", lambda g: "friendly" in str(board(g)[1])),
     "Work on the dyke": ("build", "The Dyke", lambda g: "+" in signs(g, "House Varn")),
-    "Spy on the Reedfolk": ("spy", "Reedfolk", lambda g: "pirates" in str(g.json)),
+    "Spy on the Reedfolk": (
+        "spy",
+        "Reedfolk",
+        lambda g: g.history.state.world.told_secrets()[0].known_to,
+    ),
 }
 
 
@@ -86,9 +90,9 @@ def test_a_move_changes_the_board_and_undo_and_reroll_put_it_back(war, aim):
 )
 def test_a_free_aim_moves_nothing(war, aim, remark):
     before = board(war)
-    shown = " ".join(war.type(aim, "3").split())
+    shown = " ".join(war.type(aim).split())
     assert "On success" not in shown and remark in shown and ("Only words" in shown) == bool(remark)
-    war.type("", "", "6")
+    war.type(*[""] * bool(remark), "3", "", "", "6")
     assert board(war) == before and war.json["actions"][0]["move"] is None
 
 
@@ -103,7 +107,7 @@ def test_a_player_may_add_verbs_in_any_language(war):
 def test_a_strike_sours_the_relation_and_betrays_an_ally(war):
     war.type("/relation Varn; Abbey; allied", "Raid Reedfolk; 1")
     assert "betrays Lantern Abbey" in " ".join(war.type("Seize Abbey Hill; 2").split())
-    war.type(*["", "", "1", ""] * 2)
+    war.type("", *["", "", "1", ""] * 2)
     assert [each["relation"] for each in war.json["relations"]] == ["wary", "hostile"]
     assert signs(war, "House Varn") == ["-", "-"]
 
@@ -164,7 +168,7 @@ def test_a_secret_is_in_no_export_until_it_is_revealed(war, tmp_path):
 
     war.type("/secret Varn; forged the %% deeds", "/secret Greyford; a smugglers tunnel")
     assert "(secret): a smugglers tunnel" in war.type("Seize Greyford; 3")
-    war.type("pays the pirates; #2", "", "", "6", "Done.", "/forget Varn; forged")
+    war.type("pays the pirates; +2", "", "", "6", "Done.", "/forget Varn; forged")
     assert len(war.json["actions"][0]["for"]) == 2
     assert not [
         word for word in (b"pirates", b"deeds", b"tunnel", b"secret") if word in published()
@@ -188,7 +192,7 @@ def test_a_fix_reaches_an_argued_secret_and_points_to_the_next_place(war):
 
 @pytest.mark.parametrize(("aim", "fix"), [("Greyfrod", "Greyford"), ("Greyford", "Salt Pans")])
 def test_a_fix_never_changes_the_words_of_a_move_without_the_move(war, aim, fix):
-    war.type(f"Seize {aim} at nihgt; 3", "/fix nihgt; night")
+    war.type(f"Seize {aim} at nihgt; 3", *[""] * (aim == "Greyfrod"), "/fix nihgt; night")
     assert "another move" in war.refused(f"/fix {aim}; {fix}")
 
 

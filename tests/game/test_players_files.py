@@ -182,7 +182,7 @@ def test_a_star_puts_the_last_thing_first_in_the_recap_and_a_second_takes_it_off
     game.type("/meanwhile 3")
     assert "Changed    ★ The heron does not come back" in game.type("/recap")
     game.type("/undo")
-    assert "No longer starred" in game.type("/star") and "★" not in game.type("/recap")
+    assert "No longer starred" in game.type("/star") and "★ The heron" not in game.type("/recap")
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -11,7 +11,7 @@ from regnal.text.words import filled
 from tests.helpers import ARGUING, WAR, Game
 from tools import simulation
 from tools.lawful import check_world, random_world
-from tools.simulation import SHELF, Simulation, legal_moves
+from tools.simulation import SHELF, Simulation, all_moves
 
 FRONT = (
     *WAR,
@@ -22,6 +22,7 @@ FRONT = (
     "/strength Varn; heavy cavalry",
     "/weakness Reed; a hungry winter",
     "/strength Greyford; a deep ditch",
+    "/retire Abbey",
     "/rival Varn; warlike",
 )
 
@@ -48,13 +49,10 @@ def test_the_players_move_meets_the_rivals_arguments_and_none_of_its_own_unasked
     assert action["for"] == [] and "heavy cavalry" in action["against"] and not action["reason"]
 
 
-def test_an_action_that_does_not_touch_the_player_costs_one_line(game):
-    game.type(*FRONT, "/rival Reed", "/turn", "/next")
-    lines = 0
-    while game.question == "What happens?":
-        lines += 1
-        game.type("Story.")
-    assert lines == len(game.json["actions"]) > 1
+def test_actions_that_do_not_touch_the_player_need_no_line(game):
+    shown = " ".join(game.type(*FRONT, "/rival Reed", "/turn", "/next").split())
+    assert not game.history.state.stack and len(game.json["actions"]) > 1
+    assert all(each["narration"] in shown for each in game.json["actions"])
 
 
 def test_an_undo_takes_a_rivals_moves_back_and_does_not_change_its_mind(game):
@@ -102,8 +100,15 @@ def test_a_hidden_project_is_nowhere_until_it_is_found_or_finished(game, tmp_pat
         "[tempers.Mole]\nhides_projects = true\nweights = { build = 99 }"
     )
     (game.home.tables / "wording.toml").write_text('[names]\nprojects = ["the zeppelin"]')
-    game.type(*WAR, "/faction House Varn; 1;", "/rival Varn; mole", "/set own-dice on", "/turn")
-    shown = "".join(game.type(line) for line in ("/next", "/why", "/status", "", "/dossier Varn"))
+    game.type(
+        *WAR,
+        "/retire Abbey",
+        "/faction House Varn; 1;",
+        "/rival Varn; mole",
+        "/set own-dice on",
+        "/turn",
+    )
+    shown = "".join(game.type(line) for line in ("/next", "/why", "/status", "/dossier Varn"))
     game.export("site", tmp_path / "site")
     site = "".join(path.read_text(encoding="utf-8") for path in (tmp_path / "site").rglob("*.html"))
     assert "Something unseen" in shown and game.json["actions"] == []
@@ -121,7 +126,7 @@ def test_a_rival_does_not_know_another_factions_secrets():
         game.type("/turn", "/next")
         return game.state.last_choice
 
-    assert plans("Reed") == plans("Abbey")
+    assert plans("Reed") == plans("Varnhold")
 
 
 def test_suggest_reasons_from_the_board(game):
@@ -136,7 +141,7 @@ def test_every_wording_of_an_aim_reads_as_its_move(genre):
     lines = "/project Varn; The Dyke; 4", "/weakness Varn; Its king is old."
     game = Simulation(1, f"/genre {genre}", *FRONT, *lines)
     position, words = Position(game.state), wording(game.play.content)
-    moves = legal_moves(position, 1, words)
+    moves = all_moves(position, 1, words)
     assert {move.kind for move in moves} == set(words.moves)
     for move in moves:
         name = position.state.target_name(move)
@@ -214,8 +219,8 @@ def test_a_goal_draws_a_rival_across_the_map():
     assert named > 2 * unnamed
 
 
-def test_a_turn_among_rivals_is_mostly_story():
-    assert simulation.lightness(3)["story among the lines typed"] >= 0.4
+def test_a_turn_among_rivals_takes_few_lines():
+    assert simulation.lightness(3)["lines typed in a turn"] < 14
 
 
 def test_a_name_stays_text_in_a_rivals_own_sentences(game):
@@ -237,7 +242,7 @@ def test_a_realms_leaders_share_no_name_or_trait(tmp_path, seed):
 
 
 def test_a_rivals_plain_outcome_stays_on_the_screen(game):
-    game.type("/realm", "/turn", "/next")
+    game.type(*FRONT, "/turn", "/next", "")
     plain = game.dialogue.question.choices[0].why
     assert plain and plain in " ".join(game.type("").split())
 

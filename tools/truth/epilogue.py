@@ -14,7 +14,7 @@ class EpilogueChecker(Replay):
         factions = roster.current("faction")
         goals = {id: [text for by, text in self.reached if by == id] for id in factions}
         score = {id: (len(goals[id]), len(self.held(id))) for id in factions}
-        assert score[ending.winner] == max(score.values())
+        assert self._rank(ending.winner, score) == max(self._rank(id, score) for id in score)
         true = [*self._verdicts(ending.winner, score), *self._fates()]
         true += (f"In turn {turn}, {text}." for turn, text in self.happened)
         for paragraph in ending.paragraphs:
@@ -35,6 +35,11 @@ class EpilogueChecker(Replay):
         )
         assert state.goals.count(ending.winner) == score[ending.winner][0]
 
+    def _rank(self, id, score):
+        """The finale counts as a goal, and breaks a tie."""
+        goals, land = score[id]
+        return goals + (id == self.champion), id == self.champion, land
+
     def say(self, key, **names):
         """Returns the genre's sentence for a claim that the record bears out."""
         return (
@@ -47,10 +52,15 @@ class EpilogueChecker(Replay):
         roster = self.state.roster
         turns = _many(self.state.turn - self.state.saga.first_turn + 1, "turn")
         yield self.say("prevailed", turns=turns, faction=roster[winner])
-        (goals, land), best = score[winner], max(it for id, it in score.items() if id != winner)
-        for other in (roster[id] for id in score if id != winner and score[id] == best):
+        (goals, land), others = score[winner], [id for id in score if id != winner]
+        second = max(self._rank(id, score) for id in others)
+        for other, best in (
+            (roster[id], score[id]) for id in others if self._rank(id, score) == second
+        ):
             if goals > best[0]:
                 yield self.say("by_goals", ours=_many(goals, "goal"), theirs=best[0], other=other)
+            elif winner == self.champion:
+                yield self.say("by_finale", ours=_many(goals, "goal"), theirs=best[0], other=other)
             elif land > best[1]:
                 yield self.say("by_land", ours=_many(land, "place"), theirs=best[1], other=other)
             else:

@@ -6,6 +6,7 @@ from regnal.state.model import State
 class Replay:
     def __init__(self):
         self.state = State()
+        self.champion = None  # the faction that won the finale
         self.checked = 0
         self.last_turn, self.this_turn = [], []  # rolled actions
         self.reached, self.happened = [], []

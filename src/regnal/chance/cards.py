@@ -77,9 +77,11 @@ def drawing_order(cast: Sequence[tuple[int, Colour]]) -> list[tuple[int, int]]:
     ]
 
 
-def chances(drawn: Sequence[tuple[int, str]], to_come: Sequence[int]) -> dict[int, float]:
-    """Everyone's chance of the final word, given (who, card) so far and who is yet to draw."""
-    undealt = len(DECK) - len(drawn)
+def chances(
+    drawn: Sequence[tuple[int, str]], to_come: Sequence[int], discarded: Sequence[str] = ()
+) -> dict[int, float]:
+    """Returns each chance of the final word, given (who, card) so far and who is yet to draw."""
+    undealt = len(DECK) - len(drawn) - len(discarded)
     to_come = to_come[:undealt]  # the ace of spades must have come up by then
     # Counted in whole numbers, since a sum of floats could round a tie either way.
     deals, draws = comb(undealt, len(to_come)), max(1, len(to_come))
@@ -87,6 +89,7 @@ def chances(drawn: Sequence[tuple[int, str]], to_come: Sequence[int]) -> dict[in
     if drawn:
         leader, best = max(drawn, key=lambda draw: strength(draw[1]))
         better = len(DECK) - 1 - strength(best)
+        better -= sum(strength(card) > strength(best) for card in discarded)
         holds = comb(undealt - better, len(to_come))
         wins[leader] = holds * draws
     for who in to_come:

@@ -129,7 +129,7 @@ def _among_people(state: State, id: int) -> Iterator[str]:
 
 def _aims(state: State, id: int) -> Iterator[str]:
     goals, faction = state.goals, state.realm.factions.get(id)
-    if state.in_saga and id in goals.current:
+    if state.has_board and id in goals.current:
         yield how_near(state, id, goals.current[id])
     if goals.count(id):
         yield f"Goals reached: {listed(f'“{it}”' for it in goals.reached[id])}."

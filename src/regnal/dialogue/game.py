@@ -15,8 +15,8 @@ from regnal.campaign.history import History
 from regnal.campaign.pages import passage_of
 from regnal.chance.seeds import SeededRandom
 from regnal.engine.play import Play
-from regnal.engine.question import NO_HINTS, Hints, Question
-from regnal.events.base import Entry, LineEdit
+from regnal.engine.question import Hints, Question
+from regnal.events.base import Entry, LineEdit, RuleExplained
 from regnal.export.formats import Progress
 from regnal.game.rulebook import RULEBOOK
 from regnal.game.status import Section
@@ -73,15 +73,21 @@ def local_time() -> datetime:
     return datetime.now().astimezone()
 
 
-def waiting(history: History, content: ContentFiles) -> tuple[Question, Hints]:
+def resumed_play(history: History, content: ContentFiles) -> Play:
+    """Returns a play that has run as far as the waiting question. Nothing is changed."""
     play = Play(RULEBOOK, history.state, content, SeededRandom({}, None))
     try:
         play.resume()
     except Refusal as refusal:  # such as a table that has gone since it was named
+        play.question, play.events = Question(str(refusal), "/cancel goes back."), []
         history.rewind()
-        return Question(str(refusal), "/cancel goes back."), NO_HINTS
     if play.events:  # they belong to the next line, which will make them again
         history.rewind()
+    return play
+
+
+def waiting(history: History, content: ContentFiles) -> tuple[Question, Hints]:
+    play = resumed_play(history, content)
     return play.question, play.hints
 
 
@@ -135,7 +141,7 @@ class Game:
             self._ask_again()
             raise
         self.state.lines += 1
-        self.question, self.hints = play.question, play.hints
+        self._take_question(play)
         return rows + play.rows
 
     def _make(self, move: Callable[[Play], None]) -> Play:
@@ -144,6 +150,8 @@ class Game:
         )
         view = cache(self._published_view)
         play.as_published = lambda text: view().text(text)
+        if self._is_behind:
+            play.resume()
         move(play)
         return play
 
@@ -155,7 +163,13 @@ class Game:
         return PublishedView(self.history)
 
     def _ask_again(self) -> None:
-        self.question, self.hints = waiting(self.history, self.content)
+        self._take_question(resumed_play(self.history, self.content))
+
+    def _take_question(self, play: Play) -> None:
+        self.question, self.hints = play.question, play.hints
+        # If it was left at a question that is no longer asked, steps must run before a command.
+        is_unsaved = play.state is not self.state
+        self._is_behind = is_unsaved and any(type(it) is not RuleExplained for it in play.events)
 
     def begin_session(self, title: str, line: str) -> list[Row]:
         self.campaign.begin_session(title, line, self.now())

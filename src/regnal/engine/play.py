@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 from msgspec import Struct, convert, json
@@ -215,6 +215,13 @@ class Play:
     def record_all(self, events: Iterable[Event]) -> None:
         for event in events:
             self.record(event)
+
+    @contextmanager
+    def quietly(self) -> Iterator[None]:
+        """Keeps what is recorded within it off the screen. It still goes on the page."""
+        shown = len(self.rows)
+        yield
+        del self.rows[shown:]
 
     def tell(self, text: str) -> None:
         """A remark for the screen alone."""

@@ -236,6 +236,7 @@ class GoalRead(Event, frozen=True, tag="goal-read"):
 
     def apply(self, state: State) -> None:
         state.goals.current[self.faction] = replace(self.goal)
+        state.goals.since.setdefault(self.faction, state.turn)
         state.goals.offered.pop(self.faction, None)
         state.realm.factions[self.faction].goal = self.goal.text
 
@@ -245,6 +246,10 @@ class GoalReworded(GoalRead, frozen=True, tag="goal-reworded"):
 
 
 class GoalSet(GoalRead, frozen=True, tag="goal-set"):
+    def apply(self, state: State) -> None:
+        super().apply(state)
+        state.goals.since[self.faction] = state.turn
+
     def passage(self, state: State) -> list[Block]:
         name = strong(state.roster[self.faction])
         return [mechanics("A new goal for ", name, f": {sentence(self.goal.text)}")]
@@ -278,6 +283,7 @@ class GoalEnded(Event, frozen=True):
 
     def apply(self, state: State) -> None:
         state.goals.current.pop(self.faction, None)
+        state.goals.ended.add(self.faction)
         state.realm.factions[self.faction].goal = ""
 
 

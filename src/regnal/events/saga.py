@@ -23,7 +23,7 @@ class SagaBegan(Event, frozen=True, tag="saga-began"):
         story_so_far = state.decisions
         story_so_far.met, story_so_far.sequels, story_so_far.ending = {}, [], ""
         story_so_far.showdowns_before = state.showdowns.called
-        state.goals.reached = {}
+        state.goals.reached, state.goals.since = {}, dict.fromkeys(state.goals.since, state.turn)
         state.news = [each for each in state.news if each.turn == state.turn]
 
 

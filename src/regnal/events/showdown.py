@@ -88,6 +88,19 @@ class CardNarrated(Event, frozen=True, tag="deed-told"):
         state.showdowns.current.draws[-1].told = True
 
 
+class DroppedOut(Event, frozen=True, tag="dropped-out"):
+    who: int
+
+    def passage(self, state: State) -> list[Block]:
+        return [mechanics(strong(state.roster[self.who]), " is out of the showdown.")]
+
+    def apply(self, state: State) -> None:
+        showdown = state.showdowns.current
+        showdown.out.append(self.who)
+        for draw in showdown.draws:
+            draw.told |= draw.who == self.who
+
+
 class ShowdownWon(Changing, frozen=True, tag="showdown-won"):
     winner: int
     card: str
@@ -101,6 +114,9 @@ class ShowdownWon(Changing, frozen=True, tag="showdown-won"):
         return [verdict, *story(self.final_word, plain=self.plain)]
 
     def apply(self, state: State) -> None:
+        prizes = state.showdowns.current.prizes
+        if state.saga and any(prize.prevails is not None for prize in prizes):
+            state.saga.champion = state.owner(self.winner)
         state.showdowns.under_way = None
 
     def concerns(self, state: State) -> tuple[int, ...]:

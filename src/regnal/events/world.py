@@ -112,7 +112,7 @@ class SecretRevealed(FactRecorded, frozen=True, tag="secret-revealed"):
 
 
 class SecretFound(Event, frozen=True, tag="secret-found"):
-    """In a saga, what a spy finds is the spy's to hold."""
+    """A spy has found a secret, or has promised to keep it."""
 
     fact: int
     finder: int

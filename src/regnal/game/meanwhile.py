@@ -4,21 +4,23 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
+from msgspec.structs import replace
+
 from regnal.engine.play import Play
 from regnal.events.factions import NewsTold
 from regnal.events.turn import Passed
 from regnal.game import turn
-from regnal.game.rivals.planner import endings
 from regnal.game.rivals.play import resolve_unasked, spend_for_rival
 from regnal.game.rules.content import Words, wording
+from regnal.game.rules.goal_status import progress
 from regnal.game.rules.story import turn_on_moves
 from regnal.game.rules.world import fallen_deadlines
 from regnal.game.saga.finale import call_finale, end_saga
-from regnal.state.model import Spender, State
+from regnal.state.model import Goal, Spender, State
 from regnal.state.news import NOTABLE, Dated
 from regnal.state.roster import FACTION
 from regnal.text.refusal import Refusal
-from regnal.text.rows import BLANK, heading, lay_out, row
+from regnal.text.rows import BLANK, heading, lay_out, row, warning
 from regnal.text.words import counted, filled, listed, mid_sentence, number_between, sentence
 
 MOST_TURNS = 50
@@ -40,16 +42,38 @@ def play_turns(play: Play) -> None:
     turn_on_moves(play)
     first, holders = state.turn + 1, {id: place.holder for id, place in state.board.places.items()}
     last, play.unattended = state.turn + min(turns, left or turns), True
-    while state.turn < last and not fallen_deadlines(state):
-        _play_turn(play, is_last=state.turn + 1 == last)
-    title = (
-        f"News of turn {first}" if first == state.turn else f"News of turns {first} to {state.turn}"
-    )
-    items = news_of(state, holders, play.news, wording(play.content))
-    play.record(NewsTold(title, tuple(items)))
-    play.rows = [BLANK, heading(title), *(row(f"• {item}", hang=2) for item in items)]
-    play.advise("The journal has every action. /map shows the land, /undo takes it back.")
+    goals: dict[tuple[int, int], Goal] = {}  # by turn and faction
+    with play.quietly():
+        while state.turn < last and not fallen_deadlines(state):
+            goals |= {(state.turn + 1, id): goal for id, goal in state.goals.current.items()}
+            _play_turn(play, is_last=state.turn + 1 == last)
+    span = f"turn {first}" if first == state.turn else f"turns {first} to {state.turn}"
+    title, words = f"News of {span}", wording(play.content)
+    news = [_with_caveat(state, each, goals, words) for each in play.news]
+    items = news_of(state, holders, news, words)
+    with play.quietly():
+        play.record(NewsTold(title, tuple(items)))
+    play.rows += [BLANK, heading(title), *(row(f"• {item}", hang=2) for item in items)]
+    if own := state.own_factions:
+        idle = filled(words.phrases["stood_idle"], faction=state.roster.listed(own))
+        play.rows.append(warning(idle))
+    else:
+        play.advise("The journal has every action. /map shows the land, /undo takes it back.")
     _end_if_last(play)
+
+
+def _with_caveat(
+    state: State, dated: Dated, goals: Mapping[tuple[int, int], Goal], words: Words
+) -> Dated:
+    """Returns the news, with a caveat if it tells of a goal that was reached and then lost."""
+    told = dated.news
+    goal = goals.get((dated.turn, told.concerns[0])) if told.kind == "goal" else None
+    if goal is None or goal.kind not in ("hold", "deny", "ally", "free"):
+        return dated
+    if progress(state, told.concerns[0], replace(goal, until=None)).is_reached:
+        return dated
+    caveat = filled(words.phrases["since_lost"], turn=dated.turn).rstrip(".")
+    return replace(dated, news=replace(told, text=f"{told.text}. {caveat}"))
 
 
 def _play_turn(play: Play, *, is_last: bool) -> None:
@@ -59,15 +83,15 @@ def _play_turn(play: Play, *, is_last: bool) -> None:
     spend = partial(_spend, explained=is_last)
     while play.state.realm.turn.phase != "aftermath":
         turn.play_phase(play, spend, resolve_unasked)
-    play.record_all([it for it in endings(play) if not turn.needs_the_player(play.state, it)])
+    turn.end_rivals_wars(play)
     turn.end_turn(play)
 
 
-def _spend(play: Play, seat: Spender, *, explained: bool) -> None:
-    if play.state.is_rival(seat.faction):
-        spend_for_rival(play, seat, explained=explained)
+def _spend(play: Play, spender: Spender, *, explained: bool) -> None:
+    if play.state.is_rival(spender.faction):
+        spend_for_rival(play, spender, explained=explained)
     else:
-        play.record(Passed(seat))
+        play.record(Passed(spender))
 
 
 def news_of(
@@ -148,7 +172,6 @@ def _end_if_last(play: Play) -> None:
     if play.state.turns_left == 0 and play.state.own_factions:
         play.advise("That was the last turn. /turn plays the finale.")
     elif play.state.turns_left == 0:
-        shown = len(play.rows)
-        call_finale(play)
-        del play.rows[shown:]  # the journal has every card
+        with play.quietly():  # the journal has every card
+            call_finale(play)
         end_saga(play)

@@ -43,15 +43,13 @@ def _among_rivals(play: Play) -> Question:
             "/turn for the finale, /epilogue.",
         )
     elif state.has_rivalry:
-        choices += (
-            Choice(f"/meanwhile {n}", "The rivals play by themselves", counted(n, "turn"), "turns")
-            for n in _PASSING
-        )
+        idle = "The rivals play, and your side stands idle" if own else "The rivals play alone"
+        choices += (Choice(f"/meanwhile {n}", idle, counted(n, "turn"), "turns") for n in _PASSING)
     if not state.in_saga:
         choices.append(_SAGA)
-    elif own and state.turns_left != 0:
+    if own and state.turns_left != 0:
         choices.append(Choice(f"/offer {roster[own[0]]}", label="Make an offer"))
-        how = "/turn, /status, /map, /offer, ? a question, /help."
+        how = "/turn, /meanwhile, /map, /offer, ? a question, /help."
     if own and state.has_rivalry:
         return replace(OPEN_QUESTION, how=f"Write your story, or: {how}", choices=choices)
     choices += (

@@ -64,12 +64,13 @@ def _after_step(play: Play, events: Sequence[Event]) -> None:
     oracle.follow_tension(play, events)
     people.follow_changes(play, events)
     goals.follow_changes(play, events)
-    decisions.drop_overtaken(play, events)
+    showdown.drop_the_lost(play, events)
+    decisions.drop_outdated(play, events)
 
 
 COMMAND_GROUPS = {
     "Faction turns": [
-        Command("turn [DATE]", "Begin a faction turn", turn.turn_or_finale),
+        Command("turn [DATE]", "Begin a faction turn", turn.begin_turn),
         Command("next", "End the turn's scenes", turn.end_scenes),
         Command("facts", "Every fact that can be argued now", arguments.list_facts),
         Command(
@@ -269,7 +270,7 @@ _PROCEDURES = {
     OPEN_PLAY: Procedure(open_play.open_play, gives_way=True),
     TURN: Procedure(turn.take_turn, turn.cancel_answers, gives_way=True),
     DEALING: Procedure(showdown.deal, showdown.abandon),
-    SUMMONS: Procedure(decisions.start_showdown, must_be_answered),
+    SUMMONS: Procedure(finale.start_showdown, must_be_answered),
     "reroll-action": Procedure(actions.reroll),
     "reroll-card": Procedure(showdown.reroll),
     "reroll-oracle": Procedure(rolls.reroll),

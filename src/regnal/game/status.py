@@ -117,11 +117,8 @@ def _faction(state: State, id: int) -> Row:
         parts.append(f" ({faction.temper or 'yours'})")
     if board.places:
         parts.append(f" {counted(len(board.held_by(id)), 'place')}")
-    goal = "" if state.in_saga else faction.goal  # there it has a section of its own
-    if goal and board.places and faction.temper:
-        parts.append(quiet(f" · {goal}"))
-    elif goal:
-        parts += [quiet(" · " if board.places else " goal: "), goal]
+    if faction.goal and not state.has_board:  # where goals have a section of their own
+        parts += [quiet(" goal: "), faction.goal]
     return row(*parts, *(quiet(f" · {fact.text}") for fact in facts))
 
 
@@ -272,7 +269,7 @@ def _person(state: State, id: int, colour: dict[int, int]) -> Iterator[Row]:
 
 
 def _goal_status(state: State) -> list[Section]:
-    factions = state.current_factions if state.in_saga else []
+    factions = state.current_factions if state.has_board else []
     rows = [_standing(state, id) for id in sorted(factions, key=lambda id: state.is_rival(id))]
     return [Section("Goals", rows, weight=LEADING, role="goals")]
 
@@ -299,10 +296,15 @@ def _saga_status(state: State) -> list[Section]:
         return [
             Section("Epilogue", [row(each) for each in saga.epilogue], weight=2, role="epilogue")
         ]
-    begun, length = state.turn - saga.first_turn + 1, "It has no set end."
+    length = "It has no set end."
     if saga.turns:
-        length = f"{'Turn' if state.realm.in_turn else 'After turn'} {begun} of {saga.turns}."
-        length = length if begun else f"{counted(saga.turns, 'turn')} to play."
+        last, now = (
+            saga.first_turn + saga.turns - 1,
+            "Turn" if state.realm.in_turn else "After turn",
+        )
+        length = (
+            f"{now} {state.turn} of {last}." if state.turn else f"{counted(last, 'turn')} to play."
+        )
     rows = [row(length)]
     rows += (
         row(f"Waiting for an answer: {it.title}")

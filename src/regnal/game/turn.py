@@ -1,4 +1,4 @@
-"""What is offered between turns, by how far the campaign has come."""
+"""The order of a turn."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -13,14 +13,12 @@ from regnal.game.rivals.planner import endings, open_conflicts
 from regnal.game.rivals.play import resolve_with_rivals, spend_with_rivals
 from regnal.game.rules import actions, aims, factions, goals, people, world
 from regnal.game.rules.content import saga_words
-from regnal.game.rules.factions import set_up, settle
 from regnal.game.rules.goal_status import progress
-from regnal.game.rules.moves import Position
 from regnal.game.rules.people import date_of
+from regnal.game.rules.places import choose_seats
 from regnal.game.rules.story import tell_story
 from regnal.game.saga.decisions import meet_situations
 from regnal.game.saga.finale import call_finale
-from regnal.game.saga.setup import choose_seats
 from regnal.game.status import time_left
 from regnal.state.model import (
     CARRY_OVER,
@@ -33,7 +31,8 @@ from regnal.state.model import (
     income_now,
     spenders,
 )
-from regnal.state.roster import CONFLICT, FACTION
+from regnal.state.roster import CONFLICT
+from regnal.text.passage import mechanics, on_screen
 from regnal.text.refusal import Refusal
 from regnal.text.rows import BLANK, Row, Span, for_terminal, heading, quiet, row, strong, warning
 from regnal.text.words import capital, listed, mid_sentence, one_line, quoted, sentence
@@ -60,31 +59,42 @@ def refuse_unless_between_turns(play: Play) -> None:
 
 
 def open_turn(play: Play, date: str) -> None:
-    state = replace(play.state, turn=play.state.turn + 1)
+    state, coming = play.state, replace(play.state, turn=play.state.turn + 1)
     if state.in_saga and not date:
-        date = date_of(state, play.content)
-    incomes = tuple((id, income_now(state, id)) for id in state.current_factions)
-    play.record(TurnBegan(state.turn, date, incomes))
+        date = date_of(coming, play.content)
+    incomes = tuple((id, income_now(coming, id)) for id in state.current_factions)
+    play.record(TurnBegan(coming.turn, date, incomes))
     factions.pay_tribute(play)
-    people.turn_opens(play)
-    goals.turn_opens(play)
-    open_conflicts(play)
-    _open_saga_turn(play)
+    if state.has_board:
+        people.turn_opens(play)
+        goals.turn_opens(play)
+        open_conflicts(play)
+        choose_seats(play)
+    if state.in_saga:
+        meet_situations(play)
 
 
-def begin_turn(play: Play) -> str:
+def begin_turn(play: Play) -> str | None:
+    state, date = play.state, one_line(play.given("date"))
     refuse_unless_between_turns(play)
-    if not play.state.realm.conflicts and not play.state.has_rivalry:  # rivals open their own
-        set_up(play)
+    if state.turns_left == 0:
+        call_finale(play)
+        return None
+    if not state.realm.conflicts and not state.has_rivalry:  # rivals open their own
+        factions.set_up(play)
         return "turn"
-    open_turn(play, one_line(play.given("date")))
-    if not play.state.in_saga:
+    if state.has_board:
+        with play.quietly():
+            open_turn(play, date)
+        play.rows += _opening(play)
+    else:
+        open_turn(play, date)
         play.teach("scenes", "A turn is weeks or months. It opens with scenes, which cost nothing.")
     return TURN
 
 
 def close_scenes(play: Play) -> None:
-    if play.state.in_saga and not play.state.realm.conflicts:  # a peace may have left none
+    if play.state.has_board and not play.state.realm.conflicts:  # a peace may have left none
         open_conflicts(play)
     play.record(PhaseBegan("attackers"))
 
@@ -103,7 +113,7 @@ def end_scenes(play: Play) -> None:
 def take_turn(play: Play) -> str | None:
     turn, has_board = play.state.realm.turn, play.state.has_board
     if turn.phase == "aftermath":
-        return _close_turn(play, endings(play) if has_board else [])
+        return _close_turn(play)
     if turn.phase == "scenes":
         if re.search(r"; ?\d$", tell_story(play, _scenes(play.state))):
             play.rows.append(warning("That is now story. For an action: /undo, then /next."))
@@ -117,13 +127,10 @@ def take_turn(play: Play) -> str | None:
 def play_phase(play: Play, spend: Spend, resolve: Resolve) -> None:
     realm = play.state.realm
     turn, everyone = realm.turn, spenders(play.state)
-    due = [
-        seat for seat in everyone if seat not in turn.done and realm.factions[seat.faction].tokens
-    ]
+    due = [it for it in everyone if it not in turn.done and realm.factions[it.faction].tokens]
     if (aim := play.kept("aim", "")) and turn.spending not in due:
-        play.rows.append(
-            warning(f"{quoted(aim)} is dropped: its faction can no longer spend here.")
-        )
+        dropped = f"{quoted(aim)} is dropped: its faction can no longer spend here."
+        play.rows.append(warning(dropped))
     if turn.resolving and turn.unfinished:
         if not aims.drop_lost_leader(play, turn.unfinished):
             resolve(play, turn.unfinished)
@@ -140,50 +147,52 @@ def play_phase(play: Play, spend: Spend, resolve: Resolve) -> None:
 
 
 def _scenes(state: State) -> Question:
-    if not state.in_saga:
+    if not (state.has_rivalry and state.own_factions):
         return _SCENES
     how = "Write a scene, or: /talk A; B, /offer FROM; TO; TERMS, /status."
-    offers = [
-        Choice(f"/offer {state.roster[id]}", label="Make an offer") for id in state.own_factions
-    ]
-    return replace(_SCENES, how=how, choices=[*_SCENES.choices, *offers[:1]])
+    offer = Choice(f"/offer {state.roster[state.own_factions[0]]}", label="Make an offer")
+    return replace(_SCENES, how=how, choices=[*_SCENES.choices, offer])
 
 
-def needs_the_player(state: State, ending: ConflictSettled) -> bool:
-    """In a saga, no war of the player's ends without their yes."""
-    sides = state.realm.conflicts[ending.conflict]
-    return state.in_saga and any(id in sides for id in state.own_factions)
+def end_rivals_wars(play: Play) -> bool:
+    """Settles each conflict that is over and is not the player's. Returns whether there was one."""
+    own, conflicts = set(play.state.own_factions), play.state.realm.conflicts
+    theirs = [it for it in endings(play) if own.isdisjoint(conflicts[it.conflict].everyone)]
+    play.record_all(theirs)
+    return bool(theirs)
 
 
-def _close_turn(play: Play, endings: list[ConflictSettled]) -> str | None:
-    is_asked = bool(play.state.realm.conflicts)
-    if play.state.in_saga:
-        if theirs := [each for each in endings if not needs_the_player(play.state, each)]:
-            play.record_all(theirs)
-            return TURN
-        is_asked = bool(endings)
-    if is_asked and (conflict := _ask_which_is_settled(play, endings)):
-        settle(play, conflict)
+def _close_turn(play: Play) -> str | None:
+    has_board, is_answered = play.state.has_board, play.kept("settled", "")
+    if has_board and not is_answered and end_rivals_wars(play):
+        return TURN
+    over = endings(play) if has_board else []
+    is_asked = bool(over or is_answered or (play.state.realm.conflicts and not has_board))
+    if is_asked and (conflict := _ask_which_is_settled(play, over)):
+        factions.settle(play, conflict)
         return TURN
     end_turn(play)
-    if not play.state.in_saga:
-        play.teach(
-            "between turns", "Write on, or: /turn, /showdown, or /export html; chapter for a post."
-        )
+    if not has_board:
+        lesson = "Write on, or: /turn, /showdown, or /export html; chapter for a post."
+        play.teach("between turns", lesson)
     return None
 
 
 def end_turn(play: Play) -> None:
-    held = play.state.realm.factions.items()
+    state, held = play.state, play.state.realm.factions.items()
     unspent = tuple((id, each.tokens) for id, each in held if each.tokens)
-    shown = len(play.rows)
-    play.record(TurnEnded(() if CARRY_OVER in play.state.settings else unspent))
-    if play.state.in_saga:  # the journal has the accounts
-        del play.rows[shown + 1 :]
+    ended = TurnEnded(() if CARRY_OVER in state.settings else unspent)
+    if state.has_board:  # only the journal has the accounts
+        with play.quietly():
+            play.record(ended)
+        play.rows += on_screen([mechanics(strong(f"End of turn {state.turn}"))])
+    else:
+        play.record(ended)
     factions.end_those_run_out(play)
     world.tick_deadlines(play)
-    goals.turn_ends(play)
-    if play.state.turns_left == 0 and not play.unattended:
+    if state.has_board:
+        goals.judge_goals(play)
+    if state.turns_left == 0 and not play.unattended:
         call_finale(play)
 
 
@@ -213,40 +222,28 @@ def cancel_answers(_play: Play, frame: Frame) -> Frame:
     return Frame(TURN)
 
 
-def turn_or_finale(play: Play) -> str | None:
-    if play.state.turns_left != 0 or play.state.realm.in_turn:
-        return begin_turn(play)
-    refuse_unless_between_turns(play)
-    call_finale(play)
-    return None
-
-
-def _open_saga_turn(play: Play) -> None:
+def _opening(play: Play) -> Iterator[Row]:
+    """Yields the news of a turn's opening. The page has all of it; a decision needs the room."""
     state, saga = play.state, play.state.saga
-    if saga is None or saga.ended:
-        return
-    choose_seats(play)
-    meet_situations(play)
-    # The journal has all of the opening. The screen keeps its room for the decision.
     told = [it.news.text for it in play.news if it.weight >= _TOLD_AS_A_TURN_OPENS]
     rows = [BLANK, heading(state.turn_title), *(row(f"• {sentence(it)}", hang=2) for it in told)]
-    play.rows = [replace(each, on_page=True) for each in rows]
-    play.rows += (each for id in state.own_factions[:1] for each in _bearings(state, id))
-    if saga.turns and state.in_last_third:
+    yield from (replace(each, on_page=True) for each in rows)
+    if state.has_rivalry and state.own_factions:
+        yield from _threats(state, state.own_factions[0])
+    if saga and saga.turns and state.in_last_third:
         is_first = state.turns_left == saga.turns // 3 - 1
         notice = saga_words(play.content).phrases["last_third"] if is_first else ""
-        play.rows.append(row(Span(f"{capital(time_left(state))}. {notice}".strip(), "warn")))
+        yield row(Span(f"{capital(time_left(state))}. {notice}".strip(), "warn"))
 
 
-def _bearings(state: State, faction: int) -> Iterator[Row]:
+def _threats(state: State, faction: int) -> Iterator[Row]:
     """Yields what the player should have in mind: their wars, and who is about to reach a goal."""
     roster, goals = state.roster, state.goals.current
-    others = [id for id in roster.current(FACTION) if id != faction]
+    others = [id for id in state.current_factions if id != faction]
     enemies = [mid_sentence(roster[id]) for id in others if state.realm.wars_between(faction, id)]
     if enemies:
         yield row(quiet(f"You are at war with {listed(enemies)}."))
     for id in (id for id in others if id in goals and progress(state, id, goals[id]).is_near):
-        if faction in (goals[id].other, Position(state).owner(goals[id].target or id)):
-            yield row(
-                Span(f"One step away: {roster[id]}, from “{goals[id].text}”.", "warn"), hang=2
-            )
+        if faction in (goals[id].other, state.owner(goals[id].target or id)):
+            warned = Span(f"One step away: {roster[id]}, from “{goals[id].text}”.", "warn")
+            yield row(warned, hang=2)

@@ -1,7 +1,8 @@
 """The campaign as it stands: the result of applying its events in order."""
 
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Iterable
 from itertools import groupby
 from typing import Any, Literal, get_args
 
@@ -123,7 +124,11 @@ class World(Struct):
 
     def with_members(self, faction: int) -> list[int]:
         """Returns the faction, and those of its people who can act for it."""
-        return [faction, *(id for id in self.members(faction) if self.characters[id].is_present)]
+        return [faction, *self.able(faction)]
+
+    def able(self, faction: int) -> list[int]:
+        """Returns those of its people who can act for it."""
+        return [id for id in self.members(faction) if self.characters[id].is_present]
 
     def members(self, faction: int | None) -> list[int]:
         """Returns all its people, whatever their fate."""
@@ -191,7 +196,7 @@ class Board(Struct):
     relations: dict[int, dict[int, Relation]] = {}  # both ways round; none is indifferent
     pacts: list[Pact] = []
     betrayals: list[tuple[int, int]] = []  # who, and of whom
-    seats: dict[Id, Id] = {}  # each faction's chief place, in a saga
+    seats: dict[Id, Id] = {}  # each faction's chief place
 
     def pacts_between(self, a: int, b: int) -> list[Pact]:
         """Returns those that bind them. An alliance binds only while they are allied."""
@@ -217,8 +222,22 @@ class Board(Struct):
         own = self.relations.get(a)
         return own.get(b, "indifferent") if own else "indifferent"
 
+    def are_allies(self, a: int, b: int) -> bool:
+        return self.relation(a, b) == "allied"
+
     def held_by(self, faction: int | None) -> list[int]:
         return [id for id, place in self.places.items() if place.holder == faction]
+
+    def distances(self, starts: Iterable[int]) -> dict[int, int]:
+        """Returns the steps from the nearest of these places to each that can be reached."""
+        distances = dict.fromkeys(starts, 0)
+        queue = list(distances)
+        for place in queue:
+            for other in self.places[place].neighbours:
+                if other not in distances:
+                    distances[other] = distances[place] + 1
+                    queue.append(other)
+        return distances
 
     def pairs(self) -> list[tuple[int, int, Relation]]:
         return sorted(
@@ -409,6 +428,8 @@ class Goal(Struct, omit_defaults=True):
 class Goals(Struct):
     current: dict[int, Goal] = {}  # by faction
     reached: dict[int, list[str]] = {}  # in this saga, by faction
+    since: dict[int, int] = {}  # by faction, the turn in which its goal was set
+    ended: set[int] = set()  # the factions that have reached or lost one, and so get another
     offered: dict[int, list[Goal]] = {}  # for a faction of the player's to pick from
 
     def count(self, faction: int) -> int:
@@ -449,11 +470,12 @@ class Stake(Struct, frozen=True):
     hand: Hand
 
 
-class Prize(Struct, frozen=True):
+class Prize(Struct, frozen=True, omit_defaults=True):
     """What one participant's win would change."""
 
     who: Id
     effects: tuple[Effect, ...]
+    prevails: bool | None = None  # in a finale: whether their faction would win the saga
 
 
 class Draw(Struct):
@@ -469,14 +491,23 @@ class Showdown(Struct):
     refunds: dict[int, Hand]  # the hands before it, in case it is abandoned
     draws: list[Draw] = []
     prizes: list[Prize] = []
+    out: list[Id] = []  # those killed, captured or exiled since it began
 
     @property
-    def order(self) -> list[tuple[int, int]]:
-        return drawing_order([(stake.who, stake.colour) for stake in self.cast])
+    def to_come(self) -> list[tuple[int, int]]:
+        """The draws that are left, as (round, who)."""
+        drawn = Counter(draw.who for draw in self.draws)
+        order = drawing_order([(stake.who, stake.colour) for stake in self.cast])
+        return [(round, who) for round, who in order if round > drawn[who] and who not in self.out]
+
+    @property
+    def counted(self) -> list[Draw]:
+        """The cards of those who are still in it."""
+        return [draw for draw in self.draws if draw.who not in self.out]
 
     @property
     def leader(self) -> Draw:
-        return max(self.draws, key=lambda draw: strength(draw.card))
+        return max(self.counted, key=lambda draw: strength(draw.card))
 
     @property
     def is_told(self) -> bool:
@@ -485,7 +516,7 @@ class Showdown(Struct):
 
     @property
     def ended_by_ace(self) -> bool:
-        return bool(self.draws) and self.draws[-1].card == ACE_OF_SPADES
+        return any(draw.card == ACE_OF_SPADES for draw in self.counted)
 
 
 class Showdowns(Struct):
@@ -522,6 +553,7 @@ class Saga(Struct):
     ended: bool = False
     winner: int | None = None
     epilogue: tuple[str, ...] = ()
+    champion: int | None = None  # the faction that won the finale
 
 
 class PlannedShowdown(Struct, frozen=True):
@@ -730,6 +762,12 @@ class State(Struct):
         places = self.board.places
         return places[move.target].holder if move.target in places else move.target
 
+    def owner(self, id: int) -> int | None:
+        """Returns the faction that a place or a person belongs to, or else the faction itself."""
+        if id in self.board.places:
+            return self.board.places[id].holder
+        return self.world.characters[id].faction if id in self.world.characters else id
+
     def target_name(self, move: Move) -> str:
         is_fact = move.on == "weakness"
         return self.world.facts[move.target].text if is_fact else self.roster[move.target]
@@ -758,23 +796,29 @@ class State(Struct):
 
 
 def spenders(state: State) -> list[Spender]:
-    """Who may spend in this phase, in order."""
-    realm = state.realm
-    if realm.turn.phase == "neutrals":
+    """Returns who may spend in this phase, in order."""
+    realm, phase = state.realm, state.realm.turn.phase
+    if phase == "neutrals":
         return [Spender(id) for id in state.current_factions if realm.stands_outside(id)]
-    return [
+    found = [
         Spender(faction, conflict)
         for conflict, sides in realm.conflicts.items()
-        for faction in (sides.attackers if realm.turn.phase == "attackers" else sides.defenders)
+        for faction in (sides.attackers if phase == "attackers" else sides.defenders)
     ]
+    if phase == "attackers" and state.has_board:
+        # Rivals start their wars as the turn opens. This is the player's chance to start one.
+        attacking = {each.faction for each in found}
+        rivals = [id for id in state.current_factions if state.is_rival(id)]
+        for id in state.own_factions:
+            if id not in attacking and not all(realm.wars_between(id, it) for it in rivals):
+                found.append(Spender(id))
+    return found
 
 
 def income_now(state: State, faction: int) -> int:
-    """In a saga the landless are poorer, and in its last third the rest give all that they have."""
+    """Returns its income: less with no land, and otherwise more in a saga's last third."""
     income, board = state.realm.factions[faction].income, state.board
-    if not state.in_saga:
-        return income
-    if board.places and not board.held_by(faction):
+    if state.has_board and board.places and not board.held_by(faction):
         return max(LOWEST_INCOME, income - 1)
     return min(HIGHEST_INCOME, income + 1) if state.in_last_third else income
 

@@ -42,7 +42,7 @@ def _ill_will(view: FactionView, other: int) -> Iterator[Motive]:
     if other in view.enemies and view.realm.opened[view.enemies[other]] < view.state.turn:
         yield Motive("war")  # a war that it has only just opened explains nothing
     if theirs := [id for id in view.enemies_of[other] if id != view.me]:
-        ally = next((id for id in theirs if view.board.relation(view.me, id) == "allied"), None)
+        ally = next((id for id in theirs if view.board.are_allies(view.me, id)), None)
         yield Motive("for_ally", ally) if ally else Motive("distracted", theirs[0])
 
 
@@ -90,7 +90,7 @@ def _harm(view: FactionView, id: int) -> Iterator[Motive]:
             yield Motive("walled")
         yield from _wanted(view, id)
         yield from _towards(view, view.places[id].holder)
-    elif view.in_saga and not view.own and not view.has_weakness(id):
+    elif not view.own and not view.has_weakness(id):
         yield Motive("foothold")
         if view.places[id].former == view.me:
             yield Motive("lost")
@@ -160,7 +160,7 @@ def _court(view: FactionView, other: int) -> Iterator[Motive]:
 def _build(view: FactionView, id: int) -> Iterator[Motive]:
     project = view.world.projects.get(id)
     yield Motive("unfinished" if project else "ambition")
-    if view.in_saga and id == view.goal.target:
+    if id == view.goal.target:
         yield Motive("goal")
     if project and project.size - project.filled <= 2 and project.filled:
         yield Motive("nearly_built")
@@ -226,7 +226,7 @@ def _against_a_blow(view: FactionView, move: Move, other: int) -> Iterator[str]:
         yield "sworn"
     if move.effect == WEAKEN and view.places and not view.land[other]:
         yield "already_beaten"
-    if view.in_saga and move.effect == TAKE:
+    if move.effect == TAKE:
         if view.places[move.target].changed == view.state.turn:
             yield "just_taken"
         if move.target in view.contested:

@@ -7,10 +7,12 @@ from msgspec import Struct
 
 from regnal.engine.play import Play, ask_known, choices_of
 from regnal.engine.question import Choice, Hints, Question
-from regnal.events.board import PlaceTaken
+from regnal.events.board import PlaceTaken, RelationSet
 from regnal.events.changes import Change
+from regnal.events.factions import GoalReached
 from regnal.events.people import FateSet
 from regnal.events.saga import OfferMade
+from regnal.events.world import ProjectSet
 from regnal.game.rivals.scorer import Factor, Scorer
 from regnal.game.rules.content import saga_words, weights_of, wording
 from regnal.game.rules.effects import ChangeList, places_in, promised
@@ -52,7 +54,7 @@ TERMS: Mapping[str, str] = {
 }
 _ROSTER_KINDS = {"place": PLACE, "person": CHARACTER, "faction": FACTION}
 MARGIN = 0.3  # what an offer must be worth to be taken
-_PRICES = ("pay", "release", "give")
+_MOST_TRIBUTE_ASKED = 4  # turns
 
 
 class Term(Struct, frozen=True):
@@ -117,7 +119,7 @@ def problem(state: State, giver: int, receiver: int, term: Term, others: list[Te
     match term.kind:
         case "peace" if not realm.wars_between(giver, receiver):
             return "the two are not at war, so offer a truce"
-        case "alliance" if board.relation(giver, receiver) == "allied":
+        case "alliance" if board.are_allies(giver, receiver):
             return "the two are allies already"
         case "give" | "get":
             owner, place = giver if term.kind == "give" else receiver, board.places[term.arg]
@@ -191,11 +193,18 @@ def foreseen(scorer: Scorer, effects: Iterable[Effect]) -> tuple[Change, ...]:
 
 
 def weighed(scorer: Scorer, other: int, effects: Iterable[Effect]) -> list[Factor]:
-    """Returns what counts in a bargain. Only fear makes a promise pay for something real."""
+    """Returns what counts in a deal.
+
+    Promised benefits are ignored when it loses land or tokens, unless the rival fears the other.
+    """
     changes = foreseen(scorer, effects)
     factors = list(scorer.factors(changes))
     goal = scorer.view.state.goals.current.get(other)
-    if goal and any(_reaches(change, other, goal) for change in changes):
+    if (
+        goal
+        and goal.kind in ("hold", "free")
+        and any(reaches(change, other, goal) for change in changes)
+    ):
         factors.append(Factor(-scorer.weights["their_triumph"], "their_triumph"))
     real = sum(it.value for it in factors if not it.is_promise)
     if real < 0 and not scorer.is_afraid_of(other):
@@ -203,13 +212,20 @@ def weighed(scorer: Scorer, other: int, effects: Iterable[Effect]) -> list[Facto
     return factors
 
 
-def _reaches(change: Change, faction: int, goal: Goal) -> bool:
-    match change:
-        case PlaceTaken() if goal.kind == "hold":
+def reaches(change: Change, faction: int, goal: Goal) -> bool:
+    """Whether the change would reach the faction's goal."""
+    match change, goal.kind:
+        case PlaceTaken(), "hold":
             return (change.place, change.holder) == (goal.target, faction)
-        case FateSet() if goal.kind == "free":
+        case PlaceTaken(), "deny":
+            return (change.place, change.former) == (goal.target, goal.other)
+        case FateSet(), "free":
             return change.character == goal.target
-    return False
+        case RelationSet(relation="allied"), "ally":
+            return {change.a, change.b} == {faction, goal.target}
+        case ProjectSet(), "build":
+            return change.project == goal.target and change.is_finished
+    return change == GoalReached(faction)
 
 
 def is_worth_it(scorer: Scorer, other: int, effects: Iterable[Effect]) -> bool:
@@ -234,25 +250,28 @@ def answer_offer(play: Play, scorer: Scorer, other: int, effects: Iterable[Effec
 
 
 def asking_price(scorer: Scorer, giver: int, terms: list[Term]) -> list[Term]:
-    """Returns the terms with the least added that it would accept, if one more would do."""
-    state, me = scorer.view.state, scorer.me
-    seat = scorer.view.board.seats.get(giver)
-    kept = [it for it in terms if it.kind != "pay"]
-    extras = [it for it in legal_terms(state, giver, me) if it.kind in _PRICES]
-    extras += [Term("pay", 4)]
-    for extra in sorted(
-        extras, key=lambda it: (_PRICES.index(it.kind), it.kind == "give" and it.arg == seat)
-    ):
-        asked = [*(kept if extra.kind == "pay" else terms), extra]
-        is_legal = not problem(state, giver, me, extra, asked[:-1])
-        is_all = extra.kind == "give" and not scorer.view.land[giver][1:]
-        if (
-            is_legal
-            and not is_all
-            and is_worth_it(scorer, giver, effects_of(state, giver, me, asked))
-        ):
+    """Returns the terms with the smallest change that it would accept, if one change would do."""
+    for asked in _counter_offers(scorer.view, giver, terms):
+        if is_worth_it(scorer, giver, effects_of(scorer.view.state, giver, scorer.me, asked)):
             return asked
     return []
+
+
+def _counter_offers(view: FactionView, giver: int, terms: list[Term]) -> Iterator[list[Term]]:
+    """Yields the terms with less demanded or more given, the cheapest first."""
+    others = [it for it in terms if it.kind not in ("pay", "demand")]
+    demanded = next((it.arg for it in terms if it.kind == "demand"), 0)
+    yield from ([*others, Term("demand", turns)] for turns in range(demanded - 1, 0, -1))
+    if others and demanded:
+        yield others
+    if others or not demanded:
+        yield from ([*others, Term("pay", turns)] for turns in range(1, _MOST_TRIBUTE_ASKED + 1))
+    legal = [it for it in legal_terms(view.state, giver, view.me) if it not in terms]
+    yield from ([*terms, it] for it in legal if it.kind == "release")
+    if len(view.land[giver]) > 1:
+        land = [it for it in legal if it.kind == "give"]
+        land.sort(key=lambda it: it.arg == view.board.seats.get(giver))
+        yield from ([*terms, it] for it in land)
 
 
 def make_offer(play: Play) -> None:
@@ -263,14 +282,13 @@ def make_offer(play: Play) -> None:
     effects, named = list(effects_of(state, giver, receiver, terms)), _named(play, terms)
     accepted, reason = True, ""  # where the player speaks for both, it is their own ruling
     price: tuple[str, ...] = ()
-    if state.is_rival(receiver):
+    if _price(play, giver, receiver):  # it stands, whatever has happened since
+        reason = saga_words(play.content).answers["price_met"]
+    elif state.is_rival(receiver):
         scorer = scorer_of(play, receiver)
         answer = answer_offer(play, scorer, giver, effects)
         accepted, reason = answer.accepted, answer.reason
-        is_first = not _has_heard(play, giver, receiver)
-        price = (
-            _named(play, asking_price(scorer, giver, terms)) if is_first and not accepted else ()
-        )
+        price = () if accepted else _named(play, asking_price(scorer, giver, terms))
     maker = ChangeList(
         state, wording(play.content), play.random(f"offer {state.decisions.offers_ever}")
     )
@@ -282,6 +300,8 @@ def make_offer(play: Play) -> None:
             maker.offer, giver, receiver, named, accepted, reason, price, said, changes=changes
         )
     )
+    if any(it.startswith(("pay", "demand")) for it in (named if accepted else price)):
+        play.tell(wording(play.content).phrases["tribute_binds"])
     if price:
         play.advise(f"To meet it: /offer {roster[giver]}; {roster[receiver]}; {', '.join(price)}")
     replace_lost_leaders(play)
@@ -327,9 +347,7 @@ def _ask_terms(play: Play, giver: int, receiver: int) -> list[Term]:
 
     def preview(typed: str) -> str:
         try:
-            return promised(
-                state, wording(play.content), effects_of(state, giver, receiver, read(typed)), giver
-            )
+            return promised(play, effects_of(state, giver, receiver, read(typed)), giver)
         except Refusal as refusal:
             return str(refusal) if typed else ""
 
@@ -356,5 +374,5 @@ def _choices(play: Play, giver: int, receiver: int) -> Iterator[Choice]:
     state = play.state
     for term in legal_terms(state, giver, receiver):
         effects, line = list(effects_of(state, giver, receiver, [term])), term.words(state)
-        why = promised(state, wording(play.content), effects, giver)
+        why = promised(play, effects, giver)
         yield Choice(line, why, _label(term, line), term.kind, places=places_in(state, effects))

@@ -8,17 +8,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.engine.play import Play
-from regnal.events.factions import ConflictSet, ConflictSettled
+from regnal.events.factions import ConflictSettled
 from regnal.game.rivals.motives import NEW_PROJECT, is_courting, motives, restraints
 from regnal.game.rules.aims import price
 from regnal.game.rules.arguments import MOST_ARGUMENTS, Case, as_argument, chance, offers
 from regnal.game.rules.content import Temper, Weights, Words, tempers, weights_of, wording
-from regnal.game.rules.effects import conflict_name
+from regnal.game.rules.factions import start_war
 from regnal.game.rules.moves import Position
 from regnal.game.rules.view import FactionView, Motive, unused_project_names
-from regnal.state.model import BEFRIEND, TAKE, WEAKEN, Argument, Move, Secret, Sides
+from regnal.state.model import BEFRIEND, TAKE, WEAKEN, Argument, Move, Secret
 from regnal.text.words import filled
 
+_FACTS_OF_A_SIGN = 2
 MOST_WEIGHED = 9  # the odds are worked out only for the moves most worth having
 CHANCE_MOTIVE = Motive("whim")
 _GENERAL = ("leader", "feud", "war", "distracted")  # these fit any move against the same faction
@@ -47,7 +48,7 @@ def case_for(
     """Both sides, as Regnal argues them.
 
     All that is true of the land and the place counts. Of each faction's own facts only the
-    newest that suits the move does, or in a saga the newest two. No strength of the actor's
+    newest two of each sign that suit the move do. No strength of the actor's
     counts twice in a turn, so it saves its strength from a raid for the seizure that follows.
     """
     realm = position.state.realm
@@ -56,13 +57,12 @@ def case_for(
     to_seize = any(it.seizes and it.die is None for it in own)
     sides: dict[str, list[Argument]] = {"for": [], "against": []}
     heard: list[tuple[str, str | None]] = []
-    most = 2 if position.in_saga else 1
     for offer in offers(position, faction, move, words, leader, bearing=True):
         fact = offer.fact
         if offer.bears and fact and (fact.about not in position.places or fact.role == "asset"):
             kind = offer.side, "-" if isinstance(fact, Secret) else fact.sign
             is_spared = fact.id in used or (to_seize and move.effect == WEAKEN)
-            if heard.count(kind) == most or (is_spared and kind == ("for", "+")):
+            if heard.count(kind) == _FACTS_OF_A_SIGN or (is_spared and kind == ("for", "+")):
                 continue
             heard.append(kind)
         if offer.bears and len(sides[offer.side]) < MOST_ARGUMENTS:
@@ -124,14 +124,14 @@ def _candidates(
             if not targets and rule.effect == "advance" and unused_project_names(view):
                 begun += rule.moves(kind, [NEW_PROJECT])
         moves = rule.moves(kind, targets)
-        yield from (it for it in moves if _is_open(view, it)) if view.in_saga else moves
+        yield from (it for it in moves if _is_open(view, it))
     yield from begun
 
 
 def _is_open(view: FactionView, move: Move) -> bool:
-    """In a saga a rival does not court the player, but makes an offer that they can refuse."""
+    """Whether it may make the move. In a saga a rival courts the player by an offer instead."""
     woos_player = is_courting(move) and view.sees_hidden and not view.state.is_rival(move.target)
-    return not woos_player and not view.lacks_foothold(view.me, move)
+    return not (woos_player and view.state.in_saga) and not view.lacks_foothold(view.me, move)
 
 
 def plan(view: FactionView, options: list[Candidate]) -> list[Candidate]:
@@ -179,8 +179,7 @@ def open_conflicts(play: Play) -> None:
     realm, factions = play.state.realm, play.state.current_factions
     rivals = [id for id in factions if play.state.is_rival(id)]
     pairs = [(a, b) for a in rivals for b in factions if a != b]
-    if play.state.in_saga:
-        pairs.sort(key=lambda pair: play.state.board.are_bound(*pair))
+    pairs.sort(key=lambda pair: play.state.board.are_bound(*pair))
     likeliest = 0.0, *pairs[0], 0
     for rival in rivals:
         view, options = ranked(play, rival, factions)
@@ -190,18 +189,10 @@ def open_conflicts(play: Play) -> None:
             if other and option.move.hostile and other not in view.enemies:
                 likeliest = max(likeliest, (option.score, rival, other, option.move.target))
                 if option in planned:
-                    open_conflict(play, rival, other, option.move.target)
+                    start_war(play, rival, other, option.move.target)
                     break
     if not realm.conflicts:
-        open_conflict(play, *likeliest[1:])
-
-
-def open_conflict(play: Play, attacker: int, defender: int, over: int) -> None:
-    id = play.state.roster.next_id
-    name = conflict_name(
-        play.state, wording(play.content), attacker, over, play.random(f"conflict {id}")
-    )
-    play.record(ConflictSet(id, name, Sides((attacker,), (defender,))))
+        start_war(play, *likeliest[1:])
 
 
 def endings(play: Play) -> list[ConflictSettled]:

@@ -1,6 +1,6 @@
 """A rival's part in a turn, in words, and the commands that hand a faction over."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from random import Random
 from zlib import crc32
@@ -56,26 +56,21 @@ def make_mine(play: Play) -> None:
     elif not play.state.is_rival(faction):
         raise Refusal(f"{roster[faction]} is yours already; /rival hands it to Regnal.")
     play.record(TemperSet(faction, None))
-    for id in world.with_members(faction)[1:] if play.state.in_saga else ():
+    for id in world.able(faction):
+        office = world.characters[id].office or "member"
         traits = "; ".join(fact.text for fact in world.facts_about([id]))
-        play.rows.append(
-            row(
-                strong(roster[id]),
-                f", {world.characters[id].office or 'member'}",
-                quiet(f": {traits}"),
-                indent=2,
-                hang=2,
-            )
-        )
+        person = strong(roster[id]), f", {office}", quiet(traits and f": {traits}")
+        play.rows.append(row(*person, indent=2, hang=2))
     for secret in [each for each in world.secrets.values() if each.about == faction]:
         if not secret.told:
-            play.record(SecretKept(secret.id, faction, secret.text))
-            play.rows[-1] = row(quiet("Its secret: "), secret.text)
+            with play.quietly():
+                play.record(SecretKept(secret.id, faction, secret.text))
+            play.rows.append(row(quiet("Its secret: "), secret.text))
     for id, project in world.projects.items():
         if project.faction == faction and project.hidden:
             command = f"/project {roster[faction]}; {roster[id]}; {project.size}"
             play.tell(f"Its hidden work rests, unpublished, until you take it up: {command}")
-    if play.state.in_saga and not play.state.realm.in_turn:
+    if not play.state.realm.in_turn:
         play.advise("/turn begins.")
 
 
@@ -92,20 +87,20 @@ def why(play: Play) -> None:
         play.rows.append(row(quiet(reason), indent=8))
 
 
-def spend_with_rivals(play: Play, seat: Spender) -> None:
-    if play.state.is_rival(seat.faction) and not play.kept("aim", ""):
-        spend_for_rival(play, seat)
+def spend_with_rivals(play: Play, spender: Spender) -> None:
+    if play.state.is_rival(spender.faction) and not play.kept("aim", ""):
+        spend_for_rival(play, spender)
     else:
-        aims.spend(play, seat, partial(_suggest, play, seat))
+        aims.spend(play, spender, partial(_suggest, play, spender))
 
 
-def spend_for_rival(play: Play, seat: Spender, *, explained: bool = True) -> None:
+def spend_for_rival(play: Play, spender: Spender, *, explained: bool = True) -> None:
     """Declares one action, or passes. If `explained`, what it weighed is kept for /why."""
-    state, realm, me = play.state, play.state.realm, seat.faction
-    here = realm.opponents(me, seat.conflict) if seat.conflict else ()
-    later = list(_later_conflicts(state, seat))
+    state, realm, me = play.state, play.state.realm, spender.faction
+    here = realm.opponents(me, spender.conflict) if spender.conflict else ()
+    later = list(_later_conflicts(state, spender))
     view, options = ranked(play, me, {*here, *(id for c in later for id in realm.opponents(me, c))})
-    if seat.conflict is None:  # a neutral's action may not concern its own wars
+    if spender.conflict is None:  # a neutral's action may not concern its own wars
         options = [each for each in options if view.opponent(each.move) not in view.enemies]
     waits = realm.turn.phase == "attackers" and any(
         me in realm.conflicts[c].defenders for c in later
@@ -114,24 +109,26 @@ def spend_for_rival(play: Play, seat: Spender, *, explained: bool = True) -> Non
         victim = view.opponent(option.move) if option.move.hostile else None
         # What is no attack can wait until it has seen what its own attackers do.
         if victim in here or not (victim or waits):
-            _declare(play, seat, view, option, options if explained else [])
+            _declare(play, spender, view, option, options if explained else [])
             return
-    play.record(Passed(seat))
+    play.record(Passed(spender))
 
 
-def _later_conflicts(state: State, seat: Spender) -> Iterator[int]:
+def _later_conflicts(state: State, spender: Spender) -> Iterator[int]:
     """Those in which the faction has yet to spend this turn."""
     realm = state.realm
-    due = (each for each in spenders(state) if each not in (seat, *realm.turn.done))
-    yield from (each.conflict for each in due if each.faction == seat.faction and each.conflict)
+    due = (each for each in spenders(state) if each not in (spender, *realm.turn.done))
+    yield from (each.conflict for each in due if each.faction == spender.faction and each.conflict)
     if realm.turn.phase == "attackers":
-        yield from (id for id, sides in realm.conflicts.items() if seat.faction in sides.defenders)
+        yield from (
+            id for id, sides in realm.conflicts.items() if spender.faction in sides.defenders
+        )
 
 
 def _declare(
-    play: Play, seat: Spender, view: FactionView, option: Candidate, options: list[Candidate]
+    play: Play, spender: Spender, view: FactionView, option: Candidate, options: list[Candidate]
 ) -> None:
-    realm, me, move = view.realm, seat.faction, option.move
+    realm, me, move = view.realm, spender.faction, option.move
     hides = tempers(play.content).named(realm.factions[me].temper).hides_projects
     weighed = [option, *(each for each in options if each is not option)][:MOST_SHOWN]
     if options:
@@ -143,15 +140,14 @@ def _declare(
         name = rng.choice(unused_project_names(view))
         play.record(ProjectSet(move.target, name, project, quiet=True))
     aim, why = _aim(view, move), reason(view, replace(option, move=move))
-    conflict = aims.fought_in(play.state, me, move) or seat.conflict
-    conflict = conflict or aims.concerned(play.state, me, move)
+    conflict = aims.conflict_for(play, spender, move)
     declared = ActionDeclared(realm.actions_ever + 1, me, conflict, UNSEEN, option.cost)
     if move.on == "project" and view.world.projects[move.target].hidden:
         declared = replace(declared, hidden=HiddenWork(move, aim, why), led_by=view.sent_on(move))
     else:
         declared = replace(declared, aim=aim, move=move, reason=why, led_by=view.sent_on(move))
     play.record(declared)
-    if not view.in_saga or _touches_player(play.state, view.opponent(move)):
+    if _touches_player(play.state, view.opponent(move)):
         who = strong(view.roster[me])
         said = row(who, " ", pips(option.cost), f" {declared.aim}", hang=2)
         play.rows.append(for_terminal(said))
@@ -169,12 +165,10 @@ def _weighed(view: FactionView, option: Candidate, hides: bool) -> tuple[str, st
     return f"{brief_aim(view, option.move)} ({terms})", reason(view, option)
 
 
-def _suggest(play: Play, seat: Spender, rng: Random) -> list[Suggestion]:
-    view = FactionView(play.state, seat.faction, wording(play.content))
+def _suggest(play: Play, spender: Spender, rng: Random) -> list[Suggestion]:
+    view = FactionView(play.state, spender.faction, wording(play.content))
     weights, temper = weights_of(play.content, None), tempers(play.content).named(None)
-    opponents: Collection[int] = view.realm.opponents(seat.faction, seat.conflict)
-    if view.in_saga:  # the player may strike first, but not as a neutral in their own war
-        opponents = {*opponents, *(id for id in view.factions if id not in view.enemies)}
+    opponents = aims.may_strike(play.state, spender.faction)
     options = rank(view, weights, temper, rng.getrandbits(32), opponents)
     return [
         Suggestion(
@@ -216,22 +210,21 @@ def resolve_with_rivals(play: Play, action: Action) -> None:
     if not by_rival:
         case = Case(cons=case.cons) if other and state.is_rival(other) else Case()
     elif not _touches_player(state, other):
-        if state.in_saga:
-            _resolve_in_passing(play, action, case)
-            return
-        case = replace(case, closed=True)
+        _resolve_in_passing(play, action, case)
+        return
     actions.roll(play, action, argue(play, action, case))
 
 
 def _resolve_in_passing(play: Play, action: Action, case: Case) -> None:
     """The journal gets all of it. The screen gets a sentence, and what is news."""
-    shown, told = len(play.rows), len(play.news)
-    resolve_unasked(play, action, case)
+    told = len(play.news)
+    with play.quietly():
+        resolve_unasked(play, action, case)
     said = _outcome(play.state, action, wording(play.content))
     mark = quiet("? ") if action.unseen else result_mark(action.success)
     news = [it.news for it in play.news[told:] if it.weight >= NOTABLE and it.news.kind != "built"]
     rows = [row(mark, said, hang=2), *(row(strong(f"{it.text}."), indent=2) for it in news)]
-    play.rows[shown:] = [replace(each, on_page=True) for each in rows]
+    play.rows += (replace(each, on_page=True) for each in rows)
 
 
 def _in_rotation(state: State, templates: Sequence[str], count: int) -> str:

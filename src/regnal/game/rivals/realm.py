@@ -10,14 +10,16 @@ from regnal.chance.rolls import roll_named
 from regnal.engine.play import Play
 from regnal.events.board import MapLaidOut, PlaceSet, RelationSet
 from regnal.events.factions import FactionSet, TemperSet
+from regnal.events.people import Appointed
 from regnal.events.story import StoryTold
 from regnal.events.world import CharacterNoted, FactRecorded, Joined, SecretKept
-from regnal.game.rivals.planner import open_conflict
 from regnal.game.rules.content import tempers, wording
-from regnal.game.rules.factions import NAME_TABLE
+from regnal.game.rules.factions import NAME_TABLE, start_war
+from regnal.game.rules.goals import read_goals
 from regnal.game.rules.people import family_name
 from regnal.game.rules.places import hexmap
 from regnal.game.rules.story import turn_on_moves
+from regnal.state.model import LEADER
 from regnal.state.roster import FACTION
 from regnal.text.hexmap import Hex, around, distance, southing
 from regnal.text.matching import alike, long_words
@@ -29,6 +31,7 @@ FEWEST, USUAL, MOST = 2, 5, 12
 PLACES_EACH = 3
 _LONGEST_FACTION_NAME = 24
 _HEX_WIDTH = 10  # letters, on a map of five factions at 80 columns
+_GOAL_DISTANCE = 1.5  # in hexes: near enough to hope for
 _TRIES = 200
 _CLOSED_BORDERS = 0.2  # the share that are rivers or mountains, so that some places are passes
 
@@ -48,11 +51,10 @@ def roll_realm(play: Play, *, for_saga: bool = False) -> None:
     moods = tempers(play.content).moods
     goals = [state.realm.factions[id].goal for id in factions]
     for own in lands[len(factions) :]:
-        reach = 1.5 if for_saga else 2  # near enough to hope for, and in twelve turns nearer
         far = min(
             (at for at in places if at not in own),
             key=lambda at: (
-                abs(min(distance(at, home) for home in own) - reach) + rng.random() * 1.5
+                abs(min(distance(at, home) for home in own) - _GOAL_DISTANCE) + rng.random() * 1.5
             ),
         )
         holder = next(everyone[n] for n, land in enumerate(lands) if far in land)
@@ -86,6 +88,8 @@ def roll_realm(play: Play, *, for_saga: bool = False) -> None:
         rng,
     )
     _first_quarrel(play, rng)
+    if not for_saga:
+        read_goals(play, factions)
     play.rows = introduction(play)
     play.advise("/mine NAME takes a side, then /turn. Or watch: /meanwhile 5.")
 
@@ -164,15 +168,11 @@ def _add_head(play: Play, faction: int, title: str, everyone: list[str], rng: Ra
         rolls = [roll_named(table, play.content, rng) for _ in range(5)]
         return min(rolls, key=lambda rolled: rolled in said)
 
-    given, family, trait = map(unused, ("Given name", "Family name", "Person's trait"))
-    house = wording(play.content).phrases["house"]
-    if play.state.genre:  # without one, a seed must roll the names that it always has
-        family = family_name(play, roster[faction], everyone, rng)
-    elif roster[faction].startswith(house):
-        family = roster[faction].removeprefix(house)
+    given, trait = unused("Given name"), unused("Person's trait")
+    family = family_name(play, roster[faction], everyone, rng)
     leader, note = roster.next_id, filled(title, faction=roster[faction], trait=trait)
     play.record(CharacterNoted(leader, f"{given} {family}", note))
-    play.record(Joined(leader, faction))
+    play.record_all([Joined(leader, faction), Appointed(leader, LEADER)])
 
 
 def _draw_map(play: Play, places: dict[Hex, str], holders: dict[Hex, int], rng: Random) -> None:
@@ -201,7 +201,7 @@ def _first_quarrel(play: Play, rng: Random) -> None:
     ]
     if not play.state.realm.conflicts:
         attacker, defender, over = rng.choice(borders)
-        open_conflict(play, attacker, defender, over)
+        start_war(play, attacker, defender, over)
         play.record(RelationSet(attacker, defender, "wary"))
 
 

@@ -107,7 +107,7 @@ class Scorer:
             return Factor(value, f"{why}_{'gained' if value > 0 else 'lost'}", about)
         if faction is None or faction not in view.realm.factions:
             return Factor(0, "nothing")
-        if view.board.relation(self.me, faction) == "allied":
+        if view.board.are_allies(self.me, faction):
             return Factor(value * self.weights["kindness"], "nothing")
         is_foe = faction in view.enemies or faction == view.front_runner or self._opposes(faction)
         return Factor(-value * self.weights["spite"] * (1 if is_foe else 0.3), "nothing")

@@ -11,8 +11,9 @@ from regnal.engine.question import Choice, Hints, Question, Suggestion, enter
 from regnal.events.turn import ActionDeclared, LeaderLost, Passed
 from regnal.game.rules.arguments import offers
 from regnal.game.rules.content import wording
+from regnal.game.rules.factions import start_war
 from regnal.game.rules.goal_status import how_near
-from regnal.game.rules.moves import Position, betrayal, legal_targets, read_move, stake
+from regnal.game.rules.moves import Position, betrayal, legal_moves, read_move, stake
 from regnal.game.rules.people import first_name, people_named
 from regnal.state.model import (
     HIGHEST_INCOME,
@@ -43,6 +44,10 @@ _LESSONS = {
     "defenders": "Defenders spend knowing the results. Attackers cannot answer until next turn.",
     "neutrals": "Neutrals act last, on any conflict that they stand outside.",
 }
+_TOO_LATE = {
+    "defenders": "A defender may strike only those it is at war with. Attack them next turn.",
+    "neutrals": "A neutral strikes nobody, since they could not answer. Attack them next turn.",
+}
 _ONLY_WORDS = "Only words: this moves nothing on the board."
 Suggest = Callable[[Random], Sequence[Suggestion]]
 
@@ -51,17 +56,24 @@ def read_aim(play: Play, faction: int, aim: str) -> tuple[Move | None, str]:
     """Returns the move; or no move, and why not if that is in doubt."""
     if not play.state.has_board:
         return None, ""
-    if play.state.in_saga and re.fullmatch(r"[-+#\d ,;]+", aim):
+    if re.fullmatch(r"[-+#\d ,;]+", aim):
         return None, "Numbers choose arguments, and those are asked for later."
-    return read_move(aim, faction, Position(play.state), wording(play.content))
+    move, doubt = read_move(aim, faction, Position(play.state), wording(play.content))
+    if move and not _is_in_time(play.state, faction, move):
+        return None, _TOO_LATE[play.state.realm.turn.phase]
+    return move, doubt
 
 
-def at_stake(play: Play, faction: int, move: Move | None, cost: int) -> str:
-    return stake(Position(play.state), faction, move, cost, wording(play.content)) if move else ""
+def may_strike(state: State, faction: int) -> list[int]:
+    """Returns the factions that it may strike in this phase."""
+    others = [id for id in state.current_factions if id != faction]
+    if state.realm.turn.phase == "defenders":
+        return [id for id in others if state.realm.wars_between(faction, id)]
+    return [] if state.realm.turn.phase == "neutrals" else others
 
 
-def betrayal_in(play: Play, faction: int, move: Move | None) -> str:
-    return betrayal(Position(play.state), faction, move, wording(play.content)) if move else ""
+def _is_in_time(state: State, faction: int, move: Move) -> bool:
+    return not move.hostile or state.opponent(move) in (None, *may_strike(state, faction))
 
 
 def bearing(play: Play, faction: int, aim: str) -> list[tuple[str, str]]:
@@ -71,43 +83,30 @@ def bearing(play: Play, faction: int, aim: str) -> list[tuple[str, str]]:
     return [(each.side, each.text) for each in found if each.bears and each.side]
 
 
-def choices(play: Play, faction: int) -> Iterator[Choice]:
-    if not play.state.has_board:
-        return
-    position = Position(play.state)
+def _moves(play: Play, faction: int) -> Iterator[Choice]:
+    """Yields each move that the faction could make now."""
+    state, position = play.state, Position(play.state)
+    in_reach = {None, *may_strike(state, faction)}
     for kind, rule in wording(play.content).moves.items():
-        verb, ids = rule.verbs[0].capitalize(), legal_targets(position, faction, kind, rule)
-        if rule.target == "weakness":
-            names = [position.world.facts[id].text for id in ids]
-        else:
-            names = [position.roster.entries[id].name for id in ids]
-        yield from [Choice(f"{verb} {name}", "", "", kind, name) for name in names]
+        for move in legal_moves(position, faction, kind, rule):
+            if not move.hostile or state.opponent(move) in in_reach:
+                name = state.target_name(move)
+                yield Choice(f"{rule.verbs[0].capitalize()} {name}", "", "", kind, name)
 
 
-def leaders(state: State, faction: int) -> Iterator[Choice]:
+def _leaders(state: State, faction: int) -> Iterator[Choice]:
     """Yields the words that send each person who could lead an action."""
-    world = state.world
-    for id in world.with_members(faction)[1:] if state.in_saga else ():
-        facts = "; ".join(fact.text for fact in world.facts_about([id]))
+    for id in state.world.able(faction):
+        facts = "; ".join(fact.text for fact in state.world.facts_about([id]))
         yield Choice(f"under {state.roster[id]}", facts, state.roster[id])
 
 
-def example(play: Play, faction: int) -> str:
+def _example(state: State, faction: int, moves: list[Choice]) -> str:
     """Returns an aim that the faction could type now, with someone to lead it."""
-    position, people = Position(play.state), play.state.world.with_members(faction)[1:]
-    near = {
-        position.roster[it]
-        for id in position.land[faction]
-        for it in position.places[id].neighbours
-    }
-    lines = sorted(choices(play, faction), key=lambda each: each.target not in near)
-    sent = f" under {first_name(play.state, people[-1])}" if people else ""
-    return (lines[0].line if lines else "Raise the alarm") + sent
-
-
-def usual_cost(state: State, faction: int, move: Move) -> int:
-    """Returns what a rival would pay, or else all that the faction has."""
-    return min(price(state, faction, move), state.realm.factions[faction].tokens)
+    board, people = state.board, state.world.able(faction)
+    near = {state.roster[it] for id in board.held_by(faction) for it in board.places[id].neighbours}
+    best = min(moves, key=lambda each: each.target not in near, default=Choice("Raise the alarm"))
+    return f"{best.line} under {first_name(state, people[-1])}" if people else best.line
 
 
 def price(state: State, faction: int, move: Move) -> int:
@@ -132,8 +131,8 @@ def price_of_land(state: State, faction: int) -> int:
 
 
 def leader_named(state: State, faction: int, aim: str) -> int | None:
-    """In a saga, returns the one of its own people whom an aim names. Refuses one who cannot go."""
-    if not state.in_saga:
+    """Returns the one of its own people whom an aim names. Refuses one who cannot go."""
+    if not state.has_board:
         return None
     world, sent = state.world, _SENT.search(public(aim))
     for id in people_named(state, sent[1], world.members(faction))[:1] if sent else ():
@@ -141,7 +140,7 @@ def leader_named(state: State, faction: int, aim: str) -> int | None:
             fate = world.characters[id].fate
             raise Refusal(f"{state.roster[id]} is {fate}, and leads nothing; send someone else.")
         return id
-    return next(iter(people_named(state, public(aim), world.with_members(faction)[1:])), None)
+    return next(iter(people_named(state, public(aim), world.able(faction))), None)
 
 
 def drop_lost_leader(play: Play, action: Action) -> bool:
@@ -176,11 +175,11 @@ def refuse_if_the_move_changes(play: Play, old: str, new: str) -> None:
                 )
 
 
-def suggest_move(state: State, seat: Spender, content: Content, rng: Random) -> Suggestion:
+def suggest_move(state: State, spender: Spender, content: Content, rng: Random) -> Suggestion:
     realm = state.realm
-    faction = realm.factions[seat.faction]
-    conflict = seat.conflict or rng.choice(realm.stands_outside(seat.faction))
-    rival = state.roster[rng.choice(realm.opponents(seat.faction, conflict))]
+    faction = realm.factions[spender.faction]
+    conflict = spender.conflict or rng.choice(realm.stands_outside(spender.faction))
+    rival = state.roster[rng.choice(realm.opponents(spender.faction, conflict))]
     move = roll_named(_MOVES[realm.turn.phase], content, rng).rstrip(".")
     move, named = _RIVAL.subn(lambda _: rival, move)
     if not named:
@@ -189,45 +188,40 @@ def suggest_move(state: State, seat: Spender, content: Content, rng: Random) -> 
         move += f", to {faction.goal[0].lower()}{faction.goal[1:]}"
     cost = rng.randint(1, min(faction.tokens, HIGHEST_INCOME))
     remark = ""
-    if facts := facts_at_hand(state, seat.faction, conflict):
+    if facts := facts_at_hand(state, spender.faction, conflict):
         fact = rng.choice(facts)
         remark = f"It might turn on a fact about {state.roster[fact.about]}: {fact.text}"
     return Suggestion(f"{move}; {cost}", remark)
 
 
-def spend(play: Play, seat: Spender, suggest: Suggest | None = None) -> None:
-    realm, about = play.state.realm, _about(play.state, seat)
+def spend(play: Play, spender: Spender, suggest: Suggest | None = None) -> None:
+    state, realm, faction = play.state, play.state.realm, spender.faction
+    about = _about(state, spender)
     play.teach(realm.turn.phase, _LESSONS[realm.turn.phase])
-    aim, cost = _ask_aim(play, seat, about, suggest)
+    aim, cost = _ask_aim(play, spender, about, suggest)
     if not aim:
-        own = [it for it in spenders(play.state) if it.faction == seat.faction]
-        # In a saga a move is filed under its own war, so one pass does for all.
-        play.record_all(map(Passed, own if play.state.in_saga else [seat]))
+        own = [it for it in spenders(state) if it.faction == faction]
+        # A move is filed under its own war, so on the board one pass does for all.
+        play.record_all(map(Passed, own if state.has_board else [spender]))
         return
     so_far = [row(f"Attempting: {aim}")]
-    typed = f"\\{aim}" if play.kept("plain words", False) else aim
-    move, doubt = read_aim(play, seat.faction, typed)
-    if play.state.in_saga and not _is_meant(play, seat, aim, move, doubt):
-        spend(play, seat, suggest)
+    move, doubt = read_aim(play, faction, f"\\{aim}" if play.kept("plain words", False) else aim)
+    if not _is_meant(play, faction, aim, move, doubt):
+        spend(play, spender, suggest)
         return
-    if move and play.state.in_saga:
-        cost = cost or usual_cost(play.state, seat.faction, move)
-    cost = cost or _ask_cost(play, seat, about, so_far)
-    if play.state.in_saga:
-        conflict = seat.conflict or concerned(play.state, seat.faction, move)
+    if move and not cost and not play.kept("cost asked", False):
+        cost = min(price(state, faction, move), realm.factions[faction].tokens)
+    cost = cost or _ask_cost(play, faction, about, so_far)
+    if state.has_board:
+        conflict = conflict_for(play, spender, move)
     else:
-        conflict = seat.conflict or _ask_concern(play, seat, about, so_far)
-    conflict = fought_in(play.state, seat.faction, move) or conflict
-    stake = at_stake(play, seat.faction, move, cost)
+        conflict = spender.conflict or _ask_concern(play, faction, about, so_far)
     is_queued = realm.turn.unfinished is not None
-    led_by = leader_named(play.state, seat.faction, aim)
-    id = realm.actions_ever + 1
-    play.record(ActionDeclared(id, seat.faction, conflict, aim, cost, move, led_by=led_by))
-    if doubt and not play.state.in_saga:
-        play.rows.append(warning(f"{_ONLY_WORDS} {doubt} /undo takes it back."))
-    elif stake and (realm.factions[seat.faction].tokens or is_queued):  # else it is argued now
-        play.rows.append(row(stake, indent=2))
+    id, led_by = realm.actions_ever + 1, leader_named(state, faction, aim)
+    play.record(ActionDeclared(id, faction, conflict, aim, cost, move, led_by=led_by))
     if move:
+        if realm.factions[faction].tokens or is_queued:  # else it is argued now
+            play.rows.append(row(stake(play, faction, move, cost), indent=2))
         play.teach("moves", "If you meant no such move: /undo, and put \\ before the aim.")
 
 
@@ -238,9 +232,9 @@ def _read_cost(state: State, faction: int, typed: str) -> int:
 
 
 def _ask_aim(
-    play: Play, seat: Spender, about: list[Row], suggest: Suggest | None
+    play: Play, spender: Spender, about: list[Row], suggest: Suggest | None
 ) -> tuple[str, int | None]:
-    state, faction = play.state, seat.faction
+    state, faction = play.state, spender.faction
 
     def read(typed: str) -> tuple[str, int | None]:
         typed = one_line(typed)
@@ -258,11 +252,15 @@ def _ask_aim(
         except Refusal:
             return ""
         move, doubt = read_aim(play, faction, aim)
-        return f"{_ONLY_WORDS} {doubt}" if doubt else at_stake(play, faction, move, cost or 1)
+        if move:
+            return stake(play, faction, move, cost or 1)
+        return f"{_ONLY_WORDS} {doubt}" if doubt else ""
 
     how = 'An aim, or aim and cost: "Seize the ford; 2". /suggest offers a move.'
-    if state.in_saga:
-        how = f'An aim, such as "{example(play, faction)}". /suggest offers a move.'
+    moves, leaders = list[Choice](), list[Choice]()
+    if state.has_board:
+        moves, leaders = list(_moves(play, faction)), list(_leaders(state, faction))
+        how = f'An aim, such as "{_example(state, faction, moves)}". /suggest offers a move.'
     question = Question(
         f"What will {state.roster[faction]} attempt?",
         how,
@@ -270,16 +268,12 @@ def _ask_aim(
         about=about,
         kind="aim",
         actor=faction,
-        choices=[
-            *choices(play, faction),
-            Choice("/suggest", label="Suggest a move"),
-            enter("Pass"),
-        ],
-        endings=list(leaders(state, faction)),
+        choices=[*moves, Choice("/suggest", label="Suggest a move"), enter("Pass")],
+        endings=leaders,
     )
     hints = Hints(
         preview=preview,
-        suggest=suggest or (lambda rng: [suggest_move(state, seat, play.content, rng)]),
+        suggest=suggest or (lambda rng: [suggest_move(state, spender, play.content, rng)]),
         bearing=lambda typed: bearing(play, faction, typed),
     )
     is_answered = bool(play.kept("aim", ""))
@@ -289,15 +283,15 @@ def _ask_aim(
     return answer
 
 
-def _is_meant(play: Play, seat: Spender, aim: str, move: Move | None, doubt: str) -> bool:
+def _is_meant(play: Play, faction: int, aim: str, move: Move | None, doubt: str) -> bool:
     """Asks before tokens go on a betrayal, or on what only looks like a move."""
-    caution = f"{_ONLY_WORDS} {doubt}" if doubt else betrayal_in(play, seat.faction, move)
+    caution = betrayal(play, faction, move) if move else doubt and f"{_ONLY_WORDS} {doubt}"
     if not caution or play.kept("meant", "") == aim:
         return True
     question = Question(
         "Go on with it?",
         "Enter goes on, and no takes it back. Or type another aim.",
-        actor=seat.faction,
+        actor=faction,
         about=[BLANK, row(strong(aim)), warning(caution)],
         choices=[Choice("no", label="Take it back"), enter("Go on")],
     )
@@ -311,8 +305,8 @@ def _is_meant(play: Play, seat: Spender, aim: str, move: Move | None, doubt: str
     return False
 
 
-def _ask_cost(play: Play, seat: Spender, about: list[Row], so_far: list[Row]) -> int:
-    tokens = play.state.realm.factions[seat.faction].tokens
+def _ask_cost(play: Play, faction: int, about: list[Row], so_far: list[Row]) -> int:
+    tokens = play.state.realm.factions[faction].tokens
     if not play.kept("cost asked", tokens > 1):
         return 1
     play.keep("cost asked", True)  # so that the question comes back even after a /give
@@ -320,31 +314,33 @@ def _ask_cost(play: Play, seat: Spender, about: list[Row], so_far: list[Row]) ->
         "How many tokens does it cost?",
         "The bigger the action, the more. Cost never changes the odds.",
         aside=f"1 to {tokens}; Enter: 1",
-        actor=seat.faction,
+        actor=faction,
         choices=[Choice(str(n), label=counted(n, "token")) for n in range(1, tokens + 1)],
         about=about,
         so_far=so_far,
     )
-    return play.ask("cost", question, lambda typed: _read_cost(play.state, seat.faction, typed))
+    return play.ask("cost", question, lambda typed: _read_cost(play.state, faction, typed))
 
 
-def fought_in(state: State, faction: int, move: Move | None) -> int | None:
-    """Of a faction's conflicts in this phase, the only one against the faction that it touches."""
-    other = move and state.opponent(move)
-    own = (seat.conflict for seat in spenders(state) if seat.faction == faction and seat.conflict)
-    found = [id for id in own if other in state.realm.opponents(faction, id)]
-    return found[0] if len(found) == 1 else None
+def conflict_for(play: Play, spender: Spender, move: Move | None) -> int | None:
+    """Returns the conflict that an action on the board is filed under. A strike may open it."""
+    realm, faction = play.state.realm, spender.faction
+    other = play.state.opponent(move) if move else None
+    if not move or not other:
+        return spender.conflict
+    wars = realm.wars_between(faction, other)
+    in_phase = [it.conflict for it in spenders(play.state) if it.faction == faction]
+    if found := [id for id in (spender.conflict, *in_phase) if id in wars]:
+        return found[0]
+    if move.hostile:
+        return wars[0] if wars else start_war(play, faction, other, move.target)
+    meddled = (id for id in realm.stands_outside(faction) if other in realm.conflicts[id])
+    return spender.conflict or next(meddled, None)
 
 
-def concerned(state: State, faction: int, move: Move | None) -> int | None:
-    """Of the conflicts that a neutral stands outside, the first of the faction that it touches."""
-    realm, other = state.realm, (move and state.opponent(move)) or 0
-    return next((id for id in realm.stands_outside(faction) if other in realm.conflicts[id]), None)
-
-
-def _ask_concern(play: Play, seat: Spender, about: list[Row], so_far: list[Row]) -> int | None:
+def _ask_concern(play: Play, faction: int, about: list[Row], so_far: list[Row]) -> int | None:
     roster, realm = play.state.roster, play.state.realm
-    outside = realm.stands_outside(seat.faction)
+    outside = realm.stands_outside(faction)
     if len(outside) == 1:
         return outside[0]
 
@@ -352,7 +348,7 @@ def _ask_concern(play: Play, seat: Spender, about: list[Row], so_far: list[Row])
         if not matches(typed, roster.named(outside)):
             for name, _ in matches(typed, roster.named(realm.conflicts)):
                 raise Refusal(
-                    f"{roster[seat.faction]} fights in {name}, so it cannot act there as a "
+                    f"{roster[faction]} fights in {name}, so it cannot act there as a "
                     "neutral; name another conflict, or press Enter."
                 )
         return roster.find_among(typed, outside, CONFLICT) if typed else None
@@ -363,36 +359,42 @@ def _ask_concern(play: Play, seat: Spender, about: list[Row], so_far: list[Row])
         aside="Enter: none in particular",
         about=about,
         so_far=so_far,
-        actor=seat.faction,
+        actor=faction,
         choices=[*choices_of(roster, outside), enter("None in particular")],
     )
     return play.ask("concern", question, read)
 
 
-def _about(state: State, seat: Spender) -> list[Row]:
+def _about(state: State, spender: Spender) -> list[Row]:
     roster, realm = state.roster, state.realm
-    faction = realm.factions[seat.faction]
+    faction = realm.factions[spender.faction]
     others = {
         id: sides
         for id, sides in realm.conflicts.items()
-        if seat.faction in sides and id != seat.conflict
+        if spender.faction in sides and id != spender.conflict
     }
-    if seat.conflict is None:
-        role = f"standing outside {roster.listed(realm.stands_outside(seat.faction))}"
+    if spender.conflict is None and realm.turn.phase == "attackers":
+        role = "is not attacking anyone yet"
+        reminder = f"It defends in {roster.listed(others)}, next and with the same tokens."
+    elif spender.conflict is None:
+        role = f"standing outside {roster.listed(realm.stands_outside(spender.faction))}"
         reminder = f"It acts here as a bystander, so not on {roster.listed(others)}."
     else:
         verb = "attacking" if realm.turn.phase == "attackers" else "defending against"
-        opponents = roster.listed(realm.opponents(seat.faction, seat.conflict))
-        role = f"{verb} {opponents} in {roster[seat.conflict]}"
+        opponents = roster.listed(realm.opponents(spender.faction, spender.conflict))
+        role = f"{verb} {opponents} in {roster[spender.conflict]}"
         duties = " and ".join(
-            f"{'defends' if seat.faction in sides.defenders else 'attacks'} in {roster[id]}"
+            f"{'defends' if spender.faction in sides.defenders else 'attacks'} in {roster[id]}"
             for id, sides in others.items()
         )
         reminder = f"It also {duties}, with the same tokens."
-    rows = [BLANK, row(strong(roster[seat.faction]), " ", pips(faction.tokens), f" {role}", hang=2)]
+    rows = [
+        BLANK,
+        row(strong(roster[spender.faction]), " ", pips(faction.tokens), f" {role}", hang=2),
+    ]
     if faction.goal:
-        goal = state.goals.current.get(seat.faction) if state.in_saga else None
-        near = f". {how_near(state, seat.faction, goal)}" if goal else ""
+        goal = state.goals.current.get(spender.faction) if state.has_board else None
+        near = f". {how_near(state, spender.faction, goal)}" if goal else ""
         rows.append(row(quiet(f"Goal: {faction.goal}{near}"), indent=2, hang=2))
     if others:
         rows.append(row(quiet(reminder), indent=2))

@@ -98,7 +98,7 @@ def offers(
                     fact.text, side_of(fact, ours=ours), fact, bool(fact.sign) and not ours
                 )
             )
-    for secret in position.secrets_held(faction, other) if position.in_saga and other else ():
+    for secret in position.secrets_held(faction, other) if other else ():
         found.append(
             OfferedArgument(secret.text if secret.told else "", "for", secret, move.hostile)
         )
@@ -106,7 +106,7 @@ def offers(
     for party in (faction, other) if other else (faction,):
         ours = party == faction
         counts = ours or move.effect != BEFRIEND  # the strong are no harder to befriend
-        assets = position.assets[party] if ours and position.in_saga else ()
+        assets = position.assets[party] if ours else ()
         for fact in (*position.facts[party][::-1], *assets):
             bears = counts and bool(fact.sign) and suits(fact.text, fact.sign, move, words)
             if fact.id != mended and (bears or not bearing):
@@ -135,9 +135,9 @@ def _lie_of_the_land(
     other, relation = position.opponent(move), position.board.relation
     if move.hostile and (place := position.places.get(move.target)):
         around = position.holders_around(move.target)
-        if position.in_saga and other and place.changed == position.state.turn:
+        if other and place.changed == position.state.turn:
             yield from (("just_taken", "against", other), ("just_roused", "against", None))
-        if position.in_saga and other and position.board.seats.get(other) == move.target:
+        if other and position.board.seats.get(other) == move.target:
             yield "seat", "against", other
         if around.count(faction) > 1:
             yield "two_sides", "for", None
@@ -180,7 +180,7 @@ class AtHand(Struct, frozen=True):
 
     offered: Sequence[OfferedArgument]  # numbered from 1
     secrets: Sequence[Secret]
-    may_strike: bool  # 1.0 took ~ for a letter, so only with `moves` on
+    has_board: bool  # without it, a bare number or a ~ is only words
 
 
 class Case(Struct, frozen=True, omit_defaults=True):
@@ -202,25 +202,27 @@ class Case(Struct, frozen=True, omit_defaults=True):
         pros, cons, against = list(self.pros), list(self.cons), self.against
         for piece in _pieces(line, at_hand):
             sides = [pros, cons]
+            listed_side = _listed_side(piece, at_hand)
             if piece[:1] in _SIGNS:
                 against, piece = _SIGNS[piece[0]], piece[1:].strip()
                 sides = [cons if against else pros]
             if not piece:
                 continue
-            if at_hand.may_strike and piece.startswith(STRIKE):
+            if at_hand.has_board and piece.startswith(STRIKE):
                 struck = _given(piece[1:].strip(), [*pros, *cons], at_hand)
                 next(each for each in (*sides[::-1], cons, pros) if struck in each).remove(struck)
                 continue
-            side = cons if against else pros
+            is_against = listed_side == "against" if listed_side else against
+            side = cons if is_against else pros
             if len(side) == MOST_ARGUMENTS:
-                way = f"strike one with {STRIKE}" if at_hand.may_strike else "keep the best three"
+                way = f"strike one with {STRIKE}" if at_hand.has_board else "keep the best three"
+                name, other_sign = ("against", "+") if is_against else ("for", "-")
                 raise Refusal(
-                    f"{quoted(piece)} would be a fourth argument {'against' if against else 'for'}"
-                    f"; {way}, or start it with {'+' if against else '-'} "
-                    "if it belongs to the other side."
+                    f"{quoted(piece)} would be a fourth argument {name}; {way}, or start it with "
+                    f"{other_sign} if it belongs to the other side."
                 )
             argument = _argument(piece, at_hand)
-            if at_hand.may_strike and argument in side:
+            if at_hand.has_board and argument in side:
                 raise Refusal(f"{quoted(piece)} is argued on that side already.")
             side.append(argument)
         return Case(tuple(pros), tuple(cons), against or len(pros) == MOST_ARGUMENTS)
@@ -229,10 +231,18 @@ class Case(Struct, frozen=True, omit_defaults=True):
 def _pieces(line: str, at_hand: AtHand) -> Iterator[str]:
     """Yields each argument of a line. A piece that is all numbers is one for each."""
     for piece in split_outside_notes(one_line(line), ";"):
-        if at_hand.may_strike and _NUMBERS.fullmatch(piece):
+        if at_hand.has_board and _NUMBERS.fullmatch(piece):
             yield from (f"{sign}#{number}" for sign, number in _NUMBER.findall(piece))
         else:
             yield piece
+
+
+def _listed_side(piece: str, at_hand: AtHand) -> Side:
+    """Returns the side under which a number with no sign of its own is listed, if any."""
+    number = re.fullmatch(r"# ?(\d{1,9})", piece)
+    if number and 1 <= int(number[1]) <= len(at_hand.offered):
+        return at_hand.offered[int(number[1]) - 1].side
+    return ""
 
 
 def as_argument(offer: OfferedArgument) -> Argument:
@@ -250,7 +260,7 @@ def unseen(words: str, secret: int) -> Argument:
 
 def _argument(piece: str, at_hand: AtHand) -> Argument:
     numbered = at_hand.offered
-    mark = "(?:# ?)?" if at_hand.may_strike else "# ?"  # in 1.0, a bare number is words
+    mark = "(?:# ?)?" if at_hand.has_board else "# ?"
     if number := re.fullmatch(rf"{mark}(\d{{1,100}})", piece):
         if not 1 <= int(number[1]) <= len(numbered):
             known = f"they run to #{len(numbered)}" if numbered else "/fact records one"
@@ -288,7 +298,7 @@ def argue(play: Play, action: Action, filled: Case) -> Case:
         play.keep("case", case)
         if filled != Case():  # even if the faction changes hands before the roll
             play.keep("filled", filled)
-        if at_hand.may_strike and STRIKE in line:
+        if at_hand.has_board and STRIKE in line:
             play.rows += map(for_terminal, given(case))
         elif line.lower() in ("help", "undo", "quit", "exit"):
             meant = "/undo twice" if line.lower() == "undo" else f"/undo, then /{line.lower()}"
@@ -303,9 +313,7 @@ def _offered(play: Play, action: Action) -> list[OfferedArgument]:
     """With `moves` off: the facts, oldest first, so that a new one renumbers none."""
     state, world = play.state, play.state.world
     parties = action.faction, *state.realm.opponents(action.faction, action.conflict)
-    subjects: dict[int, int | None] = {
-        id: party for party in parties for id in world.with_members(party)
-    }
+    subjects = {id: party for party in parties for id in world.with_members(party)}
     if not state.has_board:
         facts = [
             *facts_at_hand(state, action.faction, action.conflict),
@@ -316,11 +324,7 @@ def _offered(play: Play, action: Action) -> list[OfferedArgument]:
     if action.move and not gone(position, action, action.move, words):
         found = offers(position, action.faction, action.move, words, action.led_by)
         # Of the conflict's other factions, only the one that the move touches has a side in it.
-        subjects = {
-            id: party if party == action.faction else None for id, party in subjects.items()
-        }
-        if position.in_saga:  # where there are too many people to list bystanders
-            subjects = {id: party for id, party in subjects.items() if party}
+        subjects = dict.fromkeys(world.with_members(action.faction), action.faction)
         if other := position.opponent(action.move):
             subjects |= dict.fromkeys(world.with_members(other), other)
     for id in position.places.keys() & {
@@ -332,8 +336,7 @@ def _offered(play: Play, action: Action) -> list[OfferedArgument]:
     listed, aim = {offer.fact.id for offer in found if offer.fact}, long_words(action.aim)
     for fact in reversed([*world.facts_about(subjects), *world.told_secrets(subjects)]):
         if fact.id not in listed and fact.id != mended:
-            party = subjects[fact.about]
-            side = "" if party is None else side_of(fact, ours=party == action.faction)
+            side = side_of(fact, ours=subjects[fact.about] == action.faction)
             found.append(
                 OfferedArgument(fact.text, side, fact, state.roster.kind_of(fact.about) == PLACE)
             )
@@ -424,7 +427,7 @@ def about(play: Play, action: Action) -> list[Row]:
     if move := action.move:
         position, words = Position(play.state), wording(play.content)
         lost = gone(position, action, move, words)
-        said = lost or stake(position, action.faction, move, action.cost, words)
+        said = lost or stake(play, action.faction, move, action.cost)
         rows.append(row(said, indent=2))
     return rows
 

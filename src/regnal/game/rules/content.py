@@ -136,8 +136,6 @@ class MoveWords(Struct):
 
 
 class Names(Struct):
-    """A seed rolls the same /realm only while these keep their order."""
-
     friendly_goals: Lines
     wars_for_places: Annotated[list[str], Meta(min_length=1), naming("place", "bare")]
     wars: Lines
@@ -270,8 +268,11 @@ def _check_aims(
         readings = after_verbs(aim, verbs)
         named = (name for name, rest in readings if re.match(r"(the )?\{target\}(?!['’\w])", rest))
         if (read := next(named, None)) != kind:
-            problem = f"would read as {read}" if read else f"would not read as {kind}"
+            problem = f"would not read as {kind}"
             advice = f"begin it with one of its verbs, such as “{verbs[kind][0]} {{target}}”."
+            if read:
+                problem = f"would read as {read}, which has that verb"
+                advice = f"use another verb for {kind}, or take this one out of {read}.verbs."
             raise DataError(f"{key}.aims", f"{quoted(aim)} {problem}; {advice}")
 
 

@@ -10,6 +10,7 @@ from random import Random
 
 from msgspec.structs import replace
 
+from regnal.engine.play import Play
 from regnal.events.board import PactEnded, PactMade, RelationSet, handing_over
 from regnal.events.changes import Change
 from regnal.events.factions import ConflictSet, ConflictSettled, GoalReached, TokensChanged
@@ -23,7 +24,7 @@ from regnal.events.world import (
     SecretRevealed,
     project_changed,
 )
-from regnal.game.rules.content import VERBS, Words
+from regnal.game.rules.content import VERBS, Words, wording
 from regnal.state.model import (
     LEADER,
     RELATIONS,
@@ -129,10 +130,10 @@ class ChangeList:
         texts = [clause(each.strip(), **self.names) for each in choices.split("|")]
         subjects = self.world.with_members(about)
         taken = {fact.text for fact in self.world.facts_about(subjects)}
-        if self.state.in_saga and not texts[1:] and texts[0] in taken:
+        if len(texts) == 1 and texts[0] in taken:
             return
         text = self.rng.choice([each for each in texts if each not in taken] or texts)
-        is_damage = sign == "-" and about in self.board.places and self.state.in_saga
+        is_damage = sign == "-" and about in self.board.places
         role: FactRole = "damage" if is_damage else ""
         self.made.append(FactRecorded(self._next_fact(), about, text, sign, fortifies, role))
 
@@ -166,11 +167,8 @@ class ChangeList:
         secrets = [it for it in self.world.secrets.values() if it.about in subjects]
         if secrets := [each for each in secrets if spy not in each.known_to]:
             secret = self.rng.choice(secrets)
-            if self.state.in_saga:
-                told = secret.told or not self.state.is_rival(spy)
-                self.made.append(SecretFound(secret.id, spy, (*secret.known_to, spy), told))
-            else:
-                self.reveal(secret.id)
+            told = secret.told or not self.state.is_rival(spy)
+            self.made.append(SecretFound(secret.id, spy, (*secret.known_to, spy), told))
 
     def reveal(self, id: int) -> None:
         if secret := self.world.secrets.get(id):
@@ -198,9 +196,9 @@ class ChangeList:
             self.made.append(RelationSet(a, b, relation))
 
     def closer(self, a: int, b: int) -> None:
-        """In a saga, an alliance takes an offer if it would bind the player."""
+        """Improves the relation, but never binds the player to an alliance without an offer."""
         relation = shifted(self.board.relation(a, b), 1)
-        needs_yes = self.state.in_saga and self.state.is_rival(a) and not self.state.is_rival(b)
+        needs_yes = self.state.is_rival(a) and not self.state.is_rival(b)
         if not (needs_yes and relation == "allied"):
             self._relate(a, b, relation)
 
@@ -349,9 +347,15 @@ def promises(
         yield f"{said} ({words.stakes['betrayal']})" if is_betrayal else said
 
 
-def promised(state: State, words: Words, effects: Iterable[Effect], you: int | None = None) -> str:
-    """Returns the same as sentences."""
-    return " ".join(sentence(capital(each)) for each in promises(state, words, effects, you))
+def sentences(
+    state: State, words: Words, effects: Iterable[Effect], you: int | None = None
+) -> list[str]:
+    return [sentence(capital(each)) for each in promises(state, words, effects, you)]
+
+
+def promised(play: Play, effects: Iterable[Effect], you: int | None = None) -> str:
+    """Returns what the effects would change, as sentences."""
+    return " ".join(sentences(play.state, wording(play.content), effects, you))
 
 
 def places_in(state: State, effects: Iterable[Effect]) -> tuple[str, ...]:

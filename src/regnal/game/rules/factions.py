@@ -15,6 +15,8 @@ from regnal.events.factions import (
     TokensGiven,
     TokensSet,
 )
+from regnal.game.rules.content import wording
+from regnal.game.rules.effects import conflict_name
 from regnal.game.rules.places import hand_over
 from regnal.state.model import HIGHEST_INCOME, LOWEST_INCOME, Faction, Sides
 from regnal.state.roster import CONFLICT, FACTION, read_name
@@ -227,3 +229,12 @@ def end_those_run_out(play: Play) -> None:
         is_void = pact not in board.pacts_between(pact.a, pact.b)
         if is_late or is_void or not all(map(state.roster.is_current, (pact.a, pact.b))):
             play.record(PactEnded(pact))
+
+
+def start_war(play: Play, attacker: int, defender: int, over: int) -> int:
+    """Opens a conflict that is named after the place or faction attacked, and returns its id."""
+    id = play.state.roster.next_id
+    rng = play.random(f"conflict {id}")
+    name = conflict_name(play.state, wording(play.content), attacker, over, rng)
+    play.record(ConflictSet(id, name, Sides((attacker,), (defender,))))
+    return id

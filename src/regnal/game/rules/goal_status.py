@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from regnal.game.rules.content import Words
 from regnal.game.rules.people import first_name
-from regnal.state.model import Board, Goal, GoalKind, State
+from regnal.state.model import Goal, GoalKind, State
 from regnal.state.roster import CHARACTER, FACTION, PLACE, PROJECT
 from regnal.text.matching import bare_words, name_key
 from regnal.text.private import public
@@ -209,24 +209,13 @@ def _of_a_place(state: State, faction: int, goal: Goal, place: int) -> Progress:
     if holder == faction if goal.kind == "hold" else holder != goal.other:
         left = (goal.until or 0) - state.turn
         return Progress("keeping", goal.until or 0, is_near=left <= 1) if left > 0 else _DONE
-    is_an_allys = holder and state.board.relation(faction, holder) == "allied"
+    is_an_allys = holder and state.board.are_allies(faction, holder)
     if goal.kind == "hold" and is_an_allys and state.is_rival(faction):
         return Progress("allied", is_lost=True)
-    steps = steps_to(state.board, faction, place)
+    steps = state.board.distances(state.board.held_by(faction)).get(place)
     if steps == 1:
         return Progress("next_door", is_near=True)
     return Progress("away", steps - 1) if steps else Progress("no_way")
-
-
-def steps_to(board: Board, faction: int, place: int) -> int:
-    """Returns how many places it must take to hold this one, or 0 if there is no way."""
-    seen, edge, steps = {place}, {place}, 0
-    while edge:
-        if any(board.places[id].holder == faction for id in edge):
-            return steps
-        edge = {other for id in edge for other in board.places[id].neighbours} - seen
-        seen, steps = seen | edge, steps + 1
-    return 0
 
 
 def how_near(state: State, faction: int, goal: Goal) -> str:

@@ -28,7 +28,7 @@ from regnal.state.model import Effect, Goal, GoalKind, Project, State
 from regnal.state.news import renamed
 from regnal.state.roster import FACTION
 from regnal.text.refusal import Refusal
-from regnal.text.words import filled, mid_sentence, number_between, one_line, whole_number
+from regnal.text.words import filled, mid_sentence, number_between, one_line, quoted, whole_number
 
 _READINGS = {
     "hold": "to hold {target}",
@@ -64,10 +64,11 @@ def _say_how_it_reads(play: Play, faction: int, goal: Goal) -> None:
     roster = play.state.roster
     if goal.kind and goal.target:
         names = {"target": roster[goal.target], "other": roster[goal.other or goal.target]}
-        near = f" {how_near(play.state, faction, goal)}" if play.state.in_saga else ""
+        near = f" {how_near(play.state, faction, goal)}" if play.state.has_board else ""
         play.tell(f"Read as: {filled(_READINGS[goal.kind], **names)}.{near}")
     else:
-        play.tell(f"That one is yours to judge. When it is reached: /achieve {roster[faction]}")
+        command = f"/achieve {roster[faction]}"
+        play.tell(f"{quoted(goal.text)} is yours to judge. When it is reached: {command}")
 
 
 def achieve(play: Play) -> None:
@@ -76,7 +77,7 @@ def achieve(play: Play) -> None:
         raise Refusal(f"{play.state.roster[faction]} has no goal; /goal sets one.")
     read_goals(play, [faction])
     reach_goal(play, faction)
-    if play.state.in_saga:
+    if play.state.has_board:
         renew_goals(play, offering=False)
 
 
@@ -85,35 +86,32 @@ def read_goals(play: Play, factions: Sequence[int]) -> list[int]:
     state, fresh = play.state, []
     for id in factions:
         known, text = state.goals.current.get(id), state.realm.factions[id].goal
-        is_new = known is None or known.text != text
-        if text and (is_new or not known or not known.kind or len(known.named) < 2):
+        if not text:
+            continue
+        if known is None or known.text != text:
+            play.record(GoalRead(id, read_goal(state, id, text, wording(play.content))))
+            fresh.append(id)
+        elif not known.kind or len(known.named) < 2:
             goal = read_goal(state, id, text, wording(play.content))
-            if (
-                is_new
-                or not known
-                or set(goal.named) > set(known.named)
-                or (goal.kind and not known.kind)
-            ):
+            if set(goal.named) > set(known.named) or (goal.kind and not known.kind):
                 play.record(GoalRead(id, goal))
-                fresh += [id] if is_new else []
     return fresh
 
 
 def follow_changes(play: Play, events: Sequence[Event]) -> None:
-    """A goal may be set before the place that it names is made, or renamed."""
-    for event in events if play.state.in_saga else ():
+    """Rewords or rereads goals, since what they name may be made or renamed after they are set."""
+    state, roster = play.state, play.state.roster
+    if not state.has_board:
+        return
+    for event in events:
         match event:
             case Renamed(id, name, was):
                 _reword_goals(play, id, was, name)
             case Merged(old, new):
-                roster = play.state.roster
                 _reword_goals(play, new, roster.entries[old].name, roster[new])
-    if play.state.has_board and any(
-        isinstance(it, FactionSet | PlaceSet | SettingChanged) for it in events
-    ):
-        fresh = read_goals(play, play.state.current_factions)
-        for id in fresh if play.state.in_saga else ():
-            _say_how_it_reads(play, id, play.state.goals.current[id])
+    if any(isinstance(it, FactionSet | PlaceSet | SettingChanged) for it in events):
+        for id in read_goals(play, state.current_factions):
+            _say_how_it_reads(play, id, state.goals.current[id])
 
 
 def _reword_goals(play: Play, id: int, old: str, new: str) -> None:
@@ -124,24 +122,11 @@ def _reword_goals(play: Play, id: int, old: str, new: str) -> None:
 
 
 def turn_opens(play: Play) -> None:
-    state = play.state
-    if state.has_board:  # such as those of an older campaign, or of an import
-        known, factions = state.goals.current, state.realm.factions
-        unread = (
-            id
-            for id in state.current_factions
-            if id not in known or known[id].text != factions[id].goal
-        )
-        read_goals(play, list(unread))
-    if state.in_saga:
-        renew_goals(play, offering=not play.unattended)
-
-
-def turn_ends(play: Play) -> None:
-    if play.state.in_saga:
-        judge_goals(play)
-        if play.state.turns_left != 0:
-            renew_goals(play, offering=False)
+    state, factions = play.state, play.state.realm.factions
+    known = {(id, goal.text) for id, goal in state.goals.current.items()}
+    # An import, /fix or an earlier release may have left some unread.
+    read_goals(play, [id for id in state.current_factions if (id, factions[id].goal) not in known])
+    renew_goals(play, offering=not play.unattended)
 
 
 def faction_to_pick(state: State) -> int | None:
@@ -155,7 +140,9 @@ def pick_goal(play: Play) -> None:
     state, faction = play.state, faction_to_pick(play.state)
     if faction is None:  # /goal has set one meanwhile
         return
-    goals = state.goals.offered[faction]
+    # A ruling since they were offered may have made one true already, or hopeless.
+    goals = [completed(state, faction, goal) for goal in state.goals.offered[faction]]
+    goals = [goal for goal in goals if _is_open(state, faction, goal)]
     near = [
         how_near(state, faction, goal) if goal.target else "It is a new project." for goal in goals
     ]
@@ -198,6 +185,8 @@ def judge_goals(play: Play) -> None:
             reach_goal(play, faction)
         elif now.is_lost:
             play.record(GoalDropped(faction, how_near(state, faction, goal)))
+    if state.turns_left != 0:
+        renew_goals(play, offering=False)
 
 
 def reach_goal(play: Play, faction: int) -> None:
@@ -206,10 +195,11 @@ def reach_goal(play: Play, faction: int) -> None:
 
 
 def renew_goals(play: Play, *, offering: bool) -> None:
-    """Gives each rival without a goal its next. If `offering`, the player picks from a few."""
+    """Gives each rival whose goal has ended another. If `offering`, the player picks one."""
     state = play.state
     for faction in state.current_factions:
-        if state.realm.factions[faction].goal:
+        wants_one = state.in_saga or faction in state.goals.ended
+        if state.realm.factions[faction].goal or not wants_one:
             continue
         if state.is_rival(faction):
             for goal in next_goals(play, faction)[:1]:
@@ -292,3 +282,8 @@ def _ideas(view: FactionView) -> Iterator[_Idea]:
         view
     ):
         yield "to_build", "build", 0, None
+
+
+def _is_open(state: State, faction: int, goal: Goal) -> bool:
+    now = progress(state, faction, goal)
+    return not (now.is_reached or now.is_lost)

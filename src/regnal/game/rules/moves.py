@@ -9,8 +9,9 @@ from random import Random
 
 from msgspec.structs import replace
 
+from regnal.engine.play import Play
 from regnal.events.changes import Change
-from regnal.game.rules.content import MoveRule, Words, after_verbs, bound
+from regnal.game.rules.content import MoveRule, Words, after_verbs, bound, wording
 from regnal.game.rules.effects import ChangeList, promises
 from regnal.state.model import LEADER, TAKE, Action, Effect, Fact, Fate, Move, Secret, State
 from regnal.state.roster import FACTION, PLACE, PROJECT
@@ -26,7 +27,7 @@ _NEEDS = {
     "faction": "another faction",
     "project": "a project of its own",
 }
-# In a saga, the chances that whoever led a blow is caught up in a natural 1, that a place takes
+# The chances that whoever led a blow is caught up in a natural 1, that a place takes
 # someone with it when it falls, and that a rival's person dies of either.
 _MISHAP, _CAUGHT, _DEATH = 0.75, 0.22, 0.3
 
@@ -39,7 +40,7 @@ class Position:
     def __init__(self, state: State) -> None:
         self.state, self.roster = state, state.roster
         self.world, self.board, self.places = state.world, state.board, state.board.places
-        self.in_saga, self.opponent = state.in_saga, state.opponent
+        self.owner, self.opponent = state.owner, state.opponent
 
     @cached_property
     def factions(self) -> list[int]:
@@ -55,17 +56,11 @@ class Position:
 
     @cached_property
     def facts(self) -> dict[int | None, list[Fact]]:
-        """By whom they are about, but for places' assets.
-
-        A member's are their faction's, except in a saga, where they count only for what they lead.
-        """
+        """The facts by whom they are about, without assets or those of people who are gone."""
         facts: dict[int | None, list[Fact]] = defaultdict(list)
-        characters = self.world.characters
         for fact in self.world.facts.values():
-            member = characters.get(fact.about)
-            if member and member.is_present:
-                facts[fact.about if self.in_saga else member.faction or fact.about].append(fact)
-            elif not member and fact.role != "asset":
+            person = self.world.characters.get(fact.about)
+            if fact.role != "asset" and (person is None or person.is_present):
                 facts[fact.about].append(fact)
         return facts
 
@@ -81,12 +76,6 @@ class Position:
     def secrets_held(self, holder: int, of: int) -> list[Secret]:
         found = (each for each in self.world.secrets.values() if holder in each.known_to)
         return [each for each in found if self.owner(each.about) == of]
-
-    def owner(self, id: int) -> int | None:
-        """Returns the faction that a place or a person belongs to, or else the faction itself."""
-        if id in self.places:
-            return self.places[id].holder
-        return self.world.characters[id].faction if id in self.world.characters else id
 
     def holders_around(self, place: int) -> list[int | None]:
         return [self.places[other].holder for other in self.places[place].neighbours]
@@ -112,30 +101,23 @@ class Position:
                     id
                     for id, project in self.world.projects.items()
                     if (project.faction == faction and (self.sees_hidden or not project.hidden))
-                    or (not project.hidden and self.may_act_for(faction, project.faction))
+                    or (not project.hidden and self.board.are_allies(faction, project.faction))
                 ]
         return [id for id in self.factions if id != faction]
-
-    def may_act_for(self, faction: int, ally: int) -> bool:
-        return self.in_saga and self.board.relation(faction, ally) == "allied"
 
     def has_weakness(self, id: int) -> bool:
         return any(fact.sign == "-" for fact in self.facts[id])
 
     def lacks_foothold(self, faction: int, move: Move) -> bool:
-        """In a saga, a faction with no land can take only what is unheld or weakened."""
-        if not self.in_saga or move.effect != TAKE or self.land[faction]:
+        """Whether it has no land, and the place that it would take is held and has no weakness."""
+        if move.effect != TAKE or self.land[faction]:
             return False
         return bool(self.opponent(move)) and not self.has_weakness(move.target)
 
 
-def legal_targets(position: Position, faction: int, kind: str, rule: MoveRule) -> list[int]:
-    targets = position.targets(faction, rule.target)
-    if not position.in_saga or position.land[faction]:
-        return targets
-    return [
-        it.target for it in rule.moves(kind, targets) if not position.lacks_foothold(faction, it)
-    ]
+def legal_moves(position: Position, faction: int, kind: str, rule: MoveRule) -> list[Move]:
+    moves = rule.moves(kind, position.targets(faction, rule.target))
+    return [move for move in moves if not position.lacks_foothold(faction, move)]
 
 
 def read_move(aim: str, faction: int, position: Position, words: Words) -> tuple[Move | None, str]:
@@ -170,13 +152,13 @@ def read_move(aim: str, faction: int, position: Position, words: Words) -> tuple
 
 
 def _in_full(move: Move, aim: str, faction: int, position: Position) -> tuple[Move | None, str]:
-    """Applies what a saga adds to taking a place: a foothold, and `for` an ally."""
+    """Returns the move with the ally that it is `for`, or else why it cannot be made."""
     if position.lacks_foothold(faction, move):
         return None, "With no land it needs a foothold: weaken the place first, or find one unheld."
     others = [id for id in position.factions if id not in (faction, position.opponent(move))]
-    after = re.search(r"\bfor (.+)", aim) if position.in_saga and move.effect == TAKE else None
+    after = re.search(r"\bfor (.+)", aim) if move.effect == TAKE else None
     ally = after and _named(_bare(after[1]), after[1], position.roster.named(others), others)
-    if ally and not position.may_act_for(faction, ally):
+    if ally and not position.board.are_allies(faction, ally):
         return None, f"Only an ally can be acted for, and {position.roster[ally]} is none."
     return replace(move, ally=ally or None), ""
 
@@ -203,36 +185,37 @@ def _named(rest: str, aim: str, named: list[tuple[str, int]], legal: Collection[
 
 
 def effects_of(position: Position, faction: int, move: Move, words: Words) -> list[Effect]:
-    """Returns those of a success. A move whose rule has been deleted has none."""
+    """Returns the effects of a success."""
     cast = {"us": move.ally or faction, "target": move.target, "them": position.opponent(move) or 0}
-    rule = words.moves.get(move.kind)
-    return [bound(line, cast) for line in rule.effects] if rule and rule.target == move.on else []
+    return [bound(line, cast) for line in words.moves[move.kind].effects]
 
 
-def stake(position: Position, faction: int, move: Move, cost: int, words: Words) -> str:
+def stake(play: Play, faction: int, move: Move, cost: int) -> str:
+    """Returns what a success would change, with any warning."""
+    position, words = Position(play.state), wording(play.content)
     effects = effects_of(position, faction, move, words)
     result = listed(promises(position.state, words, effects, steps=cost))
     said = filled(words.phrases["stake"], result=result) if result else words.phrases["no_stake"]
-    place = position.places.get(move.target) if position.in_saga and move.hostile else None
+    place = position.places.get(move.target) if move.hostile else None
     is_fresh = place and place.holder and place.changed == position.state.turn
-    warnings = (
-        words.phrases["just_taken"] if is_fresh else "",
-        betrayal(position, faction, move, words),
-    )
-    return " ".join(filter(None, (said, *warnings)))
+    fresh = words.phrases["just_taken"] if is_fresh else ""
+    return " ".join(filter(None, (said, fresh, betrayal(play, faction, move))))
 
 
-def betrayal(position: Position, faction: int, move: Move, words: Words) -> str:
-    """Returns a warning if the move would be one."""
-    other = position.opponent(move)
-    if move.hostile and other and position.board.are_bound(faction, other):
-        return filled(words.phrases["betrays"], other=position.roster[other])
+def betrayal(play: Play, faction: int, move: Move) -> str:
+    """Returns a warning if the move would be a betrayal."""
+    other = play.state.opponent(move)
+    if move.hostile and other and play.state.board.are_bound(faction, other):
+        return filled(wording(play.content).phrases["betrays"], other=play.state.roster[other])
     return ""
 
 
 def gone(position: Position, action: Action, move: Move, words: Words) -> str:
     """Returns why a move that was paid for can change nothing now, if it cannot."""
     faction, other = action.faction, position.opponent(move)
+    rule = words.moves.get(move.kind)
+    if rule is None or rule.target != move.on:
+        return words.phrases["rule_gone"]
     is_project = move.on == "project"
     targets = position.world.projects if is_project else position.targets(faction, move.on)
     if move.on == "weakness":
@@ -240,7 +223,7 @@ def gone(position: Position, action: Action, move: Move, words: Words) -> str:
     if move.target in targets:
         is_friend = other and (other == move.ally or position.board.are_bound(faction, other))
         why = "passed_to_friend" if is_friend and other != action.opponent else ""
-        if is_friend and move.hostile and position.in_saga and not action.betrays:
+        if is_friend and move.hostile and not action.betrays:
             why = why or "called_off"  # they have made a pact since the tokens were spent
     else:
         why = "held_by_now" if move.target in position.places else "out_of_play"
@@ -265,7 +248,7 @@ def changes(
     maker.make(
         [*effects, Effect("offend", (faction, other))] if move.hostile and other else effects
     )
-    if position.in_saga and move.hostile and other:
+    if move.hostile and other:
         place = move.target if move.target in position.places else None
         if die == 1 and action.led_by and rng.random() < _MISHAP:
             _mishap(maker, action.led_by, other, place, ("wounded", "captive"))
@@ -282,11 +265,7 @@ def _fall_of(maker: ChangeList, place: int, taker: int, loser: int) -> None:
         if (who.fate, who.by) == ("captive", loser) and who.since < maker.state.turn:
             maker.befall(id, "free", at=place)
     is_seat = maker.board.seats.get(loser) == place
-    there = [
-        id
-        for id in world.with_members(loser)[1:]
-        if is_seat or world.characters[id].office != LEADER
-    ]
+    there = [id for id in world.able(loser) if is_seat or world.characters[id].office != LEADER]
     if there and maker.rng.random() < _CAUGHT * (2 if is_seat else 1):
         _mishap(maker, maker.rng.choice(there), taker, place, ("captive",))
 

@@ -192,23 +192,25 @@ class Recruiter:
 
 
 def replace_lost_leaders(play: Play) -> None:
-    if not play.state.in_saga:
-        return
-    world = play.state.world
-    leaders = {who.faction: who for who in world.characters.values() if who.office == LEADER}
-    for faction in play.state.current_factions:
-        if faction not in leaders or not leaders[faction].may_hold_office:
-            _succeed(play, faction)
-
-
-def _succeed(play: Play, faction: int) -> None:
+    """Lets each heir succeed a lost leader. A saga brings in a newcomer if there is no heir."""
     state, world = play.state, play.state.world
-    rng = play.random(
-        f"turn {state.turn}, leader {len(state.people.reigns.get(faction, ()))} of {faction}"
-    )
-    heir = world.holder_of(HEIR, faction)
-    if heir is None or not world.characters[heir].may_hold_office:
-        heir = _newcomer(play, faction, HEIR)
+    if not state.has_board:
+        return
+    leaders = {who.faction: who for who in world.characters.values() if who.office == LEADER}
+    for faction in state.current_factions:
+        if faction in leaders and leaders[faction].may_hold_office:
+            continue
+        heir = world.holder_of(HEIR, faction)
+        has_had_leader = state.in_saga or faction in state.people.reigns
+        if heir and world.characters[heir].may_hold_office and has_had_leader:
+            _succeed(play, faction, heir)
+        elif state.in_saga:
+            _succeed(play, faction, _newcomer(play, faction, HEIR))
+
+
+def _succeed(play: Play, faction: int, heir: int) -> None:
+    state, reigns = play.state, play.state.people.reigns.get(faction, ())
+    rng = play.random(f"turn {state.turn}, leader {len(reigns)} of {faction}")
     play.record(Appointed(heir, LEADER))
     own = state.realm.factions[faction]
     moods = tempers(play.content).moods
@@ -231,16 +233,14 @@ def _newcomer(play: Play, faction: int, office: str) -> int:
 
 
 def turn_opens(play: Play) -> None:
-    """Wounds heal, and a faction that is down to one person who can act finds another."""
+    """Heals wounds. In a saga, a faction that is down to one able person finds another."""
     state, world = play.state, play.state.world
-    if not state.in_saga:
-        return
     for id, who in world.characters.items():
         if who.fate == "wounded" and state.turn > who.since + HEALS_IN:
             play.record(FateSet(id, "free", state.turn))
     replace_lost_leaders(play)
     for faction in state.current_factions:
-        if len(world.with_members(faction)) <= 2:
+        if state.in_saga and len(world.able(faction)) < 2:
             titles = saga_words(play.content).people.fighters
             _newcomer(play, faction, titles[state.turn % len(titles)])
 

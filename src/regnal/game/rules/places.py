@@ -4,7 +4,7 @@ from random import Random
 
 from regnal.engine.play import Play, ask_known, ask_new_or_old, warn_if_alike
 from regnal.engine.question import Choice, Question
-from regnal.events.board import MapLaidOut, PlaceSet, RelationSet, handing_over
+from regnal.events.board import MapLaidOut, PlaceSet, RelationSet, SeatSet, handing_over
 from regnal.game.rules.map_layout import lay_out
 from regnal.game.rules.story import turn_on_moves
 from regnal.game.rules.world import ask_faction_or_nobody, faction_or_nobody
@@ -139,3 +139,15 @@ def hexmap(state: State) -> HexMap | None:
     ]
     factions = tuple(public(roster[id]) for id in roster.current(FACTION))
     return HexMap(regions, links, factions=factions) if regions else None
+
+
+def choose_seats(play: Play) -> None:
+    """Gives each faction without a seat the place that is deepest within its own land."""
+    board = play.state.board
+    for faction in play.state.current_factions:
+        held = board.held_by(faction)
+        if held and board.seats.get(faction) not in held:
+            seat = min(
+                held, key=lambda id: sum(it not in held for it in board.places[id].neighbours)
+            )
+            play.record(SeatSet(faction, seat))

@@ -15,7 +15,6 @@ from regnal.engine.play import Play, ask_known, needed
 from regnal.engine.question import Choice, Hints, Question, enter
 from regnal.events.oracle import Consulted, Drawn, OracleAsked, OracleChosen, Rolled, Talked
 from regnal.game.rules.content import saga_words, wording
-from regnal.game.rules.moves import Position
 from regnal.game.rules.oracle import Oracle, Query, chance_in, incidents, known_odds
 from regnal.game.rules.view import FactionView
 from regnal.state.model import OWN_DICE, State
@@ -186,8 +185,8 @@ def rolled(what: str, request: Request, content: Content, rng: Random, own: Thro
 def talk(play: Play) -> None:
     speaker = ask_known(play, "a", "Who speaks?", FACTION, CHARACTER)
     listener = ask_known(play, "b", "To whom?", FACTION, CHARACTER)
-    for id in (speaker, listener) if play.state.in_saga else ():
-        if play.state.world.character(id).fate == "dead":
+    for id in (speaker, listener):
+        if play.state.has_board and play.state.world.character(id).fate == "dead":
             raise Refusal(f"{play.state.roster[id]} is dead; name someone else.")
     if speaker == listener:
         raise Refusal("A conversation takes two; name someone else to speak to.")
@@ -200,7 +199,7 @@ def _talked(play: Play, speaker: int, listener: int) -> Talked:
         roll_named(f"Conversation {part}", play.content, rng) for part in _BEAT
     )
     talked = Talked(speaker, listener, stance, topic, offer, demand, reception)
-    if play.state.in_saga:
+    if play.state.has_board:
         return replace(talked, **subjects(play, speaker, listener, rng))
     return talked
 
@@ -236,7 +235,7 @@ def subjects(play: Play, speaker: int, listener: int, rng: Random) -> dict[str, 
 
 def _matters(play: Play, speaker: int, listener: int) -> Iterator[tuple[str, int]]:
     state = play.state
-    us, them = (Position(state).owner(id) for id in (speaker, listener))
+    us, them = (state.owner(id) for id in (speaker, listener))
     if not us or not them or not {us, them} <= state.realm.factions.keys():
         return
     view, theirs = FactionView(state, us, wording(play.content)), state.goals.current.get(them)

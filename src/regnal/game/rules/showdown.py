@@ -6,11 +6,13 @@ from random import Random
 from regnal.chance.cards import CARDS, DECK, Colour, band, chances, draw, pictured, read_card
 from regnal.engine.play import SKIP, SKIPS, Play, ask_known, current, needed, warn_if_alike
 from regnal.engine.question import Choice, Question, enter
-from regnal.events.people import BennieAwarded
+from regnal.events.base import Event
+from regnal.events.people import BennieAwarded, FateSet
 from regnal.events.showdown import (
     CardDrawn,
     CardNarrated,
     CardRedrawn,
+    DroppedOut,
     ShowdownAbandoned,
     ShowdownCalled,
     ShowdownWon,
@@ -18,9 +20,9 @@ from regnal.events.showdown import (
 )
 from regnal.events.world import CharacterCast
 from regnal.game.rules.content import after_verbs, saga_words, wording
-from regnal.game.rules.effects import ChangeList, promised, promises
+from regnal.game.rules.effects import ChangeList, promised, sentences
 from regnal.game.rules.moves import Position, effects_of, read_move
-from regnal.game.rules.people import first_name, people_named, replace_lost_leaders
+from regnal.game.rules.people import people_named, replace_lost_leaders
 from regnal.state.model import (
     DEALING,
     FREE_TOKENS,
@@ -35,11 +37,11 @@ from regnal.state.model import (
     State,
 )
 from regnal.state.roster import CHARACTER, THREAD, read_name
-from regnal.text.matching import name_key
+from regnal.text.matching import bare_words, name_key
 from regnal.text.private import public, split_outside_notes
 from regnal.text.refusal import Refusal
 from regnal.text.rows import BLANK, Row, for_terminal, quiet, row, strong
-from regnal.text.words import capital, counted, filled, listed, one_line, quoted, sentence
+from regnal.text.words import counted, filled, listed, one_line, quoted
 
 LARGEST_CAST = 52
 _BY_SUIT = sorted(DECK, key=lambda card: card[-1])
@@ -65,10 +67,10 @@ def call_showdown(play: Play) -> str:
         choices=current(play, CHARACTER),
     )
     cast = play.ask("cast", question, lambda typed: _read_cast(state, typed))
-    return begin(play, stakes, cast, None)
+    return begin_showdown(play, stakes, cast, None)
 
 
-def begin(
+def begin_showdown(
     play: Play,
     stakes: str,
     cast: Sequence[tuple[str, Colour | None]],
@@ -96,7 +98,7 @@ def begin(
         free = FREE_TOKENS in state.settings
         staked.append(Stake(who, colour, hand if free else hand.after_spending(colour)))
     said: tuple[str, ...] = ()
-    if state.in_saga:
+    if state.has_board:
         prizes = prizes_of(play, stakes, [it.who for it in staked]) if prizes is None else prizes
         said = tuple(in_words(play, prizes))
     play.record(ShowdownCalled(stakes, tuple(staked), tuple(prizes or ()), said))
@@ -123,19 +125,17 @@ def _read_cast(state: State, typed: str) -> list[tuple[str, Colour | None]]:
 
 
 def _meant(state: State, name: str) -> str:
-    """In a saga, a first name means the person who has it."""
-    if not state.in_saga:
+    """Returns the whole name. On the board, any word of a name means the person who has it."""
+    if not state.has_board:
         return name
-    people, whole = state.roster.current(CHARACTER), state.roster.whole(name, CHARACTER)
-    found = (
-        [whole]
-        if whole
-        else [id for id in people if name_key(first_name(state, id)) == name_key(name)]
-    )
+    whole, people = state.roster.whole(name, CHARACTER), state.roster.current(CHARACTER)
+    words = f" {bare_words(public(name))} "
+    partly = [id for id in people if words in f" {bare_words(public(state.roster[id]))} "]
+    found = [whole] if whole else partly
     living = [id for id in found if state.world.character(id).fate != "dead"]
     if found and not living:
         raise Refusal(f"{state.roster[found[0]]} is dead; name someone else.")
-    if living[1:]:
+    if len(living) > 1:
         either = listed((state.roster[id] for id in living), "or")
         raise Refusal(f"{quoted(name)} could be {either}; type more of the name.")
     return state.roster[living[0]] if living else name
@@ -161,7 +161,9 @@ def _ask_colour(play: Play, name: str, about: Sequence[Row]) -> Colour:
     hand = _hand(play.state, name)
     if plays_itself(play.state, play.state.roster.whole(name, CHARACTER)):
         return next(iter(CARDS if hand.bennies else hand.tokens))  # the best that they can
-    best = hand.tokens[0] if play.state.in_saga else None  # since rivals' people hold nothing back
+    best = (
+        hand.tokens[0] if play.state.has_board else None
+    )  # since rivals' people hold nothing back
 
     def read(typed: str) -> Colour | None:
         if not typed:
@@ -202,7 +204,12 @@ def award_bennie(play: Play) -> None:
 
 def prizes_of(play: Play, stakes: str, cast: Sequence[int]) -> list[Prize]:
     """Returns each participant's, or none if the stakes would change nothing for anyone."""
-    prizes = [Prize(who, tuple(_effects(play, public(stakes).rstrip("?"), who))) for who in cast]
+    prizes = []
+    for who in cast:
+        effects = tuple(_effects(play, public(stakes).rstrip("?"), who))
+        if not play.state.world.character(who).is_present:  # they can win only their own freedom
+            effects = tuple(each for each in effects if each == Effect("free", (who,)))
+        prizes.append(Prize(who, effects))
     return prizes if any(prize.effects for prize in prizes) else []
 
 
@@ -229,14 +236,18 @@ def _effects(play: Play, stakes: str, who: int) -> Iterator[Effect]:
 
 def in_words(play: Play, prizes: Sequence[Prize], you: int | None = None) -> Iterator[str]:
     for prize in prizes:
-        changes = promised(play.state, wording(play.content), prize.effects, you)
-        yield f"If {play.state.roster[prize.who]} wins: {changes or 'Nothing changes.'}"
+        changes = promised(play, prize.effects, you)
+        said = f"If {play.state.roster[prize.who]} wins: {changes or 'Nothing changes.'}"
+        if prize.prevails is not None:
+            key = "would_prevail" if prize.prevails else "would_not_prevail"
+            said += f" {saga_words(play.content).phrases[key]}"
+        yield said
 
 
 def deal(play: Play) -> str | None:
     showdown, roster = play.state.showdowns.current, play.state.roster
     draws = showdown.draws
-    is_over = len(draws) == len(showdown.order) or showdown.ended_by_ace
+    is_over = not showdown.to_come or showdown.ended_by_ace
     if draws and not draws[-1].told and not showdown.ended_by_ace:
         last = draws[-1]
         plain = _plain(play, last.who, band(last.card).split()[0])
@@ -255,11 +266,14 @@ def deal(play: Play) -> str | None:
         text = "" if play.unattended else play.listen(question)
         play.record(CardNarrated(text or plain, plain=bool(plain and not text)))
     elif not is_over:
-        round, who = showdown.order[len(draws)]
+        round, who = showdown.to_come[0]
         play.record(CardDrawn(round, who, _card(play, who, draws, rerolls=0)))
         show_chances(play)
-    else:
+    elif showdown.counted:
         _final_word(play, showdown)
+        return None
+    else:
+        play.record(ShowdownAbandoned())
         return None
     return DEALING
 
@@ -267,11 +281,7 @@ def deal(play: Play) -> str | None:
 def _final_word(play: Play, showdown: Showdown) -> None:
     best, state = showdown.leader, play.state
     effects = next((prize.effects for prize in showdown.prizes if prize.who == best.who), ())
-    said = (
-        tuple(sentence(capital(it)) for it in promises(state, wording(play.content), effects))
-        if effects
-        else ()
-    )
+    said = tuple(sentences(state, wording(play.content), effects)) if effects else ()
     plain = _plain(play, best.who, "wins")
     question = Question(
         f"{state.roster[best.who]} has the final word. How does it all end?",
@@ -291,9 +301,9 @@ def _final_word(play: Play, showdown: Showdown) -> None:
 
 
 def plays_itself(state: State, person: int | None) -> bool:
-    """Whether this is one of a rival's people, in a saga."""
+    """Whether this is one of a rival's people."""
     faction = state.world.character(person or 0).faction
-    return state.in_saga and faction is not None and state.is_rival(faction)
+    return state.has_board and faction is not None and state.is_rival(faction)
 
 
 def _plain(play: Play, who: int, key: str) -> str:
@@ -329,8 +339,9 @@ def _card(play: Play, who: int, earlier: Sequence[Draw], rerolls: int) -> str:
 
 def shares(showdown: Showdown) -> dict[int, str]:
     """Each one's chance of the final word."""
-    drawn = [(each.who, each.card) for each in showdown.draws]
-    exact = chances(drawn, [who for _, who in showdown.order[len(drawn) :]])
+    drawn = [(each.who, each.card) for each in showdown.counted]
+    discarded = [each.card for each in showdown.draws if each.who in showdown.out]
+    exact = chances(drawn, [who for _, who in showdown.to_come], discarded)
     return {stake.who: f"{exact.get(stake.who, 0):.1%}" for stake in showdown.cast}
 
 
@@ -338,10 +349,9 @@ def _chances(state: State) -> Row:
     showdown = state.showdowns.current
     everyone = ", ".join(f"{state.roster[who]} {share}" for who, share in shares(showdown).items())
     lead = ""
-    if showdown.draws:
-        lead = (
-            f"{state.roster[showdown.leader.who]} leads with {shown(showdown.leader.card).text}. "
-        )
+    if showdown.counted:
+        best = showdown.leader
+        lead = f"{state.roster[best.who]} leads with {shown(best.card).text}. "
     return row(quiet(f"{lead}Chance of the final word: {everyone}"), indent=2)
 
 
@@ -353,6 +363,18 @@ def show_chances(play: Play) -> None:
 
 def cards_so_far(state: State) -> list[Row]:
     return [row(f"Showdown: {state.showdowns.current.stakes}"), _chances(state)]
+
+
+def drop_the_lost(play: Play, events: Sequence[Event]) -> None:
+    """Takes out of the showdown anyone who has just been killed, captured or exiled."""
+    showdown = play.state.showdowns.under_way
+    if showdown is None or not play.state.has_board:
+        return
+    changes = (each for event in events for each in event.with_effects())
+    fated = {each.character for each in changes if isinstance(each, FateSet)}
+    for who in (stake.who for stake in showdown.cast if stake.who not in showdown.out):
+        if who in fated and not play.state.world.character(who).is_present:
+            play.record(DroppedOut(who))
 
 
 def abandon(play: Play, _frame: Frame) -> None:

@@ -1,6 +1,6 @@
 """What one faction can see of the board. It holds no secret of anyone else's."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from functools import cached_property
 from itertools import product
 from zlib import crc32
@@ -95,16 +95,16 @@ class FactionView(Position):
 
     @cached_property
     def front_runner(self) -> int | None:
-        """In a saga, whoever has reached more goals than anyone else, among three or more."""
+        """Whoever has reached more goals than anyone else, among three or more."""
         count = self.state.goals.count
         first, *rest = sorted(self.factions, key=lambda id: -count(id))
-        return first if self.in_saga and rest[1:] and count(first) > count(rest[0]) else None
+        return first if rest[1:] and count(first) > count(rest[0]) else None
 
     @cached_property
     def captors(self) -> dict[int | None, int]:
-        """In a saga, each faction that holds one of its people, with that person."""
+        """Each faction that holds one of its people, with that person."""
         people = ((id, self.world.characters[id]) for id in self.world.members(self.me))
-        return {who.by: id for id, who in people if self.in_saga and who.fate == "captive"}
+        return {who.by: id for id, who in people if who.fate == "captive"}
 
     @cached_property
     def contested(self) -> set[int]:
@@ -114,8 +114,8 @@ class FactionView(Position):
 
     @cached_property
     def people(self) -> list[int]:
-        """Those who can lead an action in a saga: officers first, then the heir and the leader."""
-        present = self.world.with_members(self.me)[1:] if self.in_saga else []
+        """Those who can lead an action: officers first, then the heir and the leader."""
+        present = self.world.able(self.me)
         whole = [id for id in present if self.world.characters[id].fate == "free"] or present
         ranks = {HEIR: 1, LEADER: 2}
         return sorted(whole, key=lambda id: ranks.get(self.world.characters[id].office or "", 0))
@@ -142,23 +142,13 @@ class FactionView(Position):
         ways: dict[int, tuple[int, int]] = {}
         for goal in self.goals:
             aims = [goal] if goal in self.places else [] if self.means_well else self.land[goal]
-            distances = self._distances(aims) if goal not in self.own else {}
+            distances = self.board.distances(aims) if goal not in self.own else {}
             reached = [distances[place] for place in self.border if place in distances]
             nearest = min(reached, default=0)
             ways |= {
                 p: (goal, nearest) for p in self.border if nearest and distances.get(p) == nearest
             }
         return ways
-
-    def _distances(self, starts: list[int]) -> dict[int, int]:
-        distances, queue = dict.fromkeys(starts, 0), deque(starts)
-        while queue:
-            place = queue.popleft()
-            for other in self.places[place].neighbours:
-                if other not in distances:
-                    distances[other] = distances[place] + 1
-                    queue.append(other)
-        return distances
 
 
 def unused_project_names(view: FactionView) -> list[str]:

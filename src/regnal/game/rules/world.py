@@ -122,7 +122,9 @@ def reveal(play: Play) -> None:
     about, name = _ask_subject(play, "secret")
     secrets = play.state.world.told_secrets([about])
     secret = _ask_which(play, f"Which secret of {name} comes out?", f"secret of {name}", secrets)
-    play.record(SecretRevealed(secret.id, about, secret.text, "-" if play.state.in_saga else None))
+    play.record(
+        SecretRevealed(secret.id, about, secret.text, "-" if play.state.has_board else None)
+    )
 
 
 def forget(play: Play) -> None:

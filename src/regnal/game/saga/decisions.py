@@ -1,39 +1,33 @@
 """Chooses which situations come up, and puts each to the player or to a rival."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from random import Random
+
+from msgspec.structs import replace
 
 from regnal.engine.play import Play, numbered
 from regnal.engine.question import Choice, Question
 from regnal.events.base import Event
-from regnal.events.factions import FactionRetired
-from regnal.events.people import FateSet
-from regnal.events.saga import (
-    DecisionDropped,
-    DecisionMade,
-    DecisionPut,
-    DecisionTold,
-    OfferMade,
-    ShowdownStarted,
-)
-from regnal.events.world import Merged, ProjectSet, SecretFound
-from regnal.game.rivals.offers import answer_offer, foreseen
+from regnal.events.saga import DecisionDropped, DecisionMade, DecisionPut, DecisionTold, OfferMade
+from regnal.events.world import ProjectSet, SecretFound
+from regnal.game.rivals.offers import answer_offer, foreseen, reaches
 from regnal.game.rivals.scorer import Scorer
-from regnal.game.rules import showdown
 from regnal.game.rules.content import tempers, wording
 from regnal.game.rules.effects import ChangeList, places_in, promised
 from regnal.game.rules.people import replace_lost_leaders
-from regnal.game.rules.showdown import in_words
+from regnal.game.rules.showdown import begin_showdown, deal, in_words
 from regnal.game.saga.situations import Caster, sequels, situations
-from regnal.state.model import Decision, Option, PlannedShowdown, Prize, Sequel
+from regnal.state.model import Decision, Effect, Option, PlannedShowdown, Sequel, State
 from regnal.text.matching import matches, pick
 from regnal.text.refusal import Refusal
 from regnal.text.rows import BLANK, Row, quiet, row, strong
-from regnal.text.words import mid_sentence, quoted, whole_number
+from regnal.text.words import counted, mid_sentence, quoted, whole_number
 
 SEQUELS_LAST = 6  # turns, after which a choice is forgotten
 SHOWDOWN_EVERY = 4  # turns
 MOST_SHOWDOWNS = 4  # in twelve turns, besides the finale
+_GOAL_IS_NEW = 2  # turns after the one in which it was set
 _SEEN = 0.15  # of its weight, for one that has come to another faction
 # So that a large file costs a turn no more than a small one. An offer is slow to weigh.
 _MOST_TRIED, _MOST_OFFERS_TRIED = 80, 10
@@ -49,6 +43,7 @@ def decide(play: Play) -> None:
         return
     options = decision.options
     stakes = [list(_stakes(play, decision, option)) for option in options]
+    places = [places_in(play.state, _all_effects(option)) for option in options]
     question = Question(
         f"What will {mid_sentence(play.state.roster[decision.faction])} do?",
         "The oracle, /talk, /say and every look-up work meanwhile.",
@@ -56,7 +51,7 @@ def decide(play: Play) -> None:
         kind="decision",
         actor=decision.faction,
         choices=[
-            Choice(str(n), "\n".join(stakes[n - 1]), it.label, "option", places=_places(play, it))
+            Choice(str(n), "\n".join(stakes[n - 1]), it.label, "option", places=places[n - 1])
             for n, it in enumerate(options, 1)
         ],
         about=list(_about(play, decision)),
@@ -76,7 +71,7 @@ def _about(play: Play, decision: Decision) -> Iterator[Row]:
 
 
 def _stakes(play: Play, decision: Decision, option: Option) -> Iterator[str]:
-    changes = promised(play.state, wording(play.content), option.effects, decision.faction)
+    changes = promised(play, option.effects, decision.faction)
     if option.summons:
         yield f"{changes} A showdown.".strip()
         yield from in_words(play, option.summons.prizes, decision.faction)
@@ -84,11 +79,10 @@ def _stakes(play: Play, decision: Decision, option: Option) -> Iterator[str]:
         yield changes or "Nothing changes."
 
 
-def _places(play: Play, option: Option) -> tuple[str, ...]:
+def _all_effects(option: Option) -> list[Effect]:
+    """Returns its own effects, and those of every prize in its showdown."""
     prizes = option.summons.prizes if option.summons else ()
-    return places_in(
-        play.state, [*option.effects, *(it for prize in prizes for it in prize.effects)]
-    )
+    return [*option.effects, *(it for prize in prizes for it in prize.effects)]
 
 
 def _read_number(typed: str, options: tuple[Option, ...]) -> int:
@@ -153,38 +147,24 @@ def _ask_what_happens(play: Play, decision: Decision, option: Option) -> None:
     play.record(DecisionTold(text or option.told, plain=not text))
 
 
-def _able(play: Play, summons: PlannedShowdown) -> list[Prize]:
-    """Returns the prizes of those who can still take part, each once."""
+def call_planned(play: Play, planned: PlannedShowdown) -> str | None:
+    """Calls the showdown, and returns its procedure, if two can still take part."""
     roster, world = play.state.roster, play.state.world
-    prizes = {
-        roster.final(it.who): Prize(roster.final(it.who), it.effects) for it in summons.prizes
-    }
-    return [prize for who, prize in prizes.items() if world.character(who).is_present]
+    final = {roster.final(it.who): it for it in planned.prizes}
+    prizes = [replace(it, who=who) for who, it in final.items() if world.character(who).is_present]
+    if len(prizes) < 2:
+        play.tell("Too few can still take part, so there is no showdown.")
+        return None
+    return begin_showdown(play, planned.stakes, [(roster[it.who], None) for it in prizes], prizes)
 
 
-def start_showdown(play: Play) -> str | None:
-    summons = play.state.decisions.summons
-    prizes = _able(play, summons) if summons else []
-    following = _call(play, summons.stakes, prizes) if summons and prizes[1:] else None
-    play.record(ShowdownStarted())
-    return following
-
-
-def _call(play: Play, stakes: str, prizes: list[Prize]) -> str:
-    return showdown.begin(
-        play, stakes, [(play.state.roster[it.who], None) for it in prizes], prizes
-    )
-
-
-def stage(play: Play, summons: PlannedShowdown) -> None:
+def play_unattended(play: Play, planned: PlannedShowdown) -> None:
     """Plays a showdown among rivals' people from start to end, with no stop."""
-    prizes, was = _able(play, summons), play.unattended
-    if prizes[1:]:
-        play.unattended = True
-        _call(play, summons.stakes, prizes)
-        while showdown.deal(play):
-            pass
-        play.unattended = was
+    was, play.unattended = play.unattended, True
+    following = call_planned(play, planned)
+    while following:
+        following = deal(play)
+    play.unattended = was
 
 
 def meet_situations(play: Play) -> None:
@@ -258,24 +238,32 @@ def _next(caster: Caster, *, offers: bool | None, showdown: bool) -> Decision | 
         ):
             for name in in_order(sequel.situations):
                 is_ripe = turn >= sequel.turn + every[name].after
-                if is_ripe and (decision := _affordable_decision(caster, name, sequel)):
+                if is_ripe and (decision := _fair_decision(caster, name, sequel)):
                     return decision
     later = play.content.remembered(sequels)
     names = in_order(name for name in every if name not in later)
     del names[_MOST_OFFERS_TRIED if offers else _MOST_TRIED :]
-    return next(filter(None, (_affordable_decision(caster, name) for name in names)), None)
+    return next(filter(None, (_fair_decision(caster, name) for name in names)), None)
 
 
-def _affordable_decision(
-    caster: Caster, name: str, earlier: Sequel | None = None
-) -> Decision | None:
-    """Returns the decision, unless an option would be free for want of tokens to pay with."""
-    decision, me = caster.decision(name, earlier), caster.view.me
-    if decision is None:
+def _fair_decision(caster: Caster, name: str, earlier: Sequel | None = None) -> Decision | None:
+    """Returns None if the faction cannot pay for it, or if it would hand over a new goal."""
+    decision, state = caster.decision(name, earlier), caster.state
+    if decision is None or _tokens_lacking(state, decision) > 0:
         return None
-    owed = [it for it in caster.state.decisions.waiting if it.faction == me]
-    has_enough = caster.state.realm.factions[me].tokens >= sum(map(_price, [decision, *owed]))
-    return decision if has_enough else None
+    is_new = state.turn <= state.goals.since.get(decision.faction, 0) + _GOAL_IS_NEW
+    goal = state.goals.current.get(decision.faction)
+    if goal and is_new:
+        effects = [effect for option in decision.options for effect in _all_effects(option)]
+        if any(reaches(it, decision.faction, goal) for it in foreseen(caster.scorer, effects)):
+            return None
+    return decision
+
+
+def _tokens_lacking(state: State, decision: Decision) -> int:
+    """Returns how many more it needs to pay for the dearest option of each waiting decision."""
+    owed = [it for it in state.decisions.waiting if it.faction == decision.faction]
+    return sum(map(_price, [decision, *owed])) - state.realm.factions[decision.faction].tokens
 
 
 def _price(decision: Decision) -> int:
@@ -308,7 +296,7 @@ def _rival_meets(play: Play, rival: int, rng: Random, *, offers: bool, showdown:
     play.record(DecisionPut(decision, by_rival=True))
     choose(play, number, by_rival=True, reason=reason)
     if summons := options[number - 1].summons:
-        stage(play, summons)
+        play_unattended(play, summons)
 
 
 def scores(scorer: Scorer, options: Sequence[Option]) -> list[float]:
@@ -337,23 +325,29 @@ def try_situation(play: Play) -> None:
     decision = caster.decision(name)
     if decision is None:
         raise Refusal(f"{name} cannot be cast now: nothing fits the role {caster.unfilled}.")
+    if (lacking := _tokens_lacking(state, decision)) > 0:
+        raise Refusal(f"{name} costs {counted(lacking, 'token')} more than you have; see /tokens.")
     play.record(DecisionPut(decision))
 
 
-def drop_overtaken(play: Play, events: Sequence[Event]) -> None:
-    """Drops a waiting decision if someone in it has just died or left the story."""
+def drop_outdated(play: Play, events: Sequence[Event]) -> None:
+    """Drops each waiting decision that a ruling, a deal or another choice has made untrue."""
     own = play.state.decisions
-    if not own.waiting or any(isinstance(each, DecisionPut) for each in events):
+    if any(isinstance(each, DecisionPut) for each in events):
         return
-    gone = {_who_left(each) for event in events for each in event.with_effects()}
     for decision in own.waiting[bool(own.chosen) :]:
-        if not gone.isdisjoint(decision.named):
+        if not _still_holds(play, decision):
             play.record(DecisionDropped(decision.number))
             play.tell(f"That leaves nothing to decide in {quoted(decision.title)}.")
 
 
-def _who_left(event: Event) -> int | None:
-    match event:
-        case FateSet(character=id, fate="dead" | "exiled") | FactionRetired(id) | Merged(id):
-            return id
-    return None
+def _still_holds(play: Play, decision: Decision) -> bool:
+    state, me = play.state, decision.faction
+    if not all(map(state.roster.is_current, decision.named)):
+        return False
+    if state.realm.factions[me].tokens < _price(decision):
+        return False
+    with suppress(Refusal, KeyError):  # a decision outlives its situation's file
+        situation = situations(play.content)[decision.situation]
+        return Caster(play, me, Random(0)).still_fits(decision, situation)
+    return all(state.world.character(id).may_hold_office for id in decision.named)

@@ -1,7 +1,9 @@
 """The finale and the epilogue, which says only what the record holds and the pages show."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from itertools import cycle, pairwise
+from random import Random
 
 from msgspec.structs import replace
 
@@ -9,14 +11,16 @@ from regnal.engine.play import SKIP, SKIPS, Play
 from regnal.engine.question import Question
 from regnal.events.people import as_subject
 from regnal.events.saga import FinaleCalled, LastWordTold, SagaEnded, ShowdownStarted
-from regnal.game.rules.content import saga_words
+from regnal.game.rules.content import saga_words, wording
+from regnal.game.rules.effects import ChangeList
 from regnal.game.rules.showdown import plays_itself
-from regnal.game.saga.decisions import stage
+from regnal.game.saga.decisions import call_planned, play_unattended
 from regnal.game.saga.setup import refuse_unless_at_rest
 from regnal.state.model import LEADER, Effect, PlannedShowdown, Prize, State
 from regnal.state.news import NOTABLE, Dated
 from regnal.text.private import public
 from regnal.text.refusal import Refusal
+from regnal.text.rows import warning
 from regnal.text.words import counted, filled, listed, mid_sentence, sentence
 
 FINALISTS = 3
@@ -27,23 +31,44 @@ Published = Callable[[str], str]  # gives a text as the pages have it, or "" if 
 
 
 def call_finale(play: Play) -> None:
-    """The leading factions take part, and the player's too, each for what it still wants."""
+    planned = _finale(play)
+    play.record(FinaleCalled(planned if len(planned.prizes) > 1 else None))
+    is_among_rivals = all(plays_itself(play.state, prize.who) for prize in planned.prizes)
+    if play.state.decisions.summons and is_among_rivals:
+        play_unattended(play, planned)
+        play.record(ShowdownStarted())
+
+
+def _finale(play: Play) -> PlannedShowdown:
+    """Returns a showdown of the leading factions and the player's, each for what it still wants."""
     state, world = play.state, play.state.world
     ranked, prizes = standings(state), []
     for faction in dict.fromkeys([*ranked[:FINALISTS], *state.own_factions[:1]]):
-        people = sorted(
-            world.with_members(faction)[1:], key=lambda id: world.characters[id].office != LEADER
-        )
-        prizes += [Prize(id, tuple(_unsettled(state, faction, ranked))) for id in people[:1]]
-    summons = (
-        PlannedShowdown(saga_words(play.content).phrases["finale"], tuple(prizes))
-        if prizes[1:]
-        else None
-    )
-    play.record(FinaleCalled(summons))
-    if summons and all(plays_itself(state, prize.who) for prize in prizes):
-        stage(play, summons)
-        play.record(ShowdownStarted())
+        if people := world.able(faction):
+            who = min(people, key=lambda id: world.characters[id].office != LEADER)
+            effects = tuple(_unsettled(state, faction, ranked))
+            prizes.append(Prize(who, effects, _would_prevail(play, faction, effects)))
+    return PlannedShowdown(saga_words(play.content).phrases["finale"], tuple(prizes))
+
+
+def _would_prevail(play: Play, faction: int, effects: Sequence[Effect]) -> bool:
+    after = deepcopy(play.state)
+    for change in ChangeList(after, wording(play.content), Random(0)).make(effects):
+        change.apply(after)
+    return standings(after, champion=faction)[0] == faction
+
+
+def start_showdown(play: Play) -> str | None:
+    """The step for a showdown that a decision or the saga's end has called for."""
+    state, planned = play.state, play.state.decisions.summons
+    if is_finale := state.decisions.ending == "finale":
+        planned = _finale(play)  # a ruling since may have changed who can take part
+    following = call_planned(play, planned) if planned else None
+    sides = {state.owner(prize.who) for prize in planned.prizes} if planned else set()
+    if is_finale and state.own_factions and state.own_factions[0] not in sides:
+        play.rows.append(warning("Your side is out of the finale: none of its people is free."))
+    play.record(ShowdownStarted())
+    return following
 
 
 def _unsettled(state: State, faction: int, ranked: list[int]) -> Iterator[Effect]:
@@ -96,16 +121,17 @@ def close(play: Play) -> None:
     play.advise("/export html; chapter; all makes the book. Play on, or /saga begins the next age.")
 
 
-def standings(state: State) -> list[int]:
-    """Returns the factions by goals reached, then land, then strengths less weaknesses."""
+def standings(state: State, champion: int | None = None) -> list[int]:
+    """Returns the factions by goals reached, then land, then strengths less weaknesses.
 
-    def score(id: int) -> tuple[int, int, int]:
+    The finale counts as one more goal for its `champion`, and breaks a tie.
+    """
+    champion = champion or (state.saga.champion if state.saga else None)
+
+    def score(id: int) -> tuple[int, ...]:
         signs = [fact.sign for fact in state.world.facts_about([id])]
-        return (
-            state.goals.count(id),
-            len(state.board.held_by(id)),
-            signs.count("+") - signs.count("-"),
-        )
+        land, has_won = len(state.board.held_by(id)), id == champion
+        return state.goals.count(id) + has_won, has_won, land, signs.count("+") - signs.count("-")
 
     return sorted(state.current_factions, key=score, reverse=True)
 
@@ -130,27 +156,21 @@ def epilogue(state: State, phrases: Phrases, published: Published) -> Iterator[s
 
 
 def _verdict(state: State, ranked: list[int], first: int, phrases: Phrases) -> Iterator[str]:
-    goals, board = state.goals, state.board
     for winner in ranked[:1]:
         turns = counted(state.turn - first + 1, "turn")
         yield filled(phrases["prevailed"], turns=turns, faction=state.roster[winner])
     for winner, second in pairwise(ranked[:2]):
-        reached, land = (
-            [count(id) for id in (winner, second)]
-            for count in (goals.count, lambda id: len(board.held_by(id)))
-        )
-        key = (
-            "by_goals"
-            if reached[0] > reached[1]
-            else "by_land"
-            if land[0] > land[1]
-            else "by_a_hair"
-        )
-        ours, theirs = land if key == "by_land" else reached
-        noun = "place" if key == "by_land" else "goal"
-        yield filled(
-            phrases[key], other=state.roster[second], ours=counted(ours, noun), theirs=theirs
-        )
+        goals = [state.goals.count(id) for id in (winner, second)]
+        land = [len(state.board.held_by(id)) for id in (winner, second)]
+        if goals[0] > goals[1]:
+            key = "by_goals"
+        elif state.saga and state.saga.champion == winner:
+            key = "by_finale"
+        else:
+            key = "by_land" if land[0] > land[1] else "by_a_hair"
+        (ours, theirs), noun = (land, "place") if key == "by_land" else (goals, "goal")
+        other = state.roster[second]
+        yield filled(phrases[key], other=other, ours=counted(ours, noun), theirs=theirs)
 
 
 def _turning_points(state: State, told: list[Dated]) -> list[Dated]:

@@ -98,7 +98,7 @@ QUERIES: Mapping[str, Query] = {
             view.realm.opened[it] <= view.state.turn - 2 for it in view.realm.wars_between(of, id)
         ),
     ),
-    "ally": _factions("allied to X", lambda view, of, id: view.board.relation(of, id) == "allied"),
+    "ally": _factions("allied to X", lambda view, of, id: view.board.are_allies(of, id)),
     "at peace": _factions("not at war with X", lambda view, of, id: id not in view.enemies_of[of]),
     "unbound": _factions(
         "with no pact or alliance with X", lambda view, of, id: not view.board.are_bound(of, id)

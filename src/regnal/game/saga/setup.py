@@ -7,7 +7,7 @@ from random import Random
 from regnal.chance.table import USUAL_GENRE, Content
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question
-from regnal.events.board import PlaceSet, PlaceTaken, SeatSet
+from regnal.events.board import PlaceSet, PlaceTaken
 from regnal.events.changes import Change, ChangesListed
 from regnal.events.people import Appointed, Tied
 from regnal.events.saga import SagaBegan
@@ -17,7 +17,7 @@ from regnal.game.rivals.realm import FEWEST, add_rivals, introduction, place_nam
 from regnal.game.rules.content import saga_words, tempers, wording
 from regnal.game.rules.goals import adopt, next_goals, read_goals
 from regnal.game.rules.people import Recruiter
-from regnal.game.rules.places import lay_out_map
+from regnal.game.rules.places import choose_seats, lay_out_map
 from regnal.game.rules.story import turn_on_moves
 from regnal.game.saga.situations import situations
 from regnal.state.model import HEIR, LEADER, SUMMONS, State
@@ -133,7 +133,7 @@ def _supply_land(play: Play, rng: Random, *, may_found: bool) -> None:
 def _supply_people(play: Play, faction: int, rng: Random, *, is_new_age: bool) -> None:
     world, words = play.state.world, saga_words(play.content).people
     leader, heir = (world.holder_of(office, faction) for office in (LEADER, HEIR))
-    present = world.with_members(faction)[1:]
+    present = world.able(faction)
     if is_new_age and leader and heir in present:
         play.record_all([Appointed(heir or 0, LEADER), Appointed(leader, words.elder)])
         leader, heir = heir, None
@@ -164,7 +164,7 @@ def _record(play: Play, heading: str, items: list[str], changes: list[Change]) -
 
 def _supply_ties(play: Play, rng: Random) -> None:
     state, world, words = play.state, play.state.world, saga_words(play.content).people
-    people = [id for faction in state.current_factions for id in world.with_members(faction)[1:]]
+    people = [id for faction in state.current_factions for id in world.able(faction)]
     single = [id for id in rng.sample(people, len(people)) if not state.people.ties_of(id)]
     texts, ties = rng.sample(words.ties, len(words.ties)), list[Tied]()
     while single:
@@ -189,18 +189,6 @@ def _supply_assets(play: Play, rng: Random) -> None:
     ]
     items = ["; ".join(f"{state.roster[it.about]}: {it.text}" for it in assets)]
     _record(play, "What each place is good for", items, list(assets))
-
-
-def choose_seats(play: Play) -> None:
-    """Gives each faction without a seat the place that is deepest within its own land."""
-    board = play.state.board
-    for faction in play.state.current_factions:
-        held = board.held_by(faction)
-        if held and board.seats.get(faction) not in held:
-            seat = min(
-                held, key=lambda id: sum(it not in held for it in board.places[id].neighbours)
-            )
-            play.record(SeatSet(faction, seat))
 
 
 def offer_genres(_state: State, content: Content) -> Iterable[Choice]:

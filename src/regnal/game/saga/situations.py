@@ -179,6 +179,18 @@ class Caster:
                 return self._worded(name, situation, cast, terms, earlier)
         return None
 
+    def still_fits(self, decision: Decision, situation: Situation) -> bool:
+        """Whether a waiting decision's cast still fits its roles, and its terms can be kept."""
+        cast, kinds = decision.cast, kinds_of(situation)
+        if kinds.keys() != cast.keys():  # its file has been edited since
+            return True
+        if not any(self._casts(list(situation.cast.items()), cast, kinds)):
+            return False
+        return self._can_keep(_terms_of(situation, cast), cast)
+
+    def _can_keep(self, terms: list[Term], cast: Cast) -> bool:
+        return not any(problem(self.state, cast["them"], self.view.me, it, []) for it in terms)
+
     def _casts(
         self, roles: list[tuple[str, str]], cast: Cast, kinds: Mapping[str, str]
     ) -> Iterator[Cast]:
@@ -216,14 +228,9 @@ class Caster:
         if not situation.terms:
             return []
         giver, me = cast["them"], self.view.me
-        pieces = map(split_term, situation.terms.split(","))
-        terms = [Term(kind, cast.get(rest) or int(rest or 0)) for kind, rest in pieces]
+        terms = _terms_of(situation, cast)
         has_asked = self.state.decisions.heard.get(giver, {}).get(me, -9) >= self.state.turn - 2
-        if (
-            has_asked
-            or not self.state.is_rival(giver)
-            or any(problem(self.state, giver, me, it, []) for it in terms)
-        ):
+        if has_asked or not self.state.is_rival(giver) or not self._can_keep(terms, cast):
             return None
         if giver not in self._others:
             self._others[giver] = offers.scorer_of(self.play, giver)
@@ -277,6 +284,11 @@ class Caster:
             summons,
             sequels,
         )
+
+
+def _terms_of(situation: Situation, cast: Cast) -> list[Term]:
+    pieces = map(split_term, filter(None, situation.terms.split(",")))
+    return [Term(kind, cast.get(rest) or int(rest or 0)) for kind, rest in pieces]
 
 
 class _Wording:
