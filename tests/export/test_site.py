@@ -8,7 +8,8 @@ import pytest
 
 from regnal.export import charts
 from regnal.export import site as site_links
-from regnal.export.record.subjects import Arrangement, Front, Subject
+from regnal.export.record.record import Arrangement, Front
+from regnal.export.record.subjects import Subject
 from regnal.export.site import LONGEST_HISTORY
 from tests.export.helpers import ACTION, everything_exported, hide, site_of, words
 from tests.helpers import ARGUING, WAR

@@ -1,1 +1,1 @@
-"""Posts, the site and the JSON."""
+"""Exports a campaign as posts, a site, an Obsidian vault, a Lonelog or JSON."""

@@ -8,10 +8,8 @@ from urllib.parse import quote, urlsplit
 
 from regnal.campaign.history import History
 from regnal.campaign.pages import is_edited
-from regnal.export.documents import joined
 from regnal.export.files import Files, Output, is_unchanged, read_ledger
 from regnal.export.job import Job, Post
-from regnal.export.pictures import Pictures
 from regnal.export.to_markdown import MarkdownWriter
 from regnal.journal.markdown import yaml_text
 from regnal.storage.folder import slug
@@ -19,52 +17,48 @@ from regnal.storage.session_file import SessionFile
 from regnal.text.refusal import Refusal
 
 _POST_SUFFIXES = (".md", ".markdown", ".html")
+_POSTS_FOLDER = {"hugo": "content/posts", "jekyll": "_posts"}
 _DATE = r"\d{4}-\d\d-\d\d-"
 
 
-def _pictures(job: Job) -> tuple[Pictures, str]:
-    """And the folder, from the site's root, that they are copied to."""
+def _link_pictures(job: Job) -> str:
+    """Makes pictures link to where the blog serves them. Returns the folder to copy them to."""
     served = f"{'images' if job.order.format == 'hugo' else 'assets'}/{slug(job.campaign)}"
     root = urlsplit(job.order.base_url).path.rstrip("/")
-    pictures = job.pictures(lambda name: f"{root}/{quote(served)}/{quote(name)}")
-    return pictures, f"static/{served}" if job.order.format == "hugo" else served
+    job.pictures.address = lambda name: f"{root}/{quote(served)}/{quote(name)}"
+    return f"static/{served}" if job.order.format == "hugo" else served
 
 
 def files(job: Job, root: Path) -> Output:
-    """One post a session. Its file name has no title in it, so a second export replaces it."""
+    """Returns a post for each session. Names have no title, so a second export replaces them."""
     posts: Files = {}
     replaced, swept, exported = [], [], set()
-    pictures, folder = _pictures(job)
+    folder, pictures = _POSTS_FOLDER[job.order.format], _link_pictures(job)
     for post in job.posts():
         exported.add(post.number)
         ending = f"-session-{post.number:03}.md"
         name = slug(job.campaign) + ending
-        path = f"content/posts/{name}"
         if job.order.format == "jekyll":  # which wants the date in the name, and that may change
-            path = f"_posts/{post.played.date()}-{name}"
-            replaced += [f"_posts/{old.name}" for old in root.glob(f"_posts/????-??-??-{name}")]
-        swept.append(f"{path.rpartition('/')[0]}/*{ending}")
-        posts[path] = _post(job, [post], pictures).encode()
-    carried = {f"{folder}/{name}": data for name, data in pictures.carried.items()}
+            replaced += [f"{folder}/{old.name}" for old in root.glob(f"{folder}/????-??-??-{name}")]
+            name = f"{post.played.date()}-{name}"
+        swept.append(f"{folder}/*{ending}")
+        posts[f"{folder}/{name}"] = _post(job, [post]).encode()
     gone, renewed = _outdated(job, root, exported)
     swept += gone
-    swept += _unused_pictures(job, root, folder, {*posts, *replaced, *gone})
+    swept += _unused_pictures(job, root, pictures, {*posts, *replaced, *gone})
 
     def mark_as_current() -> None:  # even if its words have come out the same
         for path in filter(Path.exists, renewed):
             path.touch()
 
     first = next(iter(posts)) if len(posts) == 1 else ""
-    return Output(posts | carried, first, replaced, swept, remember=mark_as_current)
-
-
-def _posts_folder(job: Job) -> str:
-    return "content/posts" if job.order.format == "hugo" else "_posts"
+    posts |= job.pictures.files_in(pictures)
+    return Output(posts, first, replaced, swept, remember=mark_as_current)
 
 
 def _unused_pictures(job: Job, root: Path, folder: str, going: set[str]) -> list[str]:
-    """Returns the files in the pictures' folder that no post shows, besides those `going`."""
-    posts = (path for path in (root / _posts_folder(job)).rglob("*") if path.is_file())
+    """Returns the pictures in `folder` that no post will show once the `going` posts are gone."""
+    posts = (path for path in (root / _POSTS_FOLDER[job.order.format]).rglob("*") if path.is_file())
     staying = (path for path in posts if path.relative_to(root).as_posix() not in going)
     texts = b"".join(path.read_bytes() for path in staying if path.suffix in _POST_SUFFIXES)
     names = (path.name for path in (root / folder).glob("*"))
@@ -72,12 +66,12 @@ def _unused_pictures(job: Job, root: Path, folder: str, going: set[str]) -> list
 
 
 def _outdated(job: Job, root: Path, exported: set[int]) -> tuple[list[str], list[Path]]:
-    """Looks for posts that an undo or an edit has overtaken, and warns of those that will stay.
+    """Finds the posts that an undo or an edit has made out of date. Warns of those that stay.
 
     Returns those to remove, and those that this export writes anew.
     """
     history, ledger = job.history, read_ledger(job.history.folder)
-    folder, date = _posts_folder(job), "" if job.order.format == "hugo" else _DATE
+    folder, date = _POSTS_FOLDER[job.order.format], "" if job.order.format == "hugo" else _DATE
     name = re.compile(rf"{date}{re.escape(slug(job.campaign))}-session-(\d{{3,6}})\.md")
     gone, renewed = [], []
     for path in sorted((root.resolve() / folder).glob("*.md")):
@@ -121,12 +115,12 @@ def _is_stale(history: History, number: int, written: float) -> bool:
     return 1 in later or any(each.undoes and each.undoes not in later for each in later.values())
 
 
-def document(job: Job, _pictures_folder: str) -> tuple[str, Files]:
-    pictures, _ = _pictures(job)
-    return _post(job, list(job.posts()), pictures), pictures.carried
+def document(job: Job) -> str:
+    _link_pictures(job)
+    return _post(job, list(job.posts()))
 
 
-def _post(job: Job, posts: list[Post], pictures: Pictures) -> str:
+def _post(job: Job, posts: list[Post]) -> str:
     hugo = job.order.format == "hugo"
     writer = MarkdownWriter(for_site_builder=True, reader=job.order.format)
     tags = dict.fromkeys([job.campaign, "solo rpg", *(tag for post in posts for tag in post.tags)])
@@ -136,12 +130,10 @@ def _post(job: Job, posts: list[Post], pictures: Pictures) -> str:
         f"date: {posts[-1].played.isoformat()}",
         f"tags: [{', '.join(yaml_text(_tag(tag)) for tag in tags)}]",
     ]
-    blocks = [block for block in joined(job, posts, pictures) if block.tokens]
+    blocks = [block for block in job.joined(posts) if block.tokens]
     if hugo:
-        told = (
-            n for n, block in enumerate(blocks, 1) if not block.level and not block.is_mechanics
-        )
-        cut = next(told, len(blocks))
+        story = (n for n, block in enumerate(blocks, 1) if not (block.level or block.is_mechanics))
+        cut = next(story, len(blocks))
         cut += cut < len(blocks) and blocks[cut].tokens[0].type == "bullet_list_open"
         body = f"{writer.write(blocks[:cut])}\n\n<!--more-->\n\n{writer.write(blocks[cut:])}"
     else:
@@ -150,5 +142,5 @@ def _post(job: Job, posts: list[Post], pictures: Pictures) -> str:
 
 
 def _tag(text: str) -> str:
-    """Hugo makes a folder of each tag, so it must be fit to be one."""
+    """Returns a tag that is safe as a folder name, since Hugo makes a folder of each."""
     return text if all(char.isalnum() or char in " -'" for char in text) else slug(text)

@@ -1,4 +1,4 @@
-"""The chronicle's geometry: factions by turns, with a mark for every action."""
+"""The geometry of the site's two charts: the chronicle and the war map."""
 
 import cmath
 import math
@@ -8,7 +8,8 @@ from itertools import groupby, product
 
 from msgspec import Struct
 
-from regnal.export.record.subjects import Arrangement, ChronicleTurn, Front, HistoryLine, Subject
+from regnal.export.record.record import Arrangement, ChronicleTurn, Front
+from regnal.export.record.subjects import HistoryLine, Subject
 from regnal.text.hexmap import initials
 from regnal.text.words import shorten
 
@@ -29,7 +30,7 @@ class Mark(Struct, frozen=True):
 
 
 class Band(Struct, frozen=True):
-    """A few turns. A long campaign is several bands, one under another, like lines of music."""
+    """A grid of factions by turns, with a mark for each action. It has up to ten turns."""
 
     labels: int  # the width of the names
     width: int
@@ -43,10 +44,8 @@ class Band(Struct, frozen=True):
 def bands(turns: list[ChronicleTurn]) -> list[Band]:
     columns = max(1, min(TURNS_A_BAND, len(turns)))
     cell = min(WIDEST_CELL, NARROWEST_CELL * TURNS_A_BAND // columns)
-    return [
-        _band(turns[start : start + TURNS_A_BAND], cell, columns)
-        for start in range(0, len(turns), TURNS_A_BAND)
-    ]
+    starts = range(0, len(turns), TURNS_A_BAND)
+    return [_band(turns[start : start + TURNS_A_BAND], cell, columns) for start in starts]
 
 
 def _band(turns: list[ChronicleTurn], cell: int, count: int) -> Band:
@@ -55,17 +54,14 @@ def _band(turns: list[ChronicleTurn], cell: int, count: int) -> Band:
     rows = [(faction, TOP + ROW * place + ROW // 2) for place, faction in enumerate(factions)]
     labels = 20 + 7 * min(LONGEST_NAME, max([4, *(len(each.name) for each in factions)]))
     columns = [(turn, labels + cell * (place + 0.5)) for place, turn in enumerate(turns)]
-    marks = [
-        mark
-        for turn, middle in columns
-        for faction, y in rows
-        for mark in _marks([a for a in turn.actions if a.actor is faction], middle, y, cell)
-    ]
+    marks = []
+    for (turn, middle), (faction, y) in product(columns, rows):
+        marks += _marks([each for each in turn.actions if each.actor is faction], middle, y, cell)
     return Band(labels, labels + count * cell, TOP + ROW * len(rows), cell, rows, columns, marks)
 
 
 def _marks(actions: list[HistoryLine], middle: float, y: int, cell: int) -> list[Mark]:
-    """A mark's area is its cost. Many in one cell shrink together to fit it."""
+    """Returns one cell's marks, shrunk to fit it. A mark's area shows its action's cost."""
     radii = [7 * math.sqrt(min(action.cost, 5)) for action in actions]
     needed = sum(2 * radius + 3 for radius in radii)
     scale = min(1, (cell - 4) / needed) if actions else 1
@@ -97,7 +93,7 @@ class Arrow(Struct, frozen=True):
 
 
 class WarMap(Struct, frozen=True):
-    """The ring is centred on the origin. Its names lie outside `size`, and a phone omits them."""
+    """A ring of factions around the origin. Names lie outside `size`, and a phone omits them."""
 
     title: str
     turns: list[int]  # those that began with it
@@ -108,11 +104,9 @@ class WarMap(Struct, frozen=True):
 
 
 def war_maps(sides: list[tuple[int, Arrangement]], now: Arrangement | None) -> list[WarMap]:
-    """Returns one for each run of turns, or part of a turn, in which the sides stood the same."""
-    runs = [
-        ([turn for turn, _ in run], arrangement)
-        for arrangement, run in groupby(sides, key=lambda each: each[1])
-    ]
+    """Returns a map for each run of turns, or part of a turn, with the same sides."""
+    groups = groupby(sides, key=lambda each: each[1])
+    runs = [([turn for turn, _ in run], arrangement) for arrangement, run in groups]
     maps = []
     for place, (turns, arrangement) in enumerate(runs):
         title = f"Turn {turns[0]}" if turns[0] == turns[-1] else f"Turns {turns[0]}–{turns[-1]}"
@@ -140,10 +134,7 @@ def draw(title: str, turns: list[int], arrangement: Arrangement) -> WarMap:
     at = {faction: radius * (direction - middle) for faction, direction in outward.items()}
     fighting = {faction for front in fronts for faction in (*front.attackers, *front.defenders)}
     letters = initials(each.name for each in at)
-    nodes = [
-        _node(each, letters[each.name], at[each], outward[each], each not in fighting)
-        for each in at
-    ]
+    nodes = [_node(it, letters[it.name], at[it], outward[it], it not in fighting) for it in at]
     arrows: list[Arrow] = []
     for number, front in enumerate(fronts, 1):
         for source, target in product(front.attackers, front.defenders):
@@ -152,9 +143,7 @@ def draw(title: str, turns: list[int], arrangement: Arrangement) -> WarMap:
     return WarMap(title, turns, complex(2 * (radius + NODE + 2), height), nodes, arrows, fronts)
 
 
-def _node(
-    faction: Subject, letters: str, at: complex, outward: complex, stands_aside: bool
-) -> Node:
+def _node(faction: Subject, letters: str, at: complex, outward: complex, aside: bool) -> Node:
     label = textwrap.wrap(faction.name, 12, max_lines=3, placeholder="…", break_long_words=False)
     label = [shorten(line, 15) for line in label]
     extra = LABEL_LINE * (len(label) - 1)
@@ -166,13 +155,13 @@ def _node(
     else:
         anchor = "start" if outward.real > 0 else "end"
         offset = complex(math.copysign(NODE + 7, outward.real), 5 - extra / 2 + 8 * outward.imag)
-    return Node(faction, at, letters, stands_aside, label, at + offset, anchor)
+    return Node(faction, at, letters, aside, label, at + offset, anchor)
 
 
 def _arrow(
     number: int, source: complex, target: complex, nodes: list[complex], others: list[Arrow]
 ) -> Arrow:
-    """The straightest that passes every other faction by, and lies on no other arrow."""
+    """Returns the straightest arrow that clears every other faction and arrow."""
 
     def faults(arrow: Arrow) -> tuple[bool, bool, bool]:
         path = [_along(arrow.start, arrow.bend, arrow.neck, step / 20) for step in range(21)]

@@ -1,25 +1,26 @@
-"""The levels of detail, and the "previously"."""
+"""Chooses a post's blocks for each level of detail, and writes its "Previously" list."""
 
 import re
 from collections.abc import Iterable
+from typing import TypeVar
 
-from regnal.export.published.blocks import Block, is_scene_break, map_picture, parse, plain_block
+from regnal.export.published.blocks import Block, map_picture, parse, plain_block
 from regnal.export.record.incidents import Incident
-from regnal.export.record.subjects import MapView
+from regnal.export.record.record import MapView
 from regnal.journal.markdown import at_line_start, escaped
 from regnal.state.news import NOTABLE
 from regnal.text.words import listed, shorten
 
+T = TypeVar("T")
 PREVIOUSLY_LINES = 4
 _TOUCHES_PLAYER = 15  # added to a weight
 
 
 def at_detail(blocks: list[Block], detail: str) -> list[Block]:
-    """A block that is left out keeps its anchor, so that links to it still arrive."""
+    """Returns the blocks at that detail. One that is left out keeps its anchor, for links."""
     if detail == "summary":
-        return [Block([], b.anchor) for b in blocks if b.anchor] + parse(
-            "\n".join(_summary(blocks))
-        )
+        anchors = [Block([], block.anchor) for block in blocks if block.anchor]
+        return anchors + parse("\n".join(_summary(blocks)))
     if detail == "full":
         return [block for block in blocks if not block.report_only]
     result = []
@@ -32,7 +33,7 @@ def at_detail(blocks: list[Block], detail: str) -> list[Block]:
 
 
 def told_in(blocks: list[Block], detail: str) -> list[bool]:
-    """Whether a story or a report has each block. A heading needs something under it."""
+    """Returns whether a story or a report keeps each block. Empty headings are not kept."""
     kept = []
     told_under = 0  # headings with a lower level than this have something under them
     rule = None  # the place of a rule with words after it, until there are some before it
@@ -40,7 +41,7 @@ def told_in(blocks: list[Block], detail: str) -> list[bool]:
         if level := block.level:
             kept.append(level < told_under)
             told_under, rule = min(told_under, level), None
-        elif is_scene_break(block):
+        elif block.is_scene_break:
             rule = len(kept) if told_under == 7 else rule
             kept.append(False)
             told_under = min(told_under, 3)
@@ -77,13 +78,15 @@ def highlights(incidents: list[Incident], blocks: list[Block]) -> list[str]:
         if each.weight >= NOTABLE or (each.attempt and each.touches_player)
         if not (each.attempt and each in fruitful)
     ]
-
-    def weight(each: Incident) -> int:
-        return each.weight + (_TOUCHES_PLAYER if each.touches_player else 0)
-
-    chosen = sorted(worth_telling, key=weight)[-PREVIOUSLY_LINES:]
-    lines = [each.sentence for each in worth_telling if each in chosen]
+    weights = [it.weight + (_TOUCHES_PLAYER if it.touches_player else 0) for it in worth_telling]
+    lines = [each.sentence for each in weightiest(worth_telling, weights, PREVIOUSLY_LINES)]
     return lines or [shorten(each, 160) for each in _paragraphs(blocks)[:PREVIOUSLY_LINES]]
+
+
+def weightiest(items: list[T], weights: list[int], count: int) -> list[T]:
+    """Returns the `count` items of most weight, in their order. Of equals, the later are kept."""
+    kept = sorted(range(len(items)), key=weights.__getitem__)[-count:]
+    return [items[place] for place in sorted(kept)]
 
 
 def previously(lines: Iterable[str]) -> list[Block]:

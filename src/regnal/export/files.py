@@ -1,4 +1,4 @@
-"""Putting an export on disk without replacing anything of the player's."""
+"""Writes an export to disk without replacing any of the player's own files."""
 
 import json
 from collections.abc import Callable, Collection, Sequence
@@ -20,15 +20,15 @@ _LEDGER = "exports.json"
 class Output(Struct):
     files: Files
     first: str = ""  # the one to open
-    replaced: Collection[str] = ()  # by files of other names, and so they must go
-    swept: Collection[str] = ()  # patterns of files that go if an export left them as they are
-    merged: Collection[str] = ()  # files whose changes by the player have been carried over
+    replaced: Collection[str] = ()  # files to delete, since files of other names replace them
+    swept: Collection[str] = ()  # patterns of old exported files to delete, unless edited since
+    merged: Collection[str] = ()  # files that already include the player's changes
     moves: Sequence[tuple[str, str]] = ()  # renames, made before anything is written
     remember: Callable[[], None] = lambda: None  # called before the first change and after the last
 
 
 def read_ledger(folder: Folder) -> dict[str, str]:
-    """For each path, the digest of what was last written there; empty for a merged file."""
+    """Returns the digest of what was last written to each path, or "" for a merged file."""
     with suppress(OSError, msgspec.DecodeError):
         return msgspec.json.decode((folder.data / _LEDGER).read_bytes(), type=dict[str, str])
     return {}
@@ -62,9 +62,8 @@ def write_files(folder: Folder, root: Path, output: Output, *, force: bool) -> N
                 continue
             if (path.name, _digest(path)) not in ours:
                 why = "has been changed since" if str(path) in ledger else "was not written by"
-                raise Refusal(
-                    f"{path} {why} an export; move it away, or add --force to replace it."
-                )
+                remedy = "move it away, or add --force to replace it"
+                raise Refusal(f"{path} {why} an export; {remedy}.")
         left = (path for pattern in output.swept for path in root.glob(pattern))
         going |= {path for path in left if path not in targets and is_unchanged(ledger, path)}
         _discard_drafts(root, targets, output.swept)

@@ -1,4 +1,4 @@
-"""What can be asked of an export. Kept apart from the writers, which are slow to import."""
+"""The export formats and options. Kept apart from the writers, which are slow to import."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -10,33 +10,33 @@ from regnal.text.words import listed, quoted
 
 
 class Format(Struct, frozen=True):
-    """Its writers are named as `module:function` within this package."""
+    """An export format. Its writers are named as `module:function` within this package."""
 
     purpose: str
     document: str = ""  # writes it as one text
     suffix: str = ".md"
     folder: str = ""  # writes it as many files, which is the usual way if it has both
-    sessions: str = "last"  # unless told
-    switch: bool = False  # its reader can hide the mechanics
+    sessions: str = "last"  # the default
+    web: bool = False  # whole web pages, which can hide the mechanics and load no remote picture
 
 
 FORMATS = {
     "markdown": Format("for WordPress, Reddit or Bear Blog", "documents:markdown"),
-    "html": Format("one page, to read, print or paste", "documents:html", ".html", switch=True),
+    "html": Format("one page, to read, print or paste", "documents:html", ".html", web=True),
     "blogger": Format("a fragment for Blogger's HTML view", "documents:blogger", "-blogger.html"),
     "hugo": Format("posts for a Hugo site", "blogs:document", folder="blogs:files"),
     "jekyll": Format("posts for a Jekyll site", "blogs:document", folder="blogs:files"),
     "lonelog": Format("a log in the notation of solo players", "lonelog:document", "-lonelog.md"),
     "obsidian": Format("linked notes for a vault", folder="vault:files", sessions="all"),
     "site": Format(
-        "the whole campaign, with its maps", folder="site:files", sessions="all", switch=True
+        "the whole campaign, with its maps", folder="site:files", sessions="all", web=True
     ),
-    "json": Format("for other tools", "documents:json", ".json", sessions=""),
+    "json": Format("for other tools", "to_json:document", ".json", sessions=""),
 }
 DETAILS = ("chapter", "full", "report", "story", "summary")
 _FLAGS = ("previously", "force", "private")
 
-Progress = Callable[[Sequence[int]], Iterable[int]]  # goes through the sessions, visibly or not
+Progress = Callable[[Sequence[int]], Iterable[int]]  # may show a progress bar
 
 
 class Order(Struct, frozen=True):
@@ -49,10 +49,8 @@ class Order(Struct, frozen=True):
     private: bool = False  # the JSON of the database, whatever the pages say
 
     def __post_init__(self) -> None:
-        for value, known, what in (
-            (self.format, FORMATS, "format"),
-            (self.detail, DETAILS, "detail"),
-        ):
+        choices = (self.format, FORMATS, "format"), (self.detail, DETAILS, "detail")
+        for value, known, what in choices:
             if value not in known:
                 raise Refusal(f"There is no {what} {quoted(value)}; choose {listed(known, 'or')}.")
         if self.private and self.format != "json":
@@ -62,7 +60,7 @@ class Order(Struct, frozen=True):
 
 
 def order_from_words(typed: str) -> Order:
-    """`html; story; 2-3`: after the format, the words may come in any order."""
+    """Reads options such as `html; story; 2-3`. After the format, they may come in any order."""
     format, *words = re.split(r"[;\s]+", typed.lower().strip("; "))
     words = [word.removeprefix("--") for word in words]
     previously, force, private = (flag in words for flag in _FLAGS)

@@ -1,4 +1,4 @@
-"""One export under way: what was asked for, and the posts that it is made from."""
+"""One running export: its options, and the posts that every format is made from."""
 
 import re
 from collections import defaultdict
@@ -22,11 +22,12 @@ from regnal.export.detail import at_detail, highlights, previously, with_map_of
 from regnal.export.formats import FORMATS, Order, Progress
 from regnal.export.pictures import Pictures
 from regnal.export.published.align import PageEvent
-from regnal.export.published.blocks import Block
+from regnal.export.published.blocks import Block, demoted, plain_block
 from regnal.export.published.view import PublishedView
-from regnal.export.record.incidents import Incidents, Meanings
-from regnal.export.record.record import Record, has_places, one_word_names
+from regnal.export.record.incidents import PageReader
+from regnal.export.record.record import Record
 from regnal.state.model import State
+from regnal.state.roster import PLACE
 from regnal.storage.folder import icloud_remedy
 from regnal.tables.content import campaign_content
 from regnal.text.obsidian import FRONT_MATTER, front_matter_fields
@@ -35,7 +36,8 @@ from regnal.text.private import public
 from regnal.text.refusal import Refusal
 from regnal.text.words import clean, counted, listed, one_line, quoted, shorten
 
-Reader = Callable[[PageEvent, State], None]  # given the state just after the event
+# Called with an event, the event whose passage tells of it, and the state just after it.
+Listener = Callable[[PageEvent, PageEvent, State], None]
 
 
 class Post(Struct):
@@ -58,7 +60,7 @@ def is_numbered(title: str) -> bool:
     return bool(re.match(r"(?i)session\W*\d", title))
 
 
-def post_of(page: PublicPage, blocks: list[Block], warnings: list[str]) -> Post:
+def _post_of(page: PublicPage, blocks: list[Block], warnings: list[str]) -> Post:
     session = page.linked.session
     path, number = session.page, session.number
     front = FRONT_MATTER.match(page.linked.text)
@@ -66,9 +68,8 @@ def post_of(page: PublicPage, blocks: list[Block], warnings: list[str]) -> Post:
     if front and not fields:
         warnings.append(f"{path.name}: its front matter is not valid YAML, and is left out.")
     if any(f"> {MECHANICS_MARK}" in block.tokens[0].content for block in blocks[-1:]):
-        warnings.append(
-            f"{path.name} has a code fence that is never closed, and takes in the rest."
-        )
+        fault = "a code fence that is never closed"
+        warnings.append(f"{path.name} has {fault}, and takes in the rest.")
     title, tags = fields.get("title"), fields.get("tags")
     played = _played(session.entries[0].at, fields.get("date"))
     return Post(
@@ -83,7 +84,7 @@ def post_of(page: PublicPage, blocks: list[Block], warnings: list[str]) -> Post:
 
 
 def _played(began: datetime, written: object) -> datetime:
-    """A moment with its zone, and never in the future, where blogs would hide the post."""
+    """Returns a post's date and time. It is never in the future, or blogs would hide the post."""
     with suppress(ValueError):
         day = date.fromisoformat(str(written)[:10])
         if day != began.date():
@@ -117,11 +118,16 @@ class Job:
         self.campaign = public(history.name)
         self.warnings: list[str] = []
         self.makes_folder = False  # a folder may have no posts, but a document needs one
+        self.format = FORMATS[order.format]
         self.view = PublishedView(history)
-        self.sessions = self._chosen(order.sessions or FORMATS[order.format].sessions)
-        self.has_switch = FORMATS[order.format].switch and order.detail == "full"
-        self._names = one_word_names(history.state)
+        self.sessions = self._chosen(order.sessions or self.format.sessions)
+        self.has_switch = self.format.web and order.detail == "full"  # to hide the mechanics
+        self.pictures = Pictures(history.folder, self.warnings, None, remote=not self.format.web)
         self._progress = progress
+
+    @property
+    def distinct_warnings(self) -> list[str]:
+        return list(dict.fromkeys(self.warnings))
 
     def _chosen(self, which: str) -> range:
         last = self.history.session.number
@@ -143,14 +149,15 @@ class Job:
         self.warnings += page.remarks if page.is_empty else []
         return page.is_empty and bool(page.private_mark or not page.remarks)
 
-    def posts(self, *readers: Reader, with_past: bool = False) -> Iterator[Post]:
-        """Yields one at a time, since a long campaign's pages are large once parsed.
+    def posts(self, listener: Listener | None = None, *, with_past: bool = False) -> Iterator[Post]:
+        """Yields the posts one at a time, since a long campaign's pages are large once parsed.
 
-        The readers see every event of each page, and `with_past` of all the pages before.
-        Only then is the record whole.
+        `with_past` also reads the pages before the chosen ones. `self.record` is complete only
+        with that, and only once every post has been yielded.
         """
-        order, precedents = self.order, Precedents()
-        with_map = has_places(self.history.state) and (order.detail == "report" or self.has_switch)
+        order, precedents, roster = self.order, Precedents(), self.history.state.roster
+        names = {each.name for each in roster.entries.values() if " " not in each.name}
+        with_map = bool(roster.ever(PLACE)) and (order.detail == "report" or self.has_switch)
         with_past = with_past or with_map or order.detail == "chapter"
         first = 1 if with_past else max(1, self.sessions[0] - order.previously)
         moments: dict[int, list[Moment]] = defaultdict(list)
@@ -165,12 +172,13 @@ class Job:
             shown = self._page(number)
             blocks, page_events, requoted = self.view.read(number, moments.pop(number, []))
             follower = Follower(self.record, precedents) if order.detail == "chapter" else None
-            page = self._follow(blocks, page_events, state, follower, readers)
+            page = PageReader(blocks, state, names, self.view.text)
+            self._replay(page, page_events, state, follower, listener)
             if shown is None or (shown.is_empty and (has_post or number != self.sessions[-1])):
                 continue
             before = lately
             if order.previously:
-                lately = highlights(page.incidents.all, page.arranged("full"))
+                lately = highlights(page.incidents, page.arranged("full"))
             if number not in self.sessions:
                 continue
             if requoted:
@@ -178,10 +186,11 @@ class Job:
                     f"{self.history.folder.page(number).name} quotes what you changed or cut "
                     f"elsewhere, in {counted(requoted, 'passage')}; the export follows your edit."
                 )
-            post, has_post = post_of(shown, blocks, self.warnings), True
+            post, has_post = _post_of(shown, blocks, self.warnings), True
             post.previously = previously(before)
             if follower:
-                chapter = Chapter(self.chapter_words, page, follower, state)
+                follower.finish(state)
+                chapter = Chapter(self.chapter_words, page, follower)
                 post.blocks = chapter.blocks(number)
                 if post.title == f"Session {number}":
                     post.title = chapter.title(number) or post.title
@@ -192,18 +201,17 @@ class Job:
             yield post
         self.record.finish(state)
         if not (has_post or self.makes_folder):
-            raise Refusal(f"{' '.join(dict.fromkeys(self.warnings))} There is nothing to export.")
+            raise Refusal(f"{' '.join(self.distinct_warnings)} There is nothing to export.")
 
-    def _follow(
+    def _replay(
         self,
-        blocks: list[Block],
+        page: PageReader,
         page_events: list[PageEvent],
         state: State,
         follower: Follower | None,
-        readers: Sequence[Reader],
-    ) -> Meanings:
-        """Applies one session's events to the state, each beside what its page has of it."""
-        page = Meanings(blocks, state, Incidents(self._names, self.view.text))
+        listener: Listener | None,
+    ) -> None:
+        """Applies one session's events to the state, and passes each to all that read them."""
         for page_event, cause in _with_causes(page_events):
             moment = page_event.moment
             voice = cause if cause.moment.event.speaks_for_effects else page_event
@@ -217,11 +225,10 @@ class Job:
             self.record.read(page_event, voice, incident, state)
             if follower and incident:
                 follower.note(incident)
-            for read in readers:
-                read(page_event, state)
+            if listener:
+                listener(page_event, voice, state)
         self.record.end_page()
         page.write_reports()
-        return page
 
     @cached_property
     def chapter_words(self) -> ChapterWords:
@@ -229,7 +236,7 @@ class Job:
         return content.in_genre(self.history.state.genre).data("chapter", ChapterWords)
 
     def _page(self, number: int) -> PublicPage | None:
-        """Returns a page that may be published, and names all that it holds back."""
+        """Returns the page if it may be published, and warns of all that it holds back."""
         folder, chosen = self.history.folder, number in self.sessions
         path = folder.page(number)
         if path.exists() or (chosen and set(self.sessions).isdisjoint(folder.pages())):
@@ -241,14 +248,18 @@ class Job:
             self.warnings.append(f"{'; '.join(filter(None, parts))}.")
         return None
 
-    def body(self, post: Post, pictures: Pictures) -> list[Block]:
-        """A page with a switch has the report's blocks as well as the full ones."""
-        detail = self.order.detail
-        blocks = post.blocks if self.has_switch else at_detail(post.blocks, detail)
-        return pictures.relink(blocks)
+    def body(self, post: Post) -> list[Block]:
+        """Returns a post's blocks at the chosen detail. With a switch, the report's stay too."""
+        blocks = post.blocks if self.has_switch else at_detail(post.blocks, self.order.detail)
+        return self.pictures.relink(blocks)
 
-    def pictures(self, address: Callable[[str], str] | None, *, remote: bool = True) -> Pictures:
-        return Pictures(self.history.folder, self.warnings, address, remote=remote)
+    def joined(self, posts: list[Post]) -> list[Block]:
+        """Returns the posts as one. If there are several, each goes under a heading."""
+        blocks = list(posts[0].previously)
+        for post in posts:
+            body = self.body(post)
+            blocks += [plain_block(post.label, 2), *demoted(body)] if len(posts) > 1 else body
+        return blocks
 
     def title(self, posts: Sequence[Post]) -> str:
         if len(posts) == 1:
@@ -257,7 +268,7 @@ class Job:
 
 
 def _with_causes(page_events: list[PageEvent]) -> Iterator[tuple[PageEvent, PageEvent]]:
-    """Yields each with the one whose effect it is, or else with itself."""
+    """Yields each event with its cause. An event that is not an effect is its own cause."""
     rest = iter(page_events)
     for cause in rest:
         yield cause, cause

@@ -8,12 +8,10 @@ a last number, and a later value of that key replaces the earlier.
 import re
 from collections.abc import Sequence
 from itertools import count, groupby
-from urllib.parse import quote
 
 from regnal.chance.cards import band, pictured
 from regnal.events import board, factions, oracle, showdown, turn, world
 from regnal.events.base import Event
-from regnal.export.files import Files
 from regnal.export.job import Job
 from regnal.export.published.align import PageEvent
 from regnal.export.published.blocks import Block
@@ -45,15 +43,14 @@ _SIGNS = {"+": "＋", "-": "−"}  # at the start of a value, they add or remove
 _UNNAMED = re.compile(r"\[(#?)\0(\d+)\0([^\]]*)\]")
 
 
-def document(job: Job, pictures_folder: str) -> tuple[str, Files]:
+def document(job: Job) -> str:
     writer, scenes = MarkdownWriter(for_site_builder=False, reader="obsidian"), count(1)
-    pictures = job.pictures(lambda name: quote(f"{pictures_folder}/{name}"))
     parts, days, notation = [f"# {writer.text(job.campaign)}"], [], Notation()
     for post in job.posts(notation.read, with_past=True):
         days.append(post.played.date())
         date = f"\n*Date: {days[-1]}*" if post.dated else ""
         parts.append(f"## {writer.text(post.label)}{date}")
-        blocks = [b for b in post.previously + job.body(post, pictures) if b.tokens]
+        blocks = [b for b in post.previously + job.body(post) if b.tokens]
         for is_notation, run in groupby(blocks, lambda block: block.is_mechanics):
             if is_notation:
                 lines = (each.notation or _remark(each) for each in run)
@@ -64,14 +61,14 @@ def document(job: Job, pictures_folder: str) -> tuple[str, Files]:
                 parts.append(f"### S{next(scenes)} *{title}*" if title else writer.write([block]))
     front = f"title: {yaml_text(job.campaign)}\nstart_date: {days[0]}\nlast_update: {days[-1]}"
     log = "\n\n".join([f"---\n{front}\ntools: Regnal\n---", *parts]) + "\n"
-    return notation.tags.named(log), pictures.carried
+    return notation.tags.named(log)
 
 
 class Notation:
     """Gives each block of mechanics its notation.
 
-    Only dice and the values in tags have cases. Any other event that concerns something is a
-    consequence in the page's words, with a reference to each thing that it concerns.
+    Dice and tag values have notations of their own. Any other event is written as a consequence,
+    in the page's words, with a reference to each thing that it concerns.
     """
 
     def __init__(self) -> None:
@@ -81,25 +78,19 @@ class Notation:
         self._played_names: dict[int, str] = {}
         self._notes: dict[int, str] = {}  # of characters, as values
         self._retired: set[int] = set()
-        self._cause: PageEvent | None = None  # the last whose passage stands for its effects too
 
-    def read(self, page_event: PageEvent, state: State) -> None:
-        moment, cause = page_event.moment, self._cause
+    def read(self, page_event: PageEvent, told: PageEvent, state: State) -> None:
+        """Adds the event's notation to `told`, which is the event itself or its cause."""
+        moment = page_event.moment
         self.tags.roster = state.roster
-        is_effect = cause and any(moment.event is each for each in cause.moment.event.effects)
-        if not is_effect:
-            self._cause = page_event if moment.event.speaks_for_effects else None
-        told = cause if cause and is_effect else page_event
         if not (block := told.mechanics):
             return
         ids = dict.fromkeys((*moment.concerns, *(moment.news.concerns if moment.news else ())))
         concerns = [id for id in ids if id in state.roster.entries]
-        tags = [
-            self._tag(moment.event, told, state),
-            *(self._goal(id, told, state) for id in concerns),
-        ]
+        tags = [self._tag(moment.event, told, state)]
+        tags += [self._goal(id, told, state) for id in concerns]
         named = [id for id in concerns if self._name(id, told, state)]
-        if is_effect:
+        if told is not page_event:
             block.notation += "".join(f"\n{tag}" for tag in tags if tag)
             return
         if not (line := _roll(page_event, block, state)):
@@ -107,20 +98,20 @@ class Notation:
                 line = ""
             elif tags[0] and isinstance(moment.event, world.FactRecorded | world.FactStruck):
                 line = "=>"
-            elif any(tags) or concerns or moment.news or self._cause:
+            elif any(tags) or concerns or moment.news or moment.event.speaks_for_effects:
                 line = f"=> {_plain(block.says)}{_details(block)}"
                 tags = tags if any(tags) else [self.tags.reference(id) for id in named]
         block.notation = " ".join(filter(None, (line, *tags)))
 
     def _name(self, id: int, told: PageEvent, state: State) -> str:
-        """The thing's name in this passage, which its tags take if the name is new."""
+        """Returns the thing's name in this passage. If the name is new, its tags take it."""
         name = _plain(told.words(state.roster[id]))
         if name and self._played_names.get(id) != state.roster[id]:
             self.tags.names[id], self._played_names[id] = name, state.roster[id]
         return name
 
     def _goal(self, id: int, told: PageEvent, state: State) -> str:
-        """A tag if the goal has changed, whichever event changed it."""
+        """Returns a tag if the faction's goal has changed, whichever event changed it."""
         faction = state.realm.factions.get(id)
         if not faction or self._goals.get(id, "") == faction.goal:
             return ""
@@ -181,7 +172,7 @@ class Notation:
 
 
 def _roll(page_event: PageEvent, block: Block, state: State) -> str:
-    """The notation of a die or a card, and otherwise nothing."""
+    """Returns the notation of a die or a card, or "" for any other event."""
 
     def said(text: str) -> str:
         return _plain(page_event.words(text))
@@ -223,7 +214,7 @@ def _roll(page_event: PageEvent, block: Block, state: State) -> str:
 
 
 def _action(block: Block, sides: Sequence[Sequence[str]], result: str) -> str:
-    """`sides` has the arguments for, and then those against."""
+    """Returns an action's notation. `sides` has the arguments for, and then those against."""
     assert block.roll
     lines = [_plain(f"@({block.roll.who.translate(_IN_PARENTHESES)}) {block.roll.aim}")]
     items, parts, context = block.lines[1:], block.roll.items, ""
@@ -241,11 +232,11 @@ def _details(block: Block) -> str:
 
 def _remark(block: Block) -> str:
     lines = [block.says, *block.lines[1:]]
-    return f"(note: {_plain(' '.join(map(sentence, lines)) if lines[1:] else block.says)})"
+    return f"(note: {_plain(' '.join(map(sentence, lines)) if len(lines) > 1 else block.says)})"
 
 
 def _plain(text: str) -> str:
-    """So that the player's own brackets make no tag."""
+    """Replaces square brackets, so that the player's own make no tag."""
     return text.replace("[", "(").replace("]", ")")
 
 
@@ -254,14 +245,14 @@ def in_tag(text: str) -> str:
 
 
 def free_value(text: str) -> str:
-    """The player's words as a value that replaces no other."""
+    """Returns the player's words as a tag value that cannot replace another value."""
     text = in_tag(text).replace(": ", " – ").replace(":", "∶")
     text = _SIGNS.get(text[:1], text[:1]) + text[1:]
     return f"{text}." if re.search(r"\s[-+]?\d[\d./ ]*(?<=\d)$", text) else text
 
 
 class Tags:
-    """Tags are made with ids. `named` puts in the names, once the last of each is known."""
+    """Makes tags that hold ids. At the end, `named` replaces each id with its latest name."""
 
     def __init__(self) -> None:
         self.names: dict[int, str] = {}  # as the pages have them
@@ -292,11 +283,8 @@ class Tags:
                 return f"[{mark}{keys[id]}{rest}]"
             kind = self.roster.kind_of(id)
             key = f"{_TYPES[kind]}:{in_tag(self.names.get(id) or self.names[own])}"
-            keys[id] = next(
-                each
-                for each in (f"{key} ({n})" if n > 1 else key for n in count(1))
-                if each not in taken
-            )
+            choices = (f"{key} ({n})" if n > 1 else key for n in count(1))
+            keys[id] = next(each for each in choices if each not in taken)
             taken.add(keys[id])
             # The parser takes a first tag's values as they stand, even one to be removed.
             return f"[{keys[id]}] [{keys[id]}{rest}]" if "|-" in rest else f"[{keys[id]}{rest}]"

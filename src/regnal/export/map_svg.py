@@ -1,14 +1,14 @@
-"""The map as one SVG, for the site, posts and the browser.
+"""Draws the map as one SVG, for the site, posts and the browser.
 
-It is whole without its style sheet, which only adds the dark colours, and it has no ids, so that
-a page can hold several.
+It works without its style sheet, which only adds the dark colours. It has no ids, so that a page
+can hold several.
 """
 
 import cmath
 import colorsys
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from itertools import accumulate, pairwise, takewhile
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -81,14 +81,21 @@ def xy(*points: complex) -> str:
 
 
 def moved(parent: Element, at: complex, zoom: float = 1) -> Element:
-    """A group with its origin there."""
+    """Adds a group whose origin is `at`."""
     scale = f" scale({zoom:.3f})" if zoom != 1 else ""
     return add(parent, "g", transform=f"translate({xy(at)}){scale}")
 
 
 def least_room(hexmap: HexMap) -> int:
     """Returns the fewest pixels in which the map can be drawn with its names whole."""
-    return math.ceil(_width(hexmap) / greatest_zoom([each.name for each in hexmap.regions]))
+    names = [one_line(region.name) for region in hexmap.regions]
+
+    def cuts(zoom: float) -> int:
+        return sum("…" in "".join(_lines(name, zoom)) for name in names)
+
+    fewest, zooms = cuts(1), (_SHORT_NAME - step / 20 for step in range(14))
+    greatest = next((zoom for zoom in zooms if cuts(zoom) <= fewest), 1)
+    return math.ceil(_width(hexmap) / greatest)
 
 
 def _width(hexmap: HexMap) -> float:
@@ -99,10 +106,10 @@ def _width(hexmap: HexMap) -> float:
 def map_svg(
     hexmap: HexMap, link: Callable[[str], str] | None = None, room: int | None = None
 ) -> str:
-    """`link` gives the address of a place's page from its name.
+    """Returns the SVG. `link` gives the address of a place's page from its name.
 
-    To fit `room` pixels the hexes shrink, and the letters do not. With 0 they are full size, and
-    unless told they suit a post, whose picture a phone will scale down.
+    To fit `room` pixels the hexes shrink, and the letters do not. With 0 they are full size. The
+    default suits a post, whose picture a phone will scale down.
     """
     holdings = hexmap.holdings()
     centres = [_centre(region.at) for region in hexmap.regions] or [0j]
@@ -167,7 +174,7 @@ def _description(region: Region, neighbours: list[str]) -> str:
 
 
 def _frontier(is_frontier: list[bool]) -> str:
-    """A line just inside those sides, carried on to meet the line in the next hex."""
+    """Returns a path just inside the frontier sides, extended to meet that of the next hex."""
 
     def end(corner: int, other: int, next_side: int) -> complex:
         beyond = 0 if is_frontier[next_side % 6] else _CORNERS[corner] - _CORNERS[other]
@@ -189,7 +196,7 @@ def _ways(layer: Element, hexmap: HexMap) -> None:
 
 
 def _route(start: complex, end: complex, trodden: Counter[complex]) -> list[complex]:
-    """From corner to corner along the hexes' sides, so that it never crosses a name."""
+    """Returns a road's points. It follows the hexes' sides, so that it never crosses a name."""
 
     def key(point: complex) -> complex:
         return complex(round(point.real), round(point.imag / 15))
@@ -218,7 +225,7 @@ def _road(parent: Element, points: list[complex]) -> None:
 
 
 def _legend(legend: Element, hexmap: HexMap, holdings: dict[str, Holding], width: float) -> float:
-    """Gives its height."""
+    """Draws the legend, and returns its height."""
     at = complex(MARGIN, LEGEND_LINE / 2)
 
     def entry(words: str) -> Element:
@@ -282,18 +289,8 @@ def _lines(name: str, zoom: float) -> list[str]:
     return [cut(best[0], first), cut(best[1], second)]
 
 
-def greatest_zoom(names: Collection[str]) -> float:
-    """Returns how far the hexes can shrink before a name is cut that would have fitted."""
-
-    def cuts(zoom: float) -> int:
-        return sum("…" in "".join(_lines(one_line(name), zoom)) for name in names)
-
-    fewest, zooms = cuts(1), (_SHORT_NAME - step / 20 for step in range(14))
-    return next((zoom for zoom in zooms if cuts(zoom) <= fewest), 1)
-
-
 def text_width(text: str) -> float:
-    """Near enough, in a common sans-serif font."""
+    """Estimates the text's width in pixels, in a common sans-serif font."""
     narrow, wide = (sum(map(text.count, letters)) for letters in ("fijlrtI '", "mwMW…"))
     return 9 * columns(text) + 4 * (wide - narrow)
 

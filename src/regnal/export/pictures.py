@@ -1,4 +1,4 @@
-"""Pictures that a page links to. Only those inside the campaign's folder are carried along."""
+"""The pictures that a page links to. Only those inside the campaign's folder are exported."""
 
 import base64
 import mimetypes
@@ -13,7 +13,7 @@ from zlib import crc32
 from markdown_it.token import Token
 
 from regnal.export.map_svg import map_svg
-from regnal.export.published.blocks import Block, words_of
+from regnal.export.published.blocks import Block, text_token, words_of
 from regnal.storage.folder import Folder, slug
 from regnal.text.obsidian import PICTURE_SUFFIXES, caption_and_width
 
@@ -21,7 +21,7 @@ _REMOTE = re.compile(r"(https?:|mailto:|//)", re.IGNORECASE)
 
 
 class Pictures:
-    """`address` turns a picture's new file name into its link. With None, it is embedded."""
+    """Collects pictures. `address` makes a link from a file name; with None, they are embedded."""
 
     def __init__(
         self,
@@ -35,8 +35,11 @@ class Pictures:
         self._root = folder.path.resolve()
         self._exports = folder.exports.resolve()
         self._warnings = warnings
-        self._address = address
+        self.address = address
         self._may_load_remote = remote
+
+    def files_in(self, folder: str) -> dict[str, bytes]:
+        return {f"{folder}/{name}": data for name, data in self.carried.items()}
 
     def relink(self, blocks: list[Block]) -> list[Block]:
         for inline in (inline for block in blocks for inline in block.inlines):
@@ -62,14 +65,14 @@ class Pictures:
         image.content, width = caption_and_width(words_of(image.children or []))
         if width:
             image.attrs["width"] = width
-        image.children = [Token("text", "", 0, content=image.content)]
+        image.children = [text_token(image.content)]
         if "hexmap" in image.meta:
             image.attrs["src"] = self._carry(Path(source), map_svg(image.meta["hexmap"]).encode())
             return [image]
         if source.startswith("data:") or (_REMOTE.match(source) and self._may_load_remote):
             return [image]
         if _REMOTE.match(source):
-            words = Token("text", "", 0, content=image.content or source)
+            words = text_token(image.content or source)
             opening = Token("link_open", "a", 1, attrs={"href": source})
             return [words] if in_link else [opening, words, Token("link_close", "a", -1)]
         path = self._find(unquote(source.partition("#")[0]))
@@ -77,7 +80,7 @@ class Pictures:
             self._warnings.append(
                 f"The picture {unquote(source)} is not in the campaign's folder, so it is left out."
             )
-            return [Token("text", "", 0, content=image.content)]
+            return [text_token(image.content)]
         image.attrs["src"] = self._carry(path, path.read_bytes())
         return [image]
 
@@ -97,11 +100,11 @@ class Pictures:
         return {path.name.lower(): path for path in paths if self._exports not in path.parents}
 
     def _carry(self, path: Path, data: bytes) -> str:
-        if self._address is None:
+        if self.address is None:
             kind = mimetypes.guess_type(path)[0] or f"image/{path.suffix[1:]}"
             return f"data:{kind};base64,{base64.b64encode(data).decode()}"
         name = slug(path.stem) + path.suffix.lower()
         if self.carried.get(name, data) != data:
             name = f"{crc32(data):08x}-{name}"
         self.carried[name] = data
-        return self._address(name)
+        return self.address(name)

@@ -1,9 +1,9 @@
-"""Every file of the site, and the links between them."""
+"""The static site: its pages, and the links between them."""
 
 import re
-from bisect import bisect, bisect_right
+from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
@@ -15,13 +15,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.export import charts
-from regnal.export.detail import at_detail, opening_words
+from regnal.export.detail import at_detail, opening_words, weightiest
 from regnal.export.files import Files, Output
 from regnal.export.job import Job, Post, session_page, templates
 from regnal.export.map_svg import least_room, map_svg
-from regnal.export.pictures import Pictures
-from regnal.export.record.record import Record
-from regnal.export.record.subjects import KINDS, HistoryLine, MapView, Subject
+from regnal.export.record.record import KINDS, MapView, Record
+from regnal.export.record.subjects import HistoryLine, Subject
 from regnal.export.to_html import to_html
 from regnal.storage.disk import replace_whole
 from regnal.storage.folder import slug
@@ -35,20 +34,13 @@ TURNS_A_PAGE = 50
 CHRONICLE, MAP, WAR_MAP = "chronicle", "map", "war-map"
 FEED_ENTRIES = 20
 LONGEST_HISTORY = 24  # lines on a subject's page; the chronicle has them all
-_TOLD_BY_PLAYER = 45  # added to the weight of a line, when those are chosen
-# What is the site's own, if an export wrote it. A post exported beside it is not.
+_TOLD_BY_PLAYER = 45  # added to a history line's weight
+# The files that an export may delete. A post exported into the same folder must stay.
 _OWN = [
     *(f"{folder}s/*" for folder in ("session", "picture", "map", *KINDS)),
     *(f"{kind}s.html" for kind in KINDS),
-    *(
-        "chronicle/*",
-        "war-map/*",
-        "feed.xml",
-        "war-map.svg",
-        "chronicle.svg",
-        "map.svg",
-        "map.html",
-    ),
+    *("chronicle/*", "war-map/*"),
+    *("feed.xml", "war-map.svg", "chronicle.svg", "map.svg", "map.html"),
 ]
 
 
@@ -57,6 +49,8 @@ def map_page(view: MapView) -> str:
 
 
 class Links:
+    """Gives each subject a page, and links its name to that page."""
+
     def __init__(self, subjects: Iterable[Subject]) -> None:
         self.pages: dict[Subject, str] = {}
         taken = set()
@@ -72,9 +66,8 @@ class Links:
             for form in (name, mid_sentence(name))
             if len(name) > 1
         }
-        self._short = {
-            word: it for word, it in _short_names(self.pages).items() if word not in named
-        }
+        short = _short_names(self.pages)
+        self._short = {word: subject for word, subject in short.items() if word not in named}
         self._by_last_word: dict[str, dict[str, Subject]] = defaultdict(dict)
         for name, subject in named.items():
             self._by_last_word[["", *_WORD.findall(name)][-1]][name] = subject
@@ -84,7 +77,7 @@ class Links:
         return map_page(target) if isinstance(target, MapView) else self._addresses.get(target, "")
 
     def linked(self, html: str, root: str) -> Markup:
-        """Returns the page with its names linked. Of the thousands, only those it has are tried.
+        """Returns the HTML with its names linked. For speed, only the words it has are looked up.
 
         A short name is left out where the page also has it as a common word, in lower case.
         """
@@ -101,9 +94,10 @@ def _short_names(subjects: Iterable[Subject]) -> dict[str, Subject]:
     people: dict[str, list[Subject]] = defaultdict(list)
     factions: dict[str, list[Subject]] = defaultdict(list)
     for subject in subjects:
-        if (words := subject.name.split())[1:] and subject.kind == "faction":
+        words = subject.name.split()
+        if len(words) > 1 and subject.kind == "faction":
             factions[words[-1]].append(subject)
-        elif words[1:] and subject.kind == "character":
+        elif len(words) > 1 and subject.kind == "character":
             for word in {words[0], words[-1]} - {"The"}:
                 people[word].append(subject)
     meanings = (people | factions).items()
@@ -154,7 +148,7 @@ class TurnLinks(Struct):
 
 
 class Turns:
-    """The chronicle and the war map have a page for each span of turns, if there are several."""
+    """Finds each turn's pages. The chronicle and the war map have one for each span of turns."""
 
     def __init__(self, record: Record, story_links: dict[str, str]) -> None:
         self._record, self._story_links = record, story_links
@@ -169,10 +163,10 @@ class Turns:
         return f"{what}/from-turn-{(turn - 1) // TURNS_A_PAGE * TURNS_A_PAGE + 1}.html"
 
     def address(self, what: str, turn: int) -> str:
-        """The map has a page only for a turn that changed it, so that of an earlier may serve."""
+        """Returns the turn's address, or "". For the map, it is that of the latest change."""
         if what != MAP:
             return f"{self.page(what, turn)}#turn-{turn}" if turn in self._record.war.turns else ""
-        place = bisect_right(self._view_turns, turn)
+        place = bisect(self._view_turns, turn)
         return map_page(self._record.land.views[place - 1]) if place else ""
 
     def links(self, turn: int) -> TurnLinks:
@@ -188,12 +182,8 @@ class Turns:
             if span is own:
                 jumps += [(str(turn), self.address(what, turn)) for turn in span]
             else:
-                jumps.append(
-                    (
-                        f"{span[0]}–{span[-1]}" if span[1:] else str(span[0]),
-                        self.address(what, span[0]),
-                    )
-                )
+                label = f"{span[0]}–{span[-1]}" if len(span) > 1 else str(span[0])
+                jumps.append((label, self.address(what, span[0])))
         return [(label, address) for label, address in jumps if address]
 
 
@@ -206,11 +196,11 @@ class SessionPage(Struct):
 
 
 def files(job: Job, _root: Path) -> Output:
-    pictures = job.pictures(lambda name: f"../pictures/{quote(name)}", remote=False)
+    job.pictures.address = lambda name: f"../pictures/{quote(name)}"
     sessions: list[SessionPage] = []
     turn_links: dict[str, str] = {}  # the address of each turn in the story, by its anchor
     for post in job.posts(with_past=True):
-        sessions.append(_session_page(job, post, pictures))
+        sessions.append(_session_page(job, post))
         for block in post.blocks:
             if block.starts_turn:
                 turn_links.setdefault(block.anchor, f"{sessions[-1].page}#{block.anchor}")
@@ -223,8 +213,7 @@ def files(job: Job, _root: Path) -> Output:
     if site.base_url and sessions:
         id = _feed_id(job.history.folder.data / "feed-id", site.base_url)
         site.render("feed.xml", id=id, entries=sessions[: -FEED_ENTRIES - 1 : -1])
-    carried = {f"pictures/{name}": data for name, data in pictures.carried.items()}
-    return Output(carried | site.files, "index.html", swept=_OWN)
+    return Output(job.pictures.files_in("pictures") | site.files, "index.html", swept=_OWN)
 
 
 def _feed_id(kept: Path, base_url: str) -> str:
@@ -236,9 +225,9 @@ def _feed_id(kept: Path, base_url: str) -> str:
     return base_url
 
 
-def _session_page(job: Job, post: Post, pictures: Pictures) -> SessionPage:
+def _session_page(job: Job, post: Post) -> SessionPage:
     excerpt = opening_words(post.blocks, 220)
-    blocks = post.previously + job.body(post, pictures)
+    blocks = post.previously + job.body(post)
     for_feed = str(to_html(at_detail(blocks, "full"))) if job.order.base_url else ""
     body = str(to_html(blocks, anchors=True, switch=job.has_switch, fold=True))
     bare, page = replace(post, blocks=[], previously=[]), session_page(post.number)
@@ -250,9 +239,8 @@ class Site:
         self.files: Files = {}
         self.base_url = job.order.base_url and job.order.base_url.rstrip("/") + "/"
         self._record, self._sessions = job.record, sessions
-        self._subjects = {
-            kind: found for kind in KINDS if (found := job.record.subjects.of_kind(kind))
-        }
+        by_kind = {kind: job.record.subjects.of_kind(kind) for kind in KINDS}
+        self._subjects = {kind: subjects for kind, subjects in by_kind.items() if subjects}
         self._links = Links(subject for each in self._subjects.values() for subject in each)
         self._turns = Turns(job.record, turn_links)
         self._shared = {
@@ -276,9 +264,8 @@ class Site:
         self.files[path] = page.render(self._shared, root=root, **values).encode()
 
     def _drawn(self, view: MapView, root: str, room: int) -> Markup:
-        return Markup(
-            map_svg(view.hexmap, lambda name: root + self._links.to(view.places[name]), room)
-        )
+        svg = map_svg(view.hexmap, lambda name: root + self._links.to(view.places[name]), room)
+        return Markup(svg)
 
     def write_sessions(self) -> None:
         for place, session in enumerate(self._sessions):
@@ -296,17 +283,18 @@ class Site:
         for kind, subjects in self._subjects.items():
             self.render(f"{kind}s.html", "subjects.html", kind=kind, subjects=subjects)
         for subject, page in self._links.pages.items():
-            is_faction = subject.kind == "faction"
-            own = [
-                it for it in subject.history if it.actor and (it.actor is subject or not is_faction)
-            ]
+            history = subject.history
+            own = [line for line in history if line.actor]
+            if subject.kind == "faction":
+                own = [line for line in own if line.actor is subject]
+            weights = [line.weight + (_TOLD_BY_PLAYER if line.story else 0) for line in history]
             self.render(
                 page,
                 "subject.html",
                 subject=subject,
                 score=(sum(bool(each.success) for each in own), len(own)),
-                history=self._by_turn(_weightiest(subject.history)),
-                left_out=max(0, len(subject.history) - LONGEST_HISTORY),
+                history=self._by_turn(weightiest(history, weights, LONGEST_HISTORY)),
+                left_out=max(0, len(history) - LONGEST_HISTORY),
             )
 
     def _by_turn(self, lines: Iterable[HistoryLine]) -> list[tuple[str, list[HistoryLine]]]:
@@ -344,10 +332,9 @@ class Site:
             }
             links = {number: turns.links(number) for number in span}
             for what, values in contents.items():
+                jumps = turns.jumps(what, first)
                 for path in {turns.page(what, first), f"{what}.html" if is_latest else ""} - {""}:
-                    self.render(
-                        path, f"{what}.html", turns=links, jumps=turns.jumps(what, first), **values
-                    )
+                    self.render(path, f"{what}.html", turns=links, jumps=jumps, **values)
                 is_drawn = span if what == CHRONICLE else charts.war_maps(sides, war.latest)
                 if is_latest and is_drawn:
                     self.render(f"{what}.svg", f"{what}.svg", **values)
@@ -368,10 +355,3 @@ class Site:
             lately=[(each, self._turns.links(each.number)) for each in lately],
         )
         self.render("style.css")
-
-
-def _weightiest(history: Sequence[HistoryLine]) -> list[HistoryLine]:
-    """Returns as many lines as a page has room for, in order. Of equals, the later are kept."""
-    weights = [line.weight + (_TOLD_BY_PLAYER if line.story else 0) for line in history]
-    kept = sorted(range(len(history)), key=weights.__getitem__)[-LONGEST_HISTORY:]
-    return [history[place] for place in sorted(kept)]

@@ -1,4 +1,4 @@
-"""Blocks as HTML. Meaning is carried by tags and words, so that it survives losing its CSS."""
+"""Writes blocks as HTML that still makes sense without its CSS."""
 
 import re
 from collections.abc import Callable
@@ -39,7 +39,7 @@ def to_html(
     inline_styles: bool = False,
     fold: bool = False,
 ) -> Markup:
-    """With `switch`, the report is there too, hidden until the mechanics are.
+    """Returns the HTML. With `switch`, it includes the report, shown when mechanics are hidden.
 
     With `fold`, a long run of set-up is closed until the reader opens it.
     """
@@ -54,11 +54,10 @@ def to_html(
             html = html.replace(">", ' class="bare">', 1)
         anchor = f'<span class="anchor" id="{block.anchor}"></span>\n'
         parts.append(anchor + html if anchors and block.anchor else html)
-        is_retold = switch and block.report
-        reports.append(
-            f'<p class="report" hidden>{escape(block.report)}</p>\n' if is_retold else ""
-        )
-    for run in _set_up(blocks) if fold else ():
+        report = block.report if switch else ""
+        reports.append(report and f'<p class="report" hidden>{escape(report)}</p>\n')
+    folded = _set_up(blocks) if fold else []
+    for run in folded:
         summary = f"<summary>The set-up, in {len(run)} lines</summary>"
         parts[run[0]] = f'<details class="set-up bare">{summary}\n{parts[run[0]]}'
         parts[run[-1]] += "</details>\n"
@@ -90,11 +89,10 @@ def _render(tokens: list[Token]) -> str:
 
 
 def _title_and_items(block: Block) -> list[str]:
-    """Returns the HTML of each, or nothing if the block has been given another shape."""
+    """Returns the HTML of the title and of each item, or [] if the block has another shape."""
     inner = [token.type for token in block.tokens[5:-2]]
-    return (
-        [_render([it]) for it in block.inlines] if inner == _ITEM * (len(block.inlines) - 1) else []
-    )
+    is_list = inner == _ITEM * (len(block.inlines) - 1)
+    return [_render([each]) for each in block.inlines] if is_list else []
 
 
 def _mechanics(block: Block, attribute: Callable[..., str]) -> str:
@@ -105,7 +103,8 @@ def _mechanics(block: Block, attribute: Callable[..., str]) -> str:
     classes, roll = ["mechanics"], block.roll
     lines = _title_and_items(block) if roll else []
     if roll and len(lines) == len(roll.items) + 1:
-        classes += ["action", roll.verdict] + ([] if roll.stands else ["set-aside"])
+        classes += ["action", "success" if roll.success else "failure"]
+        classes += [] if roll.stands else ["set-aside"]
         html = f"<p>{lines[0]}</p>\n{_action(roll, lines[1:], attribute)}"
     else:
         html = _render(block.tokens[1:-1])
@@ -115,7 +114,7 @@ def _mechanics(block: Block, attribute: Callable[..., str]) -> str:
 
 
 def _action(roll: Roll, items: list[str], attribute: Callable[..., str]) -> str:
-    """Lists and not a table, which Substack would not take."""
+    """Returns an action's items as lists, since Substack would not take a table."""
     html, sides = [], ""
     for part, item in zip(roll.items, items, strict=True):
         label, _, case = item.partition(": ")

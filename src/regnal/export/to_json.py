@@ -1,4 +1,4 @@
-"""The campaign as it stands. Its keys are a contract: add, never remove."""
+"""The campaign as JSON. Other programs rely on its keys, so never remove or rename one."""
 
 import json
 from collections.abc import Callable
@@ -7,32 +7,16 @@ from typing import Any
 
 from regnal.campaign.history import read_timeline
 from regnal.chance.table import USUAL_GENRE
+from regnal.events import factions, saga
 from regnal.events.base import Event, Timeline
 from regnal.events.board import PactEnded, PlaceTaken, RelationSet
-from regnal.events.factions import GoalEnded, GoalReached, GoalRead, GoalReworded, GoalSet
 from regnal.events.people import Appointed, FateSet, Tied
-from regnal.events.saga import (
-    DecisionDropped,
-    DecisionMade,
-    DecisionPut,
-    DecisionTold,
-    LastWordTold,
-    OfferMade,
-    SagaBegan,
-)
 from regnal.events.world import Joined, Merged, ProjectSet, Renamed
-from regnal.export.published.view import PublishedView
-from regnal.game.history import (
-    ConflictHistory,
-    FactHistory,
-    FactionHistory,
-    RolledAction,
-    ShowdownHistory,
-    fact_histories,
-    showdown_histories,
-)
+from regnal.export.job import Job
+from regnal.game import history
 from regnal.state.model import State
 from regnal.state.roster import CHARACTER, THREAD, Roster
+from regnal.text.refusal import Refusal
 
 Report = dict[str, Any]
 # Their values are Regnal's own terms, which a program may rely on whatever the pages say.
@@ -42,16 +26,27 @@ _TERMS |= {"fate", "card", "tokens"}
 _REVEALING = (PlaceTaken, RelationSet, Appointed, FateSet, Tied, Joined, Merged, Renamed)
 
 
-def to_json(view: PublishedView, *, private: bool) -> str:
-    """Returns the JSON of the published view or, if `private`, of the database."""
-    history = view.history
-    timeline = read_timeline(history) if private else view.timeline(*_REVEALING)
+def document(job: Job) -> str:
+    """Returns the JSON of the published view or, with `--private`, of the database."""
+    if job.order.private:
+        report: object = _campaign(job, read_timeline(job.history))
+    else:
+        for number in job.sessions:
+            try:
+                job.warnings += job.view.page(number).remarks
+            except Refusal as refusal:
+                job.warnings.append(f"{refusal} Until then, that session's words are left out.")
+        report = _with_texts(_campaign(job, job.view.timeline(*_REVEALING)), cache(job.view.text))
+    return json.dumps(report, ensure_ascii=False, indent=1) + "\n"
+
+
+def _campaign(job: Job, timeline: Timeline) -> Report:
     state, roster = timeline.state, timeline.state.roster
-    past, facts = FactionHistory(timeline), fact_histories(timeline)
-    document = {
-        "name": history.name,
-        "session": history.session.number,
-        "settings": sorted(history.state.settings),
+    past, facts = history.FactionHistory(timeline), history.fact_histories(timeline)
+    return {
+        "name": job.history.name,
+        "session": job.history.session.number,
+        "settings": sorted(job.history.state.settings),
         "turn": state.turn,
         "phase": state.realm.turn.phase if state.realm.in_turn else None,
         "factions": [_faction(state, id) for id in state.realm.factions],
@@ -63,7 +58,7 @@ def to_json(view: PublishedView, *, private: bool) -> str:
             {"between": [roster[a], roster[b]], "relation": how}
             for a, b, how in state.board.pairs()
         ],
-        "showdowns": [_showdown(roster, each) for each in showdown_histories(timeline)],
+        "showdowns": [_showdown(roster, each) for each in history.showdown_histories(timeline)],
         "characters": [_character(state, id) for id in roster.ever(CHARACTER)],
         "projects": _projects(timeline),
         "threads": [
@@ -80,12 +75,10 @@ def to_json(view: PublishedView, *, private: bool) -> str:
         "goals": _goals(timeline),
         **_saga_keys(timeline),
     }
-    shown = _with_texts(document, str if private else cache(view.text))
-    return json.dumps(shown, ensure_ascii=False, indent=1) + "\n"
 
 
 def _with_texts(value: object, published: Callable[[str], str]) -> object:
-    """Goes over the whole document, so that no key added later can leak anything."""
+    """Passes every text through `published`, so that no key added later can leak anything."""
     if isinstance(value, dict):
         return {k: v if k in _TERMS else _with_texts(v, published) for k, v in value.items()}
     if isinstance(value, list):
@@ -110,7 +103,7 @@ def _faction(state: State, id: int) -> Report:
     }
 
 
-def _conflict(roster: Roster, id: int, conflict: ConflictHistory) -> Report:
+def _conflict(roster: Roster, id: int, conflict: history.ConflictHistory) -> Report:
     return {
         "name": roster[id],
         "attackers": [roster[faction] for faction in conflict.sides.attackers],
@@ -120,7 +113,9 @@ def _conflict(roster: Roster, id: int, conflict: ConflictHistory) -> Report:
     }
 
 
-def _fact(roster: Roster, past: FactionHistory, id: int, fact: FactHistory) -> Report:
+def _fact(
+    roster: Roster, past: history.FactionHistory, id: int, fact: history.FactHistory
+) -> Report:
     source = past.sources.get(id)
     return {
         "about": roster[fact.about],
@@ -171,7 +166,9 @@ def _projects(timeline: Timeline) -> list[Report]:
     ]
 
 
-def _action(roster: Roster, facts: dict[int, FactHistory], action: RolledAction) -> Report:
+def _action(
+    roster: Roster, facts: dict[int, history.FactHistory], action: history.RolledAction
+) -> Report:
     declared, move, target = action.declared, action.declared.move, None
     if move and move.on != "weakness":
         target = roster[move.target]
@@ -196,7 +193,7 @@ def _action(roster: Roster, facts: dict[int, FactHistory], action: RolledAction)
     }
 
 
-def _showdown(roster: Roster, showdown: ShowdownHistory) -> Report:
+def _showdown(roster: Roster, showdown: history.ShowdownHistory) -> Report:
     return {
         "stakes": showdown.stakes,
         "draws": [
@@ -215,87 +212,78 @@ def _goals(timeline: Timeline) -> list[Report]:
     latest: dict[int, Report] = {}
     for moment in timeline.moments:
         match event := moment.event:
-            case GoalRead():
-                old, goal = latest.get(event.faction), event.goal
-                if old and isinstance(event, GoalReworded):
+            case factions.GoalRead(faction=id, goal=goal):
+                old = latest.get(id)
+                if old and isinstance(event, factions.GoalReworded):
                     old["text"] = goal.text
-                if old is None or old["text"] != goal.text or isinstance(event, GoalSet):
+                if old is None or old["text"] != goal.text or isinstance(event, factions.GoalSet):
                     if old:
                         old["dropped"] = moment.turn
-                    latest[event.faction] = {"faction": roster[event.faction], "text": goal.text}
-                    latest[event.faction] |= {"set": moment.turn, "achieved": None, "dropped": None}
-                    goals.append(latest[event.faction])
-                latest[event.faction] |= {
-                    "kind": goal.kind,
-                    "target": goal.target and roster[goal.target],
-                }
-            case GoalEnded() if event.faction in latest:
-                how = "achieved" if isinstance(event, GoalReached) else "dropped"
+                    latest[id] = {"faction": roster[id], "text": goal.text}
+                    latest[id] |= {"set": moment.turn, "achieved": None, "dropped": None}
+                    goals.append(latest[id])
+                latest[id] |= {"kind": goal.kind, "target": goal.target and roster[goal.target]}
+            case factions.GoalEnded() if event.faction in latest:
+                how = "achieved" if isinstance(event, factions.GoalReached) else "dropped"
                 latest.pop(event.faction)[how] = moment.turn
     return goals
 
 
 def _saga_keys(timeline: Timeline) -> Report:
     state, roster = timeline.state, timeline.state.roster
-    saga, last_word = state.saga, ""
+    last_word = ""
     decisions: list[Report] = []
     offers: list[Report] = []
     waiting: list[Report] = []
     for moment, event in timeline.of(Event):
         match event:
-            case DecisionPut(decision=decision):
-                decisions.append(
-                    {
-                        "turn": moment.turn,
-                        "situation": decision.situation,
-                        "faction": roster[decision.faction],
-                        "text": decision.text,
-                        "options": [option.label for option in decision.options],
-                        "chosen": None,
-                        "follows": decision.follows,
-                        "narration": "",
-                        "dropped": False,
-                    }
-                )
-                waiting.insert(0 if event.by_rival else len(waiting), decisions[-1])
+            case saga.DecisionPut(decision=decision):
+                report = {
+                    "turn": moment.turn,
+                    "situation": decision.situation,
+                    "faction": roster[decision.faction],
+                    "text": decision.text,
+                    "options": [option.label for option in decision.options],
+                    "chosen": None,
+                    "follows": decision.follows,
+                    "narration": "",
+                    "dropped": False,
+                }
+                decisions.append(report)
+                waiting.insert(0 if event.by_rival else len(waiting), report)
                 told = [option.told for option in decision.options]
-            case DecisionDropped():
+            case saga.DecisionDropped():
                 decisions[event.number]["dropped"] = True
                 waiting = [each for each in waiting if each is not decisions[event.number]]
-            case DecisionMade():
+            case saga.DecisionMade():
                 waiting[0]["chosen"] = event.chosen
                 if event.by_rival:
                     waiting.pop(0)["narration"] = told[event.chosen - 1]
-            case DecisionTold():
+            case saga.DecisionTold():
                 waiting.pop(0)["narration"] = event.text
-            case OfferMade():
-                offers.append(
-                    {
-                        "turn": moment.turn,
-                        "from": roster[event.giver],
-                        "to": roster[event.receiver],
-                        "terms": list(event.terms),
-                        "accepted": event.accepted,
-                        "reason": event.reason,
-                        "price": list(event.price),
-                        "broken": None,
-                    }
-                )
+            case saga.OfferMade():
+                report = {
+                    "turn": moment.turn,
+                    "from": roster[event.giver],
+                    "to": roster[event.receiver],
+                    "terms": list(event.terms),
+                    "accepted": event.accepted,
+                    "reason": event.reason,
+                    "price": list(event.price),
+                    "broken": None,
+                }
+                offers.append(report)
             case PactEnded() if event.broken_by and event.pact.offer is not None:
                 offers[event.pact.offer]["broken"] = moment.turn
-            case SagaBegan() | LastWordTold():
-                last_word = event.text if isinstance(event, LastWordTold) else ""
-    return {
-        "genre": state.genre or USUAL_GENRE,
-        "saga": saga
-        and {
-            "first_turn": saga.first_turn,
-            "turns": saga.turns,
-            "ended": saga.ended,
-            "winner": saga.winner and roster[saga.winner],
-            "epilogue": "\n\n".join(saga.epilogue),
-            "last_word": last_word,
-        },
-        "decisions": decisions,
-        "offers": offers,
+            case saga.SagaBegan() | saga.LastWordTold():
+                last_word = event.text if isinstance(event, saga.LastWordTold) else ""
+    progress = state.saga and {
+        "first_turn": state.saga.first_turn,
+        "turns": state.saga.turns,
+        "ended": state.saga.ended,
+        "winner": state.saga.winner and roster[state.saga.winner],
+        "epilogue": "\n\n".join(state.saga.epilogue),
+        "last_word": last_word,
     }
+    genre = state.genre or USUAL_GENRE
+    return {"genre": genre, "saga": progress, "decisions": decisions, "offers": offers}

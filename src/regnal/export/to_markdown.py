@@ -1,4 +1,4 @@
-"""Blocks as Markdown again, for a given reader. Text is escaped afresh, so it stays text."""
+"""Writes blocks as Markdown. All text is escaped again, so that none of it becomes markup."""
 
 import re
 from collections.abc import Iterable
@@ -14,14 +14,14 @@ _TEMPLATE = re.compile(r"\{[{%]")
 # Hugo, Liquid and kramdown all act on these before, or in spite of, a backslash.
 _ENTITIES = {char: f"&#{ord(char)};" for char in "{}<>|~=$&"}
 _ACTIVE = re.compile(r"\\([<|~=$&])|\\.|[{}>]|(?<=-)-|^:")
-# As GitHub's Markdown and Hugo find one: without closing punctuation or an unpaired bracket.
+# A URL as GitHub's Markdown and Hugo find it: without closing punctuation or an unpaired bracket.
 _BARE_URL = re.compile(
     r"\b((?:https?://|www\.)(?:[^\s<>()\\]|\([^\s<>()\\]*+\))+(?<![?!.,:;*_~'\"’”]))"
 )
 
 
 class MarkdownWriter:
-    """`reader` names the program, where it differs from others: `jekyll` or `obsidian`."""
+    """Writes Markdown. `reader` is `jekyll` or `obsidian`, for the escapes that those need."""
 
     def __init__(self, *, for_site_builder: bool, reader: str = "") -> None:
         self._guarded = for_site_builder
@@ -37,7 +37,7 @@ class MarkdownWriter:
         return _ACTIVE.sub(_guard, escaped(words))
 
     def _text_with_urls(self, words: str) -> str:
-        """A bare address that needs an escape becomes a link, since the escape would break it."""
+        """Escapes text. A bare URL that an escape would break becomes a link."""
         pieces = _BARE_URL.split(words) if "://" in words or "www." in words else [words]
         for index, piece in enumerate(pieces):
             pieces[index] = self.text(piece)
@@ -53,9 +53,7 @@ class MarkdownWriter:
     def _block(self, node: SyntaxTreeNode) -> str:
         match node.type:
             case "heading":
-                return (
-                    f"{'#' * int(node.tag[1])} {self._inlines(node).replace('  ' + chr(10), ' ')}"
-                )
+                return "#" * int(node.tag[1]) + " " + self._inlines(node).replace("  \n", " ")
             case "paragraph":
                 return "\n".join(map(at_line_start, self._inlines(node).strip().split("\n")))
             case "blockquote":
@@ -70,23 +68,17 @@ class MarkdownWriter:
             case "footnote_block":
                 notes = "\n\n".join(map(self._footnote, node.children))
                 return notes if self._guarded else f"* * *\n\n{notes}"
-        return self._code_block(
-            node.content.rstrip("\n"), node.info if node.type == "fence" else ""
-        )
+        language = node.info if node.type == "fence" else ""
+        return self._code_block(node.content.rstrip("\n"), language)
 
     def _list(self, node: SyntaxTreeNode) -> str:
-        tight = all(
-            each.hidden
-            for item in node.children
-            for each in item.children
-            if each.type == "paragraph"
-        )
+        contents = (each for item in node.children for each in item.children)
+        tight = all(each.hidden for each in contents if each.type == "paragraph")
         gap, items = "\n" if tight else "\n\n", []
         for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
             marker = "- " if node.type == "bullet_list" else f"{number}. "
-            items.append(
-                marker + self._blocks(item.children, gap).replace("\n", "\n" + " " * len(marker))
-            )
+            text = self._blocks(item.children, gap)
+            items.append(marker + text.replace("\n", "\n" + " " * len(marker)))
         return gap.join(items)
 
     def _footnote(self, node: SyntaxTreeNode) -> str:
@@ -96,17 +88,14 @@ class MarkdownWriter:
         return f"{self._footnote_mark(node)} {body}"
 
     def _footnote_mark(self, node: SyntaxTreeNode) -> str:
-        """A footnote's mark for Hugo and Jekyll, or a raised number: CommonMark has none."""
+        """Returns `[^id]` for Hugo and Jekyll. CommonMark has no footnotes, so it gets `¹`."""
         if self._guarded:
             return f"[^{note_id(node.to_tokens()[0])}]"
         return str(node.meta["id"] + 1).translate(_SUPERSCRIPTS)
 
     def _table(self, node: SyntaxTreeNode) -> str:
-        rows = [
-            [self._inlines(cell) for cell in row.children]
-            for row in node.walk()
-            if row.type == "tr"
-        ]
+        row_nodes = (each for each in node.walk() if each.type == "tr")
+        rows = [[self._inlines(cell) for cell in row.children] for row in row_nodes]
         rows.insert(1, ["---"] * len(rows[0]))
         return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 

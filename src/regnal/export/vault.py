@@ -1,9 +1,9 @@
-"""Linked notes for Obsidian."""
+"""Writes linked notes into an Obsidian vault, and keeps what the player has added to them."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import chain, count, groupby
 from pathlib import Path, PurePosixPath
@@ -16,8 +16,8 @@ from regnal.campaign.history import History
 from regnal.export.files import Files, Output
 from regnal.export.job import Job
 from regnal.export.map_svg import map_svg
-from regnal.export.record.record import Record
-from regnal.export.record.subjects import KINDS, HistoryLine, Subject, turn_name
+from regnal.export.record.record import KINDS, Record
+from regnal.export.record.subjects import HistoryLine, Subject, turn_name
 from regnal.journal.markdown import at_line_start, yaml_text
 from regnal.journal.markdown import escaped_for_obsidian as escaped
 from regnal.journal.page import read_page
@@ -37,15 +37,17 @@ _NEXT_FIELD = re.compile(r"\n(?=[^\s-])")
 
 
 class Written(Struct, omit_defaults=True):
-    """A place where a note has stood."""
+    """A path at which a note was written or found."""
 
     path: str
-    name: str  # of its thing, at the time
-    inode: int = 0  # which a file keeps when it is renamed, and a copy does not
+    name: str  # of the note's subject, at the time
+    inode: int = 0  # the only way to tell a renamed note from a copy of it
     left: int = 0  # the checksum of the player's words, once Regnal's part has been taken out
 
 
 class Memory(Struct):
+    """What `vault.json` holds."""
+
     campaign: int  # tells it from another of the same name
     lines: set[int] = set()  # the checksum of every line ever written
     notes: dict[str, list[Written]] = {}  # by mark, the latest first
@@ -53,13 +55,15 @@ class Memory(Struct):
 
 
 class VaultFiles:
+    """Finds the campaign's notes in a vault by the mark in each, and chooses their paths."""
+
     def __init__(self, history: History, root: Path) -> None:
         self.root = root
         self._file = history.folder.data / "vault.json"
         self.memory = self._recalled(history)
         self._campaign = public(history.name)
         self._names = {0: ("campaign", self._campaign), **_first_names(history)}
-        # Folders are walked for their names alone; the trash is hidden.
+        # Hidden folders are skipped, since Obsidian's trash is one.
         walked = (path.relative_to(root).as_posix() for path in root.rglob("*.md"))
         remembered = (each.path for places in self.memory.notes.values() for each in places)
         linked = (path for path in remembered if (root / path).exists())
@@ -74,17 +78,14 @@ class VaultFiles:
         return Memory(crc32(ascii(f"{began} {history.folder.path}").encode()))
 
     def mark(self, id: int) -> str:
-        """An undo frees an id, so the mark also stands for the thing's kind and first name."""
+        """Returns a note's mark. An undo frees an id, so it includes the kind and first name."""
         identity = " ".join([str(self.memory.campaign), *self._names[id]])
         return f"{slug(self._campaign)} {id} {crc32(identity.encode()):08x}"
 
     def find(self, things: dict[int, str]) -> None:
-        """Fills `found`, for these things, by id and name, and for all that ever had a note."""
-        usual = {
-            self.mark(id): [Written(next(self._choices(id, name)), "")]
-            for id, name in things.items()
-        }
-        places = usual | self.memory.notes
+        """Fills `found` with the notes of `things` (names by id), and all written earlier."""
+        usual = {self.mark(id): next(self._choices(id, name)) for id, name in things.items()}
+        places = {mark: [Written(path, "")] for mark, path in usual.items()} | self.memory.notes
         known = {_file_name(each.path) for each in chain.from_iterable(places.values())}
         inodes = {each.inode for each in chain.from_iterable(places.values())} - {0}
         holders: dict[str, list[str]] = defaultdict(list)
@@ -105,7 +106,7 @@ class VaultFiles:
         return next((m for m, places in notes if left in ((x.path, x.left) for x in places)), "")
 
     def _original(self, earlier: list[Written], paths: list[str]) -> Written | None:
-        """Of the files with one mark, the one that is no copy, if that can be told."""
+        """Returns the original among files with the same mark, or None if it cannot be told."""
         others = [path for path in paths if path not in self.memory.copies]
         for each in earlier:
             renamed = [path for path in others if each.inode and self._inode(path) == each.inode]
@@ -121,11 +122,9 @@ class VaultFiles:
         return 0
 
     def place(self, things: dict[int, str], deleted: Collection[str]) -> dict[int, str]:
-        """A path for the note of each thing, given its name. No file of the player's has it."""
+        """Returns a path for each thing's note, by id, that no file of the player's has."""
         ours = {self.found[mark].path for mark in map(self.mark, things) if mark in self.found}
-        taken = {
-            _folded(path) for path in self._present if path not in ours and path not in deleted
-        }
+        taken = set(map(_folded, set(self._present).difference(ours, deleted)))
         paths: dict[int, str] = {}
         for id, name in things.items():
             if (old := self.found.get(self.mark(id))) and old.name == name:
@@ -148,7 +147,7 @@ class VaultFiles:
         return (f"{folder / note_name(name)}{suffix}.md" for suffix in suffixes)
 
     def moves(self) -> list[tuple[str, str]]:
-        """The renames that bring the notes to their places. A note is never in two at once."""
+        """Returns the renames that move the notes to their new paths, overwriting none."""
         first, then = [], []
         moving = {
             mark: (self.found[mark], new)
@@ -166,11 +165,6 @@ class VaultFiles:
             then.append((old.path, new.path))
         return first + then
 
-    def leave(self, mark: str, words: bytes) -> None:
-        """Records that only these words of the player's stay of a note."""
-        old = self.found[mark]
-        self.found[mark] = Written(old.path, old.name, left=crc32(words))
-
     def remember(self) -> None:
         """Saves where the notes are and will be, so that the next export can finish this one."""
         for mark, place in (*self.found.items(), *self._placed.items()):
@@ -184,7 +178,7 @@ class VaultFiles:
 
 
 def note_name(name: str) -> str:
-    """A name that every system allows for a file, and that a link can hold."""
+    """Returns a file name that every system allows, and that a link can hold."""
     name = one_line(_NOT_IN_NAMES.sub(" ", name)).encode()[:120].decode(errors="ignore").strip(". ")
     first, dot, rest = name.partition(".")  # Windows reserves `aux.anything` too
     is_reserved = RESERVED_ON_WINDOWS.fullmatch(first.rstrip().lower())
@@ -194,12 +188,11 @@ def note_name(name: str) -> str:
 def _first_names(history: History) -> dict[int, tuple[str, str]]:
     """Returns each thing's kind and its first name."""
     state, names = State(), dict[int, tuple[str, str]]()
-    entries = state.roster.entries
     for *_, cause in history.events():
         for event in cause.with_effects():
             event.apply(state)
-            for id in entries.keys() - names.keys() if len(entries) > len(names) else ():
-                names[id] = entries[id].kind, entries[id].name
+            for id in range(len(names) + 1, state.roster.next_id):
+                names[id] = state.roster.kind_of(id), state.roster.entries[id].name
     return names
 
 
@@ -208,52 +201,19 @@ def _file_name(path: str) -> str:
 
 
 def _folded(path: str) -> str:
-    """As Windows and macOS compare names."""
+    """Returns the path in the form in which Windows and macOS compare it."""
     return unicodedata.normalize("NFC", path).casefold()
 
 
 class VaultNote(Struct, frozen=True):
-    """Regnal's share of a note."""
+    """Regnal's part of a note."""
 
     fields: dict[str, str]  # as YAML
     body: str
 
 
-def updated(
-    vault: VaultFiles,
-    things: dict[int, str],
-    notes_at: Callable[[dict[int, str]], dict[int, VaultNote]],
-) -> Output:
-    """`things` has each thing's name by id. `notes_at` makes their notes, given their paths."""
-    vault.find(things)
-    files: Files = {}
-    deleted, written = [], vault.memory.lines
-    # Of a thing that is undone, cut or merged, only the player's words stay.
-    for mark in vault.found.keys() - set(map(vault.mark, things)):
-        path = vault.found[mark].path
-        if words := _merged(read_page(vault.root / path), None, mark, written).encode():
-            files[path] = words
-            vault.leave(mark, words)
-        else:
-            deleted.append(path)
-    paths = vault.place(things, deleted)
-    for id, note in notes_at(paths).items():
-        written.update(_checksum(line, id) for line in note.body.split("\n"))
-        written.update(_field_checksum(f"{key}: {value}", id) for key, value in note.fields.items())
-        old = vault.found.get(vault.mark(id))
-        text = read_page(vault.root / old.path) if old else ""
-        files[paths[id]] = _merged(text, note, vault.mark(id), written).encode()
-    return Output(
-        files,
-        replaced=deleted,
-        merged={*files, *deleted},
-        moves=vault.moves(),
-        remember=vault.remember,
-    )
-
-
 def _merged(text: str, note: VaultNote | None, mark: str, written: set[int]) -> str:
-    """The note, among whatever is the player's in `text`. With no note, only the latter."""
+    """Returns `text` with Regnal's part replaced by `note`, or removed if that is None."""
     id = int(mark.split()[1])
     fields: dict[str, str] = {}
     if front := FRONT_MATTER.match(text):
@@ -280,7 +240,7 @@ def _checksum(line: str, id: int) -> int:
 
 
 def _field_checksum(field: str, id: int) -> int:
-    """The checksum of its words alone: Obsidian lays out all fields anew when one is added."""
+    """Returns the checksum of its words alone, since Obsidian reformats the front matter."""
     return _checksum(" ".join(re.findall(r"\w+", field)), id)
 
 
@@ -290,7 +250,7 @@ class NoteWriter:
         self.notes = {each: PurePosixPath(paths[each.id]).stem for each in subjects}
 
     def link(self, subject: Subject) -> str:
-        """Its name alone, if it has no note."""
+        """Returns a link to the subject's note, or its name alone if it has none."""
         return f"[[{self.notes[subject]}]]" if subject in self.notes else escaped(subject.name)
 
     def index(self) -> Iterator[str]:
@@ -314,9 +274,7 @@ class NoteWriter:
         for label, others in subject.ties.items():
             yield f"\n**{label}:** {', '.join(map(self.link, others))}"
         if subject.leaders:
-            leaders = (
-                f"{self.link(who)} (from {turn_name(turn)})" for who, turn in subject.leaders
-            )
+            leaders = (f"{self.link(who)} (from {turn_name(at)})" for who, at in subject.leaders)
             yield f"\n**Leaders:** {', '.join(leaders)}"
         if subject.bonds:
             yield "\n## Ties\n"
@@ -345,21 +303,42 @@ def files(job: Job, root: Path) -> Output:
     for _ in job.posts(with_past=True):
         pass
     subjects = [each for kind in KINDS for each in job.record.subjects.of_kind(kind)]
-    maps: dict[str, bytes] = {}
-
-    def notes_at(paths: dict[int, str]) -> dict[int, VaultNote]:
-        writer, campaign = NoteWriter(job.record, subjects, paths), yaml_text(job.campaign)
-        for view in job.record.land.views[-1:]:
-            maps[f"{PurePosixPath(paths[0]).stem} map.svg"] = map_svg(view.hexmap).encode()
-        index = "\n".join([*(f"![[{picture}]]" for picture in maps), *writer.index()])
-        notes = {0: VaultNote({"type": "campaign"}, index)}
-        for subject in subjects:
-            fields = {"type": subject.kind, "campaign": campaign, **writer.fields(subject)}
-            notes[subject.id] = VaultNote(fields, "\n".join(writer.body(subject)))
-        return notes
-
     things = {0: job.campaign} | {each.id: each.name for each in subjects}
-    output = updated(VaultFiles(job.history, root), things, notes_at)
-    output.files |= maps
-    output.swept = ["* map.svg"]
-    return output
+    vault = VaultFiles(job.history, root)
+    vault.find(things)
+    texts: Files = {}
+    deleted, written = [], vault.memory.lines
+    # Of a thing that is undone, cut or merged, only the player's words stay.
+    for mark in vault.found.keys() - set(map(vault.mark, things)):
+        gone = vault.found[mark]
+        if words := _merged(read_page(root / gone.path), None, mark, written).encode():
+            texts[gone.path], gone.left = words, crc32(words)
+        else:
+            deleted.append(gone.path)
+    paths = vault.place(things, deleted)
+
+    writer, campaign = NoteWriter(job.record, subjects, paths), yaml_text(job.campaign)
+    maps: Files = {}
+    if job.record.land.views:
+        latest = job.record.land.views[-1].hexmap
+        maps[f"{PurePosixPath(paths[0]).stem} map.svg"] = map_svg(latest).encode()
+    index = "\n".join([*(f"![[{picture}]]" for picture in maps), *writer.index()])
+    notes = {0: VaultNote({"type": "campaign"}, index)}
+    for subject in subjects:
+        fields = {"type": subject.kind, "campaign": campaign, **writer.fields(subject)}
+        notes[subject.id] = VaultNote(fields, "\n".join(writer.body(subject)))
+
+    for id, note in notes.items():
+        written.update(_checksum(line, id) for line in note.body.split("\n"))
+        written.update(_field_checksum(f"{key}: {value}", id) for key, value in note.fields.items())
+        old = vault.found.get(vault.mark(id))
+        text = read_page(root / old.path) if old else ""
+        texts[paths[id]] = _merged(text, note, vault.mark(id), written).encode()
+    return Output(
+        texts | maps,
+        replaced=deleted,
+        swept=["* map.svg"],
+        merged={*texts, *deleted},
+        moves=vault.moves(),
+        remember=vault.remember,
+    )

@@ -1,1 +1,1 @@
-"""A session told for a stranger: `--detail chapter`."""
+"""Tells a session as a chapter, for a reader who is new to the campaign: `--detail chapter`."""

@@ -1,4 +1,4 @@
-"""Which of a page's blocks a chapter keeps, and where Regnal's sentences go among them."""
+"""Builds a chapter: chooses which blocks to keep, and puts Regnal's sentences among them."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -6,16 +6,8 @@ from collections.abc import Iterator, Mapping
 from regnal.export.chapter.context import ChapterWords, Follower, Phrases
 from regnal.export.chapter.frame import Framing
 from regnal.export.chapter.sentences import ALWAYS, Sentence, TurnTeller
-from regnal.export.published.blocks import (
-    Block,
-    is_scene_break,
-    map_picture,
-    paragraph,
-    plain_block,
-    quotation,
-)
-from regnal.export.record.incidents import Incident, Meanings
-from regnal.state.model import State
+from regnal.export.published.blocks import Block, map_picture, paragraph, plain_block, quotation
+from regnal.export.record.incidents import Incident, PageReader
 from regnal.state.news import STAR
 from regnal.text.words import capital, filled, mid_sentence, shorten
 
@@ -25,17 +17,17 @@ _OWN, _PATTERN = 25, 20  # added to a weight, when the largest event is chosen f
 
 
 class Layout:
-    """The player's words are all kept. Of Regnal's own paragraphs on the page, few are.
+    """Chooses a chapter's blocks: all of the player's words, and a few of Regnal's paragraphs.
 
-    Blocks are known by their identity, since two may have the same words.
+    Sets of blocks hold their id(), since two blocks may have the same words.
     """
 
-    def __init__(self, page: Meanings, follower: Follower) -> None:
+    def __init__(self, page: PageReader, follower: Follower) -> None:
         self.blocks = page.arranged("chapter")
-        self._stock, self._turn_ends = page.incidents.stock, page.turn_ends
+        self._stock, self._turn_ends = page.stock, page.turn_ends
         self._place = {id(block): place for place, block in enumerate(self.blocks)}
         self._heading = dict(self._scene_headings())
-        self.incidents = [each for each in page.incidents.all if id(each.block) in self._place]
+        self.incidents = [each for each in page.incidents if id(each.block) in self._place]
         # Told by their own paragraphs: a decision of the player's, a deadline, the epilogue.
         self.scenes = {
             each
@@ -67,13 +59,13 @@ class Layout:
         """Yields each block that stands in a scene, with the scene's heading."""
         heading = None
         for block in self.blocks:
-            if block.level or is_scene_break(block):
+            if block.level or block.is_scene_break:
                 heading = block if block.level > 2 else None
             elif heading:
                 yield id(block), heading
 
     def _is_players(self, block: Block) -> bool:
-        is_frame = block.level or block.is_mechanics or is_scene_break(block)
+        is_frame = block.level or block.is_mechanics or block.is_scene_break
         return not is_frame and id(block) not in self._stock
 
     def _is_added_to(self, incident: Incident) -> bool:
@@ -85,7 +77,7 @@ class Layout:
         return any(map(self._is_players, under))
 
     def _arrange_showdowns(self, loose: list[Block]) -> None:
-        """One that the player wrote in keeps every card's sentence. Any other needs no heading."""
+        """Keeps a showdown's heading and card sentences only if the player wrote in it."""
         for block in loose:
             if (heading := self._heading.get(id(block))) and self._has_own_words(heading):
                 self._shown.add(id(block))
@@ -119,7 +111,7 @@ class Layout:
     def body(
         self, sentences: list[Sentence], words: Mapping[str, str], *, has_side: bool
     ) -> Iterator[Block]:
-        """What is not the player's own waits for the turn's end, under its own label."""
+        """Yields the blocks with the sentences among them. Others' news comes at a turn's end."""
         at: dict[int, list[Sentence]] = defaultdict(list)
         for each in sentences:
             at[id(self._home(each.incident))].append(each)
@@ -138,7 +130,7 @@ class Layout:
                 rest.clear()
 
         for block in self.blocks:
-            if id(block) in self._shown and (in_scene or not is_scene_break(block)):
+            if id(block) in self._shown and (in_scene or not block.is_scene_break):
                 is_over = is_between_turns or block.starts_turn or block.is_footnotes
                 yield from flush(turn_is_over=is_over)
                 yield quotation(block) if id(block) in quoted else block
@@ -164,15 +156,13 @@ class Layout:
 
 
 class Chapter:
-    def __init__(
-        self, words: ChapterWords, page: Meanings, follower: Follower, state: State
-    ) -> None:
-        follower.finish(state)
+    """A session's blocks, with an opening, a closing and a title, cut down to a word limit."""
+
+    def __init__(self, words: ChapterWords, page: PageReader, follower: Follower) -> None:
         self._words, self._follower = words, follower
         self._layout = layout = Layout(page, follower)
-        self._has_ended = any(
-            it.kind == "ending" and it.turn == state.turn for it in layout.incidents
-        )
+        endings = (each.turn for each in layout.incidents if each.kind == "ending")
+        self._has_ended = follower.end.turn in endings
         self._sentences = list(self._told())
         opening, closing, sides = self._frame()
         turns = max(1, len({each.turn for each in layout.incidents if each.turn}))
@@ -181,11 +171,8 @@ class Chapter:
         self._trim(sum(map(_length, lines)) - WORDS_A_TURN * turns - WORDS_A_SIDE * sides)
 
     def blocks(self, number: int) -> list[Block]:
-        (opening, closing, _), words, view = (
-            self._frame(),
-            self._words.words,
-            self._follower.start.view,
-        )
+        opening, closing, _ = self._frame()
+        words, view = self._words.words, self._follower.start.view
         if view and view.hexmap.regions:
             opening.append(map_picture(view.hexmap, f"map-chapter-{number:03}", words["map"]))
         has_side = bool(self._follower.end.own)
@@ -195,7 +182,7 @@ class Chapter:
         return [*prologue, *opening, *body, *closing, *notes]
 
     def title(self, number: int) -> str:
-        """Returns one made from the largest event, or nothing. Of equals, the later is taken."""
+        """Returns a title made from the largest event, or "". Of equals, the later is taken."""
         patterns = {each.incident: each.pattern for each in self._sentences if each.pattern}
 
         def size(each: Incident) -> int:
@@ -203,9 +190,8 @@ class Chapter:
             return (each.weight or _PATTERN) + own
 
         large = (it for it in self._layout.incidents if it.weight or it in patterns)
-        titles = (
-            self._title_of(it, patterns.get(it, ""), number) for it in sorted(large, key=size)[::-1]
-        )
+        largest_first = sorted(large, key=size)[::-1]
+        titles = (self._title_of(it, patterns.get(it, ""), number) for it in largest_first)
         return shorten(next(filter(None, titles), ""), 80)
 
     def _title_of(self, incident: Incident, pattern: str, number: int) -> str:
@@ -231,7 +217,7 @@ class Chapter:
             yield from teller.tell(incidents, self._layout.scenes, self._layout.led_into)
 
     def _trim(self, over: int) -> None:
-        """Takes out that many words, the lightest first. A decision may lose its situation."""
+        """Removes `over` words, least important first. A decision may lose its situation."""
         situations = self._layout.situations
         optional: list[tuple[int, Sentence | Incident]] = [
             *((it.weight, it) for it in self._sentences if it.weight < ALWAYS),
@@ -255,10 +241,9 @@ class Chapter:
         last = Framing(phrases, follower.end, follower.past, side)
         text = " ".join([self._layout.words(), *(each.text for each in self._sentences)])
         # The player's words may not say that a place was lost, or by whom.
-        narrated = {
-            it.transfer.place for it in self._layout.incidents if it.transfer and it.first.story
-        }
-        told = {it.transfer.place for it in self._layout.incidents if it.transfer} - narrated
+        transfers = [(it.transfer.place, it) for it in self._layout.incidents if it.transfer]
+        narrated = {place for place, incident in transfers if incident.first.story}
+        told = {place for place, _ in transfers} - narrated
         lines = last.closing(first, told, self._appearing(text, first))
         closing = "" if self._has_ended else " ".join(lines)
         sides = self._appearing(f"{text} {closing}", first)
@@ -269,21 +254,17 @@ class Chapter:
         """Returns the factions to introduce: the player's, their enemies, and any in the story."""
         start, end = self._follower.start, self._follower.end
         forms = {id: {start.names[id], end.names[id]} for id in start.factions}
-        named = [
-            id for id in forms if any(it in text or mid_sentence(it) in text for it in forms[id])
-        ]
+        named = [id for id in forms if any(x in text or mid_sentence(x) in text for x in forms[id])]
         narrated = {id for each in self._layout.incidents if each.story for id in each.concerns}
         named += [id for id in start.factions if id in narrated]
         own = [id for id in end.own if id in start.factions]
         return list(dict.fromkeys([*own, *opening.enemies(), *named])) or start.factions
 
     def _opening(self, framing: Framing, sides: list[int]) -> list[Block]:
-        name, others = self._follower.start.names, [id for id in sides if id != framing.side]
-        own = (
-            [paragraph(" ".join(framing.own_side()), [name[framing.side]])] if framing.side else []
-        )
-        introduced = (paragraph(framing.introduction(id), [name[id]]) for id in others)
-        return [*own, *introduced, *map(paragraph, framing.other_wars(sides))]
+        name, side = self._follower.start.names, framing.side
+        own = [paragraph(" ".join(framing.own_side()), [name[side]])] if side else []
+        others = (paragraph(framing.introduction(id), [name[id]]) for id in sides if id != side)
+        return [*own, *others, *map(paragraph, framing.other_wars(sides))]
 
 
 def _length(text: str) -> int:

@@ -1,9 +1,10 @@
-"""What `tables/chapter.toml` holds."""
+"""What a chapter draws on: the phrases of `chapter.toml`, how things stand, and past events."""
 
 import re
 from collections import ChainMap, Counter
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
+from itertools import product
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -11,8 +12,8 @@ from msgspec import Meta, Struct
 from regnal.events.base import Moment
 from regnal.export.record import labels
 from regnal.export.record.incidents import Incident
-from regnal.export.record.record import Record
-from regnal.export.record.subjects import Front, MapView, SubjectTie
+from regnal.export.record.record import Front, MapView, Record
+from regnal.export.record.subjects import SubjectTie
 from regnal.game.rules.goal_status import progress
 from regnal.journal.markdown import as_published
 from regnal.state.model import Goal, State
@@ -22,7 +23,7 @@ from regnal.text.words import clause, filled, listed, mid_sentence
 
 Templates = Annotated[list[str], Meta(min_length=1)]
 _AT_PEACE = (labels.ALLIED, labels.PEACE, labels.TRUCE)
-FRESH = 2  # turns in which a loss is still answered
+FRESH = 2  # for this many turns after a loss, a conquest counts as an answer to it
 _OPENS_THE_STORY = 50  # the weight of news before which the sides are introduced
 
 
@@ -34,7 +35,7 @@ class ChapterWords(Struct):
 
 
 class Phrases:
-    """Takes each key's lines in turn, so that none comes twice running in a chapter."""
+    """Fills in the chapter's phrases. A key's lines are used in turn, to avoid repeats."""
 
     def __init__(self, words: ChapterWords) -> None:
         self.words = words.words
@@ -77,6 +78,7 @@ def names(some: Iterable[str]) -> str:
 class Standing(Struct):
     """How things stand at one moment, as far as the pages tell it."""
 
+    turn: int
     names: dict[int, str]  # of all that has been named
     ties: dict[int, list[SubjectTie]]  # of what is still in the story
     factions: list[int]
@@ -103,21 +105,19 @@ class Standing(Struct):
 
     def wars(self) -> list[tuple[int, int, Front]]:
         """Returns each attacker with each of its defenders, unless they have since made up."""
-        return [
-            (attacker.id, defender.id, front)
-            for front in self.fronts
-            for attacker in front.attackers
-            for defender in front.defenders
-            if not any(
-                SubjectTie(it, defender.id) in self.ties.get(attacker.id, ()) for it in _AT_PEACE
-            )
-        ]
+        wars = []
+        for front in self.fronts:
+            for attacker, defender in product(front.attackers, front.defenders):
+                ties = self.ties.get(attacker.id, ())
+                if not any(SubjectTie(label, defender.id) in ties for label in _AT_PEACE):
+                    wars.append((attacker.id, defender.id, front))
+        return wars
 
 
 def standing(record: Record, state: State) -> Standing:
     subjects = record.subjects
     current = [it for it in subjects.all() if it.closed is None and subjects.is_current(it, state)]
-    ties = {each.id: record.ties.of(each.id, state) for each in current}
+    ties = {each.id: subjects.ties_of(each.id, state) for each in current}
     factions = [each.id for each in current if each.kind == FACTION]
     goals = {  # a goal that was cut or reworded may mean something else now
         id: goal
@@ -125,7 +125,9 @@ def standing(record: Record, state: State) -> Standing:
         if id in factions and SubjectTie(labels.GOAL, 0, as_published(goal.text)) in ties[id]
     }
     nearness = {id: progress(state, id, goal) for id, goal in goals.items()}
+    clocks = (each for each in current if each.kind == CLOCK)
     return Standing(
+        state.turn,
         {each.id: each.name for each in subjects.all()},
         ties,
         factions,
@@ -133,11 +135,7 @@ def standing(record: Record, state: State) -> Standing:
         record.war.now(state).fronts,
         record.land.view(state),
         [each.name for each in current if each.kind == THREAD],
-        [
-            it.name
-            for it in current
-            if it.kind == CLOCK and SubjectTie(labels.NEARLY_FULL) in ties[it.id]
-        ],
+        [each.name for each in clocks if SubjectTie(labels.NEARLY_FULL) in ties[each.id]],
         [id for id, how in nearness.items() if how.is_near and not how.is_reached],
         {id: goal.target for id, goal in goals.items() if goal.kind == "hold" and goal.target},
         {id: foe for id, goal in goals.items() if (foe := _foe(goal))},
@@ -158,6 +156,8 @@ class Background(Struct):
 
 
 class Precedents(Struct):
+    """The earlier attacks, conquests and betrayals that a chapter may mention."""
+
     failures: dict[tuple[int, int], int] = {}  # by faction and place, since it last changed hands
     last_holder: dict[int, int] = {}  # by place: the holder before this one
     losses: dict[tuple[int, int], tuple[int, int]] = {}  # by loser and taker: the place and turn
@@ -188,6 +188,8 @@ class Precedents(Struct):
 
 
 class Follower:
+    """Follows one session's events, and notes how things stand at its start and its end."""
+
     def __init__(self, record: Record, past: Precedents) -> None:
         self.past = past
         self.backgrounds: dict[Incident, Background] = {}

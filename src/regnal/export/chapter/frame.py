@@ -1,4 +1,4 @@
-"""The lines that open a chapter, on the sides, and those that close it, on what is at stake."""
+"""Writes a chapter's opening, on the sides, and its closing, on what is at stake."""
 
 from collections.abc import Collection, Iterable, Iterator
 
@@ -11,7 +11,7 @@ _MOST_PLACES, _MOST_WARS = 6, 3
 
 
 class Framing:
-    """Tells of one moment. `side` is the player's faction, or 0 if the story is not one side's."""
+    """Describes how things stand. `side` is the player's faction, or 0 without exactly one."""
 
     def __init__(self, phrases: Phrases, now: Standing, past: Precedents, side: int) -> None:
         self._phrases, self._say = phrases, phrases.say
@@ -33,7 +33,7 @@ class Framing:
         side, goal, held = self.side, self._goal(self.side), self._held(self.side)
         yield self._say("own", known=self._known(side, "_own"))
         places = self._names(held) if held else self._phrases.words["nothing"]
-        places = self._phrases.count(len(held), "place") if held[_MOST_PLACES:] else places
+        places = self._phrases.count(len(held), "place") if len(held) > _MOST_PLACES else places
         wish = "" if "its" in goal.split() else self._phrases.infinitive(goal)  # not after "they"
         if self._now.view:
             yield self._say("own_land_and_wish" if wish else "own_land", places=places, goal=wish)
@@ -48,20 +48,17 @@ class Framing:
     def introduction(self, faction: int) -> str:
         goal, known = self._goal(faction), self._known(faction)
         words = self._phrases.infinitive(goal)
-        return self._say(
-            "wants" if words else "aim" if goal else "present", known=known, goal=words or goal
-        )
+        if words:
+            return self._say("wants", known=known, goal=words)
+        return self._say("aim" if goal else "present", known=known, goal=goal)
 
     def other_wars(self, among: Collection[int], key: str = "wars") -> Iterator[str]:
         named = {frozenset((self.side, other)) for other in self.enemies()}
         wars = {frozenset((a, b)): (a, b) for a, b, _ in self._now.wars() if {a, b} <= {*among}}
-        pairs = sorted(
-            (it for key, it in wars.items() if key not in named), key=lambda it: self.side not in it
-        )
-        words = [
-            self._phrases.clause("pair", side=self._name[a], other=self._name[b])
-            for a, b in pairs[:_MOST_WARS]
-        ]
+        pairs = [pair for both, pair in wars.items() if both not in named]
+        pairs = sorted(pairs, key=lambda pair: self.side not in pair)[:_MOST_WARS]
+        clause, name = self._phrases.clause, self._name
+        words = [clause("pair", side=name[a], other=name[b]) for a, b in pairs]
         if words:
             *others, last = words  # each has an "and" of its own, so a comma parts even two
             yield self._say(key, pairs=f"{', '.join(others)}, and {last}" if others else last)
@@ -69,7 +66,7 @@ class Framing:
     def closing(
         self, start: "Framing", told: Collection[int], sides: Collection[int]
     ) -> Iterator[str]:
-        """`told` holds the places whose fate has been told, and `sides` those that appear."""
+        """Yields the closing. `told` has the places already told of, and `sides` the factions."""
         yield from self._untold_changes(start._now, told)
         if self.side:
             yield from self._own_fortunes(start, told)
@@ -80,14 +77,13 @@ class Framing:
         near = [id for id in self._now.factions if id != self.side and id in self._now.near_goal]
         for id in sorted(near, key=lambda id: id not in self.enemies())[:_MOST_NAMED]:
             yield self._say("rival_near", side=self._name[id], goal=self._goal(id))
-        yield from (self._say("clock", name=name) for name in self._now.clocks[:_MOST_NAMED])
-        yield from (
-            self._say("thread", name=sentence(it)) for it in self._now.threads[-_MOST_NAMED:]
-        )
+        for name in self._now.clocks[:_MOST_NAMED]:
+            yield self._say("clock", name=name)
+        for thread in self._now.threads[-_MOST_NAMED:]:
+            yield self._say("thread", name=sentence(thread))
         if (left := self._now.turns_left) is not None:
-            yield self._say(
-                "turns_left" if left else "last_turn", count=self._phrases.count(left, "turn")
-            )
+            count = self._phrases.count(left, "turn")
+            yield self._say("turns_left" if left else "last_turn", count=count)
 
     def _untold_changes(self, start: Standing, told: Collection[int]) -> Iterator[str]:
         for place in (id for id in self._now.ties if id in start.ties and id not in told):
@@ -105,19 +101,11 @@ class Framing:
         lost = [id for id in had if id not in held and id in told]
         neither = "same" if held == had else "holding"
         key = "won_and_lost" if won and lost else "won" if won else "lost" if lost else neither
-        yield self._say(
-            key if now.view else "no_map",
-            side=name[side],
-            won=self._names(won),
-            lost=self._names(id for id in lost if id in name),
-            count=self._phrases.count(len(held), "place")
-            if held
-            else self._phrases.words["nothing"],
-        )
-        if (leader := now.other(side, labels.LEADER)) not in (
-            0,
-            start._now.other(side, labels.LEADER),
-        ):
+        count = self._phrases.count(len(held), "place") if held else self._phrases.words["nothing"]
+        changes = {"won": self._names(won), "lost": self._names(id for id in lost if id in name)}
+        yield self._say(key if now.view else "no_map", side=name[side], count=count, **changes)
+        leader = now.other(side, labels.LEADER)
+        if leader and leader != start._now.other(side, labels.LEADER):
             yield self._say("new_leader", leader=name[leader])
 
     def _own_prospects(self, start: "Framing") -> Iterator[str]:
@@ -149,7 +137,7 @@ class Framing:
 
     def _ahead(self) -> Iterator[str]:
         sizes = sorted(((len(self._held(id)), id) for id in self._now.factions), reverse=True)
-        if sizes[1:] and sizes[0][0] > sizes[1][0]:
+        if len(sizes) > 1 and sizes[0][0] > sizes[1][0]:
             count = self._phrases.count(sizes[0][0], "place")
             yield self._say("ahead", side=self._name[sizes[0][1]], count=count)
 

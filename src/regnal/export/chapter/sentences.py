@@ -1,4 +1,4 @@
-"""One turn's incidents as sentences, each with a weight by which it is kept or left out."""
+"""Turns one turn's incidents into sentences, with weights that decide which are kept."""
 
 import re
 from collections import Counter, defaultdict
@@ -26,7 +26,7 @@ _DONE, _FAILED, _WAR = 26, 21, 28
 _REPULSES = {"repulsed": 24, "held": 30, "repulsed_again": 55}
 
 
-def runs_of_transfers(
+def _runs_of_transfers(
     incidents: list[Incident], untold: Collection[Incident], betrayals: Collection[Incident]
 ) -> list[list[Incident]]:
     """Groups one turn's plain conquests of each place, so that they can be told as one."""
@@ -45,46 +45,6 @@ def runs_of_transfers(
         if is_plain:
             open_runs[transfer.place] = run
     return runs
-
-
-def tell_run(
-    run: list[Incident], phrases: Phrases, follower: Follower, *, betrays: bool
-) -> tuple[str, str]:
-    """Returns the pattern that the transfers make, for a title, and their sentence."""
-    first, last, name = run[0].transfer, run[-1].transfer, follower.names_at(run[-1])
-    assert first and last
-    before, attempt = follower.backgrounds[run[0]], run[0].first.attempt
-    words = {
-        "place": name.get(first.place),
-        "side": name.get(last.holder if run[2:] else first.holder),
-        "other": name.get(first.former),
-        "third": name.get(last.holder),
-        "count": phrases.number(len(run)),
-        "nth": phrases.nth(before.attempt),
-        "lost": name.get(before.answers),
-        "leader": name.get(attempt.led_by) if attempt else None,
-    }
-    is_back = last.holder == first.former
-    patterns = {
-        "taken_often_in_vain": run[2:] and is_back,
-        "taken_often": run[2:],
-        "taken_and_lost": run[1:] and is_back,
-        "taken_twice": run[1:],
-        "abandoned": not first.holder,
-        "taken_unheld": not first.former,
-        "ceded": first.ceded,
-        "taken_from_ally": betrays,
-        "taken_at_last": before.attempt >= THIRD and words["nth"],
-        "taken_back": before.regained,
-        "taken_in_answer": words["lost"],
-        "taken_under": words["leader"],
-        "taken": True,
-    }
-    key = next(key for key, fits in patterns.items() if fits)
-    text = phrases.say(key, **words)
-    if last.leaves_landless:
-        text += f" {phrases.say('landless', other=name[last.former])}"
-    return "taken_and_lost" if run[1:] else key, text
 
 
 class Sentence(Struct, eq=False):
@@ -112,18 +72,13 @@ class TurnTeller:
         conquests = {each.first for each in untold if each.transfer}
         fruitful = {each.cause for each in untold if each.weight >= NOTABLE}
         actions = [it for it in untold if it.attempt and it not in conquests]
-        news = [
-            each
-            for each in untold
-            if not (each.attempt or each.transfer)
-            if not (each.kind == "betrayal" and each.first in conquests)
-        ]
+        others = [it for it in actions if not self._is_repulse(it) and it not in fruitful]
+        news = [each for each in untold if not (each.attempt or each.transfer)]
+        news = [each for each in news if not (each.kind == "betrayal" and each.first in conquests)]
         told = [
             *self._land(incidents, untold),
             *self._repulses([each for each in actions if self._is_repulse(each)]),
-            *self._actions(
-                [it for it in actions if not self._is_repulse(it) and it not in fruitful]
-            ),
+            *self._actions(others),
             *self._wars([each for each in news if self._is_duel(each)]),
             *(self._news(each) for each in news if not self._is_duel(each)),
         ]
@@ -148,15 +103,50 @@ class TurnTeller:
         return all(id in name and name[id][1:] in cause.text for id in effect.concerns)
 
     def _land(self, incidents: list[Incident], untold: list[Incident]) -> Iterator[Sentence]:
-        # All that befell one place is told together, or a later conquest would come first.
+        # All changes to one place are told together, or a later conquest would come first.
         contested = {it.transfer.place for it in incidents if it.transfer and self._is_own(it)}
         betrayals = {each.first for each in untold if each.kind == "betrayal"}
-        for run in runs_of_transfers(incidents, untold, betrayals):
-            betrays = run[0].first in betrayals
-            pattern, text = tell_run(run, self._phrases, self._follower, betrays=betrays)
+        for run in _runs_of_transfers(incidents, untold, betrayals):
+            pattern, text = self._transfers(run, betrays=run[0].first in betrayals)
             sentence = self._sentence(text, ALWAYS + run[-1].weight, *run, pattern=pattern)
             sentence.is_own |= any(it.transfer and it.transfer.place in contested for it in run)
             yield sentence
+
+    def _transfers(self, run: list[Incident], *, betrays: bool) -> tuple[str, str]:
+        """Returns the pattern that one place's transfers make, for a title, and their sentence."""
+        first, last, name = run[0].transfer, run[-1].transfer, self._names_at(run[-1])
+        assert first and last
+        before, attempt = self._follower.backgrounds[run[0]], run[0].first.attempt
+        words = {
+            "place": name.get(first.place),
+            "side": name.get(last.holder if len(run) > 2 else first.holder),
+            "other": name.get(first.former),
+            "third": name.get(last.holder),
+            "count": self._phrases.number(len(run)),
+            "nth": self._phrases.nth(before.attempt),
+            "lost": name.get(before.answers),
+            "leader": name.get(attempt.led_by) if attempt else None,
+        }
+        is_back = last.holder == first.former
+        patterns = {
+            "taken_often_in_vain": len(run) > 2 and is_back,
+            "taken_often": len(run) > 2,
+            "taken_and_lost": len(run) > 1 and is_back,
+            "taken_twice": len(run) > 1,
+            "abandoned": not first.holder,
+            "taken_unheld": not first.former,
+            "ceded": first.ceded,
+            "taken_from_ally": betrays,
+            "taken_at_last": before.attempt >= THIRD and words["nth"],
+            "taken_back": before.regained,
+            "taken_in_answer": words["lost"],
+            "taken_under": words["leader"],
+        }
+        key = next((key for key, fits in patterns.items() if fits), "taken")
+        text = self._phrases.say(key, **words)
+        if last.leaves_landless:
+            text += f" {self._phrases.say('landless', other=name[last.former])}"
+        return "taken_and_lost" if len(run) > 1 else key, text
 
     def _is_repulse(self, incident: Incident) -> bool:
         it = incident.attempt
@@ -165,24 +155,22 @@ class TurnTeller:
         return {it.actor, it.opponent, it.target} <= self._names_at(incident).keys()
 
     def _repulses(self, incidents: list[Incident]) -> Iterator[Sentence]:
-        """Failed attacks on one place are told as one."""
+        """Yields one sentence for all the failed attacks on each place."""
         by_place: dict[tuple[int, int], list[Incident]] = defaultdict(list)
         for each, attempt in _with_attempts(incidents):
             by_place[attempt.target, attempt.opponent].append(each)
         for (place, holder), attacks in by_place.items():
-            name, tries = (
-                self._names_at(attacks[-1]),
-                self._follower.backgrounds[attacks[-1]].attempt,
-            )
+            name = self._names_at(attacks[-1])
+            tries = self._follower.backgrounds[attacks[-1]].attempt
             sides = list(dict.fromkeys(name[it.actor] for _, it in _with_attempts(attacks)))
             nth = self._phrases.nth(tries) if tries >= THIRD else ""
-            key = "held" if sides[1:] else "repulsed_again" if nth else "repulsed"
+            key = "held" if len(sides) > 1 else "repulsed_again" if nth else "repulsed"
             words = {"side": sides[0], "sides": names(sides), "other": name[holder], "nth": nth}
             text = self._phrases.say(key, place=name[place], **words)
             yield self._sentence(text, _REPULSES[key], *attacks, pattern="held")
 
     def _actions(self, incidents: list[Incident]) -> Iterator[Sentence]:
-        """A faction of the player's gets one sentence for all the rest that it tried."""
+        """Yields sentences for the other actions. Those of a player's faction share one."""
         by_actor: dict[int, dict[Incident, str]] = defaultdict(dict)
         for each, attempt in _with_attempts(incidents):
             if attempt.mends and each.weight < STAR and each not in self._needed:
@@ -196,11 +184,8 @@ class TurnTeller:
             yield self._sentence(each.stock[0].lines[0] if each.stock else each.text, weight, each)
         for aims in by_actor.values():
             attempts = list(_with_attempts(list(aims)))
-            done, failed = (
-                list(dict.fromkeys(aims[each] for each, it in attempts if it.success == success))
-                for success in (True, False)
-            )
-            failed = [aim for aim in failed if aim not in done]
+            done = list(dict.fromkeys(aims[each] for each, it in attempts if it.success))
+            failed = [aim for aim in dict.fromkeys(aims.values()) if aim not in done]
             text = self._phrases.say(
                 "did_and_failed" if done and failed else "did" if done else "failed",
                 side=attempts[0][1].who,
@@ -212,13 +197,12 @@ class TurnTeller:
             yield sentence
 
     def _aim(self, incident: Incident, attempt: Attempt) -> str:
-        """Returns it as an infinitive, without the words that sent someone to lead it."""
+        """Returns the aim as an infinitive, without a closing "under" and its leader's name."""
         name = self._names_at(incident)
         sent = re.search(r",? under ([^,]+)$", attempt.aim)
         is_leader = sent and sent[1].lower() in name.get(attempt.led_by, "").lower()
-        return infinitive(
-            attempt.aim[: sent.start()] if sent and is_leader else attempt.aim, name.values()
-        )
+        aim = attempt.aim[: sent.start()] if sent and is_leader else attempt.aim
+        return infinitive(aim, name.values())
 
     def _is_duel(self, incident: Incident) -> bool:
         """Whether it opens a war between two factions, whose news concerns those and the war."""
@@ -226,7 +210,7 @@ class TurnTeller:
         return is_pair and {*incident.concerns} <= self._names_at(incident).keys()
 
     def _wars(self, incidents: list[Incident]) -> Iterator[Sentence]:
-        """Tells only a war on the player's side, or by it. The others show in what they bring."""
+        """Yields sentences for the new wars that involve the player's side, or have a star."""
         by_defender: dict[int, list[Incident]] = defaultdict(list)
         for each in incidents:
             if self._is_own(each) or each.weight >= STAR:
@@ -238,7 +222,7 @@ class TurnTeller:
             yield self._sentence(text, _WAR, *reversed(wars))
 
     def _news(self, incident: Incident) -> Sentence:
-        """Any kind of news is told in its own words, and weighs as much as what it implies."""
+        """Returns a sentence for any other news. It weighs as much as the effects it implies."""
         implied = [each for each in self._implied if each.cause is incident]
         weight = max(ALWAYS if each.transfer else each.weight for each in (incident, *implied))
         text = self._showdown(incident) if incident.question else incident.text
@@ -263,13 +247,12 @@ class TurnTeller:
             faction = name.get(sides.pop()) if len(sides) == 1 else None  # else they changed sides
             return f"{name[person]} of {mid_sentence(faction)}" if faction else name[person]
 
-        if not incident.concerns[1:] or not {*incident.concerns} <= name.keys():
+        if len(incident.concerns) < 2 or not {*incident.concerns} <= name.keys():
             return incident.sentence
         winner, *others = map(described, incident.concerns)
         key = "showdown" if incident.heading else "showdown_with_stakes"
-        return self._phrases.say(
-            key, winner=winner, others=listed(others), question=incident.question
-        )
+        words = {"winner": winner, "others": listed(others), "question": incident.question}
+        return self._phrases.say(key, **words)
 
 
 def _with_attempts(incidents: list[Incident]) -> Iterator[tuple[Incident, Attempt]]:
@@ -277,7 +260,7 @@ def _with_attempts(incidents: list[Incident]) -> Iterator[tuple[Incident, Attemp
 
 
 def _weightiest(sentences: list[Sentence], *, is_alone: bool) -> list[Sentence]:
-    """Chooses the rest of a turn. If it `is_alone`, one light sentence is better than none."""
+    """Chooses a turn's news of other sides. If it `is_alone`, the first may weigh less."""
     kinds: Counter[str] = Counter()
     for each in sorted(sentences, key=lambda each: -each.weight):
         each.weight -= _SAME_KIND * kinds[each.incident.kind] if each.weight < ALWAYS else 0

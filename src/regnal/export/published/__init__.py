@@ -1,1 +1,1 @@
-"""The pages and the record together, without anything private, cut or undone."""
+"""Matches the pages with their events, leaving out anything private, cut or undone."""

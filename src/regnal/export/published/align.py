@@ -1,4 +1,4 @@
-"""Each event beside what its page still has of its passage.
+"""Matches each event with the blocks that its page still has of its passage.
 
 An export takes its words from the page and its meaning from the events.
 """
@@ -24,7 +24,7 @@ from regnal.text.rows import Parts, spans
 from regnal.text.words import one_line
 
 GAP = "…"  # stands where Regnal had quoted something that is now cut
-# Where bold begins and ends, and a line does, are landmarks that no rewording moves.
+# These mark where bold begins and ends, which helps to follow a name through a rewording.
 _OPEN, _CLOSE = "\2", "\3"
 _PIECE = re.compile(r"[^\W_]+|.", re.DOTALL)
 BlockAt = Callable[[Paragraph], list[Block]]  # the parsed block that it is in, if there is one
@@ -35,7 +35,7 @@ class PageEvent(Struct):
 
     moment: Moment
     blocks: list[tuple[passage.Block, Block]] = []  # as played, and as it is now
-    reworded: list[int] = []  # those of the page's blocks, by identity
+    reworded: list[int] = []  # the id() of each reworded block of the page
     is_changed: bool = False  # in any way
     is_cut: bool = False  # a paragraph is gone, or its story has lost words
     lacks_mechanics: bool = False
@@ -52,7 +52,7 @@ class PageEvent(Struct):
 
     @property
     def is_edited(self) -> bool:
-        """Whether any of its mechanics read otherwise than the record does."""
+        """Whether any of its mechanics differ on the page from what was played."""
         return any(
             _played_text(played) != _page_text(block)
             for played, block in self.blocks
@@ -78,9 +78,11 @@ class PageEvent(Struct):
         return next((block.lines[0] for _, block in self.blocks if block.is_paragraph), "")
 
     def words(self, text: str) -> str:
-        """What the page now has where the passage had `text`: nothing, if that was cut."""
+        """Returns what the page now has where the passage had `text`, or "" if that was cut."""
         wanted = as_published(text)
-        for played, block in self.blocks if wanted else ():
+        if not wanted:
+            return ""
+        for played, block in self.blocks:
             if isinstance(played, passage.Story):
                 continue
             if id(block) not in self.reworded:
@@ -143,7 +145,7 @@ def _note_change(
     now: list[Paragraph],
     added: list[Paragraph],
 ) -> None:
-    """`now` is what became of the `saved` paragraphs, and `added` is the rest under their id."""
+    """Records that the `saved` paragraphs became `now`. `added` is the rest under their id."""
     lost = set[str]().union(*(each.words for each in saved))
     if isinstance(played, passage.Story):  # it may have been split
         split_off = [each for each in added if each.kind == STORY and each.words & lost]
@@ -177,7 +179,7 @@ def _page_text(block: Block) -> str:
 
 
 def _in_place_of(wanted: str, before: str, after: str) -> str:
-    """Follows one stretch of `before` through the edits that made it `after`."""
+    """Returns what `wanted`, a part of `before`, has become in `after`."""
     line = next(line for line in before.split("\n") if wanted in line)
     # A name is bold, and may come again in the player's words, which end the line.
     at = line.rfind(wanted + _CLOSE) if wanted + _CLOSE in line else line.rfind(wanted)
@@ -187,10 +189,9 @@ def _in_place_of(wanted: str, before: str, after: str) -> str:
     kept: list[str] = []
     matcher = SequenceMatcher(" ".__eq__, old, new, autojunk=False)
     for change, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        overlaps = old_start < end and start < old_end
         if change == "equal":
             kept += old[max(start, old_start) : min(end, old_end)]
-        elif (
-            start <= old_start <= end if change == "insert" else old_start < end and start < old_end
-        ):
+        elif overlaps or (change == "insert" and start <= old_start <= end):
             kept += new[new_start:new_end]
     return one_line("".join(kept).strip().partition("\n")[0].replace(_OPEN, "").replace(_CLOSE, ""))

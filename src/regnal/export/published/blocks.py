@@ -1,4 +1,4 @@
-"""Teaches markdown-it what Obsidian adds. Its rules see no code, so code stays as it is."""
+"""Parses Markdown, with Obsidian's additions, into blocks, and makes new blocks."""
 
 import re
 from collections import Counter
@@ -25,12 +25,16 @@ _LABEL = re.compile(r"\[([^\[\]\n]+)\](?!:)")
 _DEFINITION = re.compile(r"^([ >*+-]*+)\[([^\[\]\n]+)\]:")
 
 
-def obsidian_plugin(markdown: MarkdownIt) -> None:
+@cache
+def parser() -> MarkdownIt:
+    markdown = MarkdownIt("js-default", {"breaks": True, "maxNesting": 20})
     markdown.use(footnote_plugin).use(tasklists_plugin)
     markdown.core.ruler.before("inline", "callouts_and_ids", _callouts_and_ids)
     markdown.core.ruler.push("task_boxes", _task_boxes)
     markdown.inline.ruler.before("link", "wiki_link", _wiki_link)
     markdown.inline.ruler.before("emphasis", "highlight", _highlight)
+    markdown.add_render_rule("footnote_anchor_name", lambda _, tokens, at, *__: note_id(tokens[at]))
+    return markdown
 
 
 def _callouts_and_ids(state: StateCore) -> None:
@@ -47,7 +51,7 @@ def _callouts_and_ids(state: StateCore) -> None:
 
 
 def _task_boxes(state: StateCore) -> None:
-    """As characters, which every blog shows: most of them drop a checkbox."""
+    """Turns checkboxes into characters, since most blogs drop a checkbox."""
     for token in state.tokens:
         for child in (token.children or [])[:1]:
             if child.type == "html_inline":
@@ -65,7 +69,7 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
             image.attrs = {"src": source, "alt": ""}
             if width := obsidian.caption_and_width(f"|{link['alias']}")[1]:
                 image.attrs["width"] = width
-            image.content, image.children = caption, [Token("text", "", 0, content=caption)]
+            image.content, image.children = caption, [text_token(caption)]
         else:
             state.push("text", "", 0).content = obsidian.link_text(link)
     state.pos = link.end()
@@ -87,7 +91,7 @@ def _highlight(state: StateInline, silent: bool) -> bool:
 
 
 class Roll(Struct):
-    """An action, as its block has it."""
+    """An action's roll, in the words of its block."""
 
     who: str
     aim: str
@@ -96,13 +100,9 @@ class Roll(Struct):
     items: list[str]  # the part that each plays: "for", "against", "roll" or ""
     stands: bool = True  # until it is rolled again
 
-    @property
-    def verdict(self) -> str:
-        return "success" if self.success else "failure"
-
 
 class Block(Struct):
-    """A paragraph, heading, quotation or list. `meaning.py` fills in the rest from its event."""
+    """A paragraph, heading, quotation or list. `PageReader` fills in the rest from its event."""
 
     tokens: list[Token]
     anchor: str = ""
@@ -116,7 +116,7 @@ class Block(Struct):
 
     @property
     def level(self) -> int:
-        """Of a heading; otherwise 0."""
+        """The heading's level, or 0 if it is not a heading."""
         is_heading = self.tokens and self.tokens[0].type == "heading_open"
         return int(self.tokens[0].tag[1]) if is_heading else 0
 
@@ -127,6 +127,10 @@ class Block(Struct):
     @property
     def is_footnotes(self) -> bool:
         return bool(self.tokens) and self.tokens[0].type == "footnote_block_open"
+
+    @property
+    def is_scene_break(self) -> bool:
+        return bool(self.tokens) and "optional" in self.tokens[0].meta
 
     @property
     def is_mechanics(self) -> bool:
@@ -152,24 +156,24 @@ def words_of(tokens: list[Token]) -> str:
     return "".join(" " if token.type.endswith("break") else token.content for token in tokens)
 
 
+def text_token(words: str) -> Token:
+    return Token("text", "", 0, content=words)
+
+
 def plain_block(text: str, level: int = 0) -> Block:
-    """A paragraph of plain words, or a heading."""
+    """Returns a paragraph of plain words or, with a level, a heading."""
+    return _block([text_token(text)], level)
+
+
+def _block(children: list[Token], level: int = 0) -> Block:
     kind, tag = ("heading", f"h{level}") if level else ("paragraph", "p")
-    words = Token("inline", "", 0, children=[Token("text", "", 0, content=text)])
-    opening, closing = Token(f"{kind}_open", tag, 1), Token(f"{kind}_close", tag, -1)
-    opening.block = closing.block = True
-    return Block([opening, words, closing])
-
-
-@cache
-def parser() -> MarkdownIt:
-    markdown = MarkdownIt("js-default", {"breaks": True, "maxNesting": 20}).use(obsidian_plugin)
-    markdown.add_render_rule("footnote_anchor_name", lambda _, tokens, at, *__: note_id(tokens[at]))
-    return markdown
+    opening = Token(f"{kind}_open", tag, 1, block=True)
+    closing = Token(f"{kind}_close", tag, -1, block=True)
+    return Block([opening, Token("inline", "", 0, children=children), closing])
 
 
 def note_id(footnote: Token) -> str:
-    """Unlike its number, it is not met again when sessions are joined in one post."""
+    """Returns an id for the footnote that stays unique when sessions are joined in one post."""
     return f"{footnote.meta['page']}-{footnote.meta['id'] + 1}"
 
 
@@ -181,9 +185,10 @@ def parse(text: str, page: int = 0) -> list[Block]:
     for token in parser().parse("\n".join(lines)):
         tokens.append(token)
         depth += token.nesting
-        for each in (token.children or [token]) if has_footnotes else ():
-            if each.type.startswith("footnote"):
-                each.meta["page"] = page
+        if has_footnotes:
+            for each in token.children or [token]:
+                if each.type.startswith("footnote"):
+                    each.meta["page"] = page
         if not depth:
             if tokens[0].type != "paragraph_open" or tokens[1].content:  # else a lone block id
                 first = tokens[0].map[0] if tokens[0].map else -1  # footnotes come last
@@ -216,19 +221,17 @@ def _prepared(text: str) -> list[tuple[int, str]]:
 
 def paragraph(text: str, strong: Iterable[str] = ()) -> Block:
     """Returns plain words, with the first mention of each of `strong`, in that order, in bold."""
-    block, children = plain_block(""), []
+    children = []
     for name in strong:
         places = [(text.find(form), form) for form in (name, mid_sentence(name)) if form in text]
         if places:
             before, words, text = text.partition(min(places)[1])
-            bold = (
+            opening, closing = (
                 Token("strong_open", "strong", 1),
-                _text(words),
                 Token("strong_close", "strong", -1),
             )
-            children += [_text(before), *bold]
-    block.inlines[0].children = [*children, _text(text)]
-    return block
+            children += [text_token(before), opening, text_token(words), closing]
+    return _block([*children, text_token(text)])
 
 
 def quotation(block: Block) -> Block:
@@ -237,29 +240,15 @@ def quotation(block: Block) -> Block:
     return Block([opening, *block.tokens, closing], block.anchor)
 
 
-def _text(words: str) -> Token:
-    return Token("text", "", 0, content=words)
-
-
 def map_picture(hexmap: HexMap, name: str, caption: str) -> Block:
-    block = plain_block("")
-    image = Token("image", "img", 0, {"src": f"{name}.svg", "alt": ""}, children=[_text(caption)])
-    image.meta["hexmap"] = hexmap
-    block.inlines[0].children = [image]
-    return block
+    image = Token("image", "img", 0, {"src": f"{name}.svg", "alt": ""}, meta={"hexmap": hexmap})
+    image.children = [text_token(caption)]
+    return _block([image])
 
 
 def scene_break() -> Block:
     """Returns a rule that is dropped again if it would have nothing on one side."""
     return Block([Token("hr", "hr", 0, block=True, meta={"optional": True})])
-
-
-def is_scene_break(block: Block) -> bool:
-    return (
-        not (block.is_paragraph or block.is_mechanics)
-        and bool(block.tokens)
-        and "optional" in block.tokens[0].meta
-    )
 
 
 def demoted(blocks: list[Block]) -> list[Block]:

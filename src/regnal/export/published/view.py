@@ -87,7 +87,7 @@ class Edits:
             self._news[text] = ""
 
     def _note_decisions(self, page_events: list[PageEvent]) -> None:
-        """A decision has words that are on no page. They go if its scene or its story is cut."""
+        """Hides a decision's words that are on no page, if its scene or its story is cut."""
         decisions: dict[str, Decision] = {}  # by each option's sentence
         told = ""  # by the last choice that the player made
         for each in page_events:
@@ -129,8 +129,10 @@ class Edits:
         if isinstance(event, SagaEnded | DecisionMade):
             quotes = self._news | quotes
             quotes.pop(_news_text(page_event), None)
+        if not quotes:
+            return False
         is_changed = False
-        for played, block in page_event.blocks if quotes else ():
+        for played, block in page_event.blocks:
             if isinstance(played, Story) and not played.plain:
                 continue
             for token in (each for line in block.inlines for each in line.children or []):
@@ -184,7 +186,7 @@ def _spaced(text: str) -> str:
 
 
 class PublishedView:
-    """Edits on any page count for every session, since later play quotes earlier."""
+    """All that may be published. An edit on any page applies wherever later play quotes it."""
 
     def __init__(self, history: History) -> None:
         self.history = history
@@ -230,7 +232,7 @@ class PublishedView:
         return read_timeline(self.history, with_blocks=True, since=since, without=cut)
 
     def _linked(self, number: int) -> LinkedPage:
-        """A page that cannot be read counts as cut, so that nothing of it is quoted."""
+        """Returns the page, or an empty one if it cannot be read, so that none of it is quoted."""
         try:
             return self.page(number).linked
         except Refusal:

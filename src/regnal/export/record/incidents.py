@@ -1,23 +1,21 @@
-"""What happened on a page, each thing with its weight and a sentence that may be published."""
+"""Reads a page's events into incidents, each with a weight and a sentence to publish."""
 
 import re
 from collections.abc import Callable, Collection, Iterable
 
 from msgspec import Struct
 
-from regnal.events import showdown, turn
 from regnal.events.board import PlaceTaken
 from regnal.events.oracle import Consulted
-from regnal.events.showdown import ShowdownCalled, ShowdownWon
+from regnal.events.showdown import CardDrawn, CardRedrawn, ShowdownCalled, ShowdownWon
 from regnal.events.story import StoryTold
-from regnal.events.turn import ActionNarrated, SeenResult
+from regnal.events.turn import ActionNarrated, SeenResult, TurnBegan, TurnEnded, verdict
 from regnal.export.published.align import PageEvent
 from regnal.export.published.blocks import Block, Roll, plain_block, scene_break
 from regnal.journal.markdown import as_published, escaped
 from regnal.state.model import PHASES, State
 from regnal.state.news import STAR, News
 from regnal.text import passage
-from regnal.text.passage import Mechanics
 from regnal.text.words import sentence, shorten
 
 REPORTED = 15  # the least weight of the news that a report, a summary or the chronicle tells
@@ -27,8 +25,8 @@ _NO_VERB = re.compile(
 )
 _TO = re.compile(r"((try|tries|attempt|attempts) )?to ", re.IGNORECASE)
 EPILOGUE = "epilogue"  # how the anchor of its heading begins
-# A die or card that was thrown again is still shown. What it had brought about is not.
-_THROWS = (turn.SeenResult, showdown.CardDrawn, showdown.CardRedrawn, Consulted)
+# A die or card is still shown after a reroll, but its effects are not.
+_THROWS = (SeenResult, CardDrawn, CardRedrawn, Consulted)
 
 
 class Attempt(Struct):
@@ -74,12 +72,12 @@ class Incident(Struct, eq=False):
 
     @property
     def sentence(self) -> str:
-        """Its words where it stands under no heading."""
+        """Its text with a showdown's stakes in front, for use without a heading."""
         return f"{self.question} {self.text}".strip()
 
     @property
     def repeats_stock(self) -> bool:
-        """Whether its sentence says all that Regnal's paragraphs on it do, and more."""
+        """Whether its sentence contains all of Regnal's paragraphs on it."""
         return all(map(self.repeats, self.stock))
 
     def repeats(self, paragraph: Block) -> bool:
@@ -90,21 +88,40 @@ class Incident(Struct, eq=False):
         return self.cause or self
 
 
-class Incidents:
-    """Goes through one page's events in order, each with the state just after its event."""
+class PageReader:
+    """Reads one page's events in order, lists its incidents, and annotates its blocks.
 
-    def __init__(self, names: set[str], published: Callable[[str], str]) -> None:
-        self.all: list[Incident] = []
+    Sets of blocks hold their id(), since two blocks may have the same words.
+    """
+
+    def __init__(
+        self, blocks: list[Block], state: State, names: set[str], published: Callable[[str], str]
+    ) -> None:
+        self.incidents: list[Incident] = []
         self.stock: dict[int, bool] = {}  # by block: whether Regnal's paragraph touches the player
-        self._names, self._published = names, published
-        self._rolled: dict[int, tuple[Block, str, str]] = {}  # by action: its block, actor and aim
+        self.turn_ends: set[int] = set()
+        self._blocks, self._names, self._published = blocks, names, published
+        self._rolls: dict[int, tuple[Block, Roll]] = {}  # the latest of each action
+        self._anchors: dict[int, str] = {}  # by action
         self._actions: dict[int, Incident] = {}
         self._cause: Incident | None = None
         self._choice: Incident | None = None  # one with a heading, until its outcome is told
         self._stakes = ""
+        self._last_in_turn: Block | None = None
+        self._phase_headings: set[int] = set()
+        self._dropped: set[int] = set()
+        if state.realm.in_turn and blocks and blocks[0].level == 2:
+            blocks[0].anchor, blocks[0].starts_turn = f"turn-{state.turn}", True
+
+    def drop_if_taken_back(self, page_event: PageEvent) -> None:
+        if page_event.moment.superseded and not isinstance(page_event.moment.event, _THROWS):
+            self._dropped.update(id(block) for _, block in page_event.blocks)
+            self._dropped.update(map(id, page_event.additions))  # it may be retold there
+            page_event.blocks.clear()
+            page_event.lacks_mechanics = True
 
     def read(self, page_event: PageEvent, cause: PageEvent, state: State) -> Incident | None:
-        """`cause` is the page event itself, unless its event is another's effect."""
+        """Returns the event's incident, if it has one, given the state just after the event."""
         event, incident = page_event.moment.event, None
         if isinstance(event, SeenResult):
             incident = self._action(page_event, event, state)
@@ -117,33 +134,52 @@ class Incidents:
         if incident:
             incident.cause = self._choice or (None if cause is page_event else self._cause)
             incident.touches_player = _touches_player(incident.concerns, state)
-            if page_event.heading and not is_phase(page_event.blocks[0][0]):
+            if page_event.heading and not _is_phase(page_event.blocks[0][0]):
                 incident.heading = page_event.heading.lines[0]
                 self._choice = incident if page_event.mechanics else None
-            self.all.append(incident)
+            self.incidents.append(incident)
         if any(isinstance(played, passage.Story) for played, _ in page_event.blocks):
             self._note_story(page_event, incident, state)
-        if not (incident or isinstance(event, StoryTold)) and any(
-            map(_ends_a_choice, page_event.moment.blocks)
-        ):
+        played = page_event.moment.blocks
+        has_words = any(isinstance(each, passage.Story | passage.Heading) for each in played)
+        if has_words and not (incident or isinstance(event, StoryTold)):
             self._choice = None
+        self._note_headings(page_event, incident, state)
         return incident
 
-    def title_of(self, action: int) -> tuple[str, str]:
-        """Returns who made the action and its aim, as its latest block has them."""
-        return self._rolled[action][1:]
+    def _note_headings(self, page_event: PageEvent, found: Incident | None, state: State) -> None:
+        """Notes where phases, turns and the epilogue begin, and where turns end."""
+        event = page_event.moment.event
+        for played, block in page_event.blocks:
+            if _is_phase(played):
+                self._phase_headings.add(id(block))
+            if state.realm.in_turn or isinstance(event, TurnEnded):
+                self._last_in_turn = block
+        if isinstance(event, TurnBegan) and page_event.heading:
+            page_event.heading.anchor, page_event.heading.starts_turn = f"turn-{state.turn}", True
+        elif isinstance(event, TurnEnded):
+            self.turn_ends.add(id(self._last_in_turn))
+        elif found and found.kind == "ending" and page_event.heading:
+            page_event.heading.anchor = f"{EPILOGUE}-{state.turn}"
 
     def _action(self, page_event: PageEvent, event: SeenResult, state: State) -> Incident | None:
-        """If the block of a reroll was cut, the result that stands goes with the roll before."""
+        """Returns an action's incident. If a reroll's block was cut, it uses the roll before."""
         action = state.realm.turn.action(event.action)
+        anchor = self._anchors.setdefault(event.action, f"action-{len(self._anchors) + 1}")
         if block := page_event.mechanics:
             name = state.roster[action.faction]
             # The faction's name may hold a colon, and so may the aim.
             *who, aim = page_event.words(f"{name}: {action.aim}").split(": ", name.count(": ") + 1)
-            self._rolled[event.action] = block, ": ".join(who) or name, aim
-        if page_event.moment.superseded or event.action not in self._rolled:
+            played = next(it for it, _ in page_event.blocks if isinstance(it, passage.Mechanics))
+            roles = ["" if role == "reason" else role for role in played.roles]
+            block.roll = Roll(": ".join(who) or name, aim, event.die, event.success, roles)
+            if event.action in self._rolls:
+                self._rolls[event.action][1].stands = False
+            self._rolls[event.action] = block, block.roll
+        if page_event.moment.superseded or event.action not in self._rolls:
             return None
-        block, actor, aim = self._rolled[event.action]
+        block, roll = self._rolls[event.action]
+        block.anchor, actor, aim = anchor, roll.who, roll.aim
         target = action.move.target if action.move and (action.opponent or action.seizes) else 0
         is_as_played = aim == as_published(action.aim)  # or it may no longer name these two
         attempt = Attempt(
@@ -192,7 +228,7 @@ class Incidents:
         return incident if incident.text else None
 
     def _as_published(self, news: News, page_event: PageEvent) -> str:
-        """Returns the news if the page still bears it out, and otherwise the page's own line."""
+        """Returns the news if its passage is unedited, and otherwise the page's own line."""
         is_whole = page_event.is_intact and not page_event.is_cut
         text = self._published(as_published(news.text)) if is_whole else ""
         block = page_event.mechanics or page_event.blocks[0][1]
@@ -206,8 +242,8 @@ class Incidents:
             concerns = tuple(filter(None, (action.faction, action.opponent)))
         elif showdown := state.showdowns.under_way:
             concerns = concerns or tuple(stake.who for stake in showdown.cast)
-        elif not incident and self.all and not isinstance(event, StoryTold):
-            incident = self._choice or self.all[-1].first  # it answers "What happens?"
+        elif not incident and self.incidents and not isinstance(event, StoryTold):
+            incident = self._choice or self.incidents[-1].first  # it answers "What happens?"
         for played, block in page_event.blocks:
             if not isinstance(played, passage.Story):
                 continue
@@ -219,107 +255,14 @@ class Incidents:
             elif incident:
                 incident.story = incident.story or "".join(block.lines[:1])
 
-
-def _ends_a_choice(block: passage.Block) -> bool:
-    return isinstance(block, passage.Story | passage.Heading)
-
-
-def _touches_player(ids: Iterable[int], state: State) -> bool:
-    factions, people = state.realm.factions, state.world.characters
-    sides = (people[id].faction if id in people else id for id in ids)
-    return any(id in factions and not state.is_rival(id) for id in sides if id)
-
-
-def is_phase(block: passage.Block) -> bool:
-    """Whether it is the heading of a phase of the turn."""
-    return (
-        isinstance(block, passage.Heading) and not block.on_screen and block.text.lower() in PHASES
-    )
-
-
-def infinitive(aim: str, names: Collection[str]) -> str:
-    """Returns an aim fit to follow "tried to", or nothing if it does not open with a verb."""
-    aim = aim.rstrip(".!… ")
-    if to := _TO.match(aim):
-        aim = aim[to.end() :]
-    first = aim.partition(" ")[0].rstrip(",")
-    if first in names or _NO_VERB.match(aim) or not re.fullmatch(r"[A-Za-z][a-z-]+", first):
-        return ""
-    return aim[0].lower() + aim[1:]
-
-
-def _tried(aim: str, names: Collection[str]) -> str:
-    if words := infinitive(aim, names):
-        return f"tried to {words}"
-    return f"tried “{words}”" if (words := aim.rstrip(".!… ")) else "acted"
-
-
-class Meanings:
-    """Goes through one page's events in order, each with the state just after its event."""
-
-    def __init__(self, blocks: list[Block], state: State, incidents: Incidents) -> None:
-        self.incidents = incidents
-        self.turn_ends: set[int] = set()  # of blocks, by identity
-        self._blocks = blocks
-        self._rolls: dict[int, Roll] = {}  # the latest of each action
-        self._anchors: dict[int, str] = {}
-        self._last_in_turn: Block | None = None
-        self._phase_headings: set[int] = set()
-        self._dropped: set[int] = set()
-        if state.realm.in_turn:
-            self._turn_begins(next((b for b in blocks[:1] if b.level == 2), None), state)
-
-    def drop_if_taken_back(self, page_event: PageEvent) -> None:
-        if page_event.moment.superseded and not isinstance(page_event.moment.event, _THROWS):
-            self._dropped.update(id(block) for _, block in page_event.blocks)
-            self._dropped.update(map(id, page_event.additions))  # it may be retold there
-            page_event.blocks.clear()
-            page_event.lacks_mechanics = True
-
-    def read(self, page_event: PageEvent, cause: PageEvent, state: State) -> Incident | None:
-        event, incident = page_event.moment.event, self.incidents.read(page_event, cause, state)
-        for played, each in page_event.blocks:
-            if is_phase(played):
-                self._phase_headings.add(id(each))
-            if state.realm.in_turn or isinstance(event, turn.TurnEnded):
-                self._last_in_turn = each
-        if isinstance(event, turn.TurnBegan):
-            self._turn_begins(page_event.heading, state)
-        elif isinstance(event, turn.TurnEnded):
-            self.turn_ends.add(id(self._last_in_turn))
-        elif isinstance(event, turn.SeenResult):
-            self._action(page_event, event, incident)
-        elif incident and incident.kind == "ending" and page_event.heading:
-            page_event.heading.anchor = f"{EPILOGUE}-{state.turn}"
-        return incident
-
-    def _turn_begins(self, heading: Block | None, state: State) -> None:
-        if heading:
-            heading.anchor, heading.starts_turn = f"turn-{state.turn}", True
-
-    def _action(
-        self, page_event: PageEvent, event: turn.SeenResult, stands: Incident | None
-    ) -> None:
-        anchor = self._anchors.setdefault(event.action, f"action-{len(self._anchors) + 1}")
-        if block := page_event.mechanics:
-            if earlier := self._rolls.get(event.action):
-                earlier.stands = False
-            played = next(each for each, _ in page_event.blocks if isinstance(each, Mechanics))
-            who, aim = self.incidents.title_of(event.action)
-            roles = ["" if role == "reason" else role for role in played.roles]
-            block.roll = self._rolls[event.action] = Roll(who, aim, event.die, event.success, roles)
-        if stands:
-            stands.block.anchor = anchor
-
     def write_reports(self) -> None:
         """Gives each block its sentence for a report, and its bullet for a summary."""
-        told = self.incidents.all
-        conquests = {each.cause: each for each in told if each.transfer and each.cause}
-        for incident in told:
+        conquests = {each.cause: each for each in self.incidents if each.transfer and each.cause}
+        for incident in self.incidents:
             block, conquest = incident.block, conquests.get(incident)
             if attempt := incident.attempt:
-                verdict = turn.verdict(attempt.success).text
-                block.bullet = f"{escaped(f'{attempt.who}: {attempt.aim}')} (**{verdict}**)"
+                result = verdict(attempt.success).text
+                block.bullet = f"{escaped(f'{attempt.who}: {attempt.aim}')} (**{result}**)"
                 if not (conquest or incident.stock):  # either of which says who did what
                     block.report = incident.text
             elif incident.weight >= REPORTED:
@@ -343,9 +286,9 @@ class Meanings:
         return arranged
 
     def _without_phases(self, blocks: list[Block], detail: str) -> list[Block]:
-        """A phase's heading goes. If it closed a scene, a rule is left to do that."""
+        """Removes the phases' headings. A rule takes the place of one that ended a scene."""
         arranged, in_scene = [], False
-        renames = {id(each.block): each for each in self.incidents.all if each.kind == "renamed"}
+        renames = {id(each.block): each for each in self.incidents if each.kind == "renamed"}
         for block in blocks:
             if id(block) in self._phase_headings:
                 arranged += [scene_break()] if in_scene else []
@@ -354,13 +297,43 @@ class Meanings:
             in_scene = block.level > 2 if block.level else in_scene
             if detail == "story" and id(block) in renames:  # or a name would change unexplained
                 arranged.append(Block(plain_block(renames[id(block)].text).tokens, block.anchor))
-            elif detail == "chapter" or self.incidents.stock.get(id(block), True):
+            elif detail == "chapter" or self.stock.get(id(block), True):
                 arranged.append(block)
         return arranged
 
 
+def _touches_player(ids: Iterable[int], state: State) -> bool:
+    factions, people = state.realm.factions, state.world.characters
+    sides = (people[id].faction if id in people else id for id in ids)
+    return any(id in factions and not state.is_rival(id) for id in sides if id)
+
+
+def _is_phase(block: passage.Block) -> bool:
+    """Whether it is the heading of a phase of the turn."""
+    return (
+        isinstance(block, passage.Heading) and not block.on_screen and block.text.lower() in PHASES
+    )
+
+
+def infinitive(aim: str, names: Collection[str]) -> str:
+    """Returns an aim fit to follow "tried to", or nothing if it does not open with a verb."""
+    aim = aim.rstrip(".!… ")
+    if to := _TO.match(aim):
+        aim = aim[to.end() :]
+    first = aim.partition(" ")[0].rstrip(",")
+    if first in names or _NO_VERB.match(aim) or not re.fullmatch(r"[A-Za-z][a-z-]+", first):
+        return ""
+    return aim[0].lower() + aim[1:]
+
+
+def _tried(aim: str, names: Collection[str]) -> str:
+    if words := infinitive(aim, names):
+        return f"tried to {words}"
+    return f"tried “{words}”" if (words := aim.rstrip(".!… ")) else "acted"
+
+
 def _report(incident: Incident) -> None:
-    """The sentence takes the place of Regnal's paragraph, if that tells the same thing."""
+    """Puts the incident's sentence in the report, in place of any paragraph that says the same."""
     same = list(filter(incident.repeats, incident.stock))
     if incident.transfer and incident.first.attempt:
         same = [each for each in incident.first.stock if not each.report]

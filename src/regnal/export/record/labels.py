@@ -7,7 +7,7 @@ HOLDER, NEIGHBOUR = "holder", "neighbour"
 NOTE, FACTION, OFFICE, FATE, CAPTIVE, BOND = "note", "faction", "office", "fate", "captive", "bond"
 NEARLY_FULL = "nearly full"
 
-# How a tie is headed on its subject's page, and on the other's.
+# A tie's heading on its subject's page, and on the other subject's.
 HEADINGS = {
     LEADER: ("Led by", ""),
     HOLDER: ("Held by", "Holds"),

@@ -1,7 +1,9 @@
-"""Goes through the pages, and gathers names, facts, history, the map and the sides."""
+"""Gathers each subject's facts and history, the map and the sides, from the pages' events."""
 
 from collections import defaultdict
 from collections.abc import Collection
+
+from msgspec import Struct
 
 from regnal.events import world
 from regnal.events.base import Event
@@ -10,39 +12,20 @@ from regnal.events.turn import ActionResult, TurnBegan
 from regnal.export.published.align import PageEvent
 from regnal.export.record import labels
 from regnal.export.record.incidents import REPORTED, Attempt, Incident
-from regnal.export.record.subjects import (
-    KINDS,
-    Arrangement,
-    ChronicleTurn,
-    DatedFact,
-    Front,
-    HistoryLine,
-    MapView,
-    Subject,
-    Subjects,
-    SubjectTie,
-    Ties,
-)
+from regnal.export.record.subjects import DatedFact, HistoryLine, Subject, Subjects, SubjectTie
 from regnal.state.model import SIGN_NAMES, State
-from regnal.state.roster import CONFLICT, PLACE
+from regnal.state.roster import CHARACTER, CONFLICT, FACTION, PLACE
 from regnal.text.hexmap import HexMap, Region
 
-
-def has_places(state: State) -> bool:
-    return bool(state.roster.ever(PLACE))
-
-
-def one_word_names(state: State) -> set[str]:
-    return {each.name for each in state.roster.entries.values() if " " not in each.name}
+KINDS = (FACTION, CONFLICT, PLACE, CHARACTER)  # the subjects that get a page of their own
 
 
 class Record:
-    """Of sessions before `first` it keeps only what still holds."""
+    """The campaign as its pages tell it. Of sessions before `first`, it keeps what still holds."""
 
     def __init__(self, today: State, first: int) -> None:
         self.subjects = Subjects(today.roster.merged)
-        self.ties = Ties(self.subjects)
-        self.war, self.land = War(self.subjects, self.ties), Land(self.subjects, self.ties)
+        self.war, self.land = War(self.subjects), Land(self.subjects)
         self._first = first
         self._titles: dict[int, str] = {}
         self._facts: dict[int, tuple[Subject, DatedFact]] = {}
@@ -64,17 +47,17 @@ class Record:
                 self.land.note_view(state)
             for person in self.subjects.among(state.world.characters):
                 if person.first_ties is None:
-                    person.first_ties = self.ties.of(person.id, state)
+                    person.first_ties = self.subjects.ties_of(person.id, state)
             if page_event.heading:
                 self._titles[moment.turn] = page_event.heading.lines[0]
         if not voice.moment.blocks or isinstance(event, ActionResult):  # it changes no tie
             event.apply(state)
         else:
             if isinstance(event, ConflictSettled) and (over := self.subjects.get(event.conflict)):
-                self._last_ties[over] = self.ties.of(over.id, state)
-            before = self.ties.before(moment.concerns, not voice.is_intact, state)
+                self._last_ties[over] = self.subjects.ties_of(over.id, state)
+            before = self.subjects.ties_before(moment.concerns, not voice.is_intact, state)
             event.apply(state)
-            self.ties.after(before, voice, state)
+            self.subjects.note_edits(before, voice, state)
         if voice.blocks:
             new = range(self._first_new, state.roster.next_id)
             self.subjects.meet((*moment.concerns, *_named(event), *new), voice, state)
@@ -82,7 +65,7 @@ class Record:
     def read(
         self, page_event: PageEvent, voice: PageEvent, found: Incident | None, state: State
     ) -> None:
-        """Given the state just after the event, and its incident if it has one."""
+        """Notes the event's facts and history, given its incident and the state just after it."""
         if voice.mechanics:
             self._note_facts(page_event.moment.event, voice, state)
             for subject in self.subjects.among(page_event.moment.concerns):
@@ -109,8 +92,10 @@ class Record:
         found = []
         for subject in (each for each in self.subjects.all() if each.kind in KINDS):
             is_over = subject.kind == CONFLICT and subject.closed is not None
-            ties = self._last_ties.get(subject, []) if is_over else self.ties.of(subject.id, state)
-            if not is_over:
+            if is_over:
+                ties = self._last_ties.get(subject, [])
+            else:
+                ties = self.subjects.ties_of(subject.id, state)
                 self._describe(subject, ties, state)
             found += [(subject, tie) for tie in ties]
         for label, (heading, reverse) in labels.HEADINGS.items():
@@ -133,13 +118,12 @@ class Record:
                 for each in (subject, other):
                     each.bonds.append((subject, tie.text, other))
         for reign in state.people.reigns.get(subject.id, ()):
-            if (leader := self.subjects.get(reign.leader)) and SubjectTie(
-                labels.REIGN, leader.id
-            ) in ties:
+            leader = self.subjects.get(reign.leader)
+            if leader and SubjectTie(labels.REIGN, leader.id) in ties:
                 subject.leaders.append((leader, reign.turn))
 
     def _note_facts(self, event: Event, page_event: PageEvent, state: State) -> None:
-        """The state forgets a fact's dates, and those that were struck, so they are kept here."""
+        """Keeps facts with their dates, and struck facts too, since the state forgets both."""
         match event:
             case world.FactRecorded() if about := self.subjects.get(event.about):
                 if text := page_event.words(event.text):
@@ -186,12 +170,20 @@ def _named(event: Event) -> tuple[int, ...]:
     return ()
 
 
+class MapView(Struct):
+    turn: int
+    hexmap: HexMap
+    places: dict[str, Subject]  # by its name on this map
+    news: list[str]
+    holdings: list[tuple[Subject | None, list[Subject]]]
+
+
 class Land:
     """The map, turn by turn. A place that no page names is not on it."""
 
-    def __init__(self, subjects: Subjects, ties: Ties) -> None:
+    def __init__(self, subjects: Subjects) -> None:
         self.views: list[MapView] = []  # one for each turn that changed it
-        self._subjects, self._ties = subjects, ties
+        self._subjects = subjects
         self._taken_in: dict[Subject, int] = {}  # the session
         self._news: list[tuple[Subject, str]] = []  # since the last view
         self._last: object = None
@@ -203,11 +195,12 @@ class Land:
     def note_view(self, state: State) -> None:
         """Keeps the map as it stands at a turn's end, unless nothing about it is new."""
         unmarked = self.view(state)
-        if unmarked and unmarked.hexmap.regions and (self._news or _drawn(unmarked) != self._last):
+        drawn = unmarked and (unmarked.hexmap.regions, unmarked.hexmap.links)
+        if unmarked and unmarked.hexmap.regions and (self._news or drawn != self._last):
             view = self.view(state, {place for place, _ in self._news}) or unmarked
             view.news = [words for _, words in self._news]
             self.views.append(view)
-        self._last, self._news = unmarked and _drawn(unmarked), []
+        self._last, self._news = drawn, []
 
     def after_session(self, session: int, state: State) -> MapView | None:
         return self.view(state, {it for it, number in self._taken_in.items() if number == session})
@@ -219,7 +212,7 @@ class Land:
         neighbours: set[tuple[int, int]] = set()
         places = self._subjects.among(played)
         for place in places:
-            ties = self._ties.of(place.id, state)
+            ties = self._subjects.ties_of(place.id, state)
             holders = self._subjects.among(tie.other for tie in ties if tie.label == labels.HOLDER)
             holdings[holders[0] if holders else None].append(place)
             neighbours |= {(place.id, tie.other) for tie in ties if tie.label == labels.NEIGHBOUR}
@@ -238,24 +231,40 @@ class Land:
         return MapView(state.turn, hexmap, by_name, [], largest_first) if places else None
 
 
-def _drawn(view: MapView) -> object:
-    return view.hexmap.regions, view.hexmap.links
+class ChronicleTurn(Struct):
+    number: int
+    factions: list[Subject]
+    actions: list[HistoryLine] = []
+    news: list[HistoryLine] = []
+
+
+class Front(Struct):
+    over: Subject  # a conflict, or the place of a fight that no conflict covers
+    attackers: list[Subject]
+    defenders: list[Subject]
+
+
+class Arrangement(Struct):
+    """Who stood against whom."""
+
+    factions: list[Subject]
+    fronts: list[Front]
 
 
 class War:
     """Who stood against whom, turn by turn."""
 
-    def __init__(self, subjects: Subjects, ties: Ties) -> None:
+    def __init__(self, subjects: Subjects) -> None:
         self.turns: dict[int, ChronicleTurn] = {}
         # By turn, each way that the sides stood while something was attempted.
         self.arrangements: list[tuple[int, Arrangement]] = []
         self.latest = Arrangement([], [])
-        self._subjects, self._ties = subjects, ties
+        self._subjects = subjects
         self._noted = self.latest  # the last arrangement, before any fight was added to it
         self._seen: object = None
 
     def now(self, state: State) -> Arrangement:
-        """Returns the sides as they stand. It is asked at every action, so it remembers."""
+        """Returns the sides as they stand. It is called at every action, so it is cached."""
         realm, among = state.realm, self._subjects.among
         factions = [each for each in among(realm.factions) if each.closed is None]
         conflicts = among(realm.conflicts)
@@ -263,11 +272,9 @@ class War:
         if (seen := (factions, conflicts, sides)) != self._seen:
             self._seen, self.latest = seen, Arrangement(factions, [])
             for conflict in conflicts:
-                ties = self._ties.of(conflict.id, state)
-                attackers, defenders = (
-                    among(tie.other for tie in ties if tie.label == label)
-                    for label in (labels.ATTACKER, labels.DEFENDER)
-                )
+                ties = self._subjects.ties_of(conflict.id, state)
+                attackers = among(tie.other for tie in ties if tie.label == labels.ATTACKER)
+                defenders = among(tie.other for tie in ties if tie.label == labels.DEFENDER)
                 self.latest.fronts.append(Front(conflict, attackers, defenders))
         return self.latest
 
@@ -288,10 +295,9 @@ class War:
             self._note_fight(attempt)
 
     def _note_fight(self, attempt: Attempt) -> None:
-        """A blow can fall on a faction in no conflict with the striker: a place's new holder."""
-        actor, opponent, place = map(
-            self._subjects.get, (attempt.actor, attempt.opponent, attempt.target)
-        )
+        """Adds a front for an attack that no conflict covers, as on a place's new holder."""
+        get = self._subjects.get
+        actor, opponent, place = get(attempt.actor), get(attempt.opponent), get(attempt.target)
         turn, sides = self.arrangements[-1]
         is_shown = any(
             (actor in each.attackers and opponent in each.defenders)

@@ -1,8 +1,8 @@
 """The things that the pages name, and what is true of each.
 
-A thing is published once a page names it, and under the name that the page gives. Its ties are
-read from the real state. Around an event whose passage was edited they are compared, and each
-that it made is given the page's words, or else is shown as it was before.
+A thing is published once a page names it, and under the name that the page gives. Its ties come
+from the real state. If an event's passage was edited, each tie that the event made takes the
+page's words, or else is shown as it was before the event.
 """
 
 from collections.abc import Iterable, Iterator
@@ -15,10 +15,7 @@ from regnal.export.record import labels
 from regnal.journal.markdown import as_published
 from regnal.state.model import LEADER, State
 from regnal.state.roster import CHARACTER, CLOCK, CONFLICT, FACTION, HIDDEN_PROJECT, PLACE
-from regnal.text.hexmap import HexMap
 from regnal.text.words import capital
-
-KINDS = (FACTION, CONFLICT, PLACE, CHARACTER)
 
 
 class SubjectTie(NamedTuple):
@@ -27,6 +24,9 @@ class SubjectTie(NamedTuple):
     label: str
     other: int = 0
     text: str = ""
+
+
+TiesById = dict[int, set[SubjectTie]]
 
 
 class DatedFact(Struct, eq=False):
@@ -95,44 +95,20 @@ class HistoryLine(Struct):
     success: bool | None = None
 
 
-class ChronicleTurn(Struct):
-    number: int
-    factions: list[Subject]
-    actions: list[HistoryLine] = []
-    news: list[HistoryLine] = []
-
-
-class Front(Struct):
-    over: Subject  # a conflict, or the place of a fight that no conflict covers
-    attackers: list[Subject]
-    defenders: list[Subject]
-
-
-class Arrangement(Struct):
-    """Who stood against whom."""
-
-    factions: list[Subject]
-    fronts: list[Front]
-
-
-class MapView(Struct):
-    turn: int
-    hexmap: HexMap
-    places: dict[str, Subject]  # by its name on this map
-    news: list[str]
-    holdings: list[tuple[Subject | None, list[Subject]]]
-
-
 def turn_name(number: int) -> str:
     return f"turn {number}" if number else "the start"
 
 
 class Subjects:
+    """Every subject so far, and the ties between them that may be published."""
+
     def __init__(self, merged: dict[int, int]) -> None:
         self._known: dict[int, Subject] = {}
         self._merged = dict(merged)  # as things are today, so that the two are one throughout
         self._aliases: dict[int, list[int]] = {}
         self._played_names: dict[int, str] = {}
+        # By id: what is shown in place of a real tie.
+        self._edits: dict[int, dict[SubjectTie, SubjectTie | None]] = {}
         for old, new in merged.items():
             self._aliases.setdefault(new, [new]).append(old)
 
@@ -161,7 +137,7 @@ class Subjects:
         return [each for each in self.all() if each.kind == kind and not each.is_forgotten]
 
     def meet(self, ids: Iterable[int], page_event: PageEvent, state: State) -> None:
-        """Takes from the passage the names of any of these that are new, or renamed."""
+        """Adds or renames these subjects, using the names that the page gives them."""
         for alias in (alias for id in ids for alias in self.aliases(id)):
             played = state.roster.entries.get(alias)
             if not played or self._played_names.get(alias) == played.name:
@@ -176,18 +152,52 @@ class Subjects:
                 self._known[id].names.append(name)
                 self._played_names[alias] = played.name
 
+    def ties_of(self, id: int, state: State) -> list[SubjectTie]:
+        """Returns the ties that may be published, between things that a page has named."""
+        ties = []
+        for alias in self.aliases(id):
+            shown: Iterable[SubjectTie] = real_ties(state, alias)
+            if edits := self._edits.get(alias):
+                shown = filter(None, (edits.get(tie, tie) for tie in shown))
+            for label, other, text in shown:
+                if not other or self.get(other):
+                    ties.append(SubjectTie(label, self.final(other), text and as_published(text)))
+        return list(dict.fromkeys(tie for tie in ties if tie.other != id))
+
+    def ties_before(self, concerns: Iterable[int], is_edited: bool, state: State) -> TiesById:
+        """Returns the real ties that `note_edits` must compare. An unedited page has none."""
+        if is_edited:
+            ids = [*(id for id, each in state.roster.entries.items() if each.current), *concerns]
+            return {id: set(real_ties(state, id)) for id in (*ids, state.roster.next_id)}
+        groups = map(self.aliases, concerns) if self._edits else ()
+        watched = (id for group in groups if self._edits.keys() & group for id in group)
+        return {id: set(real_ties(state, id)) for id in watched}
+
+    def note_edits(self, before: TiesById, page_event: PageEvent, state: State) -> None:
+        """Decides what to show for each tie that the event made."""
+        for id, old in before.items():
+            if (now := set(real_ties(state, id))) == old:
+                continue
+            edits = self._edits.pop(id, {})
+            gone = sorted(filter(None, (edits.get(tie, tie) for tie in old - now)))
+            edits = {real: shown for real, shown in edits.items() if real in now & old}
+            for tie in sorted(now - old):
+                if (shown := _as_told(tie, page_event, state) or _replaced(tie, gone)) != tie:
+                    edits[tie] = shown
+            if edits:
+                self._edits[id] = edits
+
 
 def real_ties(state: State, id: int) -> Iterator[SubjectTie]:
-    """A tie that can be taken away is given even when it is empty, so that a cut can keep it."""
+    """Yields a thing's ties in the state. Empty ones count, so that a cut can undo a removal."""
     named, board, world = state.roster.entries.get(id), state.board, state.world
     kind = named.kind if named else ""
     if kind == FACTION:
         yield SubjectTie(labels.GOAL, text=state.realm.factions[id].goal)
         yield from (SubjectTie(how, other) for other, how in board.relations.get(id, {}).items())
         yield SubjectTie(labels.LEADER, world.holder_of(LEADER, id) or 0)
-        yield from (
-            SubjectTie(labels.REIGN, each.leader) for each in state.people.reigns.get(id, ())
-        )
+        for reign in state.people.reigns.get(id, ()):
+            yield SubjectTie(labels.REIGN, reign.leader)
         for pact in (each for each in board.pacts if each.kind != "alliance"):
             if id == pact.a or (id == pact.b and pact.kind != "tribute"):
                 yield SubjectTie(pact.kind, pact.b if id == pact.a else pact.a)
@@ -203,62 +213,10 @@ def real_ties(state: State, id: int) -> Iterator[SubjectTie]:
         yield SubjectTie(labels.OFFICE, text=person.office or "")
         yield SubjectTie(labels.FATE, text="" if person.fate == "free" else person.fate)
         yield SubjectTie(labels.CAPTIVE, (person.by or 0) if person.fate == "captive" else 0)
-        yield from (
-            SubjectTie(labels.BOND, tie.b, tie.text) for tie in state.people.ties if tie.a == id
-        )
+        bonds = (tie for tie in state.people.ties if tie.a == id)
+        yield from (SubjectTie(labels.BOND, tie.b, tie.text) for tie in bonds)
     elif kind == CLOCK and (clock := world.clocks.get(id)) and clock.size - clock.filled == 1:
         yield SubjectTie(labels.NEARLY_FULL)
-
-
-class Ties:
-    def __init__(self, subjects: Subjects) -> None:
-        self._subjects = subjects
-        self._edits: dict[
-            int, dict[SubjectTie, SubjectTie | None]
-        ] = {}  # what is shown in place of a real tie
-
-    def of(self, id: int, state: State) -> list[SubjectTie]:
-        """Returns those that may be published, between things that a page has named."""
-        shown = (tie for alias in self._subjects.aliases(id) for tie in self._shown(alias, state))
-        named = (
-            SubjectTie(
-                tie.label, other.id if other else 0, as_published(tie.text) if tie.text else ""
-            )
-            for tie in shown
-            if (other := self._subjects.get(tie.other)) or not tie.other
-        )
-        return list(dict.fromkeys(tie for tie in named if tie.other != id))
-
-    def _shown(self, id: int, state: State) -> Iterable[SubjectTie]:
-        if not (edits := self._edits.get(id)):
-            return real_ties(state, id)
-        return filter(None, (edits.get(tie, tie) for tie in real_ties(state, id)))
-
-    def before(
-        self, concerns: Iterable[int], is_edited: bool, state: State
-    ) -> dict[int, set[SubjectTie]]:
-        """Returns the ties that `after` must compare. An unedited page has none."""
-        if is_edited:
-            ids = [*(id for id, each in state.roster.entries.items() if each.current), *concerns]
-            return {id: set(real_ties(state, id)) for id in (*ids, state.roster.next_id)}
-        groups = (self._subjects.aliases(id) for id in concerns) if self._edits else ()
-        watched = (id for group in groups if self._edits.keys() & group for id in group)
-        return {id: set(real_ties(state, id)) for id in watched}
-
-    def after(
-        self, before: dict[int, set[SubjectTie]], page_event: PageEvent, state: State
-    ) -> None:
-        for id, old in before.items():
-            if (now := set(real_ties(state, id))) == old:
-                continue
-            edits = self._edits.pop(id, {})
-            gone = sorted(filter(None, (edits.get(tie, tie) for tie in old - now)))
-            edits = {real: shown for real, shown in edits.items() if real in now & old}
-            for tie in sorted(now - old):
-                if (shown := _as_told(tie, page_event, state) or _replaced(tie, gone)) != tie:
-                    edits[tie] = shown
-            if edits:
-                self._edits[id] = edits
 
 
 def _as_told(tie: SubjectTie, page_event: PageEvent, state: State) -> SubjectTie | None:
