@@ -1,5 +1,6 @@
-"""Plays the example campaign's script with a fixed seed and clock."""
+"""Opens a copy of the example campaign, and plays a script on it with a fixed seed and clock."""
 
+import shutil
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,20 +11,15 @@ from regnal.storage.folder import Folder
 from regnal.tables.content import ContentFiles
 
 EXAMPLE = Path(__file__).parent.parent / "journals" / "the-lamp-tax"
-SCRIPT = EXAMPLE / "example-script.txt"
 SAGA_SCRIPT = EXAMPLE / "saga" / "example-script.txt"
 SEED = 613  # the story was written to these dice
+LAST_EVENING = datetime(2026, 12, 5, 19, tzinfo=UTC)
 
 
-def play_example(into, *scripts, name="The Lamp Tax", seed=SEED):
-    folder, dialogue, now = Folder(into), None, None
-    folder.data.mkdir(parents=True)
-    texts = (path.read_text(encoding="utf-8") for path in scripts or [SCRIPT])
-    for line in "".join(texts).splitlines():
-        if line.startswith("// on "):
-            now = datetime.fromisoformat(line.removeprefix("// on ")).replace(tzinfo=UTC)
-            campaign = Campaign.open(folder) if dialogue else Campaign.create(folder, name, now)
-            dialogue = Dialogue(Game(campaign, ContentFiles([]), seed, lambda now=now: now))
-        elif dialogue:
-            dialogue.send(line)
+def play_example(into, script=""):
+    shutil.copytree(EXAMPLE, into, ignore=shutil.ignore_patterns("saga", "*.txt", "cache"))
+    game = Game(Campaign.open(Folder(into)), ContentFiles([]), SEED, lambda: LAST_EVENING)
+    dialogue = Dialogue(game)
+    for line in script.splitlines():
+        dialogue.send(line)
     return dialogue

@@ -1,4 +1,4 @@
-"""Rewrites all that is made by the program: the example campaign, and parts of the manual.
+"""Rewrites all that is made by the program: the demo's saga, and parts of the manual.
 
 In a page, `<!-- generated: NAME -->` and `<!-- end -->` enclose a part that is made here.
 """
@@ -6,7 +6,7 @@ In a page, `<!-- generated: NAME -->` and `<!-- end -->` enclose a part that is 
 import re
 import tempfile
 import tomllib
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 
 import typer.main
@@ -29,12 +29,11 @@ from regnal.terminal.screen import KEYS, Screen
 from regnal.text.passage import on_screen
 from regnal.text.rows import lay_out, plain, row
 from regnal.text.words import capital, filled
-from tools.example import EXAMPLE, SAGA_SCRIPT, SCRIPT, play_example
+from tools.example import EXAMPLE, SAGA_SCRIPT, play_example
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PART = re.compile(r"(<!-- generated: ([\w' -]+) -->\n).*?(<!-- end -->)", re.DOTALL)
-SALT_MARCH = (ROOT / "tests/fixtures/plays/salt-march.txt").read_text(encoding="utf-8").splitlines()
 SEED = 10  # the stories below suit its dice
 SAGA_SEED = 5
 EVENING = datetime(2026, 3, 2, 19, tzinfo=UTC)
@@ -96,26 +95,6 @@ def first_turn(scratch):
     return {name: screen(stage.play(lines)) for name, lines in FIRST_TURN.items()}
 
 
-def retaking_greyford(scratch):
-    """The Salt March, with some facts added, stopped in the middle of an action."""
-    stage = Stage(scratch)
-    stop = next(
-        n for n, line in enumerate(SALT_MARCH) if line.startswith("the knights are starving")
-    )
-    facts = ["/fact Varn; the knights are cut off", "/fact Reedfolk; the harvest is hidden"]
-    facts += [
-        "/fact Ashen; paid by the Abbey",
-        "/thread Will Korr turn?",
-        "/clock Winter; 4",
-        "/tick wi",
-    ]
-    stage.play([*SALT_MARCH[: stop - 1], *facts, "/set own-dice off"])
-    stage.play([SALT_MARCH[stop - 1], "#1; night attack by punt; - heavy armour"])
-    stage.play(["/quit Ode is playing both sides"])
-    stage.open(Campaign.open(stage.folder), EVENING + timedelta(days=95))
-    return {"recap": screen(stage.screen.opening())}
-
-
 def the_world(scratch):
     stage = Stage(scratch)
     stage.play(WORLD[:2])
@@ -124,11 +103,9 @@ def the_world(scratch):
     stage.play(WORLD[2:])
     made = {"a map": screen([*typed, *stage.play(["/map"])])}
     stage.play(["/turn", "/next"])
-    move = stage.play(["Seize Greyford; 3", "1 2, -3", ""])
-    made["a move"] = screen([each for each in move if not plain(each.parts).startswith("»")])
-    realm = Stage(scratch)
-    realm.play(["/realm"])
-    return made | {"the news": screen(realm.play(["/meanwhile 5"]))}
+    move = stage.play(["Seize Greyford; 3", "1 2 3", "", ""])
+    shown = [each for each in move if not plain(each.parts).startswith("»")]
+    return made | {"a move": screen(shown)}
 
 
 def the_saga(scratch):
@@ -205,7 +182,6 @@ def parts(scratch):
         built_in.setdefault(each.file, []).append(each.name)
     return {
         **first_turn(scratch),
-        **retaking_greyford(scratch),
         **the_world(scratch),
         **the_saga(scratch),
         "tempers": table(
@@ -244,10 +220,13 @@ def generated():
     with tempfile.TemporaryDirectory() as scratch:
         made, example = parts(scratch), Path(scratch, "example")
         made["a rival's move"] = rivals_move(example)
-        files = sessions(example, EXAMPLE)
-        play_example(saga := Path(scratch, "saga"), SCRIPT, SAGA_SCRIPT)
-        added = sessions(saga, SAGA_SCRIPT.parent).items()
-        files |= {path: data for path, data in added if data not in files.values()}
+        play_example(saga := Path(scratch, "saga"), SAGA_SCRIPT.read_text(encoding="utf-8"))
+        before = sessions(example, EXAMPLE).values()
+        files = {
+            path: data
+            for path, data in sessions(saga, SAGA_SCRIPT.parent).items()
+            if data not in before
+        }
     for page in PAGES:
         text = PART.sub(lambda m: f"{m[1]}{made[m[2]]}\n{m[3]}", page.read_text(encoding="utf-8"))
         files[page] = text.encode()

@@ -39,6 +39,14 @@ def test_a_goal_is_noticed_and_another_is_offered(board):
     assert board.question == "What is the next goal of Ash?"
 
 
+def test_a_goal_that_the_set_up_made_true_must_still_be_kept(game):
+    game.type("/faction Ash; 2; Hold Tor", "/faction Birch; 2;", "/place Home; Ash; Tor")
+    game.type("/place Tor; Ash", "/conflict The War; Ash; Birch", "/turn")
+    finish(game)
+    assert game.json["goals"][0]["achieved"] is None
+    assert "must hold to the end of turn 4" in " ".join(game.type("/status").split())
+
+
 def test_a_faction_that_never_had_a_goal_is_not_asked_for_one(board):
     board.type("/faction Dale; 1;", "/turn")
     assert board.question == "Scenes"

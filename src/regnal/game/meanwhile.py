@@ -70,7 +70,7 @@ def _with_caveat(
     goal = goals.get((dated.turn, told.concerns[0])) if told.kind == "goal" else None
     if goal is None or goal.kind not in ("hold", "deny", "ally", "free"):
         return dated
-    if progress(state, told.concerns[0], replace(goal, until=None)).is_reached:
+    if progress(state, told.concerns[0], replace(goal, until=dated.turn)).is_reached:
         return dated
     caveat = filled(words.phrases["since_lost"], turn=dated.turn).rstrip(".")
     return replace(dated, news=replace(told, text=f"{told.text}. {caveat}"))

@@ -207,8 +207,11 @@ _DONE = Progress("done", is_near=True, is_reached=True)
 def _of_a_place(state: State, faction: int, goal: Goal, place: int) -> Progress:
     holder = state.board.places[place].holder
     if holder == faction if goal.kind == "hold" else holder != goal.other:
-        left = (goal.until or 0) - state.turn
-        return Progress("keeping", goal.until or 0, is_near=left <= 1) if left > 0 else _DONE
+        until = goal.until or 0
+        if not until and not state.board.places[place].changed:  # it came true in the set-up
+            until = state.goals.since.get(faction, 0) + KEPT_FOR
+        left = until - state.turn
+        return Progress("keeping", until, is_near=left <= 1) if left > 0 else _DONE
     is_an_allys = holder and state.board.are_allies(faction, holder)
     if goal.kind == "hold" and is_an_allys and state.is_rival(faction):
         return Progress("allied", is_lost=True)
