@@ -7,7 +7,7 @@ import pytest
 
 from regnal.chance.rolls import roll_named
 from regnal.tables.content import ContentFiles
-from regnal.tables.files import read_file
+from regnal.tables.readers import read_file
 from tests.helpers import FIXTURES
 
 FILES = FIXTURES / "tables" / "generators"

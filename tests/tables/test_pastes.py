@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from regnal.tables.files import read_file
+from regnal.tables.readers import read_file
 
 TRADES = "d6: 1 Baker, 2 Smith, 3 Tanner, 4 Cooper, 5 Fuller, 6 Dyer"
 ROWS = "1 Baker\n2 Smith\n3 Tanner\n4 Cooper\n5 Fuller\n6 Dyer\n"

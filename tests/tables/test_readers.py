@@ -3,7 +3,8 @@ from random import Random
 
 import pytest
 
-from regnal.tables.files import LARGEST_FILE, read_file
+from regnal.tables.files import LARGEST_FILE
+from regnal.tables.readers import read_file
 from tests.helpers import FIXTURES
 
 FORMS = FIXTURES / "tables"

@@ -21,7 +21,7 @@ _EXPRESSION = rf"[-+]?(?:{_DIE}|\d+)(?:[-+](?:{_DIE}|\d+))*"
 
 
 class Term(Struct, frozen=True):
-    """Some like dice, such as the `-4d6kh3` of a longer expression."""
+    """Dice of one kind, such as the `-4d6kh3` of a longer expression."""
 
     sign: int
     count: int
@@ -58,15 +58,15 @@ class Dice(Struct, frozen=True):
 
     @property
     def lowest(self) -> int:
-        return self.modifier + sum(min(_reach(term)) for term in self.terms)
+        return self.modifier + sum(min(_extremes(term)) for term in self.terms)
 
     @property
     def highest(self) -> int:
-        """Explosions aside."""
-        return self.modifier + sum(max(_reach(term)) for term in self.terms)
+        """The highest total, not counting explosions."""
+        return self.modifier + sum(max(_extremes(term)) for term in self.terms)
 
     def totals(self) -> range | list[int]:
-        """All that the dice can show, explosions aside."""
+        """Returns every total that the dice can show, not counting explosions."""
         span = range(self.lowest, self.highest + 1)
         if str(self) in ("d66", "d666"):
             return [total for total in span if set(str(total)) <= set("123456")]
@@ -85,16 +85,15 @@ class Dice(Struct, frozen=True):
             best_first = sorted(chains, key=sum, reverse=not term.keeps_lowest)
             kept = chains if term.kept == term.count else best_first[: term.kept]
             total += term.sign * sum(map(sum, kept))
-            shown += (" − " if term.sign < 0 else " + ") + _show(
-                term, kept, best_first[term.kept :]
-            )
+            shown += " − " if term.sign < 0 else " + "
+            shown += _show(term, kept, best_first[term.kept :])
         if self.modifier:
             shown += f" {'−' if self.modifier < 0 else '+'} {abs(self.modifier)}"
         shown = shown.removeprefix(" + ").strip()
         return Throw(total, "" if shown == str(total) else shown)
 
     def read_total(self, typed: str) -> Throw:
-        """What the player says their own dice show."""
+        """Reads the total that the player rolled with their own dice."""
         percentile_zero = str(self) == "d100" and typed.strip() == "00"
         total = 100 if percentile_zero else whole_number(typed)
         explodes = any(term.explodes for term in self.terms)
@@ -111,7 +110,7 @@ class Dice(Struct, frozen=True):
         return text.removeprefix("+") + (f"{self.modifier:+}" if self.modifier else "")
 
 
-def _reach(term: Term) -> list[int]:
+def _extremes(term: Term) -> list[int]:
     return [term.sign * term.kept * face for face in term.face_range]
 
 
@@ -128,50 +127,50 @@ def _show(term: Term, kept: list[list[int]], dropped: list[list[int]]) -> str:
 
 
 def die(sides: int) -> Dice:
-    """One die that runs evenly from 1 to `sides`."""
+    """Returns one die that runs evenly from 1 to `sides`."""
     return parse_dice(f"d0{sides}" if str(sides) in DIGIT_DICE else f"d{sides}")
 
 
-def _squeezed(text: str) -> str:
+def _normalised(text: str) -> str:
     text = text.lower().replace("−", "-").replace("–", "-")
     return re.sub(r" ?([-+]) ?", r"\1", " ".join(text.split()))
 
 
 def is_dice(text: str) -> bool:
-    squeezed = _squeezed(text)
-    return "d" in squeezed and re.fullmatch(_EXPRESSION, squeezed) is not None
+    normalised = _normalised(text)
+    return "d" in normalised and re.fullmatch(_EXPRESSION, normalised) is not None
 
 
 def parse_dice(text: str) -> Dice:
     if not is_dice(text):
         raise Refusal(f"{quoted(text)} is not a dice roll; try d20, 2d6+1, d66, 4dF or 4d6kh3.")
     terms, modifier = [], 0
-    for minus, count, sides, bang, keep, kept, constant in re.findall(_TERM, _squeezed(text)):
+    for minus, count, sides, bang, keep, kept, constant in re.findall(_TERM, _normalised(text)):
         sign = -1 if minus == "-" else 1
         if constant:
-            modifier += sign * _within(constant, MOST_SIDES, "A modifier", lowest=0)
+            modifier += sign * _in_range(constant, MOST_SIDES, "A modifier", lowest=0)
             continue
-        number = _within(count or "1", MOST_DICE, "The number of dice")
+        number = _in_range(count or "1", MOST_DICE, "The number of dice")
         if keep.startswith("d"):
-            keeping = number - _within(kept or "1", number - 1, "The number of dice dropped")
+            keeping = number - _in_range(kept or "1", number - 1, "The number of dice dropped")
         else:
-            keeping = _within(kept or "1", number, "The number of dice kept") if keep else number
+            keeping = _in_range(kept or "1", number, "The number of dice kept") if keep else number
         faces = _sides(sides)
         if bang and faces == "1":
             raise _too_explosive(text)
         if bang and faces == FATE:
             raise Refusal("Fate dice cannot explode; leave out the !.")
         terms.append(Term(sign, number, faces, bool(bang), keeping, keep in ("kl", "dh")))
-    _within(str(sum(term.count for term in terms)), MOST_DICE, "The number of dice")
+    _in_range(str(sum(term.count for term in terms)), MOST_DICE, "The number of dice")
     return Dice(tuple(terms), modifier)
 
 
 def _sides(text: str) -> str:
     named = {"f": FATE, "%": "100", "00": "100", "066": "066", "0666": "0666"}
-    return named.get(text) or str(_within(text, MOST_SIDES, "The number of sides"))
+    return named.get(text) or str(_in_range(text, MOST_SIDES, "The number of sides"))
 
 
-def _within(digits: str, most: int, what: str, lowest: int = 1) -> int:
+def _in_range(digits: str, most: int, what: str, lowest: int = 1) -> int:
     number = whole_number(digits)
     if number is None or not lowest <= number <= most:
         raise Refusal(f"{what} must be from {lowest} to {most:,}, not {quoted(digits)}.")

@@ -1,4 +1,4 @@
-"""Rolling what the player asks for: dice, or a table and all that its row calls for."""
+"""Rolls dice, or a table and any further rolls that its row calls for."""
 
 import re
 from collections.abc import Callable
@@ -12,12 +12,12 @@ from regnal.chance.dice import Dice, Throw, is_dice, parse_dice
 from regnal.chance.table import CELL_SEPARATOR, Content, FollowUp, Table, TableRow
 from regnal.text.matching import matches, pick
 from regnal.text.refusal import Refusal
-from regnal.text.words import LONGEST_LINE, one_line, quoted, signed
+from regnal.text.words import LONGEST_LINE, PLACEHOLDER, one_line, quoted, signed
 
 MOST_LEVELS = 20
 MOST_ROLLS = 1_000
 
-_PLACEHOLDER = r"\{\{([^{}]+)\}\}|\{([^{}]+)\}"
+_ROLL_IN_BRACES = r"\{\{([^{}]+)\}\}|\{([^{}]+)\}"
 _OPTION = r"(?:[^{}|]|\{[^{}|]*\})*+"
 _CHOICE = rf"\{{({_OPTION}(?:\|{_OPTION})+)\}}"
 _MULTIPLIED = r"(.+?) ?[*x×] ?(\d{1,7})"
@@ -78,14 +78,13 @@ def read_request(what: str, content: Content, beside: Table | None = None) -> Re
             raise
         if columns := columns_of(name, content, beside):
             return pick(column, columns.items(), f"column of {name}")
-        raise Refusal(
-            f"{name} has no named columns; roll it without {quoted(':' + column)}."
-        ) from None
+        advice = f"roll it without {quoted(':' + column)}"
+        raise Refusal(f"{name} has no named columns; {advice}.") from None
     return Request(table.dice, table)
 
 
 def columns_of(name: str, content: Content, beside: Table | None = None) -> dict[str, Request]:
-    """All that `name:…` can roll: a table's columns, and the tables under that heading or file."""
+    """Returns what `name:…` can roll: a table's columns, and the tables under that name."""
     tables = {each.headings[-1]: Request(each.dice, each) for each in content.under(name)}
     try:
         table = content.find(name, beside)
@@ -98,7 +97,7 @@ def columns_of(name: str, content: Content, beside: Table | None = None) -> dict
 
 
 def roll(request: Request, content: Content, rng: Random, throw: Throw | None = None) -> Result:
-    """`throw` is the player's own roll of the first die."""
+    """Rolls the request. `throw` is the player's own roll of the first die."""
     return _Roller(content, rng).roll(request, (), throw)
 
 
@@ -110,9 +109,8 @@ def roll_named(name: str, content: Content, rng: Random) -> str:
 def roll_row(request: Request, row: TableRow, content: Content, rng: Random) -> str:
     """Returns the words of one row of the request's table, with all that they call for."""
     assert request.table
-    return _Roller(content, rng).tell(
-        row, request.table, request.text_of(row), (request.table.name,)
-    )
+    table = request.table
+    return _Roller(content, rng).row_text(row, table, request.text_of(row), (table.name,))
 
 
 def roll_text(text: str, content: Content, rng: Random) -> str:
@@ -136,7 +134,7 @@ class _Roller:
         throw: Throw | None = None,
         taken: list[TableRow] | None = None,
     ) -> Result:
-        """`taken` holds the rows that may not come up again, and gains this one."""
+        """Rolls the request, avoiding the rows in `taken` and adding the new one to them."""
         table = request.table
         if table is None:
             throw = throw or self._throw(request, within)
@@ -151,7 +149,7 @@ class _Roller:
             throw = self._throw(request, within)
         rows = request.rows_at(throw.total)
         taken += rows
-        text = "; ".join(self.tell(row, table, request.text_of(row), within) for row in rows)
+        text = "; ".join(self.row_text(row, table, request.text_of(row), within) for row in rows)
         if len(text) > LONGEST_LINE:
             raise Refusal(f"A result of {table.name} is over {LONGEST_LINE:,} characters long.")
         return Result(throw, text)
@@ -166,16 +164,18 @@ class _Roller:
         return request.dice.throw(self.rng)
 
     @cached_property
-    def _wording(self) -> Random:
-        """Forked from the roll, so that adding `{a|b}` to a row moves no later die."""
+    def _choice_rng(self) -> Random:
+        """A separate generator, so that adding `{a|b}` to a row changes no later die."""
         return Random(copy(self.rng).getrandbits(64))
 
-    def _chosen(self, text: str) -> str:
-        """Settles each `{a|b}`, the innermost first."""
+    def _with_choices_made(self, text: str) -> str:
+        """Replaces each `{a|b}` with one of its options, the innermost first."""
+
+        def choose(found: re.Match[str]) -> str:
+            return self._choice_rng.choice(found[1].split("|"))
+
         for _ in range(MOST_LEVELS):
-            text, made = re.subn(
-                _CHOICE, lambda found: self._wording.choice(found[1].split("|")), text
-            )
+            text, made = re.subn(_CHOICE, choose, text)
             if not made:
                 break
         return one_line(text)
@@ -190,16 +190,14 @@ class _Roller:
             taken = self.named.setdefault(request.title, []) if is_names else None
             return self.roll(request, within, taken=taken).text
 
-        return re.sub(_PLACEHOLDER, inner, self._chosen(text))
+        return re.sub(_ROLL_IN_BRACES, inner, self._with_choices_made(text))
 
-    def tell(self, row: TableRow, table: Table, text: str, within: tuple[str, ...]) -> str:
+    def row_text(self, row: TableRow, table: Table, text: str, within: tuple[str, ...]) -> str:
         def filled(part: str) -> str:
             return self.filled(part, lambda what: self._inner_request(what, table, row), within)
 
         if (rolls := row.rolls) is not None:
-            text = re.sub(
-                r"\{[^{}]*\}", lambda it: filled(it[0]) if it[0] in rolls else it[0], text
-            )
+            text = re.sub(PLACEHOLDER, lambda it: filled(it[0]) if it[0] in rolls else it[0], text)
         elif "{" in text and not table.literal:
             text = filled(text)
         further = [self._follow(follow_up, table, row, within) for follow_up in row.follow_ups]
@@ -207,9 +205,8 @@ class _Roller:
 
     def _follow(self, step: FollowUp, table: Table, row: TableRow, within: tuple[str, ...]) -> str:
         if not step.automatic:
-            named = matches(
-                step.table or "", ((other.key, other) for other in self.content.tables())
-            )
+            by_key = ((other.key, other) for other in self.content.tables())
+            named = matches(step.table or "", by_key)
             name = named[0][1].name if named else step.table or table.name
             return f"you may roll {name}" + (f" {step.times} times" if step.times > 1 else "")
         target = self._inner_request(step.table, table, row).table if step.table else table
@@ -222,9 +219,8 @@ class _Roller:
             return read_request(what, self.content, beside=table)
         except Refusal as refusal:
             line = f", line {row.line}" if row.line else ""
-            raise Refusal(
-                f"{table.name} ({table.file}{line}) calls for {quoted(what)}: {refusal}"
-            ) from None
+            where = f"{table.name} ({table.file}{line})"
+            raise Refusal(f"{where} calls for {quoted(what)}: {refusal}") from None
 
 
 def _too_deep(within: tuple[str, ...]) -> Refusal:

@@ -1,4 +1,4 @@
-"""A random table, whatever file it came from."""
+"""A random table, whatever file it came from, and the interface for finding tables and data."""
 
 from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
@@ -37,7 +37,7 @@ class TableRow(Struct, frozen=True):
 
 
 class Table(Struct, frozen=True, kw_only=True):
-    """Rows that overlap are all drawn, so a reader settles any overlap that is a slip."""
+    """A table. All rows that share a roll are drawn, so readers remove accidental overlaps."""
 
     name: str = ""
     headings: tuple[str, ...] = ()  # outermost first; the name is made from them
@@ -62,7 +62,7 @@ class Table(Struct, frozen=True, kw_only=True):
 
 
 def table_of(name: str, entries: Sequence[str]) -> Table:
-    """An even roll over a campaign's names."""
+    """Returns a table of a campaign's names, each equally likely."""
     if not entries:
         raise Refusal(f"There are no {name} to pick from; /{name.removesuffix('s')} adds one.")
     rows = tuple(TableRow(number, number, (entry,)) for number, entry in enumerate(entries, 1))
@@ -70,23 +70,23 @@ def table_of(name: str, entries: Sequence[str]) -> Table:
 
 
 class Reading(Struct, frozen=True):
-    """What was made of one file."""
+    """The tables and problems found in one file."""
 
     tables: list[Table]
     problems: list[str]
-    why_empty: str = ""  # for whoever asks for this file; in a vault it would be noise
+    why_empty: str = ""  # shown only when this file is asked for, since most notes hold no table
 
 
 class Content(Protocol):
-    """The tables within reach."""
+    """The tables and data files that a campaign can use."""
 
     def find(self, name: str, beside: Table | None = None) -> Table:
-        """The table meant, or a Refusal. Tables in the same file as `beside` come first."""
+        """Returns the table, or refuses. Tables in the same file as `beside` come first."""
 
     def tables(self) -> list[Table]: ...
 
     def under(self, name: str) -> list[Table]:
-        """The tables beneath the heading, or in the file, that has this name."""
+        """Returns the tables under the heading, or in the file, that has this name."""
 
     def data(
         self, name: str, kind: type[T], *, adding: bool = False, check: "Check[T] | None" = None
@@ -102,4 +102,4 @@ class Content(Protocol):
     def in_genre(self, genre: str) -> "Content": ...
 
 
-Check = Callable[[T, Content], None]  # raises a Slip for what a file's shape cannot show
+Check = Callable[[T, Content], None]  # raises DataError for a mistake that types do not catch

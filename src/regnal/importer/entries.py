@@ -1,4 +1,4 @@
-"""Turning a vault's notes into events. Whatever the campaign has ever settled is left alone."""
+"""Records a vault's factions, characters, places, threads and clocks as events."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -26,21 +26,20 @@ LONGEST_DESCRIPTION = 2_000
 _CLOCK_FIELDS: tuple[Field, Field] = ("size", "filled")
 
 
-class Entering:
-    """`past` holds all the campaign's events so far."""
+class WorldImport:
+    """Adds what the notes say, and never overrides what the `past` events have settled."""
 
     def __init__(self, play: Play, vault: Vault, past: Sequence[Event]) -> None:
         self.added = Counter[str]()
         self.names: dict[str, list[str]] = defaultdict(list)
         self.remarks: list[str] = []
         self._play, self._vault, self._roster = play, vault, play.state.roster
-        self._ids: dict[int, int] = {}  # by the identity of the note
+        self._ids: dict[VaultNote, int] = {}
         self._settled: set[tuple[object, ...]] = set()
         self._by_note: dict[tuple[object, str], int] = {}  # by kind and name
-        self._by_name: dict[tuple[object, str], int] = {
-            (each.kind, name_key(public(each.name))): self._roster.final(id)
-            for id, each in self._roster.entries.items()
-        }
+        self._by_name: dict[tuple[object, str], int] = {}
+        for thing, entry in self._roster.entries.items():
+            self._by_name[entry.kind, name_key(public(entry.name))] = self._roster.final(thing)
         self._by_former_name: dict[tuple[object, str], int] = {}
         for thing, name in _former_names(past):
             key = self._roster.kind_of(thing), name_key(public(name))
@@ -63,7 +62,8 @@ class Entering:
                 self._settled.add(("holder", final(event.place)))
             case PlaceSet():
                 self._settled |= {_pair(final(event.place), final(each)) for each in event.linked}
-                self._settled |= {("holder", final(event.place))} if event.holder else set()
+                if event.holder:
+                    self._settled.add(("holder", final(event.place)))
             case RelationSet():
                 self._settled.add(_pair(event.a, event.b))
 
@@ -72,9 +72,9 @@ class Entering:
             self._count_turns(turns)
         for note in self._notes("faction"):
             self._faction(note)
-        factions = self._one_each("character", "faction", "member")
+        factions = self._factions_of("character", "faction", "member")
         for note in self._notes("character"):
-            self._character(note, factions.get(id(note)))
+            self._character(note, factions.get(note))
         self._places()
         self._relations()
         for note in self._notes("thread") + self._notes("clock"):
@@ -97,16 +97,17 @@ class Entering:
         self._play.record(event)
         self.added[what] += number
 
-    def _old(self, note: VaultNote) -> int | None:
-        """An alias counts only if no note has had that thing, since two may share an alias."""
+    def _existing_id(self, note: VaultNote) -> int | None:
+        """Returns the id of the note's subject. An alias finds only what no note has claimed."""
         key = note.kind, name_key(note.name)
         others = (self._by_name.get((note.kind, name_key(alias))) for alias in aliases(note))
         by_alias = (each for each in others if each and each not in self._imported)
         by_name = self._by_name.get(key) or self._by_former_name.get(key)
         return self._by_note.get(key) or by_name or next(by_alias, None)
 
-    def _claim(self, note: VaultNote, thing: int) -> None:
-        self._ids[id(note)] = thing
+    def _link_note(self, note: VaultNote, thing: int) -> None:
+        """Records that the note is about this thing, with its description and aliases."""
+        self._ids[note] = thing
         if (note.kind, name_key(note.name)) in self._by_note:
             return
         self._imported.add(thing)
@@ -116,96 +117,95 @@ class Entering:
         self._play.record(NoteImported(thing, note.name, description, others))
         self.added["private note"] += bool(description)
 
-    def _new(self, note: VaultNote, event: Event) -> None:
+    def _create(self, note: VaultNote, event: Event) -> None:
         thing = self._roster.next_id
         self._play.record(event)
         self.names[str(note.kind)].append(note.name)
-        self._claim(note, thing)
+        self._link_note(note, thing)
 
-    def _current(self, note: VaultNote | None) -> int | None:
-        thing = self._ids.get(id(note))
+    def _current_id(self, note: VaultNote) -> int | None:
+        thing = self._ids.get(note)
         return thing if thing and self._roster.is_current(thing) else None
 
     def _faction(self, note: VaultNote) -> None:
         realm, goal = self._play.state.realm, "; ".join(map(words, note.fields["goal"]))
-        if not (old := self._old(note)):
+        if not (existing := self._existing_id(note)):
             granted = INCOME if realm.in_turn else 0
-            self._new(note, FactionSet(self._roster.next_id, note.name, INCOME, goal, granted))
+            self._create(note, FactionSet(self._roster.next_id, note.name, INCOME, goal, granted))
             return
-        self._claim(note, old)
-        if goal and not realm.factions[old].goal and self._current(note):
-            self._add(FactionSet(old, self._roster[old], realm.factions[old].income, goal), "goal")
+        self._link_note(note, existing)
+        if goal and not realm.factions[existing].goal and self._current_id(note):
+            income = realm.factions[existing].income
+            self._add(FactionSet(existing, self._roster[existing], income, goal), "goal")
 
-    def _one_each(self, kind: Kind, own: Field, theirs: Field) -> dict[int, int]:
-        """Each note's one faction. Its own word comes before that of a faction's note."""
-        vault, chosen = self._vault, dict[int, int]()
+    def _factions_of(self, kind: Kind, own: Field, theirs: Field) -> dict[VaultNote, int]:
+        """Returns each note's faction. Its `own` field beats the faction's field `theirs`."""
+        vault, chosen = self._vault, dict[VaultNote, int]()
         links = [(n, f) for n in self._notes(kind) for f in vault.linked(n, own, "faction")]
         links += ((n, f) for f in self._notes("faction") for n in vault.linked(f, theirs, kind))
         for note, other in links:
-            faction = self._current(other)
-            if faction and (first := chosen.setdefault(id(note), faction)) != faction:
+            faction = self._current_id(other)
+            if faction and (first := chosen.setdefault(note, faction)) != faction:
                 name = self._roster[first]
-                vault.warn(
-                    note.path, f"it is linked to both {name} and {other.name}; {name} has it"
-                )
+                problem = f"it is linked to both {name} and {other.name}"
+                vault.warn(note.path, f"{problem}; {name} has it")
         return chosen
 
     def _character(self, note: VaultNote, faction: int | None) -> None:
-        if old := self._old(note):
-            self._claim(note, old)
+        if existing := self._existing_id(note):
+            self._link_note(note, existing)
         else:
-            self._new(note, CharacterNoted(self._roster.next_id, note.name, ""))
-        character = self._ids[id(note)]
-        if faction and self._is_open(("member", character)):
+            self._create(note, CharacterNoted(self._roster.next_id, note.name, ""))
+        character = self._ids[note]
+        if faction and self._settle(("member", character)):
             self._add(Joined(character, faction), "member")
 
-    def _is_open(self, question: tuple[object, ...]) -> bool:
-        """True only once, and never if play has settled it."""
-        is_open = question not in self._settled
+    def _settle(self, question: tuple[object, ...]) -> bool:
+        """Marks a membership, holder or pair as settled. Returns False if it already was."""
+        was_unsettled = question not in self._settled
         self._settled.add(question)
-        return is_open
+        return was_unsettled
 
     def _places(self) -> None:
         notes, places = self._notes("place"), self._play.state.board.places
-        holders = self._one_each("place", "holder", "seat")
-        neighbours: dict[int, list[VaultNote]] = {id(note): [] for note in notes}
+        holders = self._factions_of("place", "holder", "seat")
+        neighbours: dict[VaultNote, list[VaultNote]] = {note: [] for note in notes}
         for note in notes:
             for other in self._vault.linked(note, "neighbour", "place"):
-                neighbours[id(note)].append(other)
-                neighbours[id(other)].append(note)
+                neighbours[note].append(other)
+                neighbours[other].append(note)
         # If the map cannot hold them all, those that are in play come first.
-        notes.sort(key=lambda note: not neighbours[id(note)] and id(note) not in holders)
+        notes.sort(key=lambda note: not neighbours[note] and note not in holders)
         for note in notes:
-            old, holder = self._old(note), holders.get(id(note))
-            if not old and len(places) >= MOST_PLACES:
+            existing, holder = self._existing_id(note), holders.get(note)
+            if not existing and len(places) >= MOST_PLACES:
                 self._vault.left[f"Past the map's {MOST_PLACES} places"].append(note.name)
                 continue
-            linked = tuple(self._borders(note, old or self._roster.next_id, neighbours[id(note)]))
+            linked = tuple(self._borders(note, existing or self._roster.next_id, neighbours[note]))
             self.added["border"] += len(linked)
-            if not old:
-                self._new(note, PlaceSet(self._roster.next_id, note.name, holder, linked))
+            if not existing:
+                self._create(note, PlaceSet(self._roster.next_id, note.name, holder, linked))
             else:
-                self._claim(note, old)
+                self._link_note(note, existing)
                 if linked:
-                    self._play.record(PlaceSet(old, self._roster[old], linked=linked))
-            if holder and self._is_open(("holder", self._ids[id(note)])):
+                    self._play.record(PlaceSet(existing, self._roster[existing], linked=linked))
+            if holder and self._settle(("holder", self._ids[note])):
                 self.added["holding"] += 1
-                if old:
-                    hand_over(self._play, old, holder)
+                if existing:
+                    hand_over(self._play, existing, holder)
         if self.names["place"] or self.added["border"]:
             lay_out_map(self._play)
             if len(places) > 1 and not any(place.neighbours for place in places.values()):
-                self.remarks.append(
-                    "No borders were found. Give places a `borders` field, or use /place."
-                )
+                advice = "Give places a `borders` field, or use /place."
+                self.remarks.append(f"No borders were found. {advice}")
 
     def _borders(self, note: VaultNote, place: int, neighbours: list[VaultNote]) -> Iterator[int]:
-        """With the places entered so far; a later one brings its own."""
+        """Yields the neighbours entered so far. A later place adds its own borders."""
         places = self._play.state.board.places
         room = MOST_NEIGHBOURS - (len(places[place].neighbours) if place in places else 0)
         for each in neighbours:
-            other = self._current(each)
-            if other and other != place and self._is_open(_pair(place, other)):
+            other = self._current_id(each)
+            if other and other != place and self._settle(_pair(place, other)):
                 if room > 0 and len(places[other].neighbours) < MOST_NEIGHBOURS:
                     room -= 1
                     yield other
@@ -218,30 +218,30 @@ class Entering:
         for how in ("hostile", "allied"):
             for note in self._notes("faction"):
                 for other in self._vault.linked(note, how, "faction"):
-                    a, b = self._current(note), self._current(other)
+                    a, b = self._current_id(note), self._current_id(other)
                     if not a or not b or a == b:
                         continue
                     if said.setdefault(_pair(a, b), how) != how:
                         self._vault.warn(note.path, f"{other.name} is an enemy too, so no ally")
-                    elif self._is_open(_pair(a, b)):
+                    elif self._settle(_pair(a, b)):
                         self._add(RelationSet(a, b, how), "relation")
 
     def _thread_or_clock(self, note: VaultNote) -> None:
-        if old := self._old(note):
-            self._claim(note, old)
+        if existing := self._existing_id(note):
+            self._link_note(note, existing)
         elif note.kind == "thread":
-            self._new(note, ThreadOpened(self._roster.next_id, note.name))
+            self._create(note, ThreadOpened(self._roster.next_id, note.name))
         else:
             size, filled = (whole_number("".join(note.fields[x][:1])) or 0 for x in _CLOCK_FIELDS)
             if 0 < size <= LARGEST_CLOCK and 0 <= filled <= size:
-                self._new(note, ClockSet(self._roster.next_id, note.name, size, filled))
+                self._create(note, ClockSet(self._roster.next_id, note.name, size, filled))
             else:
                 needs = f"`segments` from 1 to {LARGEST_CLOCK}, and no more `progress` than that"
                 self._vault.warn(note.path, f"a clock needs {needs}; it was left out")
 
 
 def _former_names(past: Sequence[Event]) -> Iterator[tuple[int, str]]:
-    """Each name that /rename has replaced. Only a replay tells, so none is made without need."""
+    """Yields each id with a name that /rename has replaced. It replays only after a rename."""
     if any(isinstance(event, Renamed) for event in past):
         state = State()
         for event in (effect for each in past for effect in each.with_effects()):

@@ -1,4 +1,4 @@
-"""Reading one note: its fields, its prose, and what kind of thing it is about."""
+"""Reads one note of a vault: its fields, its prose, and what kind of thing it is about."""
 
 import re
 import tomllib
@@ -11,7 +11,7 @@ from pathlib import PurePath
 from markdown_it.tree import SyntaxTreeNode
 from msgspec import Struct
 
-from regnal.journal.privacy import is_only_tags, private_passages, tags_in, why_private
+from regnal.journal.privacy import private_passages, why_private
 from regnal.tables.note_syntax import blocks_of, cells_of, words
 from regnal.tables.vocabulary import Field, Kind, Vocabulary, word_key
 from regnal.text import obsidian
@@ -36,7 +36,7 @@ _INLINE_FIELD = re.compile(
     r"(?P<value>(?:\[\[[^\[\]]*\]\]|\[[^\[\]]*\]|\([^()]*\)|[^\[\]()])*+)[\])]"
 )
 _PLAIN_FIELD = re.compile(r"(\w[\w -]{0,39}): (.*)")
-MOST_VALUES = 1_000  # of one field; YAML's anchors can make a short list endless
+_MOST_VALUES = 1_000  # of one field; YAML's anchors can make a short list endless
 _ENTRY = re.compile(r'(?:\[\[[^\[\]]*\]\]|\([^()]*\)|"[^"]*"|[^,;])+')
 _TOML = re.compile(r"\A\s*\+\+\+ *\n((?:.*\n)*?)\+\+\+ *(?:\n|\Z)")
 _INDENT = re.compile(r"^[ \t>]+", re.MULTILINE)
@@ -47,20 +47,20 @@ _NOTION_LINK = re.compile(
 )
 
 
-def shown(value: str) -> str:
-    """The value without its comments and code; "" if that leaves no word."""
+def _visible(value: str) -> str:
+    """Returns the value without its comments and code, or "" if no word is left."""
     value = one_line(_COMPUTED.sub("", public_page(value)[0])).replace(MARK, "")
     return value if re.search(r"\w", value) else ""
 
 
-class Body:
-    """Code is never read, and only a plain paragraph is prose."""
+class _Body:
+    """The fields, tags and description in a note's text. Code is skipped."""
 
     def __init__(self, text: str, vocabulary: Vocabulary) -> None:
         self.fields: dict[str, list[str]] = defaultdict(list)
         self.description = ""
         self.tags: list[str] = []  # on a line of their own
-        self.passing_tags: list[str] = []
+        self.inline_tags: list[str] = []
         self._vocabulary = vocabulary
         self._open_key = ""  # of a field whose values may follow as a list
         self._read(blocks_of(text))
@@ -73,7 +73,7 @@ class Body:
                 if not (is_opening and self._properties(lines)):
                     prose = [self._line(line, list_of) for line in lines]
                     if is_opening:
-                        self.description = words(shown(" ".join(prose)))
+                        self.description = words(_visible(" ".join(prose)))
             elif child.type == "pipe_table":
                 self._infobox([cells_of(row.text) for row in child.meta["rows"][1:]])
             else:
@@ -91,7 +91,7 @@ class Body:
         return True
 
     def _infobox(self, rows: list[list[str]]) -> None:
-        """A row such as `| Type | Guild |` may be about anything, so it settles no kind or name."""
+        """Reads two-column rows as fields, but never as the note's kind or name."""
         fields = self._vocabulary.fields
         unsure = {*fields["type"], *fields["category"], *fields["tags"], *fields["name"]}
         for row in rows:
@@ -111,19 +111,19 @@ class Body:
         for field in _INLINE_FIELD.finditer(line):
             self.fields[word_key(field["key"])].append(field["value"])
         line = _INLINE_FIELD.sub(r"\g<value>", _EMBED.sub("", line))
-        tags = tags_in(line)
-        is_prose = not tags or not is_only_tags(line)
-        (self.passing_tags if is_prose else self.tags).extend(tags)
+        tags = obsidian.tags_in(line)
+        is_prose = not tags or not obsidian.is_only_tags(line)
+        (self.inline_tags if is_prose else self.tags).extend(tags)
         return line if is_prose else ""
 
 
-class VaultNote(Struct):
+class VaultNote(Struct, eq=False):
     path: PurePath  # within the folder
     name: str
     kind: Kind | None
     fields: dict[Field, list[str]]
     description: str
-    text: str  # less the front matter
+    text: str  # without the front matter
     private_passages: list[Comment]  # of the text
     why_private: str  # the whole note; "" if it is not
     is_drawing: bool
@@ -131,19 +131,19 @@ class VaultNote(Struct):
 
     @property
     def key(self) -> str:
-        """Its path as it is saved and shown."""
+        """The path, as it is saved and shown."""
         return clean(self.path.as_posix())
 
     @property
     def stem(self) -> str:
-        return without_id(self.path.stem)
+        return without_notion_id(self.path.stem)
 
     def entries(self, field: Field) -> Iterator[str]:
-        """The field's values, with those like `a, b` taken apart."""
+        """Yields the field's values, splitting any such as `a, b`."""
         return (each for value in self.fields[field] for each in entries_of(value))
 
 
-def without_id(name: str) -> str:
+def without_notion_id(name: str) -> str:
     return _NOTION_ID.sub("", name)
 
 
@@ -156,20 +156,19 @@ def read_note(
     path: PurePath, source: str, by_folder: Kind | None, vocabulary: Vocabulary
 ) -> VaultNote:
     source = clean(_INDENT.sub(lambda indent: indent[0].expandtabs(4), source))
-    source, stem = (
-        without_id(_NOTION_LINK.sub("", without_ids(source))),
-        without_id(clean(path.stem)),
-    )
+    source = without_notion_id(_NOTION_LINK.sub("", without_ids(source)))
+    stem = without_notion_id(clean(path.stem))
     warnings: list[str] = []
     front, text = _front_matter(source, warnings)
     passages = private_passages(text, vocabulary)
-    for mark in (each.unclosed for each in passages if each.unclosed):
-        warnings.append(f"a {mark} is never closed, so all after it is private")
-    body = Body(replace_comments(text, passages, lambda _: ""), vocabulary)
+    for passage in passages:
+        if passage.unclosed:
+            warnings.append(f"a {passage.unclosed} is never closed, so all after it is private")
+    body = _Body(replace_comments(text, passages, lambda _: ""), vocabulary)
 
     def values(field: Field, *sources: dict[str, list[str]]) -> list[str]:
         written = (x for key in vocabulary.fields[field] for y in sources for x in y.get(key, ()))
-        return [x for x in map(shown, written) if x and x not in vocabulary.blanks]
+        return [x for x in map(_visible, written) if x and x not in vocabulary.blanks]
 
     fields = {field: values(field, front, body.fields) for field in vocabulary.fields}
     if types := values("type", front):  # even one that Regnal does not know outranks any tag
@@ -177,31 +176,30 @@ def read_note(
     else:
         tags = [tag for value in fields["tags"] for tag in re.split(r"[,;\s]+", value)]
         # A session's story may tag whatever it mentions.
-        tags += body.tags + (body.passing_tags if by_folder != "session" else [])
+        tags += body.tags + (body.inline_tags if by_folder != "session" else [])
         kind = _kind(fields["type"] + fields["category"], tags, by_folder, vocabulary, warnings)
-    if kind == "session":  # whose text may well give the `Name:` of someone met
+    if kind == "session":  # a `Name:` in its text is probably that of a character
         fields["name"] = values("name", front, {"title": body.fields["title"]})
     title = re.match(r"\s*# (.+)", text) if stem != clean(path.stem) else None  # Notion cuts names
-    names = [*fields["name"], shown(title[1]) if title else ""]
-    plain_path = PurePath(*map(without_id, path.parts))
+    names = [*fields["name"], _visible(title[1]) if title else ""]
+    plain_path = PurePath(*map(without_notion_id, path.parts))
+    mark = why_private(plain_path, source, front, vocabulary, is_session=kind == "session")
     return VaultNote(
         path,
-        name=next(filter(None, map(words, names)), shown(stem)),
+        name=next(filter(None, map(words, names)), _visible(stem)),
         kind=kind,
         fields=fields,
         description=next(map(words, fields["description"]), body.description),
         text=text,
         private_passages=passages,
-        why_private=why_private(
-            plain_path, source, front, vocabulary, is_session=kind == "session"
-        ),
+        why_private=mark,
         is_drawing=any(each in vocabulary.drawings for each in (*front, PurePath(stem).suffix)),
         warnings=warnings,
     )
 
 
 def _front_matter(source: str, warnings: list[str]) -> tuple[dict[str, list[str]], str]:
-    """Its fields by their keys, and the text after it."""
+    """Returns the fields of the YAML or TOML front matter, and the text after it."""
     found: dict[str, list[str]] = defaultdict(list)
     properties: dict[str, object] = {}
     if front := obsidian.FRONT_MATTER.match(source):
@@ -217,7 +215,7 @@ def _front_matter(source: str, warnings: list[str]) -> tuple[dict[str, list[str]
         form = "TOML" if front.re is _TOML else "YAML"
         warnings.append(f"its front matter is not valid {form}, so those fields were not read")
     for key, value in properties.items():
-        found[word_key(key)] += filter(None, islice(_flat(value), MOST_VALUES))
+        found[word_key(key)] += filter(None, islice(_flat(value), _MOST_VALUES))
     return found, source[front.end() :] if front else source
 
 
@@ -235,7 +233,7 @@ def _kind(
     vocabulary: Vocabulary,
     warnings: list[str],
 ) -> Kind | None:
-    """`faction/varn` is as often a member's tag as a faction's, so it counts least."""
+    """Returns the note's kind. A tag like `faction/varn` counts least, as members use it too."""
     named = [words(each) for value in types for each in entries_of(value)]
     for said in (
         [vocabulary.type(part) for each in named for part in each.split("/")],

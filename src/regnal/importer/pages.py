@@ -1,4 +1,4 @@
-"""Copying the pictures that sessions show."""
+"""Converts a session's note to the text of a page, and copies the pictures that it shows."""
 
 import posixpath
 import re
@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 from urllib.parse import unquote
 
 from regnal.events.story import ImportedMechanics, SessionImported
-from regnal.importer.note import VaultNote, without_id
+from regnal.importer.note import VaultNote, without_notion_id
 from regnal.importer.vault import Vault
 from regnal.storage.disk import replace_whole, writing
 from regnal.storage.folder import slug
@@ -22,7 +22,7 @@ from regnal.text.words import quoted
 
 LARGEST_PICTURE = 20_000_000
 PICTURES = "pictures"  # the folder, within the campaign's
-# Of a node in a block: `"Edge"`, `action=4` or `name="Weather"`.
+# A value in a mechanics block: `"Edge"`, `action=4` or `name="Weather"`.
 _VALUE = re.compile(r'(?:([\w-]+)=)?(?:"((?:\\.|[^"\\])*+)"|([^\s{}"]+))')
 _ADDRESS = re.compile(r"[\w.]+:[\w.]+/\S*|.*\.md")  # of a move, an oracle or a note
 _MARKUP = re.compile(
@@ -54,10 +54,10 @@ class PictureCopies:
         self._vault, self._folder = vault, campaign / PICTURES
         self._by_name: dict[str, list[PurePath]] = defaultdict(list)
         for path in sorted(vault.pictures, key=lambda each: (len(each.parts), each)):
-            self._by_name[name_key(without_id(path.name))].append(path)
+            self._by_name[name_key(without_notion_id(path.name))].append(path)
 
     def address(self, target: str, note: VaultNote) -> str | None:
-        """Where the page will find it. None, with a warning, if it cannot be copied."""
+        """Returns the copy's address, or warns and returns None if it cannot be copied."""
         found = self._by_name.get(name_key(posixpath.basename(target)), [])
         beside = posixpath.normpath(f"{note.path.parent.as_posix()}/{target}")
         exact = (x for wanted in (beside, target) for x in found if _ends_with(x, wanted))
@@ -73,7 +73,7 @@ class PictureCopies:
         return None
 
     def _name(self, source: Path) -> str:
-        stem, suffix = slug(without_id(source.stem)), source.suffix.lower()
+        stem, suffix = slug(without_notion_id(source.stem)), source.suffix.lower()
         names = (f"{stem}-{n}{suffix}" if n > 1 else stem + suffix for n in count(1))
         while True:
             taken = self.sources.get(name := next(names), self._folder / name)
@@ -90,18 +90,19 @@ class PictureCopies:
 
 
 def _ends_with(path: PurePath, wanted: str) -> bool:
-    return name_key(f"/{without_id(path.as_posix())}").endswith(name_key(f"/{wanted.lstrip('./')}"))
+    whole = name_key(f"/{without_notion_id(path.as_posix())}")
+    return whole.endswith(name_key(f"/{wanted.lstrip('./')}"))
 
 
-def inline_mechanics(code: str, wording: Mapping[str, str]) -> str:
-    """The words for code such as `iv-meter:Momentum|2|3`."""
+def _inline_mechanics(code: str, wording: Mapping[str, str]) -> str:
+    """Returns the words for Iron Vault's code, such as `iv-meter:Momentum|2|3`."""
     name, _, rest = code.partition(":")
     pairs = (re.fullmatch(r"(?:([a-z]+)=)?(.*)", each) for each in re.split(r"\\?\|", rest))
     return _worded(name, [(pair[1], pair[2]) for pair in pairs if pair], wording)
 
 
-def block_mechanics(code: str, wording: Mapping[str, str]) -> list[list[str]]:
-    """For each outermost node of a mechanics block, its words and then those of all within it."""
+def _block_mechanics(code: str, wording: Mapping[str, str]) -> list[list[str]]:
+    """Returns, for each outermost node of a mechanics block, its words and its children's."""
     nodes: list[list[str]] = []
     depth = 0
     for line in (each.strip("> ") for each in code.split("\n")):
@@ -132,6 +133,8 @@ def _worded(name: str, values: list[tuple[str, str]], wording: Mapping[str, str]
 
 
 class SessionText:
+    """Rewrites one note's plugin code, pictures and private passages for the journal."""
+
     def __init__(self, note: VaultNote, vault: Vault, pictures: PictureCopies) -> None:
         self._note, self._vault, self._pictures = note, vault, pictures
         self._private: list[str] = []
@@ -140,8 +143,8 @@ class SessionText:
 
     def event(self) -> SessionImported:
         note, path = self._note, self._note.key
-        text = replace_comments(note.text, note.private_passages, self._set_aside)
-        # A mark that is left was only quoted, and must not pair with one of a note's.
+        text = replace_comments(note.text, note.private_passages, self._hide)
+        # Any `%%` that is left was in code, and must not pair with that of a private note.
         text = _MARKUP.sub(self._rewritten, text).replace(MARK, r"\%\%")
         text = re.sub(rf"\A\s*# {re.escape(note.name)} *(?:\n|\Z)", "", text)
         text = re.sub(r"(?m)^- *\n?\Z", "", text)  # Logseq ends a page with an empty bullet
@@ -150,7 +153,7 @@ class SessionText:
         for paragraph in text.strip("\n").split("\n\n"):
             words = re.sub("(?m)^(?:\2\\d+\2 *)+\n?| ?\2\\d+\2", "", paragraph)
             if words.strip() or words == paragraph:
-                paragraphs += self._restored(words).split("\n\n")
+                paragraphs += self._with_private(words).split("\n\n")
             for number in re.findall("\2(\\d+)\2", paragraph):
                 line, *items = self._mechanics[int(number)]
                 rolls.append(ImportedMechanics(len(paragraphs), line, tuple(items)))
@@ -160,18 +163,18 @@ class SessionText:
             self._vault.left["Code for other programs, in"].append(path)
         return SessionImported("\n\n".join(paragraphs), path=path, rolls=tuple(rolls))
 
-    def _set_aside(self, passage: str) -> str:
-        self._private.append(as_notes(self._restored(passage)))
+    def _hide(self, passage: str) -> str:
+        self._private.append(as_notes(self._with_private(passage)))
         return _PRIVATE.format(len(self._private) - 1)
 
-    def _restored(self, text: str) -> str:
+    def _with_private(self, text: str) -> str:
         return re.sub("\1(\\d+)\1", lambda found: self._private[int(found[1])], text)
 
-    def _rolled(self, lines: list[str]) -> str:
+    def _mechanics_mark(self, lines: list[str]) -> str:
         self._mechanics.append(lines)
         return _MECHANICS.format(len(self._mechanics) - 1)
 
-    def _dropped(self) -> str:
+    def _drop_plugin_code(self) -> str:
         self._has_plugin_code = True
         return ""
 
@@ -186,9 +189,9 @@ class SessionText:
             return key + _MARKUP.sub(self._rewritten, f"\0{found['value']}")[1:]  # as in mid-line
         if found["iron_vault"]:
             code = _without_private(found["iron_vault"])
-            return self._rolled([inline_mechanics(code, vocabulary.mechanics)])
+            return self._mechanics_mark([_inline_mechanics(code, vocabulary.mechanics)])
         if found["plugin"]:
-            return self._dropped()
+            return self._drop_plugin_code()
         if found["html"]:
             return " " if found[0].startswith("<br") else ""
         if found["wiki"]:
@@ -204,16 +207,16 @@ class SessionText:
     def _code_block(self, found: re.Match[str]) -> str:
         language, vocabulary = found["language"].lower(), self._vault.vocabulary
         if language in ("iron-vault-mechanics", "mechanics"):
-            nodes = block_mechanics(_without_private(found["block"]), vocabulary.mechanics)
-            return f"\n\n{''.join(map(self._rolled, nodes))}\n\n"
+            nodes = _block_mechanics(_without_private(found["block"]), vocabulary.mechanics)
+            return f"\n\n{''.join(map(self._mechanics_mark, nodes))}\n\n"
         if language.startswith("ad-"):  # the Admonition plugin's callout
-            title = re.search(r"(?m)^title:(.*)|\Z", found["block"])
+            title = re.search(r"(?m)^title:(.*)", found["block"])
             prose = re.sub(r"(?m)^(?:title|collapse|icon|color):.*\n", "", found["block"])
             prose = re.sub(r"(?i)(?<=[`~]{3}) *ad-", "", prose)  # one within it stays code
             lines = _MARKUP.sub(self._rewritten, prose).rstrip().replace("\n", "\n> ")
-            return f"> [!{language[3:]}]{(title and title[1]) or ''}\n> {lines}\n"
+            return f"> [!{language[3:]}]{title[1] if title else ''}\n> {lines}\n"
         if "-" in language or language in vocabulary.plugins.blocks:
-            return found["margin"].rstrip() + self._dropped()
+            return found["margin"].rstrip() + self._drop_plugin_code()
         return found[0]
 
     def _embed(self, written: str) -> str:
@@ -221,9 +224,9 @@ class SessionText:
         if link is None or obsidian.picture_caption(link) is None:
             return self._not_copied(written)
         address = self._pictures.address(link["target"].partition("#")[0].strip(), self._note)
-        return (
-            f"![[{address}{written[link.end('target') :]}" if address else self._set_aside(written)
-        )
+        if not address:
+            return self._hide(written)
+        return f"![[{address}{written[link.end('target') :]}"
 
     def _picture(self, caption: str, address: str) -> str:
         written = f"![{caption}]({address})"
@@ -235,12 +238,12 @@ class SessionText:
         if not target.lower().endswith(obsidian.PICTURE_SUFFIXES):
             return self._not_copied(written)
         copy = self._pictures.address(target, self._note)
-        return f"![{caption}]({copy})" if copy else self._set_aside(written)
+        return f"![{caption}]({copy})" if copy else self._hide(written)
 
     def _not_copied(self, written: str) -> str:
         advice = "paste in what you want to publish"
         self._vault.warn(self._note.path, f"what {quoted(written)} embeds is not copied; {advice}")
-        return self._set_aside(written)
+        return self._hide(written)
 
 
 def _without_private(code: str) -> str:

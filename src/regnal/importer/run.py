@@ -1,8 +1,8 @@
-"""An import from start to finish, and its report."""
+"""Imports a folder of notes into a campaign, and reports what was taken."""
 
 from collections.abc import Sequence
 from contextlib import closing, nullcontext
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
 from msgspec import Struct
@@ -17,10 +17,11 @@ from regnal.engine.play import Play
 from regnal.events.base import Event
 from regnal.events.story import NoteImported, SessionBegan, SessionImported, SessionTitled
 from regnal.game.rulebook import RULEBOOK
-from regnal.importer.entries import Entering
+from regnal.importer.entries import WorldImport
 from regnal.importer.note import VaultNote
 from regnal.importer.pages import PictureCopies, SessionText
-from regnal.importer.vault import Progress, Vault, VaultSession
+from regnal.importer.sessions import VaultSession
+from regnal.importer.vault import Progress, Vault
 from regnal.state.model import State
 from regnal.state.roster import read_name
 from regnal.storage.folder import Folder, Home, slug
@@ -32,7 +33,7 @@ from regnal.text.words import clean, counted, listed, number_between
 
 MOST_TURNS = 100_000
 MOST_LISTED = 8  # in each line of the report; a dry run lists all
-EARLIEST_YEAR = 1974  # an older date is one in the story
+EARLIEST = date(1974, 1, 1)  # an older date is one in the story
 LINE = "// import of notes"  # a comment, since /undo offers the line again
 
 
@@ -85,36 +86,30 @@ def import_notes(
         if not private:
             _warn_of_private_already_in(vault, past)
         pictures = PictureCopies(vault, folder.path)
-        sessions = [
-            (each, SessionText(each.note, vault, pictures).event())
-            for each in _sessions_due(vault, past)
-        ]
+        sessions = _sessions_due(vault, past)
+        texts = {each.note: SessionText(each.note, vault, pictures).event() for each in sessions}
         state = history.state if history else State()
         # Worked out on a state of its own, so that a dry run and a real one cannot differ.
         trial = Play(RULEBOOK, state, content, SeededRandom({}, None))
-        entering = Entering(trial, vault, past)
-        entering.enter(turn)
+        world = WorldImport(trial, vault, past)
+        world.enter(turn)
         if not dry_run and (sessions or trial.events):
-            times = _times([session for session, _ in sessions], now())
+            times = _times(sessions, now())
             start, dated = times[0] if times else (now(), True)
-            campaign = (
-                Campaign.open(folder)
-                if history
-                else Campaign.create(folder, name, start, dated=dated)
-            )
+            if history:
+                campaign = Campaign.open(folder)
+            else:
+                campaign = Campaign.create(folder, name, start, dated=dated)
             with closing(campaign):
                 pictures.write()
                 game = Game(campaign, content, None, now)
-                for (session, text), time in zip(
-                    progress(sessions, "Sessions"), times, strict=True
-                ):
-                    _save(game, *time, SessionTitled(session.title), text)
+                for session, time in zip(progress(sessions, "Sessions"), times, strict=True):
+                    _save(game, *time, SessionTitled(session.title), texts[session.note])
                 _save(game, now(), True, *trial.events)
     title = history.name if history else f"{name}, a new campaign"
-    names = entering.names | {"session": [each.title for each, _ in sessions]}
-    rows = _report(
-        title, vault, entering, names | {"picture": [*pictures.sources]}, dry_run=dry_run
-    )
+    titles = [session.title for session in sessions]
+    names = world.names | {"session": titles, "picture": [*pictures.sources]}
+    rows = _report(title, vault, world, names, dry_run=dry_run)
     if not dry_run and (sessions or trial.events):
         advice = f"`regnal play {folder.path.name}` goes on; there, /undo takes this back."
         rows.append(row(quiet(advice)))
@@ -122,7 +117,7 @@ def import_notes(
 
 
 def _campaign(home: Home, name: str) -> Folder:
-    """Whole words of a campaign's name mean that one; anything else is a new name."""
+    """Returns the campaign whose name has these whole words, or else a new campaign's folder."""
     folder = home.folder_for(name)
     try:
         known = lookup.find(home, name)
@@ -148,7 +143,7 @@ def _warn_of_private_already_in(vault: Vault, past: Sequence[Event]) -> None:
 
 
 def _sessions_due(vault: Vault, past: Sequence[Event]) -> list[VaultSession]:
-    """Those not yet copied, so that an import which was cut short can be run again."""
+    """Returns the sessions not yet copied, so that an interrupted import can be run again."""
     copied = {event.path for event in past if isinstance(event, SessionImported)}
     due = [each for each in vault.sessions if each.note.key not in copied]
     if all(isinstance(event, SessionBegan | SessionTitled | SessionImported) for event in past):
@@ -158,15 +153,13 @@ def _sessions_due(vault: Vault, past: Sequence[Event]) -> list[VaultSession]:
 
 
 def _times(sessions: list[VaultSession], now: datetime) -> list[tuple[datetime, bool]]:
-    """When each was played, and whether that is known.
+    """Returns when each session was played, and whether that is known.
 
     One with no date is saved under its neighbour's, so that a blog or a feed keeps the order.
     """
-    days = [
-        each.day if each.day and each.day.year >= EARLIEST_YEAR and each.day <= now.date() else None
-        for each in sessions
-    ]
-    times, latest = [], next(filter(None, days), now.date())
+    today = now.date()
+    days = [each.day if each.day and EARLIEST <= each.day <= today else None for each in sessions]
+    times, latest = [], next(filter(None, days), today)
     for day in days:
         latest = day or latest
         times.append((datetime.combine(latest, now.timetz()), day is not None))
@@ -174,7 +167,7 @@ def _times(sessions: list[VaultSession], now: datetime) -> list[tuple[datetime, 
 
 
 def _save(game: Game, at: datetime, dated: bool, *events: Event) -> None:
-    """Saves one entry, after an imported session in a new one."""
+    """Saves the events as one entry, in a new session if the current one was imported."""
 
     def record(play: Play) -> None:
         play.record_all(events)
@@ -187,7 +180,7 @@ def _save(game: Game, at: datetime, dated: bool, *events: Event) -> None:
 
 
 def _report(
-    title: str, vault: Vault, entering: Entering, names: dict[str, list[str]], *, dry_run: bool
+    title: str, vault: Vault, world: WorldImport, names: dict[str, list[str]], *, dry_run: bool
 ) -> list[Row]:
     def line(label: str, items: list[str], *, whole: bool = False) -> Row:
         more = 0 if dry_run or whole else max(0, len(items) - MOST_LISTED)
@@ -196,19 +189,18 @@ def _report(
         return row(strong(f"{label}: "), shown + rest, indent=2, hang=2)
 
     taken = [line(counted(len(each), kind), each) for kind, each in names.items() if each]
-    if links := [counted(number, what) for what, number in entering.added.items() if number]:
+    if links := [counted(number, what) for what, number in world.added.items() if number]:
         taken.append(row(listed(links), indent=2, hang=2))
     rows = [heading(f"{'Would be taken' if dry_run else 'Taken'} into {title}")]
     rows += taken or [row("Nothing: it has all this already.", indent=2)]
-    rows += (row(remark, indent=2, hang=2) for remark in entering.remarks)
+    rows += (row(remark, indent=2, hang=2) for remark in world.remarks)
     fate = "now open to publishing" if vault.takes_private else "left out (--private takes them)"
     private = {
         f"Notes marked private, {fate}": [*map(_with_mark, vault.marked_private)],
         "Passages kept as private notes, in": vault.kept_private,
     }
     for part, lines in (("Private", private), ("Left out", vault.left)):
-        if filled := [
-            line(x, items, whole=lines is private) for x, items in lines.items() if items
-        ]:
+        filled = [line(x, items, whole=lines is private) for x, items in lines.items() if items]
+        if filled:
             rows += [heading(part), *filled]
     return [*rows, row(quiet("Nothing was written."))] if dry_run else rows

@@ -1,1 +1,1 @@
-"""Writing to and reading the player's Markdown."""
+"""Reads and writes the Markdown pages of the player's journal."""

@@ -1,4 +1,4 @@
-"""Passages as Markdown. Nothing typed may swallow or restyle what follows it."""
+"""Writes passages as Markdown, escaped so that nothing typed can hide or restyle what follows."""
 
 import json
 import re
@@ -21,7 +21,7 @@ _CODE_OR_TAG = re.compile(
     r"|(?P<tag><(?=[A-Za-z/!?]))"
 )
 _LINK_DEFINITION = re.compile(r"^([ >*+-]*+(?:\d++[.)] ++)?)(\[(?!\^)[^\]\n]*+\]:)")
-# One that holds nothing else for a reader of plain Markdown to act on.
+# A wiki link with no character in it that plain Markdown would act on.
 _WIKI_LINK = re.compile(r"(?<!\\)(\[\[(?=\w)[^\[\]\\`*<~$&=%\n]++\]\](?![(\[:]))")
 _FORGED_MARK = re.compile(rf"(> ?){MECHANICS_MARK}")
 BOLD = ("strong", "success", "failure")
@@ -41,23 +41,27 @@ def title_line(title: str) -> str:
 
 
 def yaml_text(text: str) -> str:
-    """The text as a quoted YAML string, for which JSON's form will do."""
+    """Returns the text as a quoted YAML string, which is written like JSON's."""
     literal = json.dumps(text, ensure_ascii=False).replace("<!--", r"\u003c!--")
     return _outside_notes(literal, str, percent=r"\u0025")
 
 
 def escaped(text: str) -> str:
-    """Plain text that stays plain."""
+    """Returns the text with its Markdown escaped."""
     return _MARKUP.sub(lambda mark: f"\\{mark[0]}", text)
 
 
 def escaped_for_obsidian(text: str) -> str:
-    """There, a `%%` would open a comment."""
-    return re.sub(r"%{2,}", lambda run: r"\%" * len(run[0]), escaped(text))
+    """Also escapes `%%`, which opens a comment in Obsidian."""
+    return _escape_percents(escaped(text), r"\%")
+
+
+def _escape_percents(text: str, percent: str) -> str:
+    return re.sub(r"%{2,}", lambda run: percent * len(run[0]), text)
 
 
 def _with_links(text: str) -> str:
-    """Plain text, except that Obsidian's links stay links."""
+    """Returns the text escaped, except for Obsidian's links."""
     if "[[" not in text:
         return escaped(text)
     pieces = enumerate(_WIKI_LINK.split(text))
@@ -65,7 +69,7 @@ def _with_links(text: str) -> str:
 
 
 def as_published(text: str) -> str:
-    """The words that a reader is shown of a name, an aim or a fact."""
+    """Returns a name, an aim or a fact without its private notes and link marks."""
     return one_line(_WIKI_LINK.sub(lambda found: _link_text(found[0]), public(text)))
 
 
@@ -86,7 +90,7 @@ def _block(block: Block) -> str:
             return at_line_start(_inline((block.text,))) if block.plain else _story(block.text)
         case Note():
             lines = re.sub(r"%(?=%)", "% ", block.text).split("\n")
-            return "\n".join(f"%% {_untagged(line)} %%" for line in lines if line.strip())
+            return "\n".join(f"%% {_escape_html(line)} %%" for line in lines if line.strip())
         case Mechanics():
             items = [f"> - {at_line_start(_inline(item))}" for item in block.items]
             opening = f"> {MECHANICS_MARK} {_inline(block.line)}"
@@ -107,30 +111,27 @@ def _inline(parts: Parts) -> str:
 
 
 def _outside_notes(text: str, change: Callable[[str], str], percent: str = r"\%") -> str:
-    """Leaves notes private, and defuses a lone `%%` so that it cannot open one."""
+    """Applies `change`, keeping private notes and escaping any `%%` that belongs to none."""
     if "%%" not in text:
         return change(text)
-    return "".join(
-        change(piece)
-        if index % 2
-        else re.sub(r"%{2,}", lambda run: percent * len(run[0]), change(piece))
-        for index, piece in enumerate(NOTE.split(text))
-    )
+    pieces = [change(piece) for piece in NOTE.split(text)]
+    pieces[::2] = [_escape_percents(piece, percent) for piece in pieces[::2]]
+    return "".join(pieces)
 
 
-def _untagged(line: str) -> str:
+def _escape_html(line: str) -> str:
     return _CODE_OR_TAG.sub(lambda found: "\\<" if found["tag"] else found[0], line)
 
 
 def _story(text: str) -> str:
     text = NOTE.sub(_line_by_line, _outside_notes(text, str))
-    if fences(text)[1] != fences(public_page(text)[0])[1]:  # a note hides or bares a fence
+    if fences(text)[1] != fences(public_page(text)[0])[1]:  # a note hides or exposes a fence
         text = re.sub(r"```|~~~", lambda fence: escaped(fence[0]), text)
     code, closer = fences(text)
     lines, has_open_formula = [], text.count("$$") % 2
     for number, line in enumerate(text.split("\n")):
         if number not in code:
-            line = _LINK_DEFINITION.sub(r"\1\\\2", _untagged(line))
+            line = _LINK_DEFINITION.sub(r"\1\\\2", _escape_html(line))
             line = _FORGED_MARK.sub(rf"\1&#{ord(MECHANICS_MARK)};", line)
             if has_open_formula:  # Obsidian would read the rest of the page as a formula
                 line = re.sub(r"^( *)\$\$", r"\1\\$\\$", line)
@@ -139,13 +140,13 @@ def _story(text: str) -> str:
 
 
 def _line_by_line(note: re.Match[str]) -> str:
-    """The note, closed on each of its lines, so that no edit around it can make it public."""
+    """Returns the note closed on each of its lines, so that no edit nearby can make it public."""
     lines = note[0][2:-2].split("\n")
     return note[0] if len(lines) == 1 else "\n".join(x and f"%% {x.strip()} %%" for x in lines)
 
 
 def fences(text: str) -> tuple[set[int], str]:
-    """The lines that are fenced code, and what would close a fence left open."""
+    """Returns the numbers of the lines of fenced code, and what would close an open fence."""
     if "```" not in text and "~~~" not in text:
         return set(), ""
     from markdown_it import MarkdownIt

@@ -1,5 +1,8 @@
-"""One session's Markdown file. It is the player's: read afresh for every change, never rewritten
-from the database while it exists."""
+"""Reads and changes one session's Markdown page.
+
+The player may edit it, so it is read again for every change, and never rewritten from the
+database while it exists.
+"""
 
 import codecs
 import os
@@ -16,7 +19,7 @@ _TITLE = re.compile(r"^title:[^\r\n]*(?:\r?\n[ \t]+[^\r\n]*)*", re.MULTILINE)
 
 
 def read_page(path: Path) -> str:
-    """The page's text, with plain line ends and no byte order mark."""
+    """Returns the page's text, with plain line ends and no byte order mark."""
     return decode(path, path.read_bytes()).removeprefix("\ufeff").replace("\r\n", "\n")
 
 
@@ -46,7 +49,7 @@ def addition(text: str, passage: str, newline: str) -> str:
 
 
 def with_line(text: str, near: int, old: str, new: str) -> str:
-    """Of the lines that read `old`, the one nearest to line `near` is changed."""
+    """Replaces the line that reads `old` and is nearest to line `near`."""
     lines = text.split("\n")
     found = [number for number, line in enumerate(lines) if line.removesuffix("\r") == old]
     if found:
@@ -56,7 +59,7 @@ def with_line(text: str, near: int, old: str, new: str) -> str:
 
 
 def title_of(text: str) -> str:
-    """The front matter's title line, as it stands."""
+    """Returns the front matter's title line, as written."""
     front = FRONT_MATTER.match(text)
     title = _TITLE.search(front[1]) if front else None
     return title[0] if title else ""

@@ -1,4 +1,4 @@
-"""A page's paragraphs and sentences, found without a Markdown parser, and changing some of them."""
+"""Splits a page into paragraphs without a Markdown parser, and pairs them with those played."""
 
 import re
 from bisect import bisect
@@ -14,11 +14,11 @@ from regnal.text.passage import ID, MECHANICS_MARK, with_ids_blanked
 from regnal.text.private import comments, replace_comments
 from regnal.text.words import quoted
 
-KEPT_IN_PLACE = 0.5  # of the shorter one's words, for a reworded one to be known in its place
-ALIKE_ANYWHERE = 0.7  # of all the words of both, for it to be known elsewhere
+KEPT_IN_PLACE = 0.5  # share of the shorter one's words needed to pair two in the same gap
+ALIKE_ANYWHERE = 0.7  # share of all their words needed to pair two in different gaps
 WORD = re.compile(r"[^\W_]+")
 _PHRASE = 4  # words
-_SHORTEST_TELLING = 4  # letters; shorter words are in most sentences
+_SHORTEST_DISTINCTIVE = 4  # letters; shorter words are in most sentences
 
 Key = tuple[str, ...]  # a paragraph's kind, and then its words
 Grouped = list[tuple[str, Key]]  # each paragraph with the id that it belongs under
@@ -82,31 +82,31 @@ def _changes(played: list[Key], page: list[Key]) -> Sequence[tuple[str, int, int
 
 
 def is_made_from(found: Key, undone: Key, accounted_for: Set[str], *, loosely: bool) -> bool:
-    """Whether `found` has what was undone in it, going by words not otherwise `accounted_for`."""
+    """Whether `found` repeats an undone paragraph, judging by words not in `accounted_for`."""
     words, theirs = set(found[1:]), set(undone[1:])
-    telling = (words & theirs) - accounted_for
-    if not telling:
+    distinctive = (words & theirs) - accounted_for
+    if not distinctive:
         return False
     if not loosely:
         return len(theirs) >= _PHRASE and theirs <= words
-    if found[0] == undone[0] != "story":  # mechanics share many stock phrases
+    if found[0] == undone[0] != STORY:  # mechanics share many stock phrases
         return likeness(words, theirs) > max(likeness(words, accounted_for), KEPT_IN_PLACE)
     is_alike = len(words - theirs) <= len(words & theirs)
     shared_phrases = _phrases(found) & _phrases(undone)
     return (
         words <= theirs
-        or (is_alike and sum(len(word) >= _SHORTEST_TELLING for word in telling) > 1)
-        or any(telling.intersection(phrase) for phrase in shared_phrases)
+        or (is_alike and sum(len(word) >= _SHORTEST_DISTINCTIVE for word in distinctive) > 1)
+        or any(distinctive.intersection(phrase) for phrase in shared_phrases)
     )
 
 
 def likeness(one: Set[str], other: Set[str]) -> float:
-    """The share of all their words that both have."""
+    """Returns the share of all their words that both have."""
     return len(one & other) / (len(one | other) or 1)
 
 
 def _phrases(key: Key) -> set[Key]:
-    """Its runs of words. One that two paragraphs share shows that one was made from the other."""
+    """Returns the paragraph's runs of words. A shared run shows that one was copied."""
     words = key[1:]
     return {words[n : n + _PHRASE] for n in range(len(words) - _PHRASE + 1)}
 
@@ -134,7 +134,7 @@ def _reworded(olds: Leftovers, news: Leftovers) -> list[tuple[int, int]]:
 
 
 def _rewritten(olds: Leftovers, news: Leftovers) -> list[tuple[int, int]]:
-    """Where a gap has as many paragraphs of a kind as it had, they stand for them in order."""
+    """Pairs paragraphs in order, where a gap has as many of a kind as it had before."""
     gaps: dict[tuple[Gap, str], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
     for side, leftovers in enumerate((olds, news)):
         for index, key, gap in leftovers:
@@ -186,7 +186,7 @@ class Paragraph(Struct, dict=True, eq=False):
 
 
 def paragraphs(text: str) -> list[Paragraph]:
-    """Returns the paragraphs after the front matter. An id is none, and ends the one before it."""
+    """Returns the paragraphs after the front matter. An id ends one, and is not one itself."""
     masked = replace_comments(text, comments(text), lambda note: _PRIVATE * len(note))
     ids = [(0, ""), *((found.end(), found[1]) for found in ID.finditer(masked))]
     front, found_paragraphs = FRONT_MATTER.match(text), []

@@ -1,4 +1,4 @@
-"""What the player has marked private in a note or a page: all of it, or passages of it."""
+"""Finds what the player has marked private in a note or a page: all of it, or passages of it."""
 
 import re
 from bisect import bisect
@@ -10,9 +10,10 @@ from markdown_it.tree import SyntaxTreeNode
 
 from regnal.events.base import Entry, Event
 from regnal.journal.paragraphs import Span, paragraphs
-from regnal.tables.note_syntax import blocks_of
+from regnal.tables.note_syntax import blocks_of, first_text
 from regnal.tables.vocabulary import Vocabulary
-from regnal.text.obsidian import FRONT_MATTER, TAG, front_matter_fields
+from regnal.text import obsidian
+from regnal.text.obsidian import FRONT_MATTER, LOOSE_CALLOUT
 from regnal.text.passage import ID, MECHANICS_MARK, split_at_ids, with_ids_blanked, without_ids
 from regnal.text.private import Comment, comments, masked, public_page, replace_comments
 from regnal.text.words import comparable, shorten
@@ -25,8 +26,7 @@ _MARKED_FIELD = re.compile(
     re.MULTILINE,
 )
 _LABEL = re.compile(r"(?P<label>[^:]{1,60})(?P<colon>::?)(?P<rest>.*)|(?P<bold>[*_].{1,60}[*_])")
-_CALLOUT = re.compile(r"\[!(?P<kinds>[^\]\n]+)\](?P<title>.*)")
-# Each holds something back from readers. One that is never closed runs to the end.
+# Markup that hides text from readers. One that is never closed runs to the end.
 _HIDDEN = re.compile(
     r"\{%-?\s*(comment|capture)\b.*?(?:\{%-?\s*end\1\s*-?%\}|\Z)"  # Liquid
     r"|\{%-?\s*#.*?(?:%\}|\Z)"
@@ -36,7 +36,7 @@ _HIDDEN = re.compile(
     r"|(?<![|\w])\|\|(?=[^\s|-])[^|\n]+(?<=\S)\|\|(?!\|)|>![^\n<]+!<",  # spoilers in a chat
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
-# An opening whose `label` may be private, and the pattern of what opens or closes its like.
+# Opening tags whose `label` may be private, each with the key of its pattern in _NESTING.
 _CONTAINERS = {
     r"<(?P<tag>details)\b[^<>]*>\s*<summary\b[^<>]*>(?:<\w+>)*(?P<label>[^<]*)": "html",
     r"<(?P<tag>\w+)\b[^<>]*?\bclass=[\"']?(?P<label>[^\"'<>]*)": "html",
@@ -46,6 +46,7 @@ _CONTAINERS = {
     r"(?m)^[ >]*+(?P<tag>:::):*+ *+(?P<label>.+)": "colons",
     r"(?m)^(?P<tag>!!!|\?\?\?)\+? (?P<label>.+)": "indented",
 }
+# What opens or closes a container with the same tag.
 _NESTING = {
     "html": r"<(?P<end>/)?{tag}\b[^<>]*>",
     "shortcode": r"\{{\{{[<%] *(?P<end>/)?{tag}\b[^{{}}]*\}}\}}",
@@ -63,7 +64,7 @@ def why_private(
     *,
     is_session: bool,
 ) -> str:
-    """The mark that makes a whole note private, or "". `text` has its front matter still."""
+    """Returns the mark that makes a whole note private, or "". `text` includes front matter."""
     for folder in path.parent.parts:
         if vocabulary.is_private_folder(folder):
             return f"in {folder}"
@@ -81,7 +82,7 @@ def why_private(
     for key, value in fields:
         if _marks_private(key, value, vocabulary):
             return shorten(f"{key.strip(' >*_-')}: {value.strip(' *_:')}")
-    lines = [line for line in opened.split("\n") if "#" in line and is_only_tags(line)]
+    lines = [line for line in opened.split("\n") if "#" in line and obsidian.is_only_tags(line)]
     # In a session, a tag among words marks only its own passage.
     for line in lines if is_session else [*lines, shown]:
         if tag := _private_tag(line, vocabulary):
@@ -95,22 +96,14 @@ def _marks_private(key: str, value: str, vocabulary: Vocabulary) -> bool:
         return True
     if key in vocabulary.shown or key in vocabulary.statuses:
         is_tags = key.lower().strip(" >*_-").startswith("tag")
-        return any(
-            map(vocabulary.is_private, re.split(r"[,;/\s]" if is_tags else "[,;/(\n]", value))
-        )
+        labels = re.split(r"[,;/\s]" if is_tags else "[,;/(\n]", value)
+        return _any_private(labels, vocabulary)
     return answer in vocabulary.yes and vocabulary.is_private(key)
 
 
-def is_only_tags(line: str) -> bool:
-    return not re.search(r"\w", TAG.sub("", line).lower().replace("tags:", ""))
-
-
-def tags_in(text: str) -> list[str]:
-    return TAG.findall(re.sub(r"`[^`\n]*`", "", text)) if "#" in text else []
-
-
 def _private_tag(text: str, vocabulary: Vocabulary) -> str:
-    return next((tag for tag in tags_in(text) if _any_private(tag.split("/"), vocabulary)), "")
+    tags = obsidian.tags_in(text)
+    return next((tag for tag in tags if _any_private(tag.split("/"), vocabulary)), "")
 
 
 def _any_private(labels: Iterable[str], vocabulary: Vocabulary) -> bool:
@@ -118,17 +111,15 @@ def _any_private(labels: Iterable[str], vocabulary: Vocabulary) -> bool:
 
 
 def private_passages(text: str, vocabulary: Vocabulary) -> list[Comment]:
-    """A note's comments and all else that is marked private, in order and none within another."""
+    """Returns a note's comments and other private passages, in order and without overlaps."""
     found = comments(text)
     spans = [(each.start, each.end) for each in found]
-    spans += marked_spans(replace_comments(text, found, masked), vocabulary)
+    spans += _marked_spans(replace_comments(text, found, masked), vocabulary)
     open_ends = {each.end: each.unclosed for each in found}
-    return [Comment(a, b, text[a:b], open_ends.get(b, "")) for a, b in _joined(spans)]
+    return [Comment(a, b, text[a:b], open_ends.get(b, "")) for a, b in _merged(spans)]
 
 
-def marked_spans(
-    text: str, vocabulary: Vocabulary, stops: Iterable[int] = ()
-) -> list[tuple[int, int]]:
+def _marked_spans(text: str, vocabulary: Vocabulary, stops: Iterable[int] = ()) -> list[Span]:
     """Returns what is marked private in a text whose comments are masked.
 
     A private heading reaches no further than the next of the positions in `stops`.
@@ -139,11 +130,11 @@ def marked_spans(
     spans = [each.span() for each in _HIDDEN.finditer(text)]
     spans += _containers(text, vocabulary)
     spans += ((starts[first], starts[after] - 1) for first, after in blocks)
-    return _joined(spans)
+    return _merged(spans)
 
 
-def _joined(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    joined: list[tuple[int, int]] = []
+def _merged(spans: list[Span]) -> list[Span]:
+    joined: list[Span] = []
     for start, end in sorted(spans):
         if joined and start < joined[-1][1]:
             joined[-1] = joined[-1][0], max(end, joined[-1][1])
@@ -152,7 +143,7 @@ def _joined(spans: list[tuple[int, int]]) -> list[tuple[int, int]]:
     return joined
 
 
-def _containers(text: str, vocabulary: Vocabulary) -> Iterator[tuple[int, int]]:
+def _containers(text: str, vocabulary: Vocabulary) -> Iterator[Span]:
     for pattern, form in _CONTAINERS.items():
         end = 0
         for opening in re.finditer(pattern, text):
@@ -173,7 +164,7 @@ def _containers(text: str, vocabulary: Vocabulary) -> Iterator[tuple[int, int]]:
 def _blocks(
     parent: SyntaxTreeNode, vocabulary: Vocabulary, stops: Container[int] = ()
 ) -> Iterator[tuple[int, int]]:
-    """The first line of each private block, and the line after its last."""
+    """Yields the first line of each private block, and the line after its last."""
     under = ""  # the tag of the private heading that is open
     opened = 0  # its line, or that of the last label
     is_announced = False  # by a label that had nothing after it
@@ -186,20 +177,21 @@ def _blocks(
             if node.type == "hr":  # an id, which may stand between a label and its passage
                 continue
         if node.type == "heading" and (not under or node.tag <= under):
-            under = node.tag if _is_private_title(_words(node), vocabulary) else ""
+            under = node.tag if _is_private_title(first_text(node), vocabulary) else ""
             opened = first
         if under or is_announced or _is_private_block(node, vocabulary):
             yield opened if under or is_announced else first, after
             is_announced = not under and after == first + 1 and _is_empty_callout(node)
             opened = first if is_announced else opened
         elif node.type == "paragraph":
-            lines = _words(node).split("\n")
-            labels = ((n, _after_label(line, vocabulary)) for n, line in enumerate(lines))
-            number, rest = next(((n, rest) for n, rest in labels if rest is not None), (0, None))
-            if rest is not None:
-                is_announced = not rest and number == len(lines) - 1
-                opened = first + number
-                yield opened, after
+            lines = first_text(node).split("\n")
+            for number, line in enumerate(lines):
+                rest = _after_label(line, vocabulary)
+                if rest is not None:
+                    is_announced = not rest and number == len(lines) - 1
+                    opened = first + number
+                    yield opened, after
+                    break
         elif node.type == "pipe_table":
             for row in node.meta["rows"]:
                 is_header = row.number - 1 == first  # a private column takes the whole table
@@ -210,39 +202,32 @@ def _blocks(
             yield from _blocks(node, vocabulary)
 
 
-def _words(node: SyntaxTreeNode) -> str:
-    """Those of its first paragraph or heading."""
-    return next((each.content for each in node.walk() if each.type == "inline"), "")
-
-
 def _is_empty_callout(node: SyntaxTreeNode) -> bool:
-    callout = _CALLOUT.match(_words(node))
+    callout = LOOSE_CALLOUT.match(first_text(node))
     return bool(callout and not callout["title"].strip())
 
 
 def _is_private_title(title: str, vocabulary: Vocabulary) -> bool:
-    """As `GM Notes`, `The pilot (secret)`, `Secret: the pilot` or `The pilot #secret`."""
+    """Whether a title is like `GM Notes`, `The pilot (secret)` or `The pilot #secret`."""
     pieces = [title, *re.split(r" [-–—] |[()\[\]:]", title)]
     return _any_private(pieces, vocabulary) or bool(_private_tag(title, vocabulary))
 
 
 def _is_private_block(node: SyntaxTreeNode, vocabulary: Vocabulary) -> bool:
-    words = _words(node)
+    words = first_text(node)
     line = words.partition("\n")[0]
     match node.type:
-        case "blockquote" if callout := _CALLOUT.match(line):
-            kinds = re.split(r"[| ]", callout["kinds"])
-            return _any_private(kinds, vocabulary) or _is_private_title(
-                callout["title"], vocabulary
-            )
+        case "blockquote" if callout := LOOSE_CALLOUT.match(line):
+            kinds, title = re.split(r"[| ]", callout["kinds"]), callout["title"]
+            return _any_private(kinds, vocabulary) or _is_private_title(title, vocabulary)
         case "blockquote" | "list_item":
             is_parent = len(node.children) > 1 and vocabulary.is_private(line)
             is_tagged = node.type == "list_item" and _private_tag(words, vocabulary)
             return bool(is_parent or is_tagged) or _after_label(line, vocabulary) is not None
         case "fence":
-            title = re.match(r"title:(.*)|", node.content)
+            titled = re.match(r"title:(.*)", node.content)
             kind = node.info.strip().removeprefix("ad-")
-            if _any_private([kind, (title and title[1]) or ""], vocabulary):
+            if _any_private([kind, titled[1] if titled else ""], vocabulary):
                 return True
             # An admonition holds Markdown. Read without its fences, it nests no deeper.
             within = re.sub(r"[`~]{3,} *(?:ad-(.*))?", r"> [!\1]", node.content)
@@ -251,8 +236,8 @@ def _is_private_block(node: SyntaxTreeNode, vocabulary: Vocabulary) -> bool:
 
 
 def _after_label(line: str, vocabulary: Vocabulary) -> str | None:
-    """What follows a private label such as `**GM note:**`, or None if the line has none."""
-    if (callout := _CALLOUT.match(line)) and vocabulary.is_private(callout["kinds"]):
+    """Returns what follows a private label such as `**GM note:**`, or None if there is none."""
+    if (callout := LOOSE_CALLOUT.match(line)) and vocabulary.is_private(callout["kinds"]):
         return callout["title"].strip()
     found = _LABEL.fullmatch(line.strip())
     if not found or not vocabulary.is_private(label := found["label"] or found["bold"]):
@@ -261,14 +246,14 @@ def _after_label(line: str, vocabulary: Vocabulary) -> str | None:
     return None if is_speaker else (found["rest"] or "").strip("*_ ")
 
 
-def _stand_in(paragraph: str) -> str:
+def _without_marks(paragraph: str) -> str:
     """Returns one line of the same length with no mark in it. A heading keeps its level."""
     level = len(paragraph) - len(paragraph.lstrip("# "))
     return paragraph[:level].ljust(len(paragraph), "x")
 
 
 class PageMarks:
-    """The marks in a page of the journal. Regnal's own mechanics and headings hold none."""
+    """The private marks in a journal page. Regnal's own mechanics and headings are never marks."""
 
     def __init__(self, text: str, entries: Iterable[Entry[Event]], vocabulary: Vocabulary) -> None:
         self.comments = comments(text)
@@ -287,7 +272,7 @@ class PageMarks:
         pieces, at, starts = list[str](), 0, [found.start() for found in ID.finditer(text)]
         for each in paragraphs(text):
             if {(each.id, each.text), ("", each.text)} & generated:
-                pieces += text[at : each.start], _stand_in(each.text)
+                pieces += text[at : each.start], _without_marks(each.text)
                 at = each.span[1]
             if each.text in openings:
                 starts.append(each.start)
@@ -295,17 +280,16 @@ class PageMarks:
         self.marked = self._marked(starts)
 
     def _marked(self, starts: list[int]) -> list[Span]:
-        """`starts` has where each played passage begins, which is where a private heading ends."""
+        """Returns the private spans. A private heading ends at the next passage in `starts`."""
         text = replace_comments(self._text, self.comments, masked)
         skipped = self._front.end() if self._front else 0
         body = re.sub(r"[^\n]", " ", text[:skipped]) + text[skipped:]
-        return marked_spans(body, self._vocabulary, starts)
+        return _marked_spans(body, self._vocabulary, starts)
 
     def of_whole_page(self) -> str:
         """Returns the mark that makes the whole page private, such as `draft: true`, or ""."""
-        fields = front_matter_fields(self._front[1]) if self._front else {}
-        values = {
-            key: [*map(str, value)] if isinstance(value, list) else [str(value)]
-            for key, value in fields.items()
-        }
+        fields = obsidian.front_matter_fields(self._front[1]) if self._front else {}
+        values = {}
+        for key, value in fields.items():
+            values[key] = [*map(str, value)] if isinstance(value, list) else [str(value)]
         return why_private(PurePath("page"), self._text, values, self._vocabulary, is_session=True)

@@ -1,4 +1,4 @@
-"""Looking through the pages as the player has left them."""
+"""Searches the journal's pages, including the player's edits."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -26,14 +26,14 @@ class Hit(Struct, frozen=True):
 
 
 def bare(markdown: str) -> str:
-    """The words of a line, near enough, without loading a Markdown parser."""
+    """Returns a line without escapes and bold marks, and needs no Markdown parser."""
     return _MARKUP.sub(r"\1", markdown)
 
 
 def search(
     folder: Folder, words: str, turn_at_start: Callable[[int], int], complain: Callable[[str], None]
 ) -> Iterator[Hit]:
-    """Lines that hold all the words, newest first."""
+    """Yields the lines that hold all the words, newest first."""
     first, *others = _searchable(words).split() or ["\0"]
     for session in reversed(folder.pages()):
         try:
@@ -56,7 +56,7 @@ def search(
 
 
 def _turn_headings(lines: list[str], turns: range) -> dict[int, int]:
-    """The turn that each line begins, among those that the session is known to have played.
+    """Maps the line of each turn heading to one of the session's `turns`.
 
     A heading may be reworded at will. It is known by the turn's number, or else by its order.
     """
@@ -77,7 +77,7 @@ def _searchable(markdown: str) -> str:
 
 
 def last_words(folder: Folder, last_session: int, is_regnals: Callable[[str], bool]) -> str:
-    """Returns the last paragraph of the player's own."""
+    """Returns the last paragraph that the player wrote."""
     for session in range(last_session, max(0, last_session - _SESSIONS_BACK), -1):
         if not folder.page(session).exists():
             continue

@@ -1,1 +1,1 @@
-"""Finding the player's tables, and one reader for each form they come in."""
+"""Finds the player's tables and data files, and reads each format."""

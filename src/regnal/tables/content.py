@@ -1,6 +1,5 @@
-"""Finding the files that may hold tables."""
+"""Finds a table or a data file by name, among the player's files and the built-in ones."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
@@ -12,44 +11,27 @@ from msgspec.structs import replace
 
 from regnal.chance.table import USUAL_GENRE, Check, Content, Reading, Table, table_of
 from regnal.state.roster import LISTS
+from regnal.tables.files import stamp, visible_files
 from regnal.text.matching import candidates, name_key, nearest
 from regnal.text.refusal import Refusal
 from regnal.text.words import quoted
 
 _PACKAGE = Path(__file__).parent.parent
-# What Regnal reads, then what may well be a table and so earns a warning. The rest is passed over.
+# What Regnal reads, then what may be a table and so gets a warning. Other files are ignored.
 _SUFFIXES = {".md", ".markdown", ".txt", ".csv", ".tsv", ".json"}
 _SUFFIXES |= {".xlsx", ".xls", ".ods", ".numbers", ".docx", ".doc", ".odt", ".rtf"}
 _SUFFIXES |= {"", ".yaml", ".yml"}
 GENRES = "genres"  # a folder whose tables count only once their genre is chosen
 Lists = Callable[[], Mapping[str, Sequence[str]]]
 T = TypeVar("T")
-_SHARED = "shared"  # the neutral words beneath every genre
+_SHARED = "shared"  # the folder that every genre falls back on
 
 
 @cache
 def shipped(folder: str) -> Path:
-    """`tables` or `journals` as released: inside a wheel, or at the root of a checkout."""
+    """Returns the built-in `tables` or `journals` folder, in a wheel or in a checkout."""
     in_wheel = _PACKAGE / "shipped" / folder
     return in_wheel if in_wheel.is_dir() else _PACKAGE.parent.parent / folder
-
-
-def visible_files(place: Path, on_error: Callable[[OSError], None] | None = None) -> Iterator[Path]:
-    """Every file that is not hidden. Links to folders are followed last, and to each only once."""
-    seen, starts = set(), [place]
-    for start in starts:
-        for name, inner, files in os.walk(start, onerror=on_error):
-            folder, real = Path(name), Path(name).resolve()
-            if real in seen:
-                inner.clear()
-                continue
-            seen.add(real)
-            shown = sorted(each for each in inner if not each.startswith("."))
-            # Unlike is_symlink, this also knows a Windows junction.
-            links = [each for each in shown if (real / each).resolve() != real / each]
-            starts += (folder / each for each in links)
-            inner[:] = (each for each in shown if each not in links)
-            yield from (folder / each for each in files if not each.startswith((".", "~$")))
 
 
 def table_files(place: Path) -> list[Path]:
@@ -73,7 +55,7 @@ def _file_key(table: Table) -> str:
 
 
 class _Layer(Struct, frozen=True):
-    """Files of equal rank."""
+    """The tables of some files that have equal precedence."""
 
     tables: dict[str, Table]
     unlisted: dict[str, Table]
@@ -86,8 +68,8 @@ def _shipped_folders(genre: str) -> tuple[Path, ...]:
 
 
 @cache
-def _shipped_words(genre: str) -> dict[Path, str]:
-    """Returns each of its files of tables, with that file's name and text in lower case."""
+def _shipped_texts(genre: str) -> dict[Path, str]:
+    """Returns the name and text, in lower case, of each built-in table file of the genre."""
     paths = (path for folder in _shipped_folders(genre) for path in table_files(folder))
     return {path: f"{path.stem} {path.read_text('utf-8')}".lower() for path in paths}
 
@@ -107,7 +89,7 @@ def campaign_content(campaign: Path) -> "ContentFiles":
 
 
 class ContentFiles:
-    """`folders` come in order of precedence. Then come the genre's tables, and the shared ones.
+    """The tables and data in `folders`, in order of precedence, then the built-in ones.
 
     `lists` gives the campaign's own lists, such as `factions`, for when no table has that name.
     """
@@ -124,7 +106,7 @@ class ContentFiles:
         self._found: dict[tuple[str, str], Table] = {}
 
     def look_again(self) -> None:
-        """Files may have been added or changed since the last line."""
+        """Forgets what was found, since files may have changed since the last line."""
         self._ranked, self._loaded, self._found, self._data = [], {}, {}, {}
 
     def tables(self) -> list[Table]:
@@ -149,7 +131,7 @@ class ContentFiles:
             found |= {name: about or found.get(name, "") for name, about in _genres_in(root)}
         return found
 
-    def _theirs(self) -> list[Path]:
+    def _player_folders(self) -> list[Path]:
         genres = (path for folder in self._folders for path in (folder / GENRES).glob("*"))
         return [*self._folders, *(path for path in genres if path.name.lower() == self._genre)]
 
@@ -160,18 +142,10 @@ class ContentFiles:
         if key not in self._data:  # rivals ask hundreds of times in one line
             from regnal.tables.data_files import read_data
 
-            ours, theirs = (
-                [shipped("tables"), *_shipped_folders(self._genre)[::-1]],
-                self._theirs()[::-1],
-            )
-            self._data[key] = read_data(
-                f"{name}.toml",
-                ours,
-                theirs,
-                kind,
-                lambda data: check(data, self) if check else None,
-                adding=adding,
-            )
+            ours = [shipped("tables"), *reversed(_shipped_folders(self._genre))]
+            theirs = self._player_folders()[::-1]
+            checked = (lambda data: check(data, self)) if check else None
+            self._data[key] = read_data(f"{name}.toml", ours, theirs, kind, checked, adding=adding)
         return cast(T, self._data[key])
 
     def remembered(self, make: Callable[[Content], T]) -> T:
@@ -188,7 +162,7 @@ class ContentFiles:
             table
             for table in self.tables()
             if wanted in map(_key, table.headings[-2:-1])
-            or (wanted == _file_key(table) and len(self._beside(table)) > 1)
+            or (wanted == _file_key(table) and len(self._in_same_file(table)) > 1)
         ]
 
     def find(self, name: str, beside: Table | None = None) -> Table:
@@ -196,40 +170,43 @@ class ContentFiles:
         if question not in self._found:
             lists = self.lists() if self.lists else {}
             is_list = _key(name) in lists
-            table = _called(name, self._beside(beside)) or self._exact(name, notes=not is_list)
-            if is_list and not (table := table or self._whole_file(name)):
-                return table_of(_key(name), lists[_key(name)])  # never kept, as it changes
+            table = _called(name, self._in_same_file(beside))
+            table = table or self._exact(name, notes=not is_list)
+            if is_list and not table:
+                table = self._whole_file(name)
+                if not table:
+                    return table_of(_key(name), lists[_key(name)])  # never kept, as it changes
             self._found[question] = table or self._linked(name, beside) or self._partly_named(name)
         return self._found[question]
 
-    def _beside(self, table: Table | None) -> list[Table]:
+    def _in_same_file(self, table: Table | None) -> list[Table]:
         return self._read[Path(table.path)][1].tables if table and table.path else []
 
     def _unlisted(self) -> list[Table]:
         return [table for layer in self._layers() for table in layer.unlisted.values()]
 
     def _exact(self, name: str, *, notes: bool) -> Table | None:
-        """A whole note of sentences replaces a table of its name; a passage in one does not."""
+        """Returns the table of that name. With `notes`, a whole note of sentences counts as one."""
         for layer in self._layers(looking_for=name):
             if table := layer.tables.get(_key(name)):
                 return table
-            if notes and len(self._beside(note := layer.unlisted.get(_key(name)))) == 1:
+            if notes and len(self._in_same_file(note := layer.unlisted.get(_key(name)))) == 1:
                 return note
         return None
 
     def _whole_file(self, name: str) -> Table | None:
         named = (table for table in self.tables() if _file_key(table) == _key(name))
-        return next((table for table in named if len(self._beside(table)) == 1), None)
+        return next((table for table in named if len(self._in_same_file(table)) == 1), None)
 
     def _linked(self, name: str, beside: Table | None) -> Table | None:
-        """Obsidian's `Note#^block` or `Note#Heading`, or Foundry's `Table#id`."""
+        """Finds Obsidian's `Note#^block` or `Note#Heading`, or Foundry's `Table#id`."""
         note, mark, part = name.partition("#")
         if not mark:
             return None
-        tables = [*self._beside(beside), *self.tables(), *self._unlisted()]
-        in_note = (
-            [t for t in tables if _file_key(t) == _key(note)] if note else self._beside(beside)
-        )
+        tables = [*self._in_same_file(beside), *self.tables(), *self._unlisted()]
+        in_note = self._in_same_file(beside)
+        if note:
+            in_note = [table for table in tables if _file_key(table) == _key(note)]
         table = _called(part, in_note)
         if table or part.startswith("^"):
             return table
@@ -264,10 +241,10 @@ class ContentFiles:
         return Refusal(f"{quoted(name)} is neither dice (like 2d6+1) nor a table; {advice}")
 
     def _layers(self, looking_for: str = "") -> Iterator[_Layer]:
-        """Yields them in order, and parses no built-in file that lacks the words looked for."""
-        ours, words = _shipped_words(self._genre), _key(looking_for).split()
+        """Yields the layers in order, skipping built-in files that lack the words looked for."""
+        ours, words = _shipped_texts(self._genre), _key(looking_for).split()
         self._ranked = self._ranked or [
-            *map(table_files, self._theirs()),
+            *map(table_files, self._player_folders()),
             *([path] for path in ours),
             table_files(shipped("tables")),  # what a player has put in a checkout
         ]
@@ -277,19 +254,18 @@ class ContentFiles:
             if rank not in self._loaded:
                 readings = [self.reading(path) for path in files]
                 tables = [table for each in readings for table in each.tables]
-                listed = _told_apart([table for table in tables if table.listed])
-                unlisted = _told_apart([table for table in tables if not table.listed])
+                listed = _by_unique_name([table for table in tables if table.listed])
+                unlisted = _by_unique_name([table for table in tables if not table.listed])
                 problems = [problem for each in readings for problem in each.problems]
                 self._loaded[rank] = _Layer(listed, unlisted, problems)
             yield self._loaded[rank]
 
     def reading(self, path: Path) -> Reading:
-        from regnal.tables.files import read_file
+        from regnal.tables.readers import read_file  # slow to import
 
-        status = path.stat() if path.exists() else None
-        stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns) if status else ()
-        if path not in self._read or self._read[path][0] != stamp:
-            self._read[path] = stamp, read_file(path)
+        current = stamp(path)
+        if path not in self._read or self._read[path][0] != current:
+            self._read[path] = current, read_file(path)
         return self._read[path][1]
 
 
@@ -313,8 +289,8 @@ def _matching(name: str, tables: list[Table]) -> list[Table]:
     )
 
 
-def _told_apart(tables: list[Table]) -> dict[str, Table]:
-    """Tables of one name in several files take their file's name too."""
+def _by_unique_name(tables: list[Table]) -> dict[str, Table]:
+    """Indexes the tables by name, adding the file's name to any that several share."""
     uses = Counter(_key(table.name) for table in tables)
     index: dict[str, Table] = {}
     for table in tables:

@@ -1,14 +1,14 @@
-"""Words and weights in TOML files beside the tables. A player's file is laid over ours."""
+"""Reads the TOML data files. A player's file is checked, and merged into the built-in one."""
 
 import tomllib
 from collections.abc import Callable, Collection, Sequence
 from math import isfinite
-from os import stat_result
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import msgspec
 
+from regnal.tables.files import stamp
 from regnal.text.refusal import Refusal
 from regnal.text.validation import DataError, must_be_among, must_name_only
 from regnal.text.words import PLACEHOLDER, quoted
@@ -22,14 +22,14 @@ def read_data(
     ours: Sequence[Path],
     theirs: Sequence[Path],
     kind: type[T],
-    check: Callable[[T], None],
+    check: Callable[[T], None] | None,
     *,
     adding: bool,
 ) -> T:
-    """Returns each folder's file of that name, laid over those before. Only theirs are checked."""
+    """Merges each folder's file of that name into those before. Only the player's are checked."""
     # This runs for every line, and only the player's files can have changed.
     own = [path for path in (folder / name for folder in theirs) if path.is_file()]
-    key = kind, adding, name, *ours, *((path, *_stamp(path.stat())) for path in own)
+    key = kind, adding, name, *ours, *((path, stamp(path)) for path in own)
     if key not in _read:
         fields: dict[str, Any] = {}
         shipped = [path for path in (folder / name for folder in ours) if path.is_file()]
@@ -38,19 +38,19 @@ def read_data(
                 layer = _lower(tomllib.loads(path.read_text(encoding="utf-8-sig")))
                 base, fields = fields, _merged(fields, layer, adding)
                 if path not in shipped:
-                    _check_shape("", layer, base, _shape(kind), None)
-                    check(msgspec.convert(fields, kind))
-            except DataError as slip:
-                raise Refusal(f"{path} has a slip {slip}") from None
+                    from msgspec.inspect import type_info  # slow to import
+
+                    _check_shape("", layer, base, type_info(kind), None)
+                    data = msgspec.convert(fields, kind)
+                    if check:
+                        check(data)
+            except DataError as error:
+                raise Refusal(f"{path} has a slip {error}") from None
             except (ValueError, msgspec.ValidationError) as error:
                 problem = str(error).replace("`$.", "`")
                 raise Refusal(f"{path} cannot be used ({problem}); mend it.") from None
         _read[key] = msgspec.convert(fields, kind)
     return cast(T, _read[key])
-
-
-def _stamp(status: stat_result) -> tuple[int, int, int]:
-    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _lower(value: Any) -> Any:
@@ -67,16 +67,10 @@ def _merged(ours: Any, theirs: Any, adding: bool) -> Any:
     return theirs
 
 
-def _shape(kind: Any) -> Any:
-    from msgspec.inspect import type_info
-
-    return type_info(kind)
-
-
 def _check_shape(
     key: str, value: Any, ours: Any, shape: Any, names: Collection[str] | None
 ) -> None:
-    """Finds what msgspec would pass over, or would not explain. `names` may be placeholders."""
+    """Raises for mistakes that msgspec misses or explains badly. `names` are the placeholders."""
     from msgspec import inspect
 
     extra: dict[str, Any] = {}
@@ -106,9 +100,8 @@ def _check_shape(
             must_be_among(key, value, list(map(str, shape.values)), "known here")
         case inspect.FloatType() | inspect.IntType(), _:
             if type(value) not in (int, float) or not isfinite(value) or value < 0:
-                raise DataError(
-                    key, f"{quoted(str(value))} must be a number, 0 or more, with no quotes."
-                )
+                problem = f"{quoted(str(value))} must be a number, 0 or more, with no quotes."
+                raise DataError(key, problem)
 
 
 def _inner_shapes(shape: Any, keys: Collection[str]) -> dict[str, Any]:

@@ -1,29 +1,15 @@
-"""Tables that are rows of cells, from a note or a spreadsheet, rearranged as `roll | results`."""
+"""Reads rows of cells, from a note or a spreadsheet, by rearranging them as `roll | results`."""
 
 import re
 from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.chance.table import Table
-from regnal.tables.lists import Line, list_table, plain_table
-from regnal.tables.rows import (
-    Fault,
-    Range,
-    RawRow,
-    build,
-    dice_in,
-    infer_dice,
-    names_dice,
-    next_rolls,
-    read_range,
-    read_ranges,
-    stated_dice,
-    warned,
-    without_dice,
-)
+from regnal.tables import build, ranges
+from regnal.tables.build import Line, RawRow, TableError, warned
+from regnal.tables.ranges import Range, names_dice, read_ranges, stated_dice, without_dice
 from regnal.text.refusal import Refusal
 from regnal.text.words import quoted
 
@@ -33,33 +19,30 @@ _DATE = re.compile(
     r"|\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}(?:[ T].*)?|\d{1,2}/\d{1,2}|4\d{4}"
 )
 _WRAPPED_AT = 25  # characters; a shorter cell had no need of a second row
-NO_ROLL = "-–—−. "
+_NO_ROLL = "-–—−. "
 _FROM_AND_TO = re.compile(r"(min|from|low|start)\w*\|(max|to|high|end)\w*", re.IGNORECASE)
 _ROLL_LABELS = ("", "roll", "die", "dice", "#", "no", "no.", "number")
 _TOTAL = re.compile(r"(?:grand )?(?:total|sum)s?:?|", re.IGNORECASE)
 _WEIGHT = re.compile(r"weights?|frequency", re.IGNORECASE)
-
-
-def _is_date(cell: str) -> bool:
-    return _DATE.fullmatch(cell) is not None
+Grid = tuple[str, list[Line]]  # the name of its roll column, if there are several, and its rows
 
 
 def is_roll(cell: str) -> bool:
-    return bool(read_ranges(cell)) or _is_date(cell)
+    return bool(read_ranges(cell) or _DATE.fullmatch(cell))
 
 
 def grid_tables(lines: Sequence[Line], heading: str = "") -> list[Table]:
-    """The tables in these rows: none, unless a column holds rolls."""
-    return [
-        replace(table, headings=(grid.name,) if grid.name else ())
-        for grid in rearranged(lines)
-        if grid.lines and (table := _table(grid.lines, heading))
-    ]
+    """Returns the tables in these rows, or none if no column holds rolls."""
+    tables = []
+    for name, grid in _rearranged(lines):
+        if grid and (table := _table(grid, heading)):
+            tables.append(replace(table, headings=(name,) if name else ()))
+    return tables
 
 
 def even_table(lines: Sequence[Line], heading: str) -> list[Table]:
-    """A note's table with no column of rolls: each row is as likely as the next."""
-    rows = without_empty_columns(lines)
+    """Reads a note's table that has no column of rolls, so that its rows are equally likely."""
+    rows = _without_empty_columns(lines)
     # Under an empty header, the real one is in bold or missing.
     has_header = rows and (any(lines[0].cells) or rows[0].text.lstrip("| ").startswith("**"))
     header, body = (rows[0].cells, rows[1:]) if has_header else (("",), rows)
@@ -69,14 +52,14 @@ def even_table(lines: Sequence[Line], heading: str) -> list[Table]:
     dice = own_dice or stated_dice(heading)
     source = "from the header" if own_dice else "from the heading"
     if all(len(line.cells) == 1 for line in body):
-        table = list_table([Line(line.number, line.cells[0]) for line in body], dice, source)
+        table = build.list_table([Line(line.number, line.cells[0]) for line in body], dice, source)
     elif own_dice and not without_dice(header[0]):
         raise _not_a_roll(body[0])
     else:
-        table = plain_table(body, dice, source)
+        table = build.plain_table(body, dice, source)
         if all(line.cells[0][:1].isdigit() for line in body):
-            doubt = "is not a roll like 3 or 4-6, so every row is equally likely."
-            table = warned(table, f"line {body[0].number}: {quoted(body[0].cells[0])} {doubt}")
+            warning = "is not a roll like 3 or 4-6, so every row is equally likely."
+            table = warned(table, f"line {body[0].number}: {quoted(body[0].cells[0])} {warning}")
     return [replace(table, columns=header, aliases=tuple(filter(None, header)))]
 
 
@@ -98,20 +81,22 @@ def _table(lines: list[Line], heading: str) -> Table | None:
     own_dice = stated_dice(named.cells[0]) if named else None
     source = "from the header" if own_dice else "from the heading"
     try:
-        table = warned(build(rows, own_dice or stated_dice(heading), source), *left_out)
-    except Fault as fault:  # perhaps for want of that row
-        raise Refusal(" Then, ".join([*left_out[:1], str(fault)])) from None
+        table = warned(
+            build.numbered_table(rows, own_dice or stated_dice(heading), source), *left_out
+        )
+    except TableError as error:  # perhaps caused by a row that was left out
+        raise Refusal(" Then, ".join([*left_out[:1], str(error)])) from None
     titles = [without_dice(line.cells[0]) for line in above if not any(line.cells[1:])]
     return replace(table, columns=header[1:], aliases=tuple(filter(None, (*titles, *header[1:]))))
 
 
 def _unnumbered(lines: Sequence[Line]) -> Table | None:
-    """A die in the header over an empty first column: the rows count themselves."""
+    """Reads a table that has a die in its header and an empty first column."""
     header, *body = lines
     if not body or not names_dice(header.cells[0]) or any(line.cells[0] for line in body):
         return None
     entries = [replace(line, cells=line.cells[1:]) for line in body]
-    table = plain_table(entries, stated_dice(header.cells[0]), "from the header")
+    table = build.plain_table(entries, stated_dice(header.cells[0]), "from the header")
     return replace(table, columns=header.cells[1:])
 
 
@@ -122,12 +107,10 @@ def _rows(body: Sequence[Line]) -> tuple[list[RawRow], list[str]]:
         roll, *cells = line.cells
         spans = read_ranges(roll)
         long_table = bool(rows) and rows[-1].span.last > 10_000
-        if _is_date(roll) and not (spans and long_table):
-            raise Fault(
-                line.number,
-                f"a spreadsheet has turned the roll into a date, {quoted(roll)}; "
-                "format that column as text and type the range again.",
-            )
+        if _DATE.fullmatch(roll) and not (spans and long_table):
+            problem = f"a spreadsheet has turned the roll into a date, {quoted(roll)}"
+            advice = "format that column as text and type the range again"
+            raise TableError(line.number, f"{problem}; {advice}.")
         if spans:
             rows += [RawRow(span, tuple(cells), line.number) for span in spans]
         elif not roll and rows and _wraps(rows[-1].cells, cells):
@@ -138,7 +121,7 @@ def _rows(body: Sequence[Line]) -> tuple[list[RawRow], list[str]]:
         elif re.search(r"\d", roll):
             raise _not_a_roll(line)
         else:
-            words = quoted(" ".join(line.cells).strip(NO_ROLL))
+            words = quoted(" ".join(line.cells).strip(_NO_ROLL))
             left_out.append(f"line {line.number}: {words} has no roll, so it is left out.")
     return rows, left_out
 
@@ -150,39 +133,34 @@ def _wraps(above: Sequence[str], cells: Sequence[str]) -> bool:
     )
 
 
-def _not_a_roll(line: Line) -> Fault:
-    return Fault(line.number, f"{quoted(line.cells[0])} is not a roll; write it like 3 or 4-6.")
+def _not_a_roll(line: Line) -> TableError:
+    roll = quoted(line.cells[0])
+    return TableError(line.number, f"{roll} is not a roll; write it like 3 or 4-6.")
 
 
-class Grid(Struct, frozen=True):
-    lines: list[Line]
-    name: str = ""  # of its roll column, where there are several
-
-
-def cell(line: Line, column: int) -> str:
+def _cell(line: Line, column: int) -> str:
     return line.cells[column] if column < len(line.cells) else ""
 
 
-def rearranged(lines: Sequence[Line]) -> list[Grid]:
-    """One grid for each table in these rows."""
-    lines = without_empty_columns(lines)
+def _rearranged(lines: Sequence[Line]) -> list[Grid]:
+    """Returns one grid for each table in these rows, with its rolls in the first column."""
+    lines = _without_empty_columns(lines)
     top = next((n for n, line in enumerate(lines) if sum(map(bool, line.cells)) > 1), None)
     if top is None or top == len(lines) - 1:
-        return [Grid(lines)]
+        return [("", lines)]
     if len(lines) > top + 2 and _is_header(lines[top + 1]) and not _is_header(lines[top]):
         top += not read_ranges(lines[top].cells[0])  # a row that groups the columns
     titles, rows = lines[:top], lines[top:]
     if _runs_across(rows):
-        rows = _turned(rows)
+        rows = _transposed(rows)
     header, body = _header_and_body(rows)
-    grids = _by_region(header, body) or [Grid(each) for each in _by_columns(header, body)]
-    return [replace(grid, lines=[*titles, *grid.lines]) for grid in grids]
+    grids = _by_region(header, body) or [("", each) for each in _by_columns(header, body)]
+    return [(name, titles + grid) for name, grid in grids]
 
 
 def _is_header(line: Line) -> bool:
-    return any(_WEIGHT.fullmatch(text) or text.lower() == "roll" for text in line.cells) or (
-        names_dice(line.cells[0]) and not without_dice(line.cells[0])
-    )
+    is_a_die = names_dice(line.cells[0]) and not without_dice(line.cells[0])
+    return is_a_die or any(_WEIGHT.fullmatch(text) or text.lower() == "roll" for text in line.cells)
 
 
 def _header_and_body(rows: list[Line]) -> tuple[Line, list[Line]]:
@@ -195,16 +173,12 @@ def _by_columns(header: Line, body: list[Line]) -> list[list[Line]]:
     if _FROM_AND_TO.fullmatch("|".join(header.cells[:2])):
         body = [_with(line, "-".join(line.cells[:2]), *line.cells[2:]) for line in body]
         return [[_with(header, *header.cells[1:]), *body]]
-    rolls = [
-        column
-        for column, name in enumerate(header.cells)
-        if _means_roll(name) and _holds_rolls(body, column)
-    ]
-    weights = [
-        column
-        for column, name in enumerate(header.cells)
-        if _WEIGHT.fullmatch(name) or (name and _holds_chances(body, column))
-    ]
+    rolls, weights = [], []
+    for column, name in enumerate(header.cells):
+        if (names_dice(name) or name.lower() == "roll") and _holds_rolls(body, column):
+            rolls.append(column)
+        if _WEIGHT.fullmatch(name) or (name and _holds_chances(body, column)):
+            weights.append(column)
     if weights and not rolls and (weights[0] == 0 or not _holds_rolls(body, 0)):
         return [_weighted(header, body, weights[0])]
     if not _holds_rolls(body, 0):
@@ -214,32 +188,34 @@ def _by_columns(header: Line, body: list[Line]) -> list[list[Line]]:
             order = [n for a, b in zip(starts, rolls, strict=True) for n in (b, *range(a, b))]
             header, *body = (_with(x, *(x.cells[n] for n in order)) for x in (header, *body))
             return _side_by_side(header, body, starts)
-        return [[_led_by(line, rolls[0] if len(rolls) == 1 else 0) for line in (header, *body)]]
+        column = rolls[0] if len(rolls) == 1 else 0
+        return [[_column_first(line, column) for line in (header, *body)]]
     if rolls[:2] == [0, 1]:
-        raise Fault(header.number, "two dice share these rows; write them as one, such as d66.")
+        problem = "two dice share these rows; write them as one, such as d66."
+        raise TableError(header.number, problem)
     return _side_by_side(header, body, sorted({0, *rolls, *_unlabelled_blocks(header, body)}))
 
 
 def _runs_across(rows: list[Line]) -> bool:
-    """Whether the rolls stand in the top row, or in a row for each odds or region."""
+    """Whether the rolls run along a row instead of down a column."""
     if _holds_rolls(rows[1:], 0) or _die_columns(rows[1:]):
         return False
-    header, body = _header_and_body(_turned(rows))
+    header, body = _header_and_body(_transposed(rows))
     along_the_top = all(read_ranges(text) for text in rows[0].cells[1:] if text)
     if along_the_top and len(body) > 1:
         return names_dice(header.cells[0]) or _fills_a_die(_spans(body, 0)) or bool(_folds(body))
     return bool(_by_region(header, body))
 
 
-def _turned(rows: list[Line]) -> list[Line]:
+def _transposed(rows: list[Line]) -> list[Line]:
     columns = zip_longest(*(line.cells for line in rows), fillvalue="")
     return [_with(rows[0], *cells) for cells in columns]
 
 
 def _by_region(header: Line, body: list[Line]) -> list[Grid]:
-    """`Coast | Islands | Result`: several columns of rolls that share their results."""
+    """Returns a grid for each roll column of a table such as `Coast | Islands | Result`."""
     rolls = _die_columns(body)
-    labels = [cell(header, column) for column in rolls]
+    labels = [_cell(header, column) for column in rolls]
     if len(rolls) < 2 or len(set(labels) - {""}) < len(rolls):
         return []
     results = [column for column in range(len(header.cells)) if column not in rolls]
@@ -253,27 +229,27 @@ def _by_region(header: Line, body: list[Line]) -> list[Grid]:
         return []
     grids = []
     for column, label in zip(rolls, labels, strict=True):
-        lines = [header, *(line for line in body if cell(line, column).strip(NO_ROLL))]
-        lines = [_with(line, *(cell(line, each) for each in (column, *results))) for line in lines]
+        lines = [header, *(line for line in body if _cell(line, column).strip(_NO_ROLL))]
+        lines = [_with_columns(line, [column, *results]) for line in lines]
         if not names_dice(label):  # `50/50` would pass for a date
             corner = header.cells[results[0]]
             lines[0] = _with(header, "" if without_dice(corner) else corner, *lines[0].cells[1:])
-        grids.append(Grid(lines, without_dice(label) or label))
+        grids.append((without_dice(label) or label, lines))
     return grids
 
 
 def _unlabelled_blocks(header: Line, body: list[Line]) -> list[int]:
-    """Where further rolls start, if no die in the header says so."""
-    alike = [n for n in _die_columns(body) if cell(header, n) == header.cells[0]]
+    """Returns the columns where further rolls start, when the header names no die for them."""
+    alike = [n for n in _die_columns(body) if _cell(header, n) == header.cells[0]]
     if len(alike) > 1 and all(b - a > 1 for a, b in pairwise([*alike, len(header.cells)])):
         return alike
-    starts, dice = _folds(body), dice_in(header.cells[0])
+    starts, dice = _folds(body), ranges.dice_in(header.cells[0])
     is_whole = dice and max(span.last for span in _spans(body, 0)) >= dice.highest
     return [] if is_whole else starts
 
 
 def _folds(body: list[Line]) -> list[int]:
-    """Evenly spaced roll columns that continue one another, downwards or across."""
+    """Returns evenly spaced roll columns that together fill one die."""
     width = max(len(line.cells) for line in body)
     for step in range(2, width - 1):
         starts = list(range(0, width - 1, step))
@@ -285,7 +261,7 @@ def _folds(body: list[Line]) -> list[int]:
 
 
 def _side_by_side(header: Line, body: list[Line], starts: list[int]) -> list[list[Line]]:
-    """Separate tables, or one long one folded into blocks: `d20 | Name | d20 | Name`."""
+    """Splits `d20 | Name | d20 | Name` into tables, joining blocks that continue one another."""
     grids: list[list[Line]] = []
     for start, end in pairwise([*starts, None]):
         top, *block = (_with(line, *line.cells[start:end]) for line in (header, *body))
@@ -303,21 +279,17 @@ def _continues(before: list[Range], after: list[Range]) -> bool:
     return apart or after[0].first >= before[-1].last > before[0].first
 
 
-def _means_roll(name: str) -> bool:
-    return names_dice(name) or name.lower() == "roll"
-
-
 def _spans(body: Sequence[Line], column: int) -> list[Range]:
-    return [span for line in body for span in read_ranges(cell(line, column))]
+    return [span for line in body for span in read_ranges(_cell(line, column))]
 
 
 def _has_ranges(body: Sequence[Line], column: int) -> bool:
-    """Unlike a column that only counts its rows."""
+    """Whether the column has a range such as `1-3`, and so does not merely count its rows."""
     return any(span.low != span.high for span in _spans(body, column))
 
 
 def _die_columns(body: Sequence[Line]) -> list[int]:
-    """One that spans the same rolls as the first may have a slip, which is warned of later."""
+    """Returns the columns that fill a die. One that spans the first's rolls may have a mistake."""
     found: dict[int, tuple[int, int]] = {}
     for column in range(max(len(line.cells) for line in body)):
         spans = [span for span in _spans(body, column) if span != Range(0, 0)]
@@ -325,51 +297,53 @@ def _die_columns(body: Sequence[Line]) -> list[int]:
         if _holds_rolls(body, column) and spans and sorted(firsts) in (firsts, firsts[::-1]):
             ends = min(firsts), max(span.last for span in spans)
             like_the_first = ends == next(iter(found.values()), ends)
-            if _fills_a_die(spans, slips=int(like_the_first and len(spans) > 2)):
+            if _fills_a_die(spans, mistakes=int(like_the_first and len(spans) > 2)):
                 found[column] = ends
     return list(found)
 
 
-def _fills_a_die(spans: list[Range], slips: int = 0) -> bool:
+def _fills_a_die(spans: list[Range], mistakes: int = 0) -> bool:
     spans = sorted((span for span in spans if span != Range(0, 0)), key=lambda span: span.first)
-    if not spans or spans[-1].last < 2 or infer_dice(spans) is None:
+    if not spans or spans[-1].last < 2 or ranges.infer_dice(spans) is None:
         return False
-    breaks = sum(after.first not in next_rolls(before.last) for before, after in pairwise(spans))
-    return breaks <= slips + len(spans) // 10
+    breaks = sum(b.first not in ranges.next_rolls(a.last) for a, b in pairwise(spans))
+    return breaks <= mistakes + len(spans) // 10
 
 
 def _with(line: Line, *cells: str) -> Line:
     return replace(line, cells=cells)
 
 
-def _led_by(line: Line, column: int) -> Line:
-    return _with(line, cell(line, column), *line.cells[:column], *line.cells[column + 1 :])
+def _with_columns(line: Line, columns: list[int]) -> Line:
+    return _with(line, *(_cell(line, column) for column in columns))
 
 
-def without_empty_columns(lines: Sequence[Line]) -> list[Line]:
+def _column_first(line: Line, column: int) -> Line:
+    return _with(line, _cell(line, column), *line.cells[:column], *line.cells[column + 1 :])
+
+
+def _without_empty_columns(lines: Sequence[Line]) -> list[Line]:
     used = sorted({column for line in lines for column, text in enumerate(line.cells) if text})
-    return [
-        _with(line, *(cell(line, column) for column in used)) for line in lines if any(line.cells)
-    ]
+    return [_with_columns(line, used) for line in lines if any(line.cells)]
 
 
 def _holds_rolls(body: Sequence[Line], column: int) -> bool:
-    filled = [text for line in body if (text := cell(line, column)).strip(NO_ROLL)]
+    filled = [text for line in body if (text := _cell(line, column)).strip(_NO_ROLL)]
     return sum(bool(read_ranges(text)) for text in filled) * 2 > len(filled)
 
 
 def _holds_chances(body: Sequence[Line], column: int) -> bool:
-    shares = [re.fullmatch(r"(\d{1,3}) ?%", cell(line, column)) for line in body]
+    shares = [re.fullmatch(r"(\d{1,3}) ?%", _cell(line, column)) for line in body]
     return all(shares) and sum(int(share[1]) for share in shares if share) == 100
 
 
 def _weighted(header: Line, body: Sequence[Line], column: int) -> list[Line]:
-    lines, total = [_led_by(header, column)], 0
+    lines, total = [_column_first(header, column)], 0
     for line in body:
-        weight, *cells = _led_by(line, column).cells
-        span = read_range(weight.removesuffix("%") or "1")
+        weight, *cells = _column_first(line, column).cells
+        span = ranges.read_range(weight.removesuffix("%") or "1")
         if span is None or span.low != span.high or span.first < 0:
-            raise Fault(line.number, "a weight must be a whole number.")
+            raise TableError(line.number, "a weight must be a whole number.")
         if line is body[-1] and span.first == total and _TOTAL.fullmatch("".join(cells)):
             break
         if span.first:

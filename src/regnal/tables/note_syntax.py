@@ -1,15 +1,14 @@
-"""Markdown as it is found in notes: Obsidian's additions, and pipe tables typed loosely."""
+"""Parses the Markdown of notes, with Obsidian's additions and loosely typed pipe tables."""
 
 import re
-from functools import cache
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.tree import SyntaxTreeNode
 
-from regnal.tables.lists import Line
-from regnal.tables.rows import read_ranges
+from regnal.tables.build import Line
+from regnal.tables.ranges import read_ranges
 from regnal.text.obsidian import BLOCK_ID, FRONT_MATTER, WIKI_LINK, link_text, note_name
 from regnal.text.private import comments, replace_comments
 from regnal.text.words import clean, one_line
@@ -28,26 +27,33 @@ _INVISIBLE = dict.fromkeys(map(ord, "\xad\u200b\u2060"))  # they only say where 
 _DISPLAY_FLAG = re.compile(
     r"(?:no)?(?:dice|form|render|round)|avg|none|paren|text\(.*|", re.IGNORECASE
 )
+_INLINES = MarkdownIt("js-default", {"maxNesting": 20})
+_BLOCKS = MarkdownIt("js-default", {"maxNesting": 20}).disable(["table", "reference", "inline"])
 
 
 def parse(note: str) -> SyntaxTreeNode:
-    """Blocks only. What is not content is blanked, so that line numbers stay true."""
+    """Returns the note's blocks. Front matter and comments are blanked, to keep line numbers."""
     note = FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), note)
     note = replace_comments(note, comments(note), lambda text: "\n" * text.count("\n"))
     return blocks_of(note)
 
 
 def blocks_of(markdown: str) -> SyntaxTreeNode:
-    return SyntaxTreeNode(_blocks().parse(markdown.replace("\xa0", " ")))
+    return SyntaxTreeNode(_BLOCKS.parse(markdown.replace("\xa0", " ")))
+
+
+def first_text(node: SyntaxTreeNode) -> str:
+    """Returns the source of the node's first paragraph or heading."""
+    return next((each.content for each in node.walk() if each.type == "inline"), "")
 
 
 def words(markdown: str) -> str:
-    """A cell or an entry without its markup. A `dice:` call becomes a `{roll}`."""
+    """Returns a cell or an entry without its markup. A `dice:` call becomes a `{roll}`."""
     return _plain(DICE_CALL.sub(_as_roll, markdown))
 
 
 def label(markdown: str) -> str:
-    """A heading or a header, where a `dice:` call names the die or is only a button."""
+    """Returns a heading or a header without its markup. A `dice:` call becomes its die, if any."""
     return _plain(DICE_CALL.sub(_as_die, markdown))
 
 
@@ -56,7 +62,7 @@ def calls_a_table(markdown: str) -> bool:
 
 
 def _call(found: re.Match[str]) -> list[str]:
-    """Its formula, then its options."""
+    """Returns a `dice:` call's formula, then its options."""
     return [part.strip() for part in re.split(r"\\?\|(?![^\[]*\]\])", found[1] or found[2])]
 
 
@@ -83,20 +89,8 @@ def _plain(markdown: str) -> str:
         return text
     text = WIKI_LINK.sub(link_text, re.sub(r"<br ?/?>", " ", text, flags=re.IGNORECASE))
     text = re.sub(r"&(?:#\d++|#x[\da-fA-F]++|nbsp)(?!;)", r"\g<0>;", text)  # as browsers forgive
-    tokens = _inlines().parseInline(text)[0].children or []
+    tokens = _INLINES.parseInline(text)[0].children or []
     return one_line(clean("".join(token.content for token in tokens)).translate(_INVISIBLE))
-
-
-@cache
-def _inlines() -> MarkdownIt:
-    return MarkdownIt("js-default", {"maxNesting": 20})
-
-
-@cache
-def _blocks() -> MarkdownIt:
-    parser = MarkdownIt("js-default", {"maxNesting": 20}).disable(["table", "reference", "inline"])
-    parser.block.ruler.before("code", "pipe_table", _pipe_table, {"alt": ["paragraph"]})
-    return parser
 
 
 def cells_of(line: str) -> list[str]:
@@ -106,7 +100,7 @@ def cells_of(line: str) -> list[str]:
 
 
 def _pipe_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Unlike GitHub's rule, this needs no header and drops no cell."""
+    """Parses a pipe table. Unlike GitHub's rule, it needs no header and drops no cell."""
 
     def source(number: int) -> str:
         if number >= end or state.sCount[number] < state.blkIndent:
@@ -133,3 +127,6 @@ def _pipe_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         table.meta["rows"], table.map = rows, [start, number]
         state.line = number
     return True
+
+
+_BLOCKS.block.ruler.before("code", "pipe_table", _pipe_table, {"alt": ["paragraph"]})

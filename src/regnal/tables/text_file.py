@@ -1,7 +1,7 @@
-"""Plain text: one entry a line, or pages pasted from a book."""
+"""Reads tables from plain text: one entry a line, or pages pasted from a book."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import takewhile
 
 from msgspec import Struct
@@ -9,25 +9,15 @@ from msgspec.structs import replace
 
 from regnal.chance.dice import Dice
 from regnal.chance.table import Table
-from regnal.tables.lists import FIRST_ROLLS, Line, list_table, plain_table
-from regnal.tables.rows import (
-    Fault,
-    Range,
-    dice_in,
-    infer_dice,
-    leading_range,
-    next_rolls,
-    stated_dice,
-    warned,
-    without_dice,
-)
+from regnal.tables import ranges
+from regnal.tables.build import FIRST_ROLLS, Line, TableError, list_table, warned
+from regnal.tables.ranges import Range, dice_in, leading_range, stated_dice, without_dice
 from regnal.text.matching import name_key
-from regnal.text.obsidian import FRONT_MATTER
 from regnal.text.refusal import Refusal
 from regnal.text.words import clean, one_line, quoted
 
 # One line more than these is more likely a title and a table than an odd die.
-_TELLTALE_SIZES = (12, 20, 36, 50, 100)
+_COMMON_SIZES = (12, 20, 36, 50, 100)
 _DIE_AND_NAME = re.compile(r"[dD]\d+ [A-Z]")
 _LONGEST_HEADER = 80
 _LABELS = 3  # lines between a die and its first row: column names, or a sentence
@@ -36,12 +26,10 @@ _TWICE = re.compile(r"^(.+?)(?: \1)+$")  # a header over each column
 _ROLL = r"\d{1,3}(?:[-–—]\d{1,3})?"
 _MARKED_ROLL = re.compile(rf" (?={_ROLL}(?:[.):] \S| [A-Z]))")
 _ANY_ROLL = re.compile(rf" (?={_ROLL}[.):]? \D)")
-_PLACEHOLDER = r"(?<![{$])\{([\w /'-]+)\}"
-_ORACLE_LINK = r"\[([^\[\]]+)\]\((?:datasworn:)?(?:[\w.]*oracle_rollable:|id:)[^()]*\)"
 
 
 def read(text: str, stem: str) -> Iterator[Table | Refusal]:
-    refuse_perchance(text)
+    _refuse_perchance(text)
     lines = [
         Line(number, re.sub(r"^[-*•] ", "", one_line(clean(line))).strip("| "))
         for number, line in enumerate(text.split("\n"), 1)
@@ -50,14 +38,20 @@ def read(text: str, stem: str) -> Iterator[Table | Refusal]:
 
 
 def line_tables(lines: list[Line], stem: str) -> Iterator[Table | Refusal]:
-    pasted = tables_in(lines)
-    if lines and not pasted:
-        yield _titled_list(unfolded(lines, None), stem)
-    for each in pasted:
+    """Yields each table in the lines. With no die above them, they may be one plain list."""
+    starts = list(_starts(lines))
+    if len(starts) <= 1 and not any(start.dice for start in starts):
+        if lines:
+            yield _titled_list(unfolded(lines, None), stem)
+        return
+    for start, end in zip(starts, [*(each.top for each in starts[1:]), len(lines)], strict=True):
+        headers = {line.text for line in lines[start.top : start.body]}  # repeated on a new page
+        body = [lines[start.body]]
+        body += (line for line in lines[start.body + 1 : end] if line.text not in headers)
+        body = unfolded(_without_prose(body, start.dice), start.dice)
         try:
-            stated_dice(each.header)
-            table = list_table(each.lines, each.dice, "from the header")
-            yield replace(table, headings=(each.name,))
+            stated_dice(" ".join(sorted(headers)))  # refuses dice that Regnal cannot roll
+            yield replace(list_table(body, start.dice, "from the header"), headings=(start.name,))
         except Refusal as refusal:
             yield refusal
 
@@ -72,10 +66,10 @@ def _titled_list(lines: list[Line], stem: str) -> Table:
     if rest and _is_title(first.text, rest[0].text, stem):
         table = list_table(rest, stated_dice(first.text), "from the header")
         return replace(table, aliases=(first.text.strip("#: "),))
-    table = list_table(lines, None, "")
+    table = list_table(lines)
     if table.rows[0].line == first.number and _may_be_title(first, rest):
-        doubt = f"{quoted(first.text)} is read as an entry; if it is a title, end it with a colon."
-        return warned(table, f"line {first.number}: {doubt}")
+        warning = "is read as an entry; if it is a title, end it with a colon."
+        return warned(table, f"line {first.number}: {quoted(first.text)} {warning}")
     return table
 
 
@@ -89,14 +83,7 @@ def _may_be_title(first: Line, rest: list[Line]) -> bool:
     numbers = [line.number for line in rest]
     unbroken = len(rest) > 1 and numbers[-1] - numbers[0] == len(rest) - 1
     set_apart = unbroken and numbers[0] > first.number + 1
-    return set_apart or len(rest) in _TELLTALE_SIZES or bool(_DIE_AND_NAME.match(first.text))
-
-
-class Pasted(Struct, frozen=True):
-    name: str
-    dice: Dice | None
-    lines: list[Line]
-    header: str
+    return set_apart or len(rest) in _COMMON_SIZES or bool(_DIE_AND_NAME.match(first.text))
 
 
 class _Start(Struct, frozen=True):
@@ -106,40 +93,25 @@ class _Start(Struct, frozen=True):
     dice: Dice | None = None
 
 
-def tables_in(lines: list[Line]) -> list[Pasted]:
-    """Empty if the lines are one list with no die above it."""
-    starts = list(_starts(lines))
-    if not starts or (len(starts) == 1 and not starts[0].dice):
-        return []
-    found = []
-    for start, end in zip(starts, [*(each.top for each in starts[1:]), len(lines)], strict=True):
-        headers = {line.text for line in lines[start.top : start.body]}  # repeated on a new page
-        body = [lines[start.body]]
-        body += (line for line in lines[start.body + 1 : end] if line.text not in headers)
-        body = unfolded(_without_prose(body, start.dice), start.dice)
-        found.append(Pasted(start.name, start.dice, body, " ".join(sorted(headers))))
-    return found
-
-
 def _starts(lines: list[Line]) -> Iterator[_Start]:
-    """A table starts under a die, or where the numbers begin again."""
+    """Yields where each table starts: under a die, or where the numbers begin again."""
     start, reached = _Start(-1, "", -1), None
     for index, line in enumerate(lines):
-        if index > start.body and (
-            found := _under_a_die(lines, index) or _numbered_afresh(lines, index, reached)
-        ):
-            start, reached = found, None
-            yield start
+        if index > start.body:
+            found = _under_a_die(lines, index) or _renumbered(lines, index, reached)
+            if found:
+                start, reached = found, None
+                yield start
         lead = leading_range(line.text, start.dice)
         if lead and (index == start.body or (reached is not None and _follows(lead[0], reached))):
             reached = lead[0].last
 
 
 def _follows(span: Range, roll: int) -> bool:
-    return span.first in next_rolls(roll)
+    return span.first in ranges.next_rolls(roll)
 
 
-def _numbered_afresh(lines: list[Line], body: int, reached: int | None) -> _Start | None:
+def _renumbered(lines: list[Line], body: int, reached: int | None) -> _Start | None:
     lead = leading_range(lines[body].text)
     if not lead or lead[0].first not in FIRST_ROLLS:
         return None
@@ -157,7 +129,7 @@ def _numbered_afresh(lines: list[Line], body: int, reached: int | None) -> _Star
 
 
 def _under_a_die(lines: list[Line], top: int) -> _Start | None:
-    """`d8 Device` is a header only if its rows follow; `d6 wolves` may well be an entry."""
+    """Returns the start of a table under a line such as `d8 Device`, if its rows follow."""
     header = lines[top].text
     dice = dice_in(header) if len(header) < _LONGEST_HEADER else None
     if dice is None or leading_range(header):
@@ -176,14 +148,14 @@ def _first_row(lines: list[Line], top: int, dice: Dice) -> int | None:
         if lead := leading_range(line.text, dice):
             span, following = lead[0], _rolls(lines[body + 1 : body + _WRAPS], dice)
             opens = span.first in (0, dice.lowest) or span.low is None
-            goes_on = following and (body == top + 1 or _ends(lines, body, dice))
+            goes_on = following and (body == top + 1 or _reaches_top_roll(lines, body, dice))
             return body if opens and (goes_on or span.last == dice.highest) else None
         if dice_in(line.text):
             break
     return None
 
 
-def _ends(lines: list[Line], body: int, dice: Dice) -> bool:
+def _reaches_top_roll(lines: list[Line], body: int, dice: Dice) -> bool:
     """Whether the die's top roll stands below, before the rolls begin again."""
     for index in range(body + 1, len(lines)):
         if lead := leading_range(lines[index].text, dice):
@@ -196,7 +168,7 @@ def _ends(lines: list[Line], body: int, dice: Dice) -> bool:
 
 
 def _first_entry(lines: list[Line], top: int, dice: Dice) -> int | None:
-    """Unnumbered entries belong to a die if there is one for each of its totals."""
+    """Returns where unnumbered entries start, if there is one for each total of the die."""
     end = top + 1 + len(dice.totals())
     fits = end == len(lines) or (
         end < len(lines) and _is_set_apart(lines, end) and dice_in(lines[end].text)
@@ -213,7 +185,7 @@ def _rolls(lines: list[Line], dice: Dice | None) -> list[Range]:
 
 
 def _title(lines: list[Line], below: int) -> tuple[int, str]:
-    """The line above and its words, unless it is the wrapped end of a row."""
+    """Returns the index and text of the line above, unless it is the wrapped end of a row."""
     index = below - 1
     text = lines[index].text if below else ""
     if not 0 < len(text) < _LONGEST_HEADER or leading_range(text):
@@ -223,7 +195,7 @@ def _title(lines: list[Line], below: int) -> tuple[int, str]:
 
 
 def _without_prose(lines: list[Line], dice: Dice | None) -> list[Line]:
-    """What follows the last row after an empty line is the book's text, if no row spans one."""
+    """Drops the book's text that follows the last row after an empty line."""
     leads = [leading_range(line.text, dice) for line in lines]
     for index, lead in enumerate(leads):
         if index and not lead and _is_set_apart(lines, index):
@@ -233,7 +205,7 @@ def _without_prose(lines: list[Line], dice: Dice | None) -> list[Line]:
 
 
 def unfolded(lines: list[Line], dice: Dice | None) -> list[Line]:
-    """Rows printed in columns (`1 Baker 4 Cooper`), one to a line, if they then fill a die."""
+    """Puts rows printed in columns (`1 Baker 4 Cooper`) one to a line, if they then fill a die."""
     titles = list(takewhile(lambda line: not leading_range(line.text), lines))
     body = lines[len(titles) :]
     for gap in (_MARKED_ROLL, _ANY_ROLL) if dice else (_MARKED_ROLL,):
@@ -242,84 +214,27 @@ def unfolded(lines: list[Line], dice: Dice | None) -> list[Line]:
         pieces = [replace(line, text=text) for line in body for text in gap.split(line.text)]
         rows = [(lead[0], piece) for piece in pieces if (lead := leading_range(piece.text))]
         rows.sort(key=lambda row: row[0].first)
-        if len(rows) == len(pieces) >= len(body) + 2 and _fill([span for span, _ in rows], dice):
+        spans = [span for span, _ in rows]
+        if len(rows) == len(pieces) >= len(body) + 2 and _cover_every_roll(spans, dice):
             return titles + [piece for _, piece in rows]
     return lines
 
 
-def _fill(spans: list[Range], dice: Dice | None) -> bool:
-    dice = dice or infer_dice(spans)
+def _cover_every_roll(spans: list[Range], dice: Dice | None) -> bool:
+    dice = dice or ranges.infer_dice(spans)
     if dice is None or sum(span.last - span.first + 1 for span in spans) != len(dice.totals()):
         return False
     return [roll for span in spans for roll in range(span.first, span.last + 1)] == [*dice.totals()]
 
 
-def refuse_perchance(text: str) -> None:
-    """Perchance, and other outlines, put each list's entries indented under its name."""
+def _refuse_perchance(text: str) -> None:
+    """Refuses lists whose entries are indented under their names, as in Perchance."""
     names = list(re.finditer(r"(?m)^([^\W\d][\w-]*|\$output) *(?=\n+(?:\t|  ) *\S)", text))
     called = set(re.findall(r"\[(\w+)", text)) | {"output", "$output"}
     margin = len(re.findall(r"(?m)^[^\s/]", text))
     if any(name[1] in called for name in names) or len(names) == margin > 1:
-        raise Fault(
+        raise TableError(
             text.count("\n", 0, names[0].start()) + 1,
             "this is several lists, indented as for Perchance; save it as .md with a heading such "
             f"as ## {names[0][1]} over each, and write {{name}} for [name].",
         )
-
-
-def with_curve_warning(table: Table) -> Table:
-    """Solo RPG Toolkit rolls a list called `Mood 2d` on a bell curve."""
-    curve = re.search(r" ([2-9])d$", table.name)
-    if not curve or not table.dice_source.startswith("counted"):
-        return table
-    sides, spare = divmod(table.dice.highest - 1, int(curve[1]))
-    advice = "number the rows" if spare else f"put {curve[1]}d{sides + 1} in its heading"
-    return warned(table, f"{quoted(table.name)} is rolled evenly; for a curve, {advice}.")
-
-
-def oracle_name(note: str) -> str:
-    """The name in the front matter of an oracle for Iron Vault, or ""."""
-    front = FRONT_MATTER.match(note)
-    fields = front[1] if front and "oracle_rollable" in front[1] else ""
-    name = re.search(r"(?m)^name: *(.+)", fields)
-    return name[1].strip("\"' ") if name else ""
-
-
-def link_warnings(note: str) -> dict[int, str]:
-    """By line, for each link to an oracle, which Iron Vault would roll."""
-    lines = enumerate(note.split("\n") if "](" in note else (), 1)
-    return {
-        number: f"line {number}: the link {quoted(link[1])} is not rolled; write {{{link[1]}}}."
-        for number, line in lines
-        if (link := re.search(_ORACLE_LINK, line))
-    }
-
-
-def template_lines(note: str) -> list[Line]:
-    """Solo RPG Toolkit's templates: front matter such as `rumour: "{who} was seen"`."""
-    front = FRONT_MATTER.match(note)
-    fields = (
-        re.fullmatch(r"([\w -]+): *([\"']?)(.*)\2 *", line)
-        for line in (front[0] if front else "").split("\n")
-    )
-    return [
-        Line(number, field[3], source=field[1])
-        for number, field in enumerate(fields, 1)
-        if field and re.search(_PLACEHOLDER, field[3])
-    ]
-
-
-def template_table(templates: list[Line], headings: Iterable[str]) -> Table | None:
-    """None unless they call on the note's own headings, for which `{name}` may mean Names."""
-    known = {name_key(each).removesuffix("s"): each for each in headings}
-
-    def heading(placeholder: re.Match[str]) -> str:
-        return known.get(name_key(placeholder[1]).removesuffix("s"), "")
-
-    if not any(heading(x) for line in templates for x in re.finditer(_PLACEHOLDER, line.text)):
-        return None
-    lines = [
-        Line(line.number, re.sub(_PLACEHOLDER, lambda x: f"{{{heading(x) or x[1]}}}", line.text))
-        for line in templates
-    ]
-    return plain_table(lines, None, "")

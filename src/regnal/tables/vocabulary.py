@@ -1,4 +1,4 @@
-"""What `tables/notes.toml` holds, and how a note's words are matched with it."""
+"""The words in `tables/notes.toml`, and how a note's words are matched against them."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -53,7 +53,7 @@ class _File(Struct, forbid_unknown_fields=True):
 
 @lru_cache(maxsize=8192)
 def word_key(text: str) -> str:
-    """The text as words are compared.
+    """Returns the form in which words are compared.
 
     `01 Factions`, `z_faction` and `#Faction` are one, and so are `heldBy` and `held_by`.
     """
@@ -62,7 +62,7 @@ def word_key(text: str) -> str:
 
 
 class Words:
-    """Holds a text if it is one of them, however it is spelt."""
+    """A set of words that ignores case, punctuation and plurals."""
 
     def __init__(self, words: Iterable[str]) -> None:
         self.keys = set(filter(None, map(word_key, words)))
@@ -86,7 +86,7 @@ class Vocabulary:
         }
         self._templates = Words(file.templates)
         self._months = {comparable(name): number for name, number in file.months.items()}
-        # Backwards, so that a word of ours under `other` yields to the player's use of it.
+        # Reversed, so that the player's use of a word beats its built-in place under `other`.
         kinds = reversed(file.kinds.items())
         self._kinds = {word_key(word): kind for kind, words in kinds for word in words}
         mark, filler = (
@@ -96,13 +96,13 @@ class Vocabulary:
         self._private = re.compile(rf"(?:{filler})*{mark}(?:{mark}|{filler})*\d*")
 
     def type(self, text: str) -> Kind | None:
-        """The kind that a type field names: `Minor Factions` does, `The Thieves Guild` not."""
+        """Returns the kind that a type field names, as in `Minor Factions`."""
         last = text.rpartition(" ")[2]
         as_plural = self._kinds.get(word_key(last)) if last.lower().endswith("s") else None
         return self._kinds.get(word_key(text)) or as_plural
 
     def kind(self, text: str) -> Kind | None:
-        """The kind that a tag or a folder names. `In Progress` holds no threads."""
+        """Returns the kind that a tag or a folder names, which is never a thread or a clock."""
         kind = self.type(text)
         return None if kind in ("thread", "clock") else kind
 
@@ -114,7 +114,7 @@ class Vocabulary:
         return len(key) <= _LONGEST_LABEL and self._private.fullmatch(key) is not None
 
     def is_referees(self, name: str) -> bool:
-        """As `GM Vault` and `_DM's things` are."""
+        """Whether a name starts with a word for the referee, as `GM Vault` does."""
         return any(word in self.referees for word in re.findall(r"[^\W\d_]+", name)[:1])
 
     def is_private_folder(self, name: str) -> bool:

@@ -15,7 +15,7 @@ HUES = (212, 28, 142, 282, 48, 182, 336, 96, 248, 8, 164, 308)  # what a `colour
 
 
 def around(hex: Hex) -> list[Hex]:
-    """The six that touch it, clockwise from the south-east."""
+    """Returns the six hexes that touch this one, clockwise from the south-east."""
     q, r = hex
     return [(q + 1, r), (q, r + 1), (q - 1, r + 1), (q - 1, r), (q, r - 1), (q + 1, r - 1)]
 
@@ -26,7 +26,7 @@ def distance(a: Hex, b: Hex) -> int:
 
 
 def southing(hex: Hex) -> int:
-    """How far down the picture it lies, in half hexes."""
+    """Returns how far down the picture the hex lies, in half hexes."""
     return 2 * hex[1] + hex[0]
 
 
@@ -36,7 +36,7 @@ class Region(Struct, frozen=True):
     holder: str = ""
     colour: int | None = None
     fortified: bool = False
-    changed: bool = False  # hands, this turn
+    changed: bool = False  # it changed hands this turn
 
 
 class Holding(Struct, frozen=True):
@@ -53,13 +53,13 @@ class HexMap(Struct, frozen=True):
     factions: tuple[str, ...] = ()  # any others whose initials must differ from the holders'
 
     def roads(self) -> list[tuple[Region, Region]]:
-        """Neighbours that do not touch, the nearest first."""
+        """Returns the pairs of neighbours that do not touch, the nearest first."""
         pairs = [(self.regions[a], self.regions[b]) for a, b in sorted(self._pairs())]
         apart = [(a, b) for a, b in pairs if distance(a.at, b.at) > 1]
         return sorted(apart, key=lambda pair: distance(pair[0].at, pair[1].at))
 
     def borders(self) -> list[tuple[Hex, int]]:
-        """Where places touch without being neighbours: a hex, and one of its first three sides."""
+        """Returns the hex and side (0 to 2) where two places touch but are not neighbours."""
         if not self.links:  # nothing is known of its borders, so none is closed
             return []
         index, pairs = {region.at: i for i, region in enumerate(self.regions)}, self._pairs()
@@ -71,12 +71,12 @@ class HexMap(Struct, frozen=True):
         ]
 
     def beside(self, holder: str) -> list[Region]:
-        """The others' places that are next to this holder's."""
+        """Returns the places next to this holder's that it does not hold."""
         pairs = ((self.regions[a], self.regions[b]) for x in self.links for a, b in (x, x[::-1]))
         return [other for own, other in pairs if own.holder == holder != other.holder]
 
     def holdings(self) -> dict[str, Holding]:
-        """By holder, the largest first."""
+        """Returns the legend by holder, the largest first."""
         colours = {region.holder: region.colour for region in self.regions if region.holder}
         letters = initials([*self.factions, *colours])
         sizes = Counter(region.holder for region in self.regions if region.holder)
@@ -87,16 +87,17 @@ class HexMap(Struct, frozen=True):
 
 
 def initials(names: Iterable[str]) -> dict[str, str]:
-    """Returns at most two columns for each name, unlike any other's in whatever case."""
+    """Returns initials for each name: at most two columns wide, and unique whatever the case."""
     chosen: dict[str, str] = {}
     for name in sorted(set(names)):  # not by size, so that they outlast a conquest
         taken = {each.casefold() for each in chosen.values()}
-        fitting = (each for each in _ideas(name) if 0 < columns(each) <= 2 + each.isdigit())
+        options = _possible_initials(name)
+        fitting = (each for each in options if 0 < columns(each) <= 2 + each.isdigit())
         chosen[name] = next(each for each in fitting if each.casefold() not in taken)
     return chosen
 
 
-def _ideas(name: str) -> Iterator[str]:
+def _possible_initials(name: str) -> Iterator[str]:
     words = [word for word in re.findall(r"\w+", name) if word.lower() not in ("the", "of", "s")]
     if words:
         first = words[0][0].upper()

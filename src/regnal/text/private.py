@@ -1,4 +1,4 @@
-"""Private notes, between two `%%`, and the comments that count as such in a file."""
+"""Finds and removes private notes: text between two `%%`, and HTML comments in a file."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -15,7 +15,7 @@ _HIDDEN_OR_QUOTED = (
     rf"|(?P<note>%%)(?:{_CODE}|[^%`\n]++|.)*?(?:%%|(?P<open_note>\Z))"
     r"|(?P<html><!--).*?(?:-->|(?P<open_html>\Z))"
 )
-_GAP = "\0"  # stands where a note stood; cleaned text has none
+_GAP = "\0"  # marks where a note was; cleaned text never has this character
 
 
 class Comment(Struct, frozen=True, order=True):
@@ -26,12 +26,12 @@ class Comment(Struct, frozen=True, order=True):
 
 
 def public(typed: str) -> str:
-    """One typed answer without its notes. A lone `%%` there is ordinary text."""
+    """Returns one typed answer without its private notes. A lone `%%` there is ordinary text."""
     return _close_gaps(NOTE.sub(_GAP, typed)).strip() if MARK in typed else typed
 
 
 def comments(page: str) -> list[Comment]:
-    """Every `%%` note and HTML comment of a Markdown file, in order. Nothing else decides this.
+    """Returns every `%%` note and HTML comment of a Markdown file, in order.
 
     Notes within one line are found first, so that a stray mark cannot pair with a part of a
     later note and turn it inside out. In code, only a whole `%%` note is private. A passage's id
@@ -54,8 +54,9 @@ def comments(page: str) -> list[Comment]:
             text = page[each.start() : each.end()].removeprefix(mark)
             text = text if is_open else text.removesuffix(MARK if each["note"] else "-->")
             found.append(Comment(*each.span(), text.strip(), mark if is_open else ""))
-            spanning += found[-1:] if each["note"] else []
-    if any(_is_doubtful(rest, each) for each in spanning) and len(spanning) > 1:
+            if each["note"]:
+                spanning.append(found[-1])
+    if any(_may_be_stray(rest, each) for each in spanning) and len(spanning) > 1:
         start, end = spanning[0].start, spanning[-1].end
         found = [each for each in found if each.start != start]
         found.append(Comment(start, end, page[start + len(MARK) : end].strip(), MARK))
@@ -68,7 +69,7 @@ def comments(page: str) -> list[Comment]:
     return outermost
 
 
-def _is_doubtful(page: str, note: Comment) -> bool:
+def _may_be_stray(page: str, note: Comment) -> bool:
     """Whether a mark may be a stray one, so that any note near it could be inside out.
 
     That is so if one is left over, or if a note of several paragraphs begins or ends in mid-line.
@@ -83,7 +84,7 @@ def _note(page: str, start: int, end: int) -> Comment:
 
 
 def replace_comments(page: str, found: Iterable[Comment], by: Callable[[str], str]) -> str:
-    """The page with `by(comment as written)` in place of each."""
+    """Returns the page with `by(comment as written)` in place of each comment."""
     pieces, at = list[str](), 0
     for comment in found:
         pieces += page[at : comment.start], by(page[comment.start : comment.end])
@@ -104,7 +105,7 @@ def public_page(page: str) -> tuple[str, str]:
 
 
 def without_spans(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    """Returns the text without those stretches, which may overlap, and with no gap left."""
+    """Returns the text without those spans, which may overlap, and with no gap left."""
     pieces, at = [], 0
     for start, end in sorted(spans):
         pieces.append(text[at:start])
@@ -113,7 +114,7 @@ def without_spans(text: str, spans: Iterable[tuple[int, int]]) -> str:
 
 
 def as_notes(passage: str) -> str:
-    """Returns a private note for each line, so that no later edit can bare one."""
+    """Returns the passage as one private note a line, so that no later edit can expose it."""
     words = re.sub(r"%%|<!--|-->", "", without_ids(passage))
     lines = re.sub(r"%(?=%)", "% ", words).split("\n")
     return "\n".join(f"{MARK} {line.strip()} {MARK}" if line.strip() else "" for line in lines)
@@ -135,7 +136,7 @@ def _close_gaps(text: str) -> str:
 
 
 def split_outside_notes(text: str, separator: str, most: int | None = None) -> list[str]:
-    """Split into at most `most` trimmed pieces. Half a note would no longer be private."""
+    """Splits the text into at most `most` trimmed pieces, never inside a private note."""
     hidden = NOTE.sub(lambda note: "%" * len(note[0]), text)
     pieces, start = [], 0
     for piece in hidden.split(separator, -1 if most is None else most - 1):
