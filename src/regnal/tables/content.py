@@ -101,6 +101,7 @@ class ContentFiles:
         self._genre = USUAL_GENRE
         self._data: dict[object, object] = {}
         self._read: dict[Path, tuple[tuple[int, ...], Reading]] = {}
+        self._toml: list[Path] | None = None
         self._ranked: list[list[Path]] = []
         self._loaded: dict[int, _Layer] = {}
         self._found: dict[tuple[str, str], Table] = {}
@@ -108,6 +109,7 @@ class ContentFiles:
     def look_again(self) -> None:
         """Forgets what was found, since files may have changed since the last line."""
         self._ranked, self._loaded, self._found, self._data = [], {}, {}, {}
+        self._toml = None
 
     def tables(self) -> list[Table]:
         index: dict[str, Table] = {}
@@ -135,15 +137,23 @@ class ContentFiles:
         genres = (path for folder in self._folders for path in (folder / GENRES).glob("*"))
         return [*self._folders, *(path for path in genres if path.name.lower() == self._genre)]
 
+    def _toml_files(self) -> list[Path]:
+        """Returns the player's files with .toml in their names, the lowest precedence first."""
+        if self._toml is None:
+            self._toml = []
+            for folder in reversed(self._player_folders()):
+                self._toml += filter(Path.is_file, sorted(folder.glob("[!.~]*.[tT][oO][mM][lL]*")))
+        return self._toml
+
     def data(
         self, name: str, kind: type[T], *, adding: bool = False, check: Check[T] | None = None
     ) -> T:
         key = name, check, adding
         if key not in self._data:  # rivals ask hundreds of times in one line
-            from regnal.tables.data_files import read_data
+            from regnal.tables.data_files import files_named, read_data
 
             ours = [shipped("tables"), *reversed(_shipped_folders(self._genre))]
-            theirs = self._player_folders()[::-1]
+            theirs = files_named(name, self._toml_files())
             checked = (lambda data: check(data, self)) if check else None
             self._data[key] = read_data(f"{name}.toml", ours, theirs, kind, checked, adding=adding)
         return cast(T, self._data[key])

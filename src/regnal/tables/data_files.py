@@ -1,5 +1,6 @@
 """Reads the TOML data files. A player's file is checked, and merged into the built-in one."""
 
+import re
 import tomllib
 from collections.abc import Callable, Collection, Sequence
 from math import isfinite
@@ -8,34 +9,66 @@ from typing import Any, TypeVar, cast
 
 import msgspec
 
-from regnal.tables.files import stamp
+from regnal.tables.files import read_text, stamp
+from regnal.text.matching import closest
 from regnal.text.refusal import Refusal
 from regnal.text.validation import DataError, must_be_among, must_name_only
 from regnal.text.words import PLACEHOLDER, quoted
 
 T = TypeVar("T")
+# A TOML file's name, with any endings that an editor adds. Others, such as .bak, are deliberate.
+_TOML_NAME = re.compile(r"(.+?)\.toml(?:\.(?:toml|txt|md|rtf|docx?|odt))*")
+# A well-formed string or a comment, in which curly quotes do no harm.
+_STRING_OR_COMMENT = re.compile(r"""(?:"(?:\\.|[^"\\])*"|'[^']*')(?=\s*(?:[,\]}=.#]|$))|#.*""")
 _read: dict[tuple[object, ...], object] = {}
+
+
+def files_named(name: str, paths: Sequence[Path]) -> list[Path]:
+    """Returns the files called `name.toml`, in any case, and refuses one that is nearly so."""
+    right = [path for path in paths if path.name.lower() == f"{name}.toml"]
+    for path in paths:
+        found = _TOML_NAME.fullmatch(path.name.lower())
+        if not found or path in right:
+            continue
+        stem = found[1]
+        is_spare_copy = right and re.match(rf"{name}[\W\d_]", stem)  # such as `moves (1).toml`
+        if not is_spare_copy and _is_nearly(stem, name):
+            advice = f"rename it {name}.toml, or move it out of that folder"
+            raise Refusal(f"{path} is not read under that name; {advice}.")
+    return right
+
+
+def _is_nearly(stem: str, name: str) -> bool:
+    """Whether it is like `move` or `moves (1)` for `moves`. `moves-old` is set aside on purpose."""
+    letters = re.sub(r"[\W\d_]", "", stem)
+    if abs(len(letters) - len(name)) > 2 or len(set(letters) ^ set(name)) > 2:
+        return False  # without importing difflib, which is slow
+    return closest(letters, [name], 0.8) is not None
 
 
 def read_data(
     name: str,
     ours: Sequence[Path],
-    theirs: Sequence[Path],
+    own: Sequence[Path],
     kind: type[T],
     check: Callable[[T], None] | None,
     *,
     adding: bool,
 ) -> T:
-    """Merges each folder's file of that name into those before. Only the player's are checked."""
+    """Merges the file of that name in each of `ours`, then the player's `own` files, in order."""
     # This runs for every line, and only the player's files can have changed.
-    own = [path for path in (folder / name for folder in theirs) if path.is_file()]
     key = kind, adding, name, *ours, *((path, stamp(path)) for path in own)
     if key not in _read:
         fields: dict[str, Any] = {}
         shipped = [path for path in (folder / name for folder in ours) if path.is_file()]
         for path in dict.fromkeys([*shipped, *own]):
             try:
-                layer = _lower(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+                # Ours are UTF-8, and finding that out would slow every launch.
+                text = path.read_text("utf-8") if path in shipped else read_text(path)
+            except Refusal as refusal:
+                raise Refusal(f"{path}: {refusal}") from None
+            try:
+                layer = _lower(tomllib.loads(text))
                 base, fields = fields, _merged(fields, layer, adding)
                 if path not in shipped:
                     from msgspec.inspect import type_info  # slow to import
@@ -44,6 +77,8 @@ def read_data(
                     data = msgspec.convert(fields, kind)
                     if check:
                         check(data)
+            except tomllib.TOMLDecodeError as error:
+                raise Refusal(f"{path} cannot be used {_syntax_problem(text, error)}") from None
             except DataError as error:
                 raise Refusal(f"{path} has a slip {error}") from None
             except (ValueError, msgspec.ValidationError) as error:
@@ -51,6 +86,18 @@ def read_data(
                 raise Refusal(f"{path} cannot be used ({problem}); mend it.") from None
         _read[key] = msgspec.convert(fields, kind)
     return cast(T, _read[key])
+
+
+def _syntax_problem(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """Returns the cause and what to do, naming curly quotes if they are where the TOML broke."""
+    at = re.search(r"\(at line (\d+), column \d+\)$", str(error))  # else at the end of the file
+    for number, line in enumerate(text.split("\n"), 1):
+        if at and number != int(at[1]):
+            continue
+        if quote := re.search("[“”„‘’‚«»]", _STRING_OR_COMMENT.sub("", line)):
+            advice = 'type straight quotes (") around text, and turn off smart quotes'
+            return f"(line {number} has a curly quote, {quote[0]}); {advice}."
+    return f"({error}); mend it."
 
 
 def _lower(value: Any) -> Any:

@@ -33,6 +33,8 @@ def read_file(path: Path) -> Reading:
     file, stem, suffix = clean(path.name), clean(path.stem), path.suffix.lower()
     found: list[Table | Refusal] = []
     try:
+        if stem.lower().endswith(".toml"):
+            raise Refusal(f"a TOML file is not a table; take {path.suffix} off its name.")
         if suffix not in READERS:
             raise Refusal("Regnal reads .md, .txt, .csv, .tsv and .json; save it as one of those.")
         found += READERS[suffix](without_controls(read_text(path)), stem)
