@@ -23,4 +23,4 @@ def test_a_step_may_not_record_before_its_last_question():
     rulebook = replace(RULEBOOK, procedures={"hasty": Procedure(step)})
     play = Play(rulebook, State(), None, SeededRandom({}, 1))
     with pytest.raises(AssertionError, match="records nothing"):
-        play.command(Command("hasty", "", step), "")
+        play.command(Command("hasty", step), "")

@@ -19,7 +19,6 @@ from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.game import Game
 from regnal.events.turn import ActionRolled
 from regnal.game.rules.content import OF_MOVES, VERBS, tempers, wording
-from regnal.game.saga.queries import QUERIES
 from regnal.state.model import HEIR
 from regnal.state.roster import FACTION
 from regnal.storage.folder import Folder
@@ -187,10 +186,6 @@ def parts(scratch):
         "tempers": table(
             ["Temper", "It"],
             [[f"`{name}`", each.about] for name, each in tempers(ContentFiles([])).tempers.items()],
-        ),
-        "queries": table(
-            ["Query", "Finds a", "That is"],
-            [[f"`{name}`", each.kind, each.about] for name, each in QUERIES.items()],
         ),
         "effects": table(["Effect", "Does", "In a move"], map(effect, VERBS)),
         "lines": table(["A line", "Means"], [[f"`{line}`", use] for line, use in LINES.items()]),

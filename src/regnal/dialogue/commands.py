@@ -25,14 +25,17 @@ MOST_HITS = 20
 
 
 def status(game: Game, _: str) -> Reply:
+    """How everything stands."""
     return Reply([heading(title(game.history))], status=full_status(game.history))
 
 
 def show_recap(game: Game, _: str) -> Reply:
+    """The story so far, on one screen."""
     return Reply(recap=recap(game.history, game.question, game.now()))
 
 
 def search(game: Game, words: str) -> Reply:
+    """Search the journal."""
     found = lists.search_results(game.history, words)
     rows = list(islice(found, MOST_HITS))
     if next(found, None):
@@ -42,17 +45,16 @@ def search(game: Game, words: str) -> Reply:
 
 
 def tables(game: Game, word: str) -> Reply:
+    """What can be rolled, and on which die."""
     content = game.content
-    found = [
-        table
-        for table in content.tables()
-        if comparable(word) in comparable(f"{table.name} {table.file}")
-    ]
+    wanted = comparable(word)
+    found = [it for it in content.tables() if wanted in comparable(f"{it.name} {it.file}")]
     rows = lists.table_summaries(found) or [row(f"No table matches {quoted(word)}.")]
     return Reply([*rows, *map(warning, content.problems())])
 
 
 def suggest(game: Game, _: str) -> Reply:
+    """Offer a move, or a name or goal for a new faction."""
     if game.hints.suggest is None:
         raise Refusal(
             "/suggest helps when a faction is asked what it attempts, or is being founded."
@@ -68,6 +70,7 @@ def suggest(game: Game, _: str) -> Reply:
 
 
 def rules(game: Game, word: str) -> Reply:
+    """The rules and rulings."""
     rows = []
     for topic, every in game.content.data("rules", dict[str, list[str]]).items():
         if found := [it for it in every if comparable(word) in comparable(f"{topic} {it}")]:
@@ -76,30 +79,32 @@ def rules(game: Game, word: str) -> Reply:
 
 
 def undo(game: Game, _: str) -> Reply:
+    """Take back the last line."""
     line = game.undo()
     options = {each.line: each.label for each in game.question.choices if each.group == "option"}
     words = shorten(options.get(line, line))
-    return Reply(
-        [row(quiet(f"Took back: {words}" if line else "Took back an Enter."))],
-        prefill=line,
-        rewound=True,
-    )
+    said = f"Took back: {words}" if line else "Took back an Enter."
+    return Reply([row(quiet(said))], prefill=line, rewound=True)
 
 
 def restore(game: Game, _: str) -> Reply:
+    """Put back passages that an editor's save dropped."""
     restored = counted(game.campaign.restore(game.now()), "passage")
     return Reply([row(f"Put back {restored}, at the end of the page.")])
 
 
 def edit(game: Game, _: str) -> Reply:
+    """Open the journal in your editor."""
     return Reply(edit=game.history.folder.page(game.history.session.number))
 
 
 def next_session(game: Game, name: str) -> Reply:
+    """Start the next session."""
     return Reply(game.begin_session(name and read_name(name), f"/session {name}".strip()))
 
 
 def export(game: Game, words: str) -> Reply:
+    """Write a post (/export html; chapter), or the whole site."""
     from regnal.export.run import export_to_folder
 
     result = export_to_folder(game.history, order_from_words(words), game.progress)
@@ -107,6 +112,8 @@ def export(game: Game, words: str) -> Reply:
 
 
 def leave(game: Game, note: str) -> Reply:
+    """Leave, with a private reminder for next time."""
+
     def leave_note(play: Play) -> None:
         play.record(ReminderLeft(note))
         play.resume()
@@ -119,7 +126,7 @@ def leave(game: Game, note: str) -> Reply:
 class Handler(Usage, frozen=True):
     """A command that looks at the campaign or manages it, rather than playing by its rules."""
 
-    run: Callable[[Game, str], Reply]
+    step: Callable[[Game, str], Reply]
     asks: str = ""  # if it cannot do without its argument
     offers: Mapping[str, Completions] = {}
 
@@ -141,10 +148,12 @@ def find_command(name: str) -> Command | Handler:
 
 
 def show_dossier(game: Game, name: str) -> Reply:
+    """The history of a faction, character or conflict."""
     return Reply(dossier(game.history, name))
 
 
 def _help(_game: Game, topic: str) -> Reply:
+    """Commands and keys."""
     if topic:
         command = find_command(topic.removeprefix("/"))
         rows = [row(strong(f"/{command.usage}")), row(f"{command.help}.", indent=2)]
@@ -168,40 +177,28 @@ def _offer_formats(_state: State, _content: Content) -> Iterable[Choice]:
 
 
 _LOOKING = [
-    Handler("status", "How everything stands", status),
-    Handler("recap", "The story so far, on one screen", show_recap),
-    Handler(
-        "dossier NAME",
-        "The history of a faction, character or conflict",
-        show_dossier,
-        "Whose dossier?",
-        {"name": names(*DOSSIER_KINDS)},
-    ),
-    Handler("search WORDS", "Search the journal", search, "Search for what?"),
-    Handler("tables [WORD]", "What can be rolled, and on which die", tables),
-    Handler("suggest", "Offer a move, or a name or goal for a new faction", suggest),
-    Handler("rules [WORD]", "The rules and rulings", rules),
-    Handler("help [COMMAND]", "Commands and keys", _help, offers={"command": offer_commands}),
+    Handler("status", status),
+    Handler("recap", show_recap),
+    Handler("dossier NAME", show_dossier, "Whose dossier?", {"name": names(*DOSSIER_KINDS)}),
+    Handler("search WORDS", search, "Search for what?"),
+    Handler("tables [WORD]", tables),
+    Handler("suggest", suggest),
+    Handler("rules [WORD]", rules),
+    Handler("help [COMMAND]", _help, offers={"command": offer_commands}),
 ]
 _MANAGING = [
-    Handler("undo", "Take back the last line", undo),
-    Handler(
-        "fix OLD; NEW",
-        "Mend the last place where some words stand",
-        fix,
-        "Which words, and what should they be? As in: teh; the",
-    ),
-    Handler("edit", "Open the journal in your editor", edit),
-    Handler("restore", "Put back passages that an editor's save dropped", restore),
-    Handler("session [TITLE]", "Start the next session", next_session),
+    Handler("undo", undo),
+    Handler("fix OLD; NEW", fix, "Which words, and what should they be? As in: teh; the"),
+    Handler("edit", edit),
+    Handler("restore", restore),
+    Handler("session [TITLE]", next_session),
     Handler(
         "export FORMAT[; DETAIL; SESSIONS]",
-        "Write a post (/export html; chapter), or the whole site",
         export,
         f"Export as what: {', '.join(FORMATS)}?",
         {"format": _offer_formats, "detail": lambda _state, _content: map(Choice, DETAILS)},
     ),
-    Handler("quit [NOTE]", "Leave, with a private reminder for next time", leave),
+    Handler("quit [NOTE]", leave),
 ]
 
 GROUPS: dict[str, list[Command | Handler]] = {

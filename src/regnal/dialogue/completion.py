@@ -38,11 +38,8 @@ def completions(dialogue: Dialogue, typed: str) -> tuple[int, list[Choice]]:
     piece = re.split("[;,]", typed)[-1].lstrip(" +-")
     wanted = comparable(piece)
     # A fact is offered by its number, and found by its words too.
-    found = [
-        each
-        for each in choices
-        if wanted in comparable(f"{each.line} {each.why}" if each.line[:1] == "#" else each.line)
-    ]
+    words = ((it, f"{it.line} {it.why}" if it.line[:1] == "#" else it.line) for it in choices)
+    found = [choice for choice, text in words if wanted in comparable(text)]
     return len(piece), sorted(found, key=lambda each: not comparable(each.line).startswith(wanted))
 
 

@@ -130,7 +130,7 @@ class Dialogue:
         return Reply(self.game.play(line, lambda play: play.answer(answer, literal=literal)))
 
     def _answer_handler(self, command: Handler, answer: str) -> Reply:
-        reply = command.run(self.game, answer) if answer else Reply()
+        reply = command.step(self.game, answer) if answer else Reply()
         self._asking = None
         return reply
 
@@ -143,7 +143,7 @@ class Dialogue:
             self._asking = command
             return Reply()
         else:
-            reply = command.run(self.game, arguments)
+            reply = command.step(self.game, arguments)
         self._asking = None
         return reply
 

@@ -66,12 +66,8 @@ def _facts(timeline: Timeline, history: FactionHistory, about: int) -> Iterator[
         if fact.about != about:
             continue
         struck = "" if fact.struck is None else f" (struck in turn {fact.struck})"
-        yield row(
-            fact.text,
-            quiet(f" ({SIGN_NAMES[fact.sign]}){struck}" if fact.sign else struck),
-            indent=2,
-            hang=2,
-        )
+        remark = f" ({SIGN_NAMES[fact.sign]}){struck}" if fact.sign else struck
+        yield row(fact.text, quiet(remark), indent=2, hang=2)
         origin = f"From turn {fact.turn}" if fact.turn else "From before the first turn"
         source = history.sources.get(id)
         yield row(quiet(origin + (f", after {named(source)}" if source else "")), indent=4)

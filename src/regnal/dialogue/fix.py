@@ -23,6 +23,7 @@ _ESCAPE = re.compile(r"\\(?=\W|_)")
 
 
 def fix(game: Game, words: str) -> Reply:
+    """Mend the last place where some words stand."""
     old, *new = split_outside_notes(one_line(words), ";", 2)
     if not old or not new or old == new[0]:
         raise Refusal("Give the wrong words and then the right ones, as in: /fix teh; the")

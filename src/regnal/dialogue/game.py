@@ -132,9 +132,8 @@ class Game:
                 rows = self.begin_session("", "")
                 play = self._make(move)
             events, words = tuple(play.events), passage_of(play.passages, self.history.session)
-            entry = Entry(
-                now, line, events, self.state.stack, play.random.fresh, None, aside, words
-            )
+            seeds = play.random.fresh
+            entry = Entry(now, line, events, self.state.stack, seeds, aside=aside, passage=words)
             self.campaign.add(replace(entry, mend=mend))
         except (Refusal, OSError):
             self.history.rewind()
@@ -145,9 +144,8 @@ class Game:
         return rows + play.rows
 
     def _make(self, move: Callable[[Play], None]) -> Play:
-        play = Play(
-            RULEBOOK, self.state, self.content, SeededRandom(self.history.seeds(), self.seed)
-        )
+        random = SeededRandom(self.history.seeds(), self.seed)
+        play = Play(RULEBOOK, self.state, self.content, random)
         view = cache(self._published_view)
         play.as_published = lambda text: view().text(text)
         if self._is_behind:

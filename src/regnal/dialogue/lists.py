@@ -41,8 +41,7 @@ def table_summaries(tables: Sequence[Table]) -> list[Row]:
             how = f" {counted(len(table.rows), 'row')}, die {table.dice_source}"
             how += f"; columns: {', '.join(named)}" if len(named) > 1 else ""
             padding = " " * (28 - columns(table.name))
-            rows.append(
-                row(f"{table.name}{padding} {table.dice!s:<5}", quiet(how), indent=2, hang=4)
-            )
+            title = f"{table.name}{padding} {table.dice!s:<5}"
+            rows.append(row(title, quiet(how), indent=2, hang=4))
             rows += map(warning, table.warnings)
     return rows

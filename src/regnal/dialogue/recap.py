@@ -75,13 +75,10 @@ def _changed(state: State) -> Section:
     rest = [each for each in told if not each.starred]
     weightiest = nlargest(_MOST_NEWS, rest, lambda each: each.weight + _FADING * each.turn)
     told = [*starred, *(each for each in rest if each in weightiest)][:_MOST_NEWS]
-    rows = [
-        row(
-            f"★ {each.news.text}" if each.starred else each.news.text,
-            quiet(f" (turn {each.turn})" if each.turn else ""),
-        )
-        for each in told
-    ]
+    rows = []
+    for each in told:
+        text = f"★ {each.news.text}" if each.starred else each.news.text
+        rows.append(row(text, quiet(f" (turn {each.turn})" if each.turn else "")))
     return Section("Changed", rows, weight=7, role="news")
 
 

@@ -36,7 +36,12 @@ class Usage(Struct, frozen=True):
     """A command as help, completion and the manual know it: `tick CLOCK[; N]`."""
 
     usage: str
-    help: str
+    step: Callable[..., object]
+
+    @property
+    def help(self) -> str:
+        """The docstring of its function."""
+        return str(self.step.__doc__).removesuffix(".")
 
     @property
     def name(self) -> str:

@@ -137,9 +137,8 @@ class RelationSet(Event, frozen=True, tag="relation-set"):
         return None
 
     def inverse(self, state: State) -> "RelationSet":
-        return RelationSet(
-            self.a, self.b, state.board.relation(self.a, self.b), forgives=self.betrayal
-        )
+        before = state.board.relation(self.a, self.b)
+        return RelationSet(self.a, self.b, before, forgives=self.betrayal)
 
 
 class SeatSet(Event, frozen=True, tag="seat-set"):

@@ -40,9 +40,8 @@ class FactionSet(Event, frozen=True, tag="faction-set"):
         goal = f" Goal: {self.goal}" if self.goal else ""
         opening = "New faction: "
         if known:
-            opening = (
-                "Faction changed: " if state.roster.is_current(self.faction) else "Returning: "
-            )
+            is_current = state.roster.is_current(self.faction)
+            opening = "Faction changed: " if is_current else "Returning: "
         return [mechanics(opening, strong(self.name), f" ({terms}).{goal}")]
 
     def apply(self, state: State) -> None:
@@ -310,6 +309,5 @@ class GoalDropped(GoalEnded, frozen=True, tag="goal-dropped"):
 
     def news(self, state: State) -> News:
         text = f"{state.roster[self.faction]} gave up a goal: {self.words(state)}"
-        return news(
-            "goal given up", 35, f"{text} ({mid_sentence(self.why).rstrip('.')})", self.faction
-        )
+        why = mid_sentence(self.why).rstrip(".")
+        return news("goal given up", 35, f"{text} ({why})", self.faction)

@@ -23,9 +23,8 @@ class Consulted(Event, frozen=True, kw_only=True):
 
     def _block(self, state: State) -> Mechanics:
         words = self.words(state)
-        return Mechanics(
-            ("Reroll: " if self.again else "", *words.line), words.items, not self.action
-        )
+        line = "Reroll: " if self.again else "", *words.line
+        return Mechanics(line, words.items, on_page=not self.action)
 
     def passage(self, state: State) -> list[Block]:
         return [self._block(state)]

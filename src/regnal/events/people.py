@@ -42,9 +42,8 @@ class Appointed(Event, frozen=True, tag="appointed"):
         if self.office in (LEADER, HEIR) and (old := world.holder_of(self.office, who.faction)):
             world.characters[old].office = None
         if self.office == LEADER and who.faction:
-            state.people.reigns.setdefault(who.faction, []).append(
-                Reign(self.character, state.turn)
-            )
+            reigns = state.people.reigns.setdefault(who.faction, [])
+            reigns.append(Reign(self.character, state.turn))
         who.office = self.office
 
     def concerns(self, state: State) -> tuple[int, ...]:

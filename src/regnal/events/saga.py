@@ -69,16 +69,8 @@ class DecisionMade(Changing, frozen=True, tag="decision-made"):
         decision = own.waiting[0]
         option = decision.options[self.chosen - 1]
         if option.sequels:
-            own.sequels.append(
-                Sequel(
-                    option.sequels,
-                    decision.faction,
-                    decision.cast,
-                    decision.number,
-                    state.turn,
-                    option.told,
-                )
-            )
+            cause = decision.number, state.turn, option.told
+            own.sequels.append(Sequel(option.sequels, decision.faction, decision.cast, *cause))
         if self.by_rival:
             own.waiting.pop(0)
         else:

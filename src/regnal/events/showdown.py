@@ -29,9 +29,8 @@ class ShowdownCalled(Event, frozen=True, tag="showdown-called"):
         cast = []
         for stake in self.cast:
             bought = stake.hand.bennies < state.showdowns.hand(stake.who).bennies
-            cast.append(
-                f"{state.roster[stake.who]} ({stake.colour}{', for a bennie' if bought else ''})"
-            )
+            token = f"{stake.colour}, for a bennie" if bought else stake.colour
+            cast.append(f"{state.roster[stake.who]} ({token})")
         line = mechanics(f"Cast: {', '.join(cast)}.", items=[(each,) for each in self.said])
         return [Heading(3, f"Showdown: {self.stakes}"), line]
 
@@ -129,12 +128,8 @@ class ShowdownWon(Changing, frozen=True, tag="showdown-won"):
     def news(self, state: State) -> News:
         stakes = state.showdowns.current.stakes.rstrip(".")
         text = f"{state.roster[self.winner]} had the final word in a showdown: “{stakes}”"
-        return news(
-            "showdown",
-            52 if self.changes else 68,
-            text,
-            *dict.fromkeys((self.winner, *self.concerns(state))),
-        )
+        winner_first = dict.fromkeys((self.winner, *self.concerns(state)))
+        return news("showdown", 52 if self.changes else 68, text, *winner_first)
 
 
 class ShowdownAbandoned(Event, frozen=True, tag="showdown-abandoned"):

@@ -92,10 +92,8 @@ class TurnEnded(Event, frozen=True, tag="turn-ended"):
                 record.append(f"{counted(faction.tokens, 'token')} {fate}")
             if record:
                 items.append((f"{state.roster[id]}: {', '.join(record)}",))
-        return [
-            *phase_heading(state),
-            mechanics(strong(f"End of turn {realm.turn.number}"), items=items),
-        ]
+        accounts = mechanics(strong(f"End of turn {realm.turn.number}"), items=items)
+        return [*phase_heading(state), accounts]
 
     def apply(self, state: State) -> None:
         realm = state.realm
@@ -133,13 +131,8 @@ def rolled_line(die: int, pros: int, cons: int, success: bool) -> Parts:
     if total:
         total += f" = {signed(die + pros - cons)}"
     natural = f" (a natural {die} always {'succeeds' if success else 'fails'})"
-    return (
-        "Rolled ",
-        Span(str(die), "die"),
-        f"{total}: ",
-        verdict(success),
-        natural if die in (1, 6) else "",
-    )
+    natural = natural if die in (1, 6) else ""
+    return "Rolled ", Span(str(die), "die"), f"{total}: ", verdict(success), natural
 
 
 class HiddenWork(Struct, frozen=True):
@@ -169,9 +162,8 @@ class ActionDeclared(Event, frozen=True, tag="action-declared"):
         realm = state.realm
         realm.factions[self.faction].tokens -= self.cost
         realm.actions_ever = self.action
-        action = Action(
-            self.action, realm.turn.phase, self.faction, self.conflict, self.aim, self.cost
-        )
+        phase = realm.turn.phase
+        action = Action(self.action, phase, self.faction, self.conflict, self.aim, self.cost)
         action.move, action.reason, action.led_by = self.move, self.reason, self.led_by
         action.unseen = self.hidden.move if self.hidden else None
         if move := action.move or action.unseen:

@@ -91,9 +91,8 @@ class SecretKept(Event, frozen=True, tag="secret-kept"):
     def apply(self, state: State) -> None:
         world, about = state.world, state.roster.final(self.about)
         known = world.secrets[self.fact].known_to if self.fact in world.secrets else ()
-        world.secrets[self.fact] = Secret(
-            self.fact, about, self.words, told=self.told, known_to=known
-        )
+        secret = Secret(self.fact, about, self.words, told=self.told, known_to=known)
+        world.secrets[self.fact] = secret
         world.facts.pop(self.fact, None)
         world.facts_ever = max(world.facts_ever, self.fact)
 
@@ -136,9 +135,8 @@ class SecretFound(Event, frozen=True, tag="secret-found"):
         if self.finder not in self.known_to:
             return None
         about = state.world.secrets[self.fact].about
-        text = (
-            f"{state.roster[self.finder]} learned a secret of {mid_sentence(state.roster[about])}"
-        )
+        owner = mid_sentence(state.roster[about])
+        text = f"{state.roster[self.finder]} learned a secret of {owner}"
         return news("spied", 22, text, self.finder, about)
 
     def inverse(self, state: State) -> "SecretFound":

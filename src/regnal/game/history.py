@@ -39,12 +39,10 @@ class FactHistory(Struct):
 
 def fact_histories(timeline: Timeline) -> dict[int, FactHistory]:
     """Every fact that ever held, by id."""
-    facts = {
-        event.fact: FactHistory(
-            timeline.state.roster.final(event.about), event.text, moment.turn, event.sign
-        )
-        for moment, event in timeline.of(FactRecorded)
-    }
+    facts = {}
+    for moment, fact in timeline.of(FactRecorded):
+        about = timeline.state.roster.final(fact.about)
+        facts[fact.fact] = FactHistory(about, fact.text, moment.turn, fact.sign)
     for moment in timeline.moments:
         match event := moment.event:
             case FactStruck() if event.fact in facts and not moment.superseded:
@@ -82,9 +80,8 @@ class FactionHistory:
         seen = {event.project for _, event in timeline.of(ProjectSet) if not event.now.hidden}
         for id, each in declared.items():
             if (work := each.hidden) and work.move.target in seen:
-                declared[id] = replace(
-                    each, aim=work.words, move=work.move, reason=work.why, hidden=None
-                )
+                shown = replace(each, aim=work.words, move=work.move, reason=work.why)
+                declared[id] = replace(shown, hidden=None)
         for _, lost in timeline.of(LeaderLost):
             declared[lost.action] = replace(declared[lost.action], led_by=None, aim=lost.aim)
         phase: Phase = "scenes"
@@ -128,9 +125,8 @@ class FactionHistory:
         declared = declarations[roll.action]
         others = self.conflicts[declared.conflict].sides.everyone if declared.conflict else ()
         involves = declared.faction, *others
-        action = RolledAction(
-            turn, phase, declared, involves, roll.pros, roll.cons, roll.die, roll.success
-        )
+        result = roll.pros, roll.cons, roll.die, roll.success
+        action = RolledAction(turn, phase, declared, involves, *result)
         if declared.hidden:
             return action
         self.actions[roll.action] = action
@@ -173,11 +169,8 @@ def showdown_histories(timeline: Timeline) -> list[ShowdownHistory]:
     for moment in timeline.moments:
         match event := moment.event:
             case ShowdownCalled():
-                showdowns.append(
-                    ShowdownHistory(
-                        event.stakes, [final(s.who) for s in event.cast], turn=moment.turn
-                    )
-                )
+                cast = [final(stake.who) for stake in event.cast]
+                showdowns.append(ShowdownHistory(event.stakes, cast, turn=moment.turn))
             case CardDrawn():
                 showdowns[-1].cards.append(Card(final(event.who), event.card))
             case CardRedrawn():

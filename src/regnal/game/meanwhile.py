@@ -30,6 +30,7 @@ _OF_LAND = ("taken", "ceded", "abandoned")
 
 
 def play_turns(play: Play) -> None:
+    """Let the rivals play whole turns, and hear the news."""
     state = play.state
     turns = number_between(play.given("turns") or "1", 1, MOST_TURNS, "The turns")
     if not state.has_rivalry:
@@ -102,11 +103,8 @@ def news_of(
     `holders` gives who had each place at the start.
     """
     roster, own = state.roster, set(state.own_factions)
-    own |= {
-        id
-        for faction in own
-        for id in (*state.board.held_by(faction), *state.world.members(faction))
-    }
+    for faction in state.own_factions:
+        own.update(state.board.held_by(faction), state.world.members(faction))
     items = list(_land(state, holders, words))
     rest = [each for each in news if each.weight and each.news.kind not in _OF_LAND]
     rest.sort(key=lambda each: (own.isdisjoint(each.news.concerns), -each.weight))
@@ -160,9 +158,8 @@ def _land(state: State, before: Mapping[int, int | None], words: Words) -> Itera
             for loser, places in gains[taker].items()
         )
         if taker:
-            yield filled(
-                words.phrases["took"], faction=roster[taker], places=taken, count=counts[taker]
-            )
+            phrase = words.phrases["took"]
+            yield filled(phrase, faction=roster[taker], places=taken, count=counts[taker])
         else:
             yield filled(words.phrases["left_unheld"], places=taken)
 

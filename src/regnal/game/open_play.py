@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question
 from regnal.game.rules.story import OPEN_QUESTION, tell_story
-from regnal.state.roster import FACTION
 from regnal.text.words import capital, counted
 
 _SAGA = Choice("/saga", "People, choices and an ending, in twelve turns", "Begin a saga")
@@ -38,10 +37,8 @@ def _among_rivals(play: Play) -> Question:
     state, roster, own = play.state, play.state.roster, play.state.own_factions
     choices, how = list(OPEN_QUESTION.choices), "/turn, /meanwhile 3, /map, ? a question, /help."
     if state.turns_left == 0:
-        choices[0], how = (
-            Choice("/turn", label="Play the finale"),
-            "/turn for the finale, /epilogue.",
-        )
+        choices[0] = Choice("/turn", label="Play the finale")
+        how = "/turn for the finale, /epilogue."
     elif state.has_rivalry:
         idle = "The rivals play, and your side stands idle" if own else "The rivals play alone"
         choices += (Choice(f"/meanwhile {n}", idle, counted(n, "turn"), "turns") for n in _PASSING)
@@ -52,15 +49,8 @@ def _among_rivals(play: Play) -> Question:
         how = "/turn, /meanwhile, /map, /offer, ? a question, /help."
     if own and state.has_rivalry:
         return replace(OPEN_QUESTION, how=f"Write your story, or: {how}", choices=choices)
-    choices += (
-        Choice(
-            f"/mine {roster[id]}",
-            state.realm.factions[id].goal,
-            f"Play as {roster[id]}",
-            "side",
-            roster[id],
-        )
-        for id in roster.current(FACTION)
-    )
+    for id in state.current_factions:
+        name, goal = roster[id], state.realm.factions[id].goal
+        choices.append(Choice(f"/mine {name}", goal, f"Play as {name}", "side", name))
     how = "/mine NAME takes a side. /meanwhile 5 lets the world run. /map, /help."
     return replace(OPEN_QUESTION, how=how, choices=choices)

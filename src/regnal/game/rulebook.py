@@ -35,7 +35,7 @@ from regnal.text.refusal import Refusal
 
 
 def reroll(play: Play) -> str:
-    """Returns the procedure that rolls the latest die or card again."""
+    """Roll the last die or card again, visibly."""
     state, waiting = play.state, [OPEN_PLAY, *play.interrupted][-1]
     action = state.action_at_hand
     if state.oracle.last.line == state.lines:  # it may have been asked since the die or the card
@@ -70,196 +70,89 @@ def _after_step(play: Play, events: Sequence[Event]) -> None:
 
 COMMAND_GROUPS = {
     "Faction turns": [
-        Command("turn [DATE]", "Begin a faction turn", turn.begin_turn),
-        Command("next", "End the turn's scenes", turn.end_scenes),
-        Command("facts", "Every fact that can be argued now", arguments.list_facts),
-        Command(
-            "faction NAME; INCOME; GOAL", "Found a faction, or change one", factions.found_faction
-        ),
-        Command(
-            "conflict NAME; ATTACKERS; DEFENDERS",
-            "Open a conflict, or change its sides",
-            factions.open_conflict,
-        ),
-        Command("end CONFLICT; OUTCOME", "Settle a conflict", factions.end_conflict),
-        Command("give FROM; TO; N", "Pass tokens between factions", factions.give),
-        Command("tokens FACTION; N", "Set the tokens in a faction's hand", factions.set_tokens),
-        Command("retire FACTION", "Take a faction out of the story", factions.retire),
+        Command("turn [DATE]", turn.begin_turn),
+        Command("next", turn.end_scenes),
+        Command("facts", arguments.list_facts),
+        Command("faction NAME; INCOME; GOAL", factions.found_faction),
+        Command("conflict NAME; ATTACKERS; DEFENDERS", factions.open_conflict),
+        Command("end CONFLICT; OUTCOME", factions.end_conflict),
+        Command("give FROM; TO; N", factions.give),
+        Command("tokens FACTION; N", factions.set_tokens),
+        Command("retire FACTION", factions.retire),
     ],
     "The board": [
-        Command("map", "Draw who holds what", places.show_map),
+        Command("map", places.show_map),
         Command(
             "place NAME[; HOLDER; NEIGHBOURS]",
-            "Make or change a place; commas between neighbours, and -NAME cuts a link",
             places.set_place,
             {"holder": names(FACTION), "neighbours": names(PLACE)},
         ),
-        Command(
-            "take FACTION; PLACE",
-            "Hand a place over without a roll, to a faction or to nobody",
-            places.take,
-        ),
-        Command(
-            "relation A; B; HOW",
-            "Make two factions allied, friendly, indifferent, wary or hostile",
-            places.set_relation,
-        ),
+        Command("take FACTION; PLACE", places.take),
+        Command("relation A; B; HOW", places.set_relation),
     ],
     "Showdowns": [
-        Command("showdown STAKES; CAST", "Settle a scene with cards", showdown.call_showdown),
-        Command("bennie WHO", "Award a bennie, which buys a spent token", showdown.award_bennie),
+        Command("showdown STAKES; CAST", showdown.call_showdown),
+        Command("bennie WHO", showdown.award_bennie),
     ],
     "Oracle": [
-        Command(
-            "ask [QUESTION]",
-            "Ask the oracle, odds first; ? is short for it",
-            rolls.ask,
-            {"question": rolls.offer_odds},
-        ),
-        Command(
-            "roll WHAT",
-            "Roll dice, a table, or factions, characters, places, threads",
-            rolls.roll_on,
-        ),
-        Command(
-            "draw TABLE", "Draw from a table, with no repeats until it is used up", rolls.draw_from
-        ),
-        Command("talk A; B", "Roll the next beat of a conversation", rolls.talk),
-        Command(
-            "event",
-            "Draw an event that names your own factions, people, places or threads",
-            rolls.draw_event,
-        ),
-        Command(
-            "oracle NAME",
-            "Answer questions from your own tables; off goes back",
-            rolls.choose_oracle,
-        ),
-        Command(
-            "tension N",
-            "From 1 to 9, or off: shifts the odds, and tests each scene",
-            oracle.set_tension,
-        ),
+        Command("ask [QUESTION]", rolls.ask, {"question": rolls.offer_odds}),
+        Command("roll WHAT", rolls.roll_on),
+        Command("draw TABLE", rolls.draw_from),
+        Command("talk A; B", rolls.talk),
+        Command("event", rolls.draw_event),
+        Command("oracle NAME", rolls.choose_oracle),
+        Command("tension N", oracle.set_tension),
     ],
     "Memory": [
-        Command(
-            "fact NAME; TEXT",
-            "Record something lasting, to argue with later",
-            world.recording(None),
-        ),
-        Command(
-            "strength NAME; TEXT",
-            "Record a fact that helps, or mark a known one so",
-            world.recording("+"),
-        ),
-        Command(
-            "weakness NAME; TEXT",
-            "Record a fact that hinders, or mark a known one so",
-            world.recording("-"),
-        ),
-        Command(
-            "secret NAME; TEXT",
-            "Record a fact that no export holds until it is revealed",
-            world.keep_secret,
-        ),
-        Command("reveal NAME; TEXT", "Make a secret known, from this turn on", world.reveal),
-        Command("forget NAME; TEXT", "Strike a fact; its history is kept", world.forget),
-        Command("character NAME; NOTE", "Note who someone is", world.note_character),
-        Command(
-            "join CHARACTER; FACTION",
-            "Make someone a member, whose facts count for the faction",
-            world.join,
-        ),
-        Command("thread TEXT", "Open a question to come back to", world.open_thread),
-        Command("close THREAD", "Close a thread, or put a clock or a project away", world.close),
-        Command("clock NAME; SIZE", "Start a progress clock, or resize one", world.set_clock),
-        Command(
-            "project FACTION; NAME; SIZE",
-            "Start a faction's clock, which becomes a strength once full",
-            world.set_project,
-        ),
-        Command(
-            "tick CLOCK[; N]",
-            "Advance a clock or a project; a negative N winds it back",
-            world.tick,
-        ),
-        Command(
-            "deadline NAME; TURNS; WHAT",
-            "Start a clock that ticks at each turn's end, and then tells WHAT",
-            world.set_deadline,
-        ),
-        Command("rename OLD; NEW", "Rename anything; its history follows", world.rename),
-        Command("merge A; B", "Make two characters or two places one, named B", world.merge),
+        Command("fact NAME; TEXT", world.record_fact),
+        Command("strength NAME; TEXT", world.record_strength),
+        Command("weakness NAME; TEXT", world.record_weakness),
+        Command("secret NAME; TEXT", world.keep_secret),
+        Command("reveal NAME; TEXT", world.reveal),
+        Command("forget NAME; TEXT", world.forget),
+        Command("character NAME; NOTE", world.note_character),
+        Command("join CHARACTER; FACTION", world.join),
+        Command("thread TEXT", world.open_thread),
+        Command("close THREAD", world.close),
+        Command("clock NAME; SIZE", world.set_clock),
+        Command("project FACTION; NAME; SIZE", world.set_project),
+        Command("tick CLOCK[; N]", world.tick),
+        Command("deadline NAME; TURNS; WHAT", world.set_deadline),
+        Command("rename OLD; NEW", world.rename),
+        Command("merge A; B", world.merge),
     ],
     "People": [
-        Command(
-            "appoint CHARACTER; OFFICE",
-            "Make someone leader or heir, or give a title",
-            people.appoint,
-        ),
-        Command("tie A; B; TEXT", "Say what A is to B: sister, debtor, old flame", people.tie),
-        Command(
-            "fate CHARACTER; FATE[; CAPTOR]",
-            "Make someone free, wounded, captive, exiled or dead",
-            people.set_fate,
-            {"captor": names(FACTION)},
-        ),
+        Command("appoint CHARACTER; OFFICE", people.appoint),
+        Command("tie A; B; TEXT", people.tie),
+        Command("fate CHARACTER; FATE[; CAPTOR]", people.set_fate, {"captor": names(FACTION)}),
     ],
     "Goals": [
-        Command("goal FACTION; TEXT", "Set a goal, and see how it is read", goals.set_goal),
-        Command("achieve FACTION", "Rule that a faction's goal is reached", goals.achieve),
+        Command("goal FACTION; TEXT", goals.set_goal),
+        Command("achieve FACTION", goals.achieve),
     ],
     "Story": [
-        Command("say TEXT", "Write story, at any question", story.say),
-        Command("scene TITLE", "Start a scene under a heading", story.scene),
-        Command("note TEXT", "Write a private note, never exported", story.note),
-        Command("title TITLE", "Name this session", story.title),
-        Command("star", "Mark the last thing that happened as one that matters", story.star),
-        Command("reroll", "Roll the last die or card again, visibly", reroll),
-        Command("cancel", "Drop a half-given answer, or the showdown", story.cancel),
-        Command(
-            "set NAME on|off",
-            "Switch own-dice, carry-over, free-tokens, moves or story-rolls",
-            story.change_setting,
-        ),
+        Command("say TEXT", story.say),
+        Command("scene TITLE", story.scene),
+        Command("note TEXT", story.note),
+        Command("title TITLE", story.title),
+        Command("star", story.star),
+        Command("reroll", reroll),
+        Command("cancel", story.cancel),
+        Command("set NAME on|off", story.change_setting),
     ],
     "Rivals": [
-        Command("realm [FACTIONS]", "Roll a world with a map and rivals", realm.roll_realm),
-        Command(
-            "rival FACTION[; TEMPER]",
-            "Let Regnal play a faction",
-            rivals.make_rival,
-            {"temper": rivals.offer_tempers},
-        ),
-        Command("mine FACTION", "Play a faction yourself", rivals.make_mine),
-        Command(
-            "meanwhile [TURNS]",
-            "Let the rivals play whole turns, and hear the news",
-            meanwhile.play_turns,
-        ),
-        Command("why", "The moves that the last rival weighed", rivals.why),
+        Command("realm [FACTIONS]", realm.roll_realm),
+        Command("rival FACTION[; TEMPER]", rivals.make_rival, {"temper": rivals.offer_tempers}),
+        Command("mine FACTION", rivals.make_mine),
+        Command("meanwhile [TURNS]", meanwhile.play_turns),
+        Command("why", rivals.why),
     ],
     "The saga": [
-        Command(
-            "genre NAME",
-            "Choose the words and names: kingdoms, stars, city or your own",
-            setup.choose_genre,
-            {"name": setup.offer_genres},
-        ),
-        Command(
-            "saga [TURNS]", "Begin a saga of 12 turns, or of so many, or open", setup.begin_saga
-        ),
-        Command(
-            "offer FROM; TO; TERMS",
-            "Offer a pact, such as: peace, give Greyford",
-            offers.make_offer,
-        ),
-        Command(
-            "situation NAME",
-            "Put a situation to your faction now, to try it",
-            decisions.try_situation,
-        ),
-        Command("epilogue", "End the saga now", finale.end_saga_now),
+        Command("genre NAME", setup.choose_genre, {"name": setup.offer_genres}),
+        Command("saga [TURNS]", setup.begin_saga),
+        Command("offer FROM; TO; TERMS", offers.make_offer),
+        Command("situation NAME", decisions.try_situation),
+        Command("epilogue", finale.end_saga_now),
     ],
 }
 COMMANDS = {each.name: each for group in COMMAND_GROUPS.values() for each in group}

@@ -1,7 +1,6 @@
 """The status bar, and the sections of the status and the recap."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
 from msgspec import Struct
 
@@ -109,9 +108,8 @@ def _faction(state: State, id: int) -> Row:
     """The quiet parts are those that a crowded recap may shed, from the last."""
     realm, board = state.realm, state.board
     faction, facts = realm.factions[id], reversed(state.world.facts_about([id]))
-    parts: list[str | Span] = [
-        Span(state.roster[id], "strong", state.colours()[id] if board.places else None)
-    ]
+    colour = state.colours()[id] if board.places else None
+    parts: list[str | Span] = [Span(state.roster[id], "strong", colour)]
     parts += [" ", pips(faction.tokens)] if realm.in_turn or faction.tokens else []
     if any(each.temper for each in realm.factions.values()):
         parts.append(f" ({faction.temper or 'yours'})")
@@ -125,33 +123,21 @@ def _faction(state: State, id: int) -> Row:
 def last_actions(state: State) -> list[Row]:
     """The latest first."""
     turns = state.realm.turns[::-1]
-    rolled = (
-        (turn, action)
-        for turn in turns
-        for action in turn.actions[::-1]
-        if action.die and not action.unseen
-    )
-    return [
-        row(
-            result_mark(action.success),
-            f"{state.roster[action.faction]}: {action.aim}",
-            quiet(f" (turn {turn.number})"),
-        )
-        for turn, action in islice(rolled, LATEST_ACTIONS)
-    ]
+    rows = []
+    for turn in turns:
+        for action in (it for it in reversed(turn.actions) if it.die and not it.unseen):
+            title = f"{state.roster[action.faction]}: {action.aim}"
+            rows.append(row(result_mark(action.success), title, quiet(f" (turn {turn.number})")))
+    return rows[:LATEST_ACTIONS]
 
 
 def _board_status(state: State) -> list[Section]:
     roster, board, colour = state.roster, state.board, state.colours()
     holders = sorted(roster.current(FACTION), key=lambda id: -len(board.held_by(id)))
-    land = [
-        row(
-            Span(roster[id], "strong", colour[id]),
-            f" {len(held)}" if (held := board.held_by(id)) else " none",
-            *(quiet(f" · {roster[place]}") for place in held),
-        )
-        for id in (holders if board.places else ())
-    ]
+    land = []
+    for id in holders if board.places else ():
+        held = [quiet(f" · {roster[place]}") for place in board.held_by(id)]
+        land.append(row(Span(roster[id], "strong", colour[id]), f" {len(held) or 'none'}", *held))
     if unheld := board.held_by(None):
         land.append(row(f"Nobody {len(unheld)}", *(quiet(f" · {roster[id]}") for id in unheld)))
     pairs = [pair for pair in board.pairs() if all(map(roster.is_current, pair[:2]))]
@@ -191,15 +177,10 @@ def _seen_projects(state: State) -> dict[int, Project]:
 
 def _world_status(state: State) -> list[Section]:
     roster, world = state.roster, state.world
-    clocks = [
-        row(
-            roster[id],
-            " ",
-            pips(clock.filled, clock.size),
-            " a deadline" if clock.what_happens else "",
-        )
-        for id, clock in world.clocks.items()
-    ]
+    clocks = []
+    for id, clock in world.clocks.items():
+        kind = " a deadline" if clock.what_happens else ""
+        clocks.append(row(roster[id], " ", pips(clock.filled, clock.size), kind))
     projects = [
         row(f"{roster[each.faction]}: {roster[id]} ", pips(each.filled, each.size))
         for id, each in _seen_projects(state).items()
@@ -254,15 +235,9 @@ def _person(state: State, id: int, colour: dict[int, int]) -> Iterator[Row]:
     standing = described(state, id).removeprefix(state.roster[id]) if who.office else ""
     about = [text for text in (fate_of(state, id), who.note, *facts) if text]
     if about or standing:
-        name = Span(
-            state.roster[id], "strong", colour.get(who.faction or 0) if who.office else None
-        )
-        yield row(
-            name,
-            standing,
-            *(f" · {it}" for it in about[:1]),
-            *(quiet(f" · {it}") for it in about[1:]),
-        )
+        hue = colour.get(who.faction or 0) if who.office else None
+        first, rest = [f" · {it}" for it in about[:1]], [quiet(f" · {it}") for it in about[1:]]
+        yield row(Span(state.roster[id], "strong", hue), standing, *first, *rest)
     for tie in state.people.ties:
         if tie.a == id and (about or standing):
             yield row(quiet(f"{tie.text} of {state.roster[tie.b]}"), indent=2)
@@ -277,9 +252,8 @@ def _goal_status(state: State) -> list[Section]:
 def _standing(state: State, faction: int) -> Row:
     goals, text = state.goals, state.realm.factions[faction].goal
     name = Span(state.roster[faction], "strong", state.colours()[faction])
-    parts: list[str | Span] = (
-        [name, Span(" " + "★" * goals.count(faction), "pips")] if goals.count(faction) else [name]
-    )
+    stars = Span(" " + "★" * goals.count(faction), "pips")
+    parts: list[str | Span] = [name, stars] if goals.count(faction) else [name]
     parts.append(f": {sentence(text)}" if text else ": no goal yet.")
     if text and (goal := goals.current.get(faction)):
         if state.is_rival(faction) and progress(state, faction, goal).is_near:
@@ -293,21 +267,14 @@ def _saga_status(state: State) -> list[Section]:
     if saga is None:
         return []
     if not state.in_saga:
-        return [
-            Section("Epilogue", [row(each) for each in saga.epilogue], weight=2, role="epilogue")
-        ]
+        paragraphs = [row(each) for each in saga.epilogue]
+        return [Section("Epilogue", paragraphs, weight=2, role="epilogue")]
     length = "It has no set end."
     if saga.turns:
-        last, now = (
-            saga.first_turn + saga.turns - 1,
-            "Turn" if state.realm.in_turn else "After turn",
-        )
-        length = (
-            f"{now} {state.turn} of {last}." if state.turn else f"{counted(last, 'turn')} to play."
-        )
+        last = saga.first_turn + saga.turns - 1
+        length = f"{'Turn' if state.realm.in_turn else 'After turn'} {state.turn} of {last}."
+        length = length if state.turn else f"{counted(last, 'turn')} to play."
     rows = [row(length)]
-    rows += (
-        row(f"Waiting for an answer: {it.title}")
-        for it in state.decisions.waiting[bool(state.decisions.chosen) :]
-    )
+    unanswered = state.decisions.waiting[bool(state.decisions.chosen) :]
+    rows += (row(f"Waiting for an answer: {it.title}") for it in unanswered)
     return [Section("Saga", rows, weight=ESSENTIAL - 2, role="saga")]

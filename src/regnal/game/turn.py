@@ -75,6 +75,7 @@ def open_turn(play: Play, date: str) -> None:
 
 
 def begin_turn(play: Play) -> str | None:
+    """Begin a faction turn."""
     state, date = play.state, one_line(play.given("date"))
     refuse_unless_between_turns(play)
     if state.turns_left == 0:
@@ -100,6 +101,7 @@ def close_scenes(play: Play) -> None:
 
 
 def end_scenes(play: Play) -> None:
+    """End the turn's scenes."""
     realm = play.state.realm
     if not realm.in_turn:
         raise Refusal("/next ends a turn's scenes, and no turn is under way; /turn begins one.")

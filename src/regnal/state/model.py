@@ -200,12 +200,8 @@ class Board(Struct):
 
     def pacts_between(self, a: int, b: int) -> list[Pact]:
         """Returns those that bind them. An alliance binds only while they are allied."""
-        return [
-            pact
-            for pact in self.pacts
-            if (pact.a, pact.b) in ((a, b), (b, a))
-            if pact.kind != "alliance" or self.relation(a, b) == "allied"
-        ]
+        theirs = (pact for pact in self.pacts if (pact.a, pact.b) in ((a, b), (b, a)))
+        return [pact for pact in theirs if pact.kind != "alliance" or self.are_allies(a, b)]
 
     def betrayed_by(self, faction: int) -> list[int]:
         """Returns its victims, each once."""
@@ -240,9 +236,8 @@ class Board(Struct):
         return distances
 
     def pairs(self) -> list[tuple[int, int, Relation]]:
-        return sorted(
-            (a, b, how) for a, of in self.relations.items() for b, how in of.items() if a < b
-        )
+        every = ((a, b, how) for a, of in self.relations.items() for b, how in of.items())
+        return sorted(pair for pair in every if pair[0] < pair[1])
 
     def link(self, a: int, b: int, *, cut: bool = False) -> None:
         for one, other in ((a, b), (b, a)):
@@ -624,22 +619,16 @@ class Decisions(Struct):
 
         def mended(text: str) -> str:
             """A situation calls people by their first names, once it has named them."""
-            pieces = re.split(
-                rf"(?<!\w)(?:{re.escape(old)}|{re.escape(mid_sentence(old))})(?!\w)", text
-            )
+            whole = rf"(?<!\w)(?:{re.escape(old)}|{re.escape(mid_sentence(old))})(?!\w)"
+            pieces = re.split(whole, text)
             alone = rf"(?<!\w){re.escape(first)}(?!\w| [A-Z])"
             return new.join(re.sub(alone, lambda _: new_first, each) for each in pieces)
 
-        self.waiting = [
-            replace(
-                each,
-                text=mended(each.text),
-                options=tuple(
-                    replace(it, label=mended(it.label), told=mended(it.told)) for it in each.options
-                ),
+        for place, each in enumerate(self.waiting):
+            options = (
+                replace(it, label=mended(it.label), told=mended(it.told)) for it in each.options
             )
-            for each in self.waiting
-        ]
+            self.waiting[place] = replace(each, text=mended(each.text), options=tuple(options))
 
 
 class LastRoll(Struct, frozen=True):

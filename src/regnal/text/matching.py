@@ -1,7 +1,7 @@
 """Finding a thing by any unique part of its name."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import TypeVar
 
@@ -9,6 +9,7 @@ from regnal.text.refusal import Refusal
 from regnal.text.words import comparable, listed, one_line, quoted, shorten
 
 T = TypeVar("T")
+Word = TypeVar("Word", bound=str)
 MOST_CANDIDATES = 8
 
 
@@ -43,6 +44,11 @@ def pick(typed: str, named: Iterable[tuple[str, T]], kind: str, if_none: str = "
         raise Refusal(f"Name {candidates(named)}, or /cancel.")
     otherwise = f" ({if_none})" if if_none else ""
     raise Refusal(f"No {kind} matches {quoted(typed)}; try {candidates(named)}{otherwise}.")
+
+
+def one_of(words: Iterable[Word], kind: str) -> Callable[[str], Word]:
+    """Returns a function that reads any unique part of one of these words."""
+    return lambda typed: pick(typed, ((word, word) for word in words), kind)
 
 
 def candidates(named: list[tuple[str, T]]) -> str:

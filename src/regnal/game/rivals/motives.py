@@ -217,12 +217,8 @@ def _against_a_blow(view: FactionView, move: Move, other: int) -> Iterator[str]:
         yield "truce"
     if move.hostile and other not in view.enemies:
         yield from ("new_war", *["another_war"] * len(view.enemies))
-    if (
-        move.hostile
-        and view.board.pacts
-        and view.board.pacts_between(view.me, other)
-        and view.board.are_bound(view.me, other)
-    ):
+    has_pact = view.board.pacts_between(view.me, other)
+    if move.hostile and has_pact and view.board.are_bound(view.me, other):
         yield "sworn"
     if move.effect == WEAKEN and view.places and not view.land[other]:
         yield "already_beaten"

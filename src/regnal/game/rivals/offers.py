@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from random import Random
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from regnal.engine.play import Play, ask_known, choices_of
 from regnal.engine.question import Choice, Hints, Question
@@ -73,9 +74,8 @@ def gist(
     """Returns the terms in words that a stranger would follow."""
     names = {"giver": state.roster[giver], "receiver": state.roster[receiver]}
     its = (state.roster[it.arg] if TERMS[it.kind] in _ROSTER_KINDS else "" for it in terms)
-    return listed(
-        clause(phrases[term.kind], it=it, **names) for term, it in zip(terms, its, strict=True)
-    )
+    pairs = zip(terms, its, strict=True)
+    return listed(clause(phrases[term.kind], it=it, **names) for term, it in pairs)
 
 
 def split_term(typed: str) -> tuple[str, str]:
@@ -129,11 +129,8 @@ def problem(state: State, giver: int, receiver: int, term: Term, others: list[Te
                 return f"land that was handed over stays out of bargains for {_SETTLING} turns"
         case "release":
             who = state.world.character(term.arg)
-            return (
-                ""
-                if who.fate == "captive" and who.by in (giver, receiver)
-                else "neither holds that person"
-            )
+            if who.fate != "captive" or who.by not in (giver, receiver):
+                return "neither holds that person"
         case "war on" if term.arg in (giver, receiver):
             return "that is one of the two"
         case "war on" if all(realm.wars_between(id, term.arg) for id in (giver, receiver)):
@@ -183,9 +180,8 @@ class Answer(Struct, frozen=True):
 
 def scorer_of(play: Play, faction: int) -> Scorer:
     temper = play.state.realm.factions[faction].temper
-    return Scorer(
-        FactionView(play.state, faction, wording(play.content)), weights_of(play.content, temper)
-    )
+    view = FactionView(play.state, faction, wording(play.content))
+    return Scorer(view, weights_of(play.content, temper))
 
 
 def foreseen(scorer: Scorer, effects: Iterable[Effect]) -> tuple[Change, ...]:
@@ -200,11 +196,8 @@ def weighed(scorer: Scorer, other: int, effects: Iterable[Effect]) -> list[Facto
     changes = foreseen(scorer, effects)
     factors = list(scorer.factors(changes))
     goal = scorer.view.state.goals.current.get(other)
-    if (
-        goal
-        and goal.kind in ("hold", "free")
-        and any(reaches(change, other, goal) for change in changes)
-    ):
+    is_for_sale = goal is not None and goal.kind in ("hold", "free")
+    if goal and is_for_sale and any(reaches(change, other, goal) for change in changes):
         factors.append(Factor(-scorer.weights["their_triumph"], "their_triumph"))
     real = sum(it.value for it in factors if not it.is_promise)
     if real < 0 and not scorer.is_afraid_of(other):
@@ -236,12 +229,10 @@ def answer_offer(play: Play, scorer: Scorer, other: int, effects: Iterable[Effec
     factors = weighed(scorer, other, effects)
     accepted = sum(it.value for it in factors) > MARGIN
     answers, roster = saga_words(play.content).answers, play.state.roster
-    telling = [
-        it for it in factors if it.why in answers and (it.value > 0) == accepted and it.value
-    ]
-    best = max(
-        telling, key=lambda it: abs(it.value), default=Factor(0, "gain" if accepted else "no_gain")
-    )
+    named = (it for it in factors if it.why in answers and it.value)
+    telling = [it for it in named if (it.value > 0) == accepted]
+    vague = Factor(0, "gain" if accepted else "no_gain")
+    best = max(telling, key=lambda it: abs(it.value), default=vague)
     template, third = answers[best.why], best.about
     if best.motive:
         template, third = wording(play.content).reasons[best.motive.name][0], best.motive.third
@@ -275,6 +266,7 @@ def _counter_offers(view: FactionView, giver: int, terms: list[Term]) -> Iterato
 
 
 def make_offer(play: Play) -> None:
+    """Offer a pact, such as: peace, give Greyford."""
     state, roster = play.state, play.state.roster
     giver = ask_known(play, "from", "Who makes an offer?", FACTION)
     receiver = _ask_receiver(play, giver)
@@ -289,17 +281,13 @@ def make_offer(play: Play) -> None:
         answer = answer_offer(play, scorer, giver, effects)
         accepted, reason = answer.accepted, answer.reason
         price = () if accepted else _named(play, asking_price(scorer, giver, terms))
-    maker = ChangeList(
-        state, wording(play.content), play.random(f"offer {state.decisions.offers_ever}")
-    )
+    rng = play.random(f"offer {state.decisions.offers_ever}")
+    maker = ChangeList(state, wording(play.content), rng)
     maker.offer = state.decisions.offers_ever
     said = gist(state, giver, receiver, terms, saga_words(play.content).terms)
     changes = maker.make(effects) if accepted else ()
-    play.record(
-        OfferMade(
-            maker.offer, giver, receiver, named, accepted, reason, price, said, changes=changes
-        )
-    )
+    offer = OfferMade(maker.offer, giver, receiver, named, accepted, reason, price, said)
+    play.record(replace(offer, changes=changes))
     if any(it.startswith(("pay", "demand")) for it in (named if accepted else price)):
         play.tell(wording(play.content).phrases["tribute_binds"])
     if price:

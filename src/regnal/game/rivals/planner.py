@@ -37,9 +37,8 @@ class Candidate(Struct, frozen=True):
     def motive(self) -> Motive:
         """The weightiest of those that say most. The first fits any such move, so it is last."""
         first, *others = self.motives or [CHANCE_MOTIVE]
-        return max(
-            others, key=lambda it: (it.name not in _GENERAL, self.weights[it.name]), default=first
-        )
+        specific = [it for it in others if it.name not in _GENERAL] or others
+        return max(specific, key=lambda it: self.weights[it.name], default=first)
 
 
 def case_for(
@@ -90,11 +89,8 @@ def rank(
         for name in restraints(view, move, other) if worth else ():
             worth *= worth_of[name]
         jitter = crc32(b"%d" % move.target, seeds[move.kind]) * 0.618_033_988_75 % 1
-        if (
-            worth := jitter
-            if temper.picks_evenly
-            else worth * (1 + temper.noise * (2 * jitter - 1))
-        ):
+        worth = jitter if temper.picks_evenly else worth * (1 + temper.noise * (2 * jitter - 1))
+        if worth:
             worths.append((worth, move, cost, reasons))
     worths.sort(key=itemgetter(0), reverse=True)
     options: list[Candidate] = []
@@ -211,9 +207,8 @@ def endings(play: Play) -> list[ConflictSettled]:
             if beaten & set(side) and not any(map(board.held_by, side)):
                 how = filled(phrases["beaten"], faction=roster.listed(side))
                 ended[id] = ConflictSettled(id, how, plain=True, cause="beaten")
-            between = [
-                it for it in dealings if set(it[1:]) & set(side) and set(it[1:]) & set(other)
-            ]
+            ours = (it for it in dealings if set(it[1:]) & set(side))
+            between = [it for it in ours if set(it[1:]) & set(other)]
             for is_blow, envoy, host in between[-1:]:
                 if not is_blow and board.relation(envoy, host) != "hostile":
                     how = filled(phrases["peace"], faction=roster[envoy], other=roster[host])

@@ -24,7 +24,7 @@ from regnal.game.rules.view import FactionView, unused_project_names
 from regnal.state.model import EXPOSE, Action, Move, Project, Spender, State, spenders
 from regnal.state.news import NOTABLE
 from regnal.state.roster import FACTION
-from regnal.text.matching import pick
+from regnal.text.matching import one_of
 from regnal.text.refusal import Refusal
 from regnal.text.rows import for_terminal, heading, pips, quiet, row, strong
 from regnal.text.words import clause, counted, filled
@@ -39,14 +39,15 @@ def offer_tempers(_state: State, content: Content) -> Iterable[Choice]:
 
 
 def make_rival(play: Play) -> None:
+    """Let Regnal play a faction."""
     faction = ask_known(play, "faction", "Which faction shall Regnal play?", FACTION)
-    known = ((name, name) for name in tempers(play.content).tempers)
-    temper = pick(play.given("temper") or DEFAULT_TEMPER, known, "temper")
+    temper = one_of(tempers(play.content).tempers, "temper")(play.given("temper") or DEFAULT_TEMPER)
     turn_on_moves(play)
     play.record(TemperSet(faction, temper))
 
 
 def make_mine(play: Play) -> None:
+    """Play a faction yourself."""
     roster, world = play.state.roster, play.state.world
     faction = ask_known(play, "faction", "Which faction is yours?", FACTION)
     if play.state.in_saga and not play.state.has_rivalry:
@@ -75,13 +76,13 @@ def make_mine(play: Play) -> None:
 
 
 def why(play: Play) -> None:
+    """The moves that the last rival weighed."""
     last = play.state.last_choice
     if last.faction is None:
         raise Refusal("No rival has made a move yet; /rival FACTION makes one, and /turn lets it.")
     temper = play.state.realm.factions[last.faction].temper
-    play.rows.append(
-        heading(f"{play.state.roster[last.faction]}{f' ({temper})' if temper else ''} weighed")
-    )
+    name = play.state.roster[last.faction]
+    play.rows.append(heading(f"{name} ({temper}) weighed" if temper else f"{name} weighed"))
     for number, (move, reason) in enumerate(last.weighed):
         play.rows.append(row(quiet(f"{'Or' if number else 'Chose':<6}"), move, hang=6))
         play.rows.append(row(quiet(reason), indent=8))
@@ -102,9 +103,8 @@ def spend_for_rival(play: Play, spender: Spender, *, explained: bool = True) -> 
     view, options = ranked(play, me, {*here, *(id for c in later for id in realm.opponents(me, c))})
     if spender.conflict is None:  # a neutral's action may not concern its own wars
         options = [each for each in options if view.opponent(each.move) not in view.enemies]
-    waits = realm.turn.phase == "attackers" and any(
-        me in realm.conflicts[c].defenders for c in later
-    )
+    defends_later = any(me in realm.conflicts[id].defenders for id in later)
+    waits = realm.turn.phase == "attackers" and defends_later
     for option in plan(view, options):
         victim = view.opponent(option.move) if option.move.hostile else None
         # What is no attack can wait until it has seen what its own attackers do.
@@ -120,9 +120,8 @@ def _later_conflicts(state: State, spender: Spender) -> Iterator[int]:
     due = (each for each in spenders(state) if each not in (spender, *realm.turn.done))
     yield from (each.conflict for each in due if each.faction == spender.faction and each.conflict)
     if realm.turn.phase == "attackers":
-        yield from (
-            id for id, sides in realm.conflicts.items() if spender.faction in sides.defenders
-        )
+        conflicts = realm.conflicts.items()
+        yield from (id for id, sides in conflicts if spender.faction in sides.defenders)
 
 
 def _declare(
@@ -170,23 +169,17 @@ def _suggest(play: Play, spender: Spender, rng: Random) -> list[Suggestion]:
     weights, temper = weights_of(play.content, None), tempers(play.content).named(None)
     opponents = aims.may_strike(play.state, spender.faction)
     options = rank(view, weights, temper, rng.getrandbits(32), opponents)
-    return [
-        Suggestion(
-            f"{brief_aim(view, each.move)}{led_by(view, each.move)}; {each.cost}",
-            f"  {each.chance:.0%}. {reason(view, each)}",
-        )
-        for each in options
-        if each.move.target != NEW_PROJECT
-    ][:SUGGESTIONS]
+    suggestions = []
+    for each in (it for it in options if it.move.target != NEW_PROJECT):
+        line = f"{brief_aim(view, each.move)}{led_by(view, each.move)}; {each.cost}"
+        suggestions.append(Suggestion(line, f"  {each.chance:.0%}. {reason(view, each)}"))
+    return suggestions[:SUGGESTIONS]
 
 
 def filled_case(play: Play, action: Action) -> tuple[Case, int | None]:
     """Regnal's arguments about an action, and the other faction that it touches now."""
-    move, position, words = (
-        action.move or action.unseen,
-        Position(play.state),
-        wording(play.content),
-    )
+    move = action.move or action.unseen
+    position, words = Position(play.state), wording(play.content)
     if move is None or gone(position, action, move, words):
         return Case(against=True), None
     return case_for(position, action.faction, move, words, action.led_by), position.opponent(move)
@@ -230,9 +223,8 @@ def _resolve_in_passing(play: Play, action: Action, case: Case) -> None:
 def _in_rotation(state: State, templates: Sequence[str], count: int) -> str:
     """Taken in turn, so that none comes back sooner than it must. Each campaign has its order."""
     campaign = state.roster[1]
-    return sorted(templates, key=lambda each: crc32(f"{each}{campaign}".encode()))[
-        count % len(templates)
-    ]
+    shuffled = sorted(templates, key=lambda each: crc32(f"{each}{campaign}".encode()))
+    return shuffled[count % len(templates)]
 
 
 def as_noun(text: str, words: Words) -> str:
@@ -244,11 +236,8 @@ def as_noun(text: str, words: Words) -> str:
 def _target(view: FactionView, move: Move) -> str:
     if move.on == "project" and move.target == NEW_PROJECT:
         return view.words.phrases["new_project"]
-    return (
-        as_noun(view.state.target_name(move), view.words)
-        if move.on == "weakness"
-        else view.state.target_name(move)
-    )
+    name = view.state.target_name(move)
+    return as_noun(name, view.words) if move.on == "weakness" else name
 
 
 def _aim(view: FactionView, move: Move) -> str:
@@ -269,24 +258,17 @@ def brief_aim(view: FactionView, move: Move) -> str:
 def reason(view: FactionView, option: Candidate) -> str:
     motive, roster, other = option.motive, view.roster, view.opponent(option.move)
     templates = view.words.reasons[motive.name]
-    return filled(
-        templates[view.realm.actions_ever % len(templates)],
-        target=_target(view, option.move),
-        other=roster[other] if other else "",
-        third=roster[motive.third] if motive.third else "",
-        detail=as_noun(motive.detail, view.words)
-        if isinstance(motive.detail, str)
-        else motive.detail,
-    )
+    detail = as_noun(motive.detail, view.words) if isinstance(motive.detail, str) else motive.detail
+    template = templates[view.realm.actions_ever % len(templates)]
+    names = {"other": roster[other] if other else "", "target": _target(view, option.move)}
+    third = roster[motive.third] if motive.third else ""
+    return filled(template, **names, third=third, detail=detail)
 
 
 def _outcome(state: State, action: Action, words: Words) -> str:
     move, leader = action.move, state.roster[action.led_by] if action.led_by else ""
-    names = {
-        "faction": state.roster[action.faction],
-        "target": action.target_name,
-        "leader": leader,
-    }
+    faction = state.roster[action.faction]
+    names = {"faction": faction, "target": action.target_name, "leader": leader}
     if move is None or move.kind not in words.moves:
         return filled(_in_rotation(state, words.outcomes["unseen"], action.id), **names)
     rule = words.moves[move.kind]
@@ -299,10 +281,8 @@ def _outcome(state: State, action: Action, words: Words) -> str:
         templates = words.outcomes["found_nothing" if move.effect == EXPOSE else "too_late"]
     elif move.on == "project" and not state.roster.is_current(move.target):
         templates = words.outcomes["finished"]
-    later = sum(
-        each.id > action.id and each.move is not None and each.move.kind == move.kind
-        for each in state.realm.turn.actions
-    )
+    after = (it.move for it in state.realm.turn.actions if it.id > action.id and it.move)
+    later = sum(each.kind == move.kind for each in after)
     template = _in_rotation(state, templates, state.realm.moves_made[move.kind] - later)
     if leader and "{leader}" not in template:
         template += f" {_in_rotation(state, words.outcomes['led'], action.id)}"

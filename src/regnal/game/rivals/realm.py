@@ -37,6 +37,7 @@ _CLOSED_BORDERS = 0.2  # the share that are rivers or mountains, so that some pl
 
 
 def roll_realm(play: Play, *, for_saga: bool = False) -> None:
+    """Roll a world with a map and rivals."""
     state, factions = play.state, play.state.current_factions
     wanted = play.given("factions") or str(max(USUAL, len(factions)))
     count = number_between(wanted, max(FEWEST, min(MOST, len(factions))), MOST, "The factions")
@@ -51,26 +52,17 @@ def roll_realm(play: Play, *, for_saga: bool = False) -> None:
     moods = tempers(play.content).moods
     goals = [state.realm.factions[id].goal for id in factions]
     for own in lands[len(factions) :]:
-        far = min(
-            (at for at in places if at not in own),
-            key=lambda at: (
-                abs(min(distance(at, home) for home in own) - _GOAL_DISTANCE) + rng.random() * 1.5
-            ),
-        )
+        away = {at: min(distance(at, home) for home in own) for at in places if at not in own}
+        far = min(away, key=lambda at: abs(away[at] - _GOAL_DISTANCE) + rng.random() * 1.5)
         holder = next(everyone[n] for n, land in enumerate(lands) if far in land)
-        goals.append(
-            filled(next(lists["goals"]), place=places[far], home=places[own[0]], other=holder)
-        )
+        template = next(lists["goals"])
+        goals.append(filled(template, place=places[far], home=places[own[0]], other=holder))
     number = wording(play.content).phrases["numbers"].split()[count - 1]
     play.record(StoryTold(filled(next(lists["openings"]), count=number), plain=True))
     for name, land, goal in zip(everyone, lands, goals, strict=True):
         held = listed(places[at] for at in land)
-        words = filled(
-            next(lists["introductions"]),
-            faction=name,
-            places=held,
-            goal=goal or wording(play.content).phrases["no_goal"],
-        )
+        goal = goal or wording(play.content).phrases["no_goal"]
+        words = filled(next(lists["introductions"]), faction=name, places=held, goal=goal)
         play.record(StoryTold(words, plain=True))
     turn_on_moves(play)
     for name, temper in zip(newcomers, cycle(rng.sample(moods, len(moods))), strict=False):
@@ -81,12 +73,8 @@ def roll_realm(play: Play, *, for_saga: bool = False) -> None:
         _describe(play, factions[-1], drawn, rng)
         if not for_saga:  # which supplies its own people
             _add_head(play, factions[-1], drawn["leaders"], everyone, rng)
-    _draw_map(
-        play,
-        places,
-        {at: id for id, land in zip(factions, lands, strict=True) for at in land},
-        rng,
-    )
+    holders = {at: id for id, land in zip(factions, lands, strict=True) for at in land}
+    _draw_map(play, places, holders, rng)
     _first_quarrel(play, rng)
     if not for_saga:
         read_goals(play, factions)
@@ -142,9 +130,8 @@ def _faction_names(play: Play, count: int, rng: Random) -> list[str]:
     names: list[str] = []
     for attempt in range(2 * _TRIES):
         name, others = roll_named(NAME_TABLE, play.content, rng), known + names
-        is_distinct = not long_words(name) & long_words(" ".join(others)) and not alike(
-            name, others
-        )
+        shares_word = long_words(name) & long_words(" ".join(others))
+        is_distinct = not shares_word and not alike(name, others)
         is_good = is_distinct and len(name) <= _LONGEST_FACTION_NAME
         if len(names) == count:
             return names
@@ -185,9 +172,8 @@ def _draw_map(play: Play, places: dict[Hex, str], holders: dict[Hex, int], rng: 
     ids: dict[Hex, int] = {}
     for at, name in places.items():
         ids[at] = play.state.roster.next_id
-        play.record(
-            PlaceSet(ids[at], name, holders[at], tuple(ids[a] for a, b in links if b == at))
-        )
+        neighbours = tuple(ids[a] for a, b in links if b == at)
+        play.record(PlaceSet(ids[at], name, holders[at], neighbours))
     play.record(MapLaidOut(tuple((id, at) for at, id in ids.items())))
 
 
@@ -207,17 +193,10 @@ def _first_quarrel(play: Play, rng: Random) -> None:
 
 def introduction(play: Play) -> list[Row]:
     state, colour = play.state, play.state.colours()
-    factions = [
-        row(
-            Span(state.roster[id], "strong", colour[id]),
-            quiet(
-                f" ({each.temper or 'yours'}): " if each.goal else f" ({each.temper or 'yours'})"
-            ),
-            each.goal,
-            hang=2,
-        )
-        for id, each in state.realm.factions.items()
-        if state.roster.is_current(id)
-    ]
+    factions = []
+    for id in state.current_factions:
+        each, name = state.realm.factions[id], Span(state.roster[id], "strong", colour[id])
+        side = quiet(f" ({each.temper or 'yours'}){': ' if each.goal else ''}")
+        factions.append(row(name, side, each.goal, hang=2))
     picture = hexmap(state)
     return [Row(map=picture), *factions] if picture else factions

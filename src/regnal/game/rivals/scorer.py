@@ -93,12 +93,10 @@ class Scorer:
         """Whether the other is the stronger, and near enough or angry enough to show it."""
         view = self.view
         if not view.places:
-            return other in view.enemies and len(view.weaknesses(self.me)) > len(
-                view.weaknesses(other)
-            )
-        return other in view.neighbours and len(view.land[other]) > len(view.own) + (
-            other not in view.enemies
-        )
+            is_weaker = len(view.weaknesses(self.me)) > len(view.weaknesses(other))
+            return other in view.enemies and is_weaker
+        margin = 0 if other in view.enemies else 1
+        return other in view.neighbours and len(view.land[other]) > len(view.own) + margin
 
     def _for(self, faction: int | None, value: float, why: str, about: int | None = None) -> Factor:
         """Returns what someone's gain or loss is to this faction."""
@@ -143,16 +141,14 @@ class Scorer:
     def _land(self, change: PlaceTaken) -> Iterator[Factor]:
         view, weights, place = self.view, self.weights, change.place
         if change.holder == self.me:
-            wanted = sum(
-                weights[it.name] for it in motives(view, Move("", place, "place", TAKE, True))
-            )
+            seizure = Move("", place, "place", TAKE, True)
+            wanted = sum(weights[it.name] for it in motives(view, seizure))
             value = weights["land"] * (0.5 + min(wanted, 24) / 20) + self._settles("hold", place)
             yield Factor(value, "goal_gained" if place in view.goals else "land_gained", place)
         elif change.former == self.me:
             is_dear = place in view.goals or len(view.own) == 1
-            value = weights["land"] * (
-                3 if is_dear else 1.7 if view.board.seats.get(self.me) == place else 1.25
-            )
+            is_seat = view.board.seats.get(self.me) == place
+            value = weights["land"] * (3 if is_dear else 1.7 if is_seat else 1.25)
             yield Factor(-value, "goal_lost" if place in view.goals else "land_lost", place)
         for faction, value in ((change.holder, weights["land"]), (change.former, -weights["land"])):
             if faction != self.me:
@@ -162,18 +158,16 @@ class Scorer:
         """Each more of a sign counts for less. All count for more in a war, and early on."""
         view, owner = self.view, self.view.owner(about)
         others = sum(fact.sign == sign for fact in view.facts[about]) - held
-        value = {"+": self.weights["strength"], "-": -self.weights["weakness"]}.get(
-            sign or "", -0.3
-        )
+        by_sign = {"+": self.weights["strength"], "-": -self.weights["weakness"]}
+        value = by_sign.get(sign or "", -0.3)
         left = view.state.turns_left
         lasting = 1 if left is None else min(1.2, 0.45 + left / 10)
         if about in view.places:
             around = set(view.holders_around(about))
             value *= 1.1 if around & view.enemies_of[owner or 0].keys() else 0.6
         else:
-            value *= (1.15 if view.enemies_of[owner or 0] else 0.8) * (
-                1 if about == owner else 0.65
-            )
+            at_war = 1.15 if view.enemies_of[owner or 0] else 0.8
+            value *= at_war * (1 if about == owner else 0.65)
         return self._for(owner, value * _FURTHER[min(max(0, others), 3)] * lasting, "mark")
 
     def _person(self, change: FateSet | Joined | Appointed) -> Iterator[Factor]:
@@ -186,9 +180,8 @@ class Scorer:
             yield self._for(who.faction, -value * _WHOLE[who.fate], "person", id)
             yield self._for(change.faction, self.weights["person"] * 0.7, "person", id)
         elif isinstance(change, FateSet):
-            yield self._for(
-                who.faction, value * (_WHOLE[change.fate] - _WHOLE[who.fate]), "person", id
-            )
+            difference = _WHOLE[change.fate] - _WHOLE[who.fate]
+            yield self._for(who.faction, value * difference, "person", id)
             for captor, sign in ((who.by, -1), (change.by, 1)):
                 if captor == self.me and (who.fate if sign < 0 else change.fate) == "captive":
                     yield self._for(self.me, sign * value * 0.3, "hostage", id)
@@ -227,9 +220,8 @@ class Scorer:
             yield Factor(value, "overpromised", other, is_promise=True)
         if self._opposes(other) and not view.board.are_bound(self.me, other):
             yield Factor(-self.weights["thwarted"], "thwarted", other, is_promise=True)
-        if pact.kind == "tribute" or (
-            pact.kind != "alliance" and view.board.are_bound(self.me, other)
-        ):
+        adds_nothing = pact.kind != "alliance" and view.board.are_bound(self.me, other)
+        if pact.kind == "tribute" or adds_nothing:
             return
         value, motive = self._friendship(other)
         if self.is_afraid_of(other):
@@ -250,16 +242,12 @@ class Scorer:
         view, (attacker, defender) = self.view, change.sides.everyone[:2]
         if self.me in (attacker, defender):
             other = defender if attacker == self.me else attacker
-            wish = sum(
-                self.weights[it.name]
-                for it in motives(view, Move("", other, "faction", hostile=True, effect="war"))
-            )
-            dread = self.weights["new_enemy"] * (
-                1 + len(view.enemies) + 2 * self.is_afraid_of(other)
-            )
+            attack = Move("", other, "faction", hostile=True, effect="war")
+            wish = sum(self.weights[it.name] for it in motives(view, attack))
+            dangers = 1 + len(view.enemies) + 2 * self.is_afraid_of(other)
+            dread = self.weights["new_enemy"] * dangers
             value = wish * 0.25 - dread
-            yield Factor(
-                value, "war_wanted" if value > 0 else "war_unwanted", other, is_promise=True
-            )
+            why = "war_wanted" if value > 0 else "war_unwanted"
+            yield Factor(value, why, other, is_promise=True)
         elif defender in view.enemies:
             yield Factor(self.weights["new_enemy"] * 1.5, "help", defender, is_promise=True)

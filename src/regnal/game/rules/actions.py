@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from regnal.chance.dice import die
 from regnal.engine.play import SKIPS, Play
 from regnal.engine.question import Choice, Question, enter, numbers
@@ -41,13 +43,11 @@ def roll(play: Play, action: Action, case: Case, *, unasked: bool = False) -> No
     if action.unseen:
         play.record(UnseenRolled(action.id, face, success, case.pros, case.cons, made))
         return
-    play.record(
-        ActionRolled(action.id, face, success, case.pros, case.cons, changes=made, remark=remark)
-    )
+    rolled = ActionRolled(action.id, face, success, case.pros, case.cons)
+    play.record(replace(rolled, changes=made, remark=remark))
     if not action.move:
-        play.advise(
-            f"If this changes things for good: /fact {play.state.roster[action.faction]}; …"
-        )
+        name = play.state.roster[action.faction]
+        play.advise(f"If this changes things for good: /fact {name}; …")
 
 
 def _outcome(

@@ -121,12 +121,8 @@ def price(state: State, faction: int, move: Move) -> int:
 
 def price_of_land(state: State, faction: int) -> int:
     """Returns no more than the player last paid, nor than the faction can ever have."""
-    paid = [
-        action.cost
-        for turn in state.realm.turns
-        for action in turn.actions
-        if not action.reason and action.seizes and action.opponent
-    ]
+    actions = (action for turn in state.realm.turns for action in turn.actions)
+    paid = [it.cost for it in actions if not it.reason and it.seizes and it.opponent]
     return min(HELD_LAND_COSTS, income_now(state, faction), *paid[-1:])
 
 
@@ -162,17 +158,11 @@ def refuse_if_the_move_changes(play: Play, old: str, new: str) -> None:
     realm = play.state.realm
     for action in realm.turn.actions if realm.in_turn else ():
         if action.aim == old and action.die is None:
-            before, after = (
-                (
-                    read_aim(play, action.faction, aim)[0],
-                    leader_named(play.state, action.faction, aim),
-                )
-                for aim in (old, new)
-            )
-            if before != after:
-                raise Refusal(
-                    "That would make it another move; /undo back to the aim, and retype it."
-                )
+            moves = [read_aim(play, action.faction, aim)[0] for aim in (old, new)]
+            leaders = [leader_named(play.state, action.faction, aim) for aim in (old, new)]
+            if moves[0] != moves[1] or leaders[0] != leaders[1]:
+                advice = "/undo back to the aim, and retype it."
+                raise Refusal(f"That would make it another move; {advice}")
 
 
 def suggest_move(state: State, spender: Spender, content: Content, rng: Random) -> Suggestion:
@@ -368,11 +358,8 @@ def _ask_concern(play: Play, faction: int, about: list[Row], so_far: list[Row]) 
 def _about(state: State, spender: Spender) -> list[Row]:
     roster, realm = state.roster, state.realm
     faction = realm.factions[spender.faction]
-    others = {
-        id: sides
-        for id, sides in realm.conflicts.items()
-        if spender.faction in sides and id != spender.conflict
-    }
+    own = {id: sides for id, sides in realm.conflicts.items() if spender.faction in sides}
+    others = {id: sides for id, sides in own.items() if id != spender.conflict}
     if spender.conflict is None and realm.turn.phase == "attackers":
         role = "is not attacking anyone yet"
         reminder = f"It defends in {roster.listed(others)}, next and with the same tokens."
@@ -388,10 +375,8 @@ def _about(state: State, spender: Spender) -> list[Row]:
             for id, sides in others.items()
         )
         reminder = f"It also {duties}, with the same tokens."
-    rows = [
-        BLANK,
-        row(strong(roster[spender.faction]), " ", pips(faction.tokens), f" {role}", hang=2),
-    ]
+    name = strong(roster[spender.faction])
+    rows = [BLANK, row(name, " ", pips(faction.tokens), f" {role}", hang=2)]
     if faction.goal:
         goal = state.goals.current.get(spender.faction) if state.has_board else None
         near = f". {how_near(state, spender.faction, goal)}" if goal else ""

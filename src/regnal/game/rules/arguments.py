@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from operator import itemgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -24,7 +25,6 @@ from regnal.state.model import (
     State,
     facts_at_hand,
 )
-from regnal.state.roster import PLACE
 from regnal.text.matching import bare_words, long_words, name_key, pick
 from regnal.text.private import MARK, public, split_outside_notes
 from regnal.text.refusal import Refusal
@@ -87,21 +87,16 @@ def offers(
         found += _of_leader(position, leader, words)
     for key, side, who in _lie_of_the_land(position, faction, move):
         text = words.arguments[key]
-        found.append(
-            OfferedArgument(filled(text, other=position.roster[who]) if who else text, side)
-        )
+        text = filled(text, other=position.roster[who]) if who else text
+        found.append(OfferedArgument(text, side))
     if move.target in position.places and move.on != "weakness":
         ours = move.on == "own place"
         for fact in position.facts[move.target][::-1]:
-            found.append(
-                OfferedArgument(
-                    fact.text, side_of(fact, ours=ours), fact, bool(fact.sign) and not ours
-                )
-            )
+            bears = bool(fact.sign) and not ours
+            found.append(OfferedArgument(fact.text, side_of(fact, ours=ours), fact, bears))
     for secret in position.secrets_held(faction, other) if other else ():
-        found.append(
-            OfferedArgument(secret.text if secret.told else "", "for", secret, move.hostile)
-        )
+        text = secret.text if secret.told else ""
+        found.append(OfferedArgument(text, "for", secret, move.hostile))
     mended = move.target if move.on == "weakness" else None
     for party in (faction, other) if other else (faction,):
         ours = party == faction
@@ -110,9 +105,8 @@ def offers(
         for fact in (*position.facts[party][::-1], *assets):
             bears = counts and bool(fact.sign) and suits(fact.text, fact.sign, move, words)
             if fact.id != mended and (bears or not bearing):
-                found.append(
-                    OfferedArgument(fact.text, side_of(fact, ours=ours), fact, bears, not ours)
-                )
+                side = side_of(fact, ours=ours)
+                found.append(OfferedArgument(fact.text, side, fact, bears, not ours))
     return found
 
 
@@ -120,9 +114,8 @@ def _of_leader(position: Position, leader: int, words: Words) -> Iterator[Offere
     for fact in position.facts[leader][::-1]:
         yield OfferedArgument(fact.text, side_of(fact, ours=True), fact, bears=bool(fact.sign))
     if position.world.character(leader).fate == "wounded":
-        yield OfferedArgument(
-            filled(words.arguments["wounded"], other=position.roster[leader]), "against"
-        )
+        text = filled(words.arguments["wounded"], other=position.roster[leader])
+        yield OfferedArgument(text, "against")
 
 
 def side_of(fact: Fact, *, ours: bool) -> Side:
@@ -253,9 +246,8 @@ def as_argument(offer: OfferedArgument) -> Argument:
 
 def unseen(words: str, secret: int) -> Argument:
     """Its weight is public, and its words are a private note."""
-    return Argument(
-        "something unseen" + (f" {MARK} {words.replace(MARK, '')} {MARK}" if words else ""), secret
-    )
+    note = f" {MARK} {words.replace(MARK, '')} {MARK}" if words else ""
+    return Argument(f"something unseen{note}", secret)
 
 
 def _argument(piece: str, at_hand: AtHand) -> Argument:
@@ -315,10 +307,8 @@ def _offered(play: Play, action: Action) -> list[OfferedArgument]:
     parties = action.faction, *state.realm.opponents(action.faction, action.conflict)
     subjects = {id: party for party in parties for id in world.with_members(party)}
     if not state.has_board:
-        facts = [
-            *facts_at_hand(state, action.faction, action.conflict),
-            *world.told_secrets(subjects),
-        ]
+        facts = facts_at_hand(state, action.faction, action.conflict)
+        facts += world.told_secrets(subjects)
         return [OfferedArgument(fact.text, fact=fact) for fact in facts]
     position, found, words = Position(state), [], wording(play.content)
     if action.move and not gone(position, action, action.move, words):
@@ -327,9 +317,8 @@ def _offered(play: Play, action: Action) -> list[OfferedArgument]:
         subjects = dict.fromkeys(world.with_members(action.faction), action.faction)
         if other := position.opponent(action.move):
             subjects |= dict.fromkeys(world.with_members(other), other)
-    for id in position.places.keys() & {
-        it.about for it in (*world.facts.values(), *world.told_secrets())
-    }:
+    with_facts = {it.about for it in (*world.facts.values(), *world.told_secrets())}
+    for id in position.places.keys() & with_facts:
         if name_key(state.roster[id]) in name_key(action.aim):
             subjects[id] = position.places[id].holder or 0
     mended = action.move.target if action.move and action.move.on == "weakness" else None
@@ -337,9 +326,8 @@ def _offered(play: Play, action: Action) -> list[OfferedArgument]:
     for fact in reversed([*world.facts_about(subjects), *world.told_secrets(subjects)]):
         if fact.id not in listed and fact.id != mended:
             side = side_of(fact, ours=subjects[fact.about] == action.faction)
-            found.append(
-                OfferedArgument(fact.text, side, fact, state.roster.kind_of(fact.about) == PLACE)
-            )
+            is_place = fact.about in position.places
+            found.append(OfferedArgument(fact.text, side, fact, is_place))
     found.sort(
         key=lambda offer: (
             not (offer.fact and offer.fact.about == action.led_by),
@@ -351,10 +339,8 @@ def _offered(play: Play, action: Action) -> list[OfferedArgument]:
     by_side = [[offer for offer in found if offer.side == side] for side in _SIDES]
     turns = sorted((rank, side) for side, own in enumerate(by_side) for rank in range(len(own)))
     shown = MOST_FACTS_SHOWN
-    order = [
-        *sorted(turns[:shown], key=lambda at: at[1]),
-        *sorted(turns[shown:], key=lambda at: at[1]),
-    ]
+    first, rest = turns[:shown], turns[shown:]
+    order = sorted(first, key=itemgetter(1)) + sorted(rest, key=itemgetter(1))
     return [by_side[side][rank] for rank, side in order]
 
 
@@ -362,11 +348,9 @@ def _question(
     play: Play, action: Action, case: Case, filled: Case, offered: Sequence[OfferedArgument]
 ) -> Question:
     state = play.state
-    ending = (
-        "+ switches sides. Enter alone rolls."
-        if case.against
-        else "- switches sides. Enter moves on."
-    )
+    ending = "- switches sides. Enter moves on."
+    if case.against:
+        ending = "+ switches sides. Enter alone rolls."
     how = f"; separates arguments. {'# lists facts. ' if offered else ''}{ending}"
     if filled != Case():
         how = f"2, or words, add one; {STRIKE}2 strikes one. {ending}"
@@ -477,18 +461,13 @@ def _most_at_hand(state: State, count: int, most: int | None) -> range:
 
 
 def list_facts(play: Play) -> None:
+    """Every fact that can be argued now."""
     state, world, action = play.state, play.state.world, play.state.action_at_hand
     if action and action.die is None:
         rows = _numbered(state, _offered(play, action))
     else:
-        rows = [
-            row(
-                _subject(state, fact),
-                fact.text,
-                quiet(f" ({fact.sign})" if fact.sign else ""),
-                indent=2,
-                hang=2,
-            )
-            for fact in (*world.facts.values(), *world.told_secrets())
-        ]
+        rows = []
+        for fact in (*world.facts.values(), *world.told_secrets()):
+            sign = quiet(f" ({fact.sign})" if fact.sign else "")
+            rows.append(row(_subject(state, fact), fact.text, sign, indent=2, hang=2))
     play.rows += rows or [row("There are no facts at hand; /fact NAME; TEXT records one.")]

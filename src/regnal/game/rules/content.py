@@ -95,9 +95,8 @@ def check_effect(
     for role, kind in zip(given, wanted, strict=True):
         if kind == "number":
             if not 0 < abs(whole_number(role) or 0) < 10 or role[0] not in "+-123456789":
-                raise DataError(
-                    key, f"{quoted(line)} needs a number from 1 to 9 in place of {role}."
-                )
+                problem = f"{quoted(line)} needs a number from 1 to 9 in place of {role}."
+                raise DataError(key, problem)
             continue
         must_be_among(key, role, roles, "a role")
         if not set(roles[role].split("/")) <= set(kind.split("/")):
@@ -126,15 +125,6 @@ class MoveRule(Struct):
         return [Move(kind, target, self.target, effect, self.hostile) for target in targets]
 
 
-class MoveWords(Struct):
-    """What a wording.toml may change of a move."""
-
-    suits: tuple[str, ...] | None = None
-    aims: _Aims | None = None
-    success: _Outcomes | None = None
-    failure: _Outcomes | None = None
-
-
 class Names(Struct):
     friendly_goals: Lines
     wars_for_places: Annotated[list[str], Meta(min_length=1), naming("place", "bare")]
@@ -161,10 +151,6 @@ class Wording(Struct):
     phrases: Annotated[dict[str, Annotated[str, naming()]], CLOSED]
     goals: dict[GoalKind, Annotated[list[str], naming("place", "faction", "person", "project")]]
     names: Names
-
-
-class _File(Wording):
-    moves: dict[str, MoveWords] = {}
 
 
 class Words(Wording, dict=True):
@@ -204,27 +190,16 @@ def wording(content: Content) -> Words:
 
 
 def _words(content: Content) -> Words:
-    file = content.data("wording", _File, check=_check_wording)
     verbs = content.data("verbs", _Verbs, check=_check_verbs, adding=True)
     moves = {
         kind: replace(rule, verbs=list(dict.fromkeys(rule.verbs + verbs.get(kind, []))))
-        for kind, rule in _reworded(_rules(content), file.moves).items()
+        for kind, rule in _rules(content).items()
     }
-    fields = asdict(file)
-    fields["moves"] = moves
-    return Words(**fields)
+    return Words(**asdict(content.data("wording", Wording)), moves=moves)
 
 
 def _rules(content: Content) -> dict[str, MoveRule]:
     return content.data("moves", dict[str, MoveRule], check=_check_rules)
-
-
-def _reworded(rules: dict[str, MoveRule], words: dict[str, MoveWords]) -> dict[str, MoveRule]:
-    changed = {
-        kind: replace(rules[kind], **{k: v for k, v in asdict(own).items() if v is not None})
-        for kind, own in words.items()
-    }
-    return rules | changed
 
 
 def after_verbs(aim: str, verbs: Mapping[str, list[str]]) -> Iterator[tuple[str, str]]:
@@ -243,12 +218,6 @@ def _check_verbs(verbs: dict[str, list[str]], content: Content) -> None:
         must_be_among(kind, kind, _rules(content), "a move")
 
 
-def _check_wording(file: _File, content: Content) -> None:
-    for kind, words in file.moves.items():
-        must_be_among(f"moves.{kind}", kind, _rules(content), "a move")
-        _check_aims(f"moves.{kind}", kind, words.aims or [], _rules(content), content)
-
-
 def _check_rules(rules: dict[str, MoveRule], content: Content) -> None:
     for kind, rule in rules.items():
         roles = {"us": "faction", "target": _TARGET_KINDS.get(rule.target, rule.target)}
@@ -256,15 +225,13 @@ def _check_rules(rules: dict[str, MoveRule], content: Content) -> None:
         for line in rule.effects:
             check_effect(f"{kind}.effects", line, roles, OF_MOVES)
             must_name_only(f"{kind}.effects", line, ("faction", "other"))
-        _check_aims(kind, kind, rule.aims, rules, content)
+        _check_aims(kind, rules, content)
 
 
-def _check_aims(
-    key: str, kind: str, aims: list[str], rules: dict[str, MoveRule], content: Content
-) -> None:
+def _check_aims(kind: str, rules: dict[str, MoveRule], content: Content) -> None:
     added = content.data("verbs", dict[str, list[str]], adding=True)
     verbs = {name: rule.verbs + added.get(name, []) for name, rule in rules.items()}
-    for aim in aims:
+    for aim in rules[kind].aims:
         readings = after_verbs(aim, verbs)
         named = (name for name, rest in readings if re.match(r"(the )?\{target\}(?!['’\w])", rest))
         if (read := next(named, None)) != kind:
@@ -273,7 +240,7 @@ def _check_aims(
             if read:
                 problem = f"would read as {read}, which has that verb"
                 advice = f"use another verb for {kind}, or take this one out of {read}.verbs."
-            raise DataError(f"{key}.aims", f"{quoted(aim)} {problem}; {advice}")
+            raise DataError(f"{kind}.aims", f"{quoted(aim)} {problem}; {advice}")
 
 
 class Calendar(Struct):
@@ -326,7 +293,6 @@ class Tempers(Struct):
     goals: Annotated[Weights, CLOSED]
     chances: Annotated[Weights, CLOSED]
     tempers: dict[str, Temper]
-    moves: Weights = {}  # in place of those in moves.toml
 
     @property
     def moods(self) -> list[str]:
@@ -357,15 +323,11 @@ def _by_temper(content: Content) -> dict[str, Weights]:
 
 
 def _common(file: Tempers, content: Content) -> Weights:
-    moves = {
-        kind: file.moves.get(kind, rule.weight) for kind, rule in wording(content).moves.items()
-    }
+    moves = {kind: rule.weight for kind, rule in wording(content).moves.items()}
     return moves | file.motives | file.restraints | file.changes | file.goals
 
 
 def _check(file: Tempers, content: Content) -> None:
-    for kind in file.moves:
-        must_be_among(f"moves.{kind}", kind, wording(content).moves, "a move")
     for name, temper in file.tempers.items():
         for key in temper.weights:
             must_be_among(f"tempers.{name}.weights.{key}", key, _common(file, content), "a weight")

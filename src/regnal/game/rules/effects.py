@@ -159,9 +159,8 @@ class ChangeList:
         """Hidden work comes first, since it is what others have seen signs of."""
         for id, project in self.world.projects.items():
             if project.faction == faction and project.hidden:
-                self.made.append(
-                    ProjectSet(id, self.state.roster[id], replace(project, hidden=False))
-                )
+                found = replace(project, hidden=False)
+                self.made.append(ProjectSet(id, self.state.roster[id], found))
                 return
         subjects = {faction, *self.world.members(faction), *self.board.held_by(faction)}
         secrets = [it for it in self.world.secrets.values() if it.about in subjects]
@@ -239,9 +238,8 @@ class ChangeList:
 
     def _end_wars(self, a: int, b: int) -> None:
         """Where others fight on, whichever of the two has allies at its side withdraws."""
-        how = filled(
-            self.words.phrases["peace"], faction=self.state.roster[a], other=self.state.roster[b]
-        )
+        names = {"faction": self.state.roster[a], "other": self.state.roster[b]}
+        how = filled(self.words.phrases["peace"], **names)
         ended = {it.conflict for it in self.made if isinstance(it, ConflictSet | ConflictSettled)}
         for id in (id for id in self.realm.wars_between(a, b) if id not in ended):
             sides = self.realm.conflicts[id]
@@ -359,12 +357,8 @@ def promised(play: Play, effects: Iterable[Effect], you: int | None = None) -> s
 
 
 def places_in(state: State, effects: Iterable[Effect]) -> tuple[str, ...]:
-    ids = (
-        arg
-        for effect in effects
-        for kind, arg in zip(VERBS[effect.verb], effect.args, strict=False)
-        if PLACE in kind and arg and state.roster.kind_of(arg) == PLACE
-    )
+    args = (pair for it in effects for pair in zip(VERBS[it.verb], it.args, strict=False))
+    ids = (arg for kind, arg in args if PLACE in kind and arg in state.board.places)
     return tuple(dict.fromkeys(state.roster[id] for id in ids))
 
 

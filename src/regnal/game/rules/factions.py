@@ -58,6 +58,7 @@ def _ask_name(
 
 
 def found_faction(play: Play) -> None:
+    """Found a faction, or change one."""
     name = _ask_name(play, "name", "What is the faction called?", known=current(play, FACTION))
     _describe_faction(play, name)
 
@@ -104,6 +105,7 @@ def _undos(play: Play) -> str:
 
 
 def open_conflict(play: Play) -> None:
+    """Open a conflict, or change its sides."""
     roster = play.state.roster
 
     def read_conflict_name(typed: str) -> str:
@@ -162,6 +164,7 @@ def set_up(play: Play) -> None:
 
 
 def end_conflict(play: Play) -> None:
+    """Settle a conflict."""
     settle(play, ask_known(play, "conflict", "Which conflict is settled?", CONFLICT))
 
 
@@ -173,6 +176,7 @@ def settle(play: Play, conflict: int) -> None:
 
 
 def give(play: Play) -> None:
+    """Pass tokens between factions."""
     giver = ask_known(play, "from", "Who gives?", FACTION)
     receiver = ask_known(play, "to", "Who receives?", FACTION)
     name, held = play.state.roster[giver], play.state.realm.factions[giver].tokens
@@ -191,6 +195,7 @@ def give(play: Play) -> None:
 
 
 def set_tokens(play: Play) -> None:
+    """Set the tokens in a faction's hand."""
     faction = ask_known(play, "faction", "Whose tokens?", FACTION)
     held = play.state.realm.factions[faction].tokens
     tokens = play.ask(
@@ -202,6 +207,7 @@ def set_tokens(play: Play) -> None:
 
 
 def retire(play: Play) -> None:
+    """Take a faction out of the story."""
     roster = play.state.roster
     faction = ask_known(play, "faction", "Which faction leaves the story?", FACTION)
     for conflict, sides in play.state.realm.conflicts.items():

@@ -101,9 +101,8 @@ def _with_ids(state: State, me: int, goal: str) -> str:
 
 
 def _with_pauses(text: str) -> str:
-    return " ".join(
-        word if word.isalnum() else "," for word in re.findall(r"[^\W_]+|[,;:(—]", name_key(text))
-    )
+    pieces = re.findall(r"[^\W_]+|[,;:(—]", name_key(text))
+    return " ".join(piece if piece.isalnum() else "," for piece in pieces)
 
 
 def _is_within_reach(state: State, me: int, id: int) -> bool:
@@ -148,9 +147,7 @@ def completed(state: State, faction: int, goal: Goal) -> Goal:
     if goal.kind in ("free", "avenge"):
         other = goal.other or who.by
         return replace(goal, other=other, named=(other,) if other else ())
-    is_true = place and (
-        place.holder == faction if goal.kind == "hold" else place.holder != goal.other
-    )
+    is_true = place is not None and _suits(goal, faction, place.holder)
     until = state.turn + KEPT_FOR if is_true else None
     return replace(goal, until=until, friendly=goal.kind == "ally")
 
@@ -192,9 +189,9 @@ def progress(state: State, faction: int, goal: Goal) -> Progress:
         if (target, faction) in board.betrayals and board.relation(faction, target) == "hostile":
             return Progress("betrayed", is_lost=True)
         relation = board.relation(faction, target)
-        return (
-            _DONE if relation == "allied" else Progress("courting", is_near=relation == "friendly")
-        )
+        if relation == "allied":
+            return _DONE
+        return Progress("courting", is_near=relation == "friendly")
     if goal.kind in ("humble", "avenge"):
         left = BLOWS_TO_HUMBLE - goal.blows
         return Progress("blows", left, is_near=left <= 2) if left > 0 else _DONE
@@ -204,9 +201,14 @@ def progress(state: State, faction: int, goal: Goal) -> Progress:
 _DONE = Progress("done", is_near=True, is_reached=True)
 
 
+def _suits(goal: Goal, faction: int, holder: int | None) -> bool:
+    """Whether a goal about a place is true while that faction holds it."""
+    return holder == faction if goal.kind == "hold" else holder != goal.other
+
+
 def _of_a_place(state: State, faction: int, goal: Goal, place: int) -> Progress:
     holder = state.board.places[place].holder
-    if holder == faction if goal.kind == "hold" else holder != goal.other:
+    if _suits(goal, faction, holder):
         until = goal.until or 0
         if not until and not state.board.places[place].changed:  # it came true in the set-up
             until = state.goals.since.get(faction, 0) + KEPT_FOR
@@ -223,15 +225,14 @@ def _of_a_place(state: State, faction: int, goal: Goal, place: int) -> Progress:
 
 def how_near(state: State, faction: int, goal: Goal) -> str:
     now, target = progress(state, faction, goal), goal.target or faction
-    return sentence(
-        filled(
-            _NEARNESS[now.key],
-            target=state.roster[target],
-            other=state.roster[goal.other or target],
-            relation=state.board.relation(faction, target),
-            number=now.number,
-            tokens=counted(now.number, "more token"),
-            blows=counted(now.number, "more blow"),
-            places=counted(now.number, "place"),
-        )
+    said = filled(
+        _NEARNESS[now.key],
+        target=state.roster[target],
+        other=state.roster[goal.other or target],
+        relation=state.board.relation(faction, target),
+        number=now.number,
+        tokens=counted(now.number, "more token"),
+        blows=counted(now.number, "more blow"),
+        places=counted(now.number, "place"),
     )
+    return sentence(said)

@@ -46,6 +46,7 @@ _Idea = tuple[str, GoalKind, int, int | None]
 
 
 def set_goal(play: Play) -> None:
+    """Set a goal, and see how it is read."""
     faction = ask_known(play, "faction", "Whose goal?", FACTION)
     question = Question(
         f"What is the goal of {mid_sentence(play.state.roster[faction])}?",
@@ -72,6 +73,7 @@ def _say_how_it_reads(play: Play, faction: int, goal: Goal) -> None:
 
 
 def achieve(play: Play) -> None:
+    """Rule that a faction's goal is reached."""
     faction = ask_known(play, "faction", "Whose goal is reached?", FACTION)
     if not play.state.realm.factions[faction].goal:
         raise Refusal(f"{play.state.roster[faction]} has no goal; /goal sets one.")
@@ -131,9 +133,7 @@ def turn_opens(play: Play) -> None:
 
 def faction_to_pick(state: State) -> int | None:
     waiting = (id for id in state.goals.offered if not state.realm.factions[id].goal)
-    return next(
-        (id for id in waiting if state.roster.is_current(id) and not state.is_rival(id)), None
-    )
+    return next((id for id in waiting if id in state.own_factions), None)
 
 
 def pick_goal(play: Play) -> None:
@@ -143,9 +143,7 @@ def pick_goal(play: Play) -> None:
     # A ruling since they were offered may have made one true already, or hopeless.
     goals = [completed(state, faction, goal) for goal in state.goals.offered[faction]]
     goals = [goal for goal in goals if _is_open(state, faction, goal)]
-    near = [
-        how_near(state, faction, goal) if goal.target else "It is a new project." for goal in goals
-    ]
+    near = [how_near(state, faction, it) if it.target else "It is a new project." for it in goals]
     question = Question(
         f"What is the next goal of {mid_sentence(state.roster[faction])}?",
         "A number, or a goal in your own words.",
@@ -169,15 +167,10 @@ def judge_goals(play: Play) -> None:
     for faction, goal in list(state.goals.current.items()):
         if not state.roster.is_current(faction):
             continue
-        landed = [
-            2 if action.seizes else 1
-            for action in state.realm.turn.actions
-            if action.faction == faction
-            and action.hostile
-            and action.success
-            and not action.is_void
-            if goal.kind in ("humble", "avenge") and action.opponent == (goal.other or goal.target)
-        ]
+        foe = (goal.other or goal.target) if goal.kind in ("humble", "avenge") else None
+        own = (it for it in state.realm.turn.actions if it.faction == faction and it.hostile)
+        blows = (it for it in own if foe and it.opponent == foe and it.success and not it.is_void)
+        landed = [2 if blow.seizes else 1 for blow in blows]
         if landed:
             play.record(BlowsCounted(faction, goal.blows + sum(landed)))
         now = progress(state, faction, goal)
@@ -211,15 +204,11 @@ def renew_goals(play: Play, *, offering: bool) -> None:
 def adopt(play: Play, faction: int, goal: Goal) -> None:
     """Sets the goal, and begins its project if that is a new one."""
     if goal.kind == "build" and goal.target is None:
-        name = max(
-            (it for it in wording(play.content).names.projects if it in goal.text),
-            key=len,
-            default=goal.text,
-        )
+        named = (it for it in wording(play.content).names.projects if it in goal.text)
+        name = max(named, key=len, default=goal.text)
         goal = Goal(goal.text, "build", play.state.roster.next_id)
-        play.record(
-            ProjectSet(play.state.roster.next_id, name, Project(faction, _PROJECT_SIZE), quiet=True)
-        )
+        project = Project(faction, _PROJECT_SIZE)
+        play.record(ProjectSet(play.state.roster.next_id, name, project, quiet=True))
     play.record(GoalSet(faction, goal))
 
 
@@ -264,12 +253,8 @@ def _ideas(view: FactionView) -> Iterator[_Idea]:
     for other in others:
         is_wrong = (other, me) in board.betrayals or other in view.struck_by
         if other in open_to and (is_wrong or other in view.enemies or not view.places):
-            yield (
-                "to_repay" if (other, me) in board.betrayals else "to_humble",
-                "humble",
-                other,
-                None,
-            )
+            name = "to_repay" if (other, me) in board.betrayals else "to_humble"
+            yield name, "humble", other, None
         elif board.relation(me, other) in ("wary", "indifferent") and others[1:]:
             yield "to_ally", "ally", other, None
     for id in view.world.members(me):
@@ -278,9 +263,8 @@ def _ideas(view: FactionView) -> Iterator[_Idea]:
             yield "to_free", "free", id, who.by
         elif who.by in open_to and who.fate == "dead" and who.since >= view.state.turn - 3:
             yield "to_avenge", "avenge", id, who.by
-    if not any(it.faction == me for it in view.world.projects.values()) and unused_project_names(
-        view
-    ):
+    is_building = any(it.faction == me for it in view.world.projects.values())
+    if not is_building and unused_project_names(view):
         yield "to_build", "build", 0, None
 
 

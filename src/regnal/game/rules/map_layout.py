@@ -83,11 +83,8 @@ class _Board:
                 ends = self._road_ends({*ends, *patch}.union(*map(self.links.__getitem__, patch)))
 
     def _road_ends(self, places: Iterable[int]) -> list[int]:
-        return sorted(
-            place
-            for place in places
-            if not self.links[place].issubset(map(self.on.get, around(self.at[place])))
-        )
+        touching = {place: map(self.on.get, around(self.at[place])) for place in places}
+        return sorted(it for it in touching if not self.links[it].issubset(touching[it]))
 
     def _patch(self, start: int) -> list[int]:
         """The places nearest to one. Half the time only its own shore, to bring an island over."""

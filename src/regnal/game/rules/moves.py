@@ -171,9 +171,8 @@ def _bare(name: str) -> str:
 def _named(rest: str, aim: str, named: list[tuple[str, int]], legal: Collection[int]) -> int | None:
     """The longest whole name that `rest` begins with, or the only one with its first words."""
     keys = [(_bare(name).rstrip("."), id) for name, id in named]
-    whole = [
-        (key, id) for key, id in keys if rest.startswith(key) and _ENDS_A_NAME.match(rest, len(key))
-    ]
+    begun = ((key, id) for key, id in keys if rest.startswith(key))
+    whole = [(key, id) for key, id in begun if _ENDS_A_NAME.match(rest, len(key))]
     if whole:
         return max(whole, key=lambda pair: len(pair[0]))[1]
     # In `Raid Varn by night` the capital marks a name; in `Take the salt to market` nothing does.
@@ -245,10 +244,9 @@ def changes(
     maker = ChangeList(position.state, words, rng, steps=action.cost)
     maker.names = {"faction": position.roster[faction], "other": position.roster[other or faction]}
     effects = effects_of(position, faction, move, words) if success else []
-    maker.make(
-        [*effects, Effect("offend", (faction, other))] if move.hostile and other else effects
-    )
+    maker.make(effects)
     if move.hostile and other:
+        maker.make([Effect("offend", (faction, other))])
         place = move.target if move.target in position.places else None
         if die == 1 and action.led_by and rng.random() < _MISHAP:
             _mishap(maker, action.led_by, other, place, ("wounded", "captive"))
@@ -281,6 +279,5 @@ def _mishap(
     if may_die and maker.rng.random() < _DEATH:
         maker.befall(person, "dead", enemy, place)
     else:
-        maker.befall(
-            person, "captive" if who.fate == "wounded" else maker.rng.choice(fates), enemy, place
-        )
+        fate = "captive" if who.fate == "wounded" else maker.rng.choice(fates)
+        maker.befall(person, fate, enemy, place)

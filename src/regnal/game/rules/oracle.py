@@ -61,9 +61,8 @@ def brings_twist(roll: int) -> bool:
 
 
 def known_odds(content: Content) -> dict[str, int]:
-    phrases = {
-        name_key(phrase): chance for phrase, chance in content.data("odds", _Phrases).items()
-    }
+    listed_odds = content.data("odds", _Phrases)
+    phrases = {name_key(phrase): chance for phrase, chance in listed_odds.items()}
     return ODDS | phrases | ODDS  # the five come first, and cannot be changed
 
 
@@ -81,11 +80,8 @@ def read_question(typed: str, known: Mapping[str, object] = ODDS) -> tuple[str, 
             return odds, rest
     for lead, rest in reversed(splits):
         is_word = " " not in lead
-        if (
-            lead.islower()
-            and rest[:1].isupper()
-            and (is_word or re.match(_QUESTION_WORD, rest.lower()))
-        ):
+        opens_question = is_word or re.match(_QUESTION_WORD, rest.lower())
+        if lead.islower() and rest[:1].isupper() and opens_question:
             if meant := closest(lead.rstrip(",:;"), ODDS if is_word else known, 0.8):
                 raise Refusal(f"{quoted(lead)} is not one of the odds; did you mean {meant}?")
             break
@@ -140,11 +136,8 @@ class Oracle:
         self._name, self._tension = name, tension
         self._known = known_odds(content)
         self.columns = self._columns(content) if name else {}  # by the odds that they are named for
-        self._chances = {
-            label: chance
-            for label in self.columns
-            if (chance := chance_in(label, self._known)) is not None
-        }
+        chances = {label: chance_in(label, self._known) for label in self.columns}
+        self._chances = {label: chance for label, chance in chances.items() if chance is not None}
         self._whole = self._as_one_table(content) if name and not self._chances else None
 
     def _columns(self, content: Content) -> dict[str, Request]:
@@ -207,6 +200,8 @@ class Oracle:
 
 
 def set_tension(play: Play) -> None:
+    """From 1 to 9, or off: shifts the odds, and tests each scene."""
+
     def read(typed: str) -> int | None:
         if typed.lower() == "off":
             return None
@@ -236,12 +231,8 @@ def _follow(play: Play, tension: int, turns: list[Turn]) -> None:
     for action in (action for turn in turns for action in turn.actions):
         if action.faction in own:
             balance += 1 if action.success else -1
-        elif (
-            action.opponent in own
-            and action.move
-            and (action.hostile or action.move.effect == EXPOSE)
-        ):
-            balance -= action.success
+        elif action.opponent in own and action.move:
+            balance -= action.success and (action.hostile or action.move.effect == EXPOSE)
     now = tension + (balance < 0) - (balance > 0)
     if now != tension and LOWEST_TENSION <= now <= HIGHEST_TENSION:
         play.record(TensionSet(now, by_turn=True))

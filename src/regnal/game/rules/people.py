@@ -15,7 +15,7 @@ from regnal.events.world import CharacterNoted, FactRecorded, Joined
 from regnal.game.rules.content import saga_words, tempers, wording
 from regnal.state.model import FATES, HEIR, LEADER, State
 from regnal.state.roster import CHARACTER, FACTION
-from regnal.text.matching import bare_words, name_key, pick
+from regnal.text.matching import bare_words, name_key, one_of
 from regnal.text.private import public
 from regnal.text.refusal import Refusal
 from regnal.text.words import filled, mid_sentence, one_line
@@ -38,15 +38,13 @@ def first_name(state: State, person: int) -> str:
 def people_named(state: State, text: str, among: Iterable[int]) -> list[int]:
     """Returns those whom the words name: whole, or by a first or last name that is theirs alone."""
     people, words = list(among), f" {bare_words(text)} "
-    whole = [
-        id for name, id in state.roster.named(people) if f" {bare_words(public(name))} " in words
-    ]
+    named = state.roster.named(people)
+    whole = [id for name, id in named if f" {bare_words(public(name))} " in words]
     capitals = {bare_words(word) for word in text.split() if not word.islower()}
     firsts = {id: bare_words(first_name(state, id)) for id in people}
     lasts = {id: bare_words(public(state.roster[id])).rpartition(" ")[2] for id in people}
-    others = " ".join(
-        bare_words(it.name) for it in state.roster.entries.values() if it.kind != "character"
-    )
+    things = (it for it in state.roster.entries.values() if it.kind != CHARACTER)
+    others = " ".join(bare_words(it.name) for it in things)
     known = [*firsts.values(), *(last for id, last in lasts.items() if last != firsts[id])]
     return whole or [
         id
@@ -58,6 +56,7 @@ def people_named(state: State, text: str, among: Iterable[int]) -> list[int]:
 
 
 def appoint(play: Play) -> None:
+    """Make someone leader or heir, or give a title."""
     person = ask_known(play, "character", "Who is appointed?", CHARACTER)
     name, who = play.state.roster[person], play.state.world.character(person)
 
@@ -87,25 +86,26 @@ def appoint(play: Play) -> None:
 
 
 def tie(play: Play) -> None:
+    """Say what A is to B: sister, debtor, old flame."""
     roster = play.state.roster
     a = ask_known(play, "a", "Who has a tie?", CHARACTER)
     b = ask_known(play, "b", "To whom?", CHARACTER)
     if a == b:
         raise Refusal("A tie takes two; name someone else.")
-    text = ask_words(
-        play, "text", f"What is {roster[a]} to {roster[b]}?", "Sister, debtor, old flame."
-    )
+    question = f"What is {roster[a]} to {roster[b]}?"
+    text = ask_words(play, "text", question, "Sister, debtor, old flame.")
     play.record(Tied(a, b, text))
 
 
 def set_fate(play: Play) -> None:
+    """Make someone free, wounded, captive, exiled or dead."""
     state = play.state
     person = ask_known(play, "character", "Whose fate?", CHARACTER)
     name, who = state.roster[person], state.world.character(person)
     question = Question(
         f"What becomes of {name}?", aside=f"now {who.fate}", choices=[*map(Choice, FATES)]
     )
-    fate = play.ask("fate", question, lambda typed: pick(typed, ((it, it) for it in FATES), "fate"))
+    fate = play.ask("fate", question, one_of(FATES, "fate"))
     by = state.roster.find(play.given("captor"), FACTION) if play.given("captor") else None
     if by and by == who.faction:
         raise Refusal(f"{name} belongs to {state.roster[by]}; name another faction, or none.")
@@ -185,9 +185,8 @@ class Recruiter:
             head = self.world.holder_of(LEADER, faction)
             known = self.roster[head].split()[1:] if head else []
             own = self.roster[faction]
-            self._families[faction] = (
-                known[-1] if known else family_name(self.play, own, everyone, self.rng)
-            )
+            family = known[-1] if known else family_name(self.play, own, everyone, self.rng)
+            self._families[faction] = family
         return self._families[faction]
 
 
@@ -215,9 +214,8 @@ def _succeed(play: Play, faction: int, heir: int) -> None:
     own = state.realm.factions[faction]
     moods = tempers(play.content).moods
     if own.temper in moods and rng.random() < _NEW_TEMPER:
-        play.record(
-            TemperSet(faction, rng.choice([it for it in moods if it != own.temper] or moods))
-        )
+        others = [it for it in moods if it != own.temper]
+        play.record(TemperSet(faction, rng.choice(others or moods)))
     if own.temper and own.goal and rng.random() < _NEW_GOAL:
         why = filled(saga_words(play.content).phrases["new_leader"], leader=state.roster[heir])
         play.record(GoalDropped(faction, why))
@@ -256,6 +254,5 @@ def date_of(state: State, content: Content) -> str:
     year -= reign.turn // len(calendar.seasons)
     nth = calendar.ordinals[year] if year < len(calendar.ordinals) else f"{year + 1}th"
     leader = first_name(state, reign.leader)
-    return filled(
-        calendar.date, season=calendar.seasons[season], nth=nth, year=year + 1, leader=leader
-    )
+    name = calendar.seasons[season]
+    return filled(calendar.date, season=name, nth=nth, year=year + 1, leader=leader)

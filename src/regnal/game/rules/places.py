@@ -11,7 +11,7 @@ from regnal.game.rules.world import ask_faction_or_nobody, faction_or_nobody
 from regnal.state.model import RELATIONS, State
 from regnal.state.roster import FACTION, PLACE, read_name
 from regnal.text.hexmap import HexMap, Region
-from regnal.text.matching import name_key, pick
+from regnal.text.matching import name_key, one_of, pick
 from regnal.text.private import public, split_outside_notes
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row
@@ -21,6 +21,7 @@ MOST_NEIGHBOURS = 24
 
 
 def set_place(play: Play) -> None:
+    """Make or change a place; commas between neighbours, and -NAME cuts a link."""
     state, places = play.state, play.state.board.places
     id, name = ask_new_or_old(play, "What is the place called?", PLACE)
     holder = faction_or_nobody(state, play.given("holder")) if play.given("holder") else None
@@ -87,6 +88,7 @@ def hand_over(play: Play, place: int, holder: int | None) -> None:
 
 
 def take(play: Play) -> None:
+    """Hand a place over without a roll, to a faction or to nobody."""
     holder = ask_faction_or_nobody(play, "Who takes a place?")
     place = ask_known(play, "place", "Which place?", PLACE)
     if holder == play.state.board.places[place].holder:
@@ -95,6 +97,7 @@ def take(play: Play) -> None:
 
 
 def set_relation(play: Play) -> None:
+    """Make two factions allied, friendly, indifferent, wary or hostile."""
     a = ask_known(play, "a", "Which faction?", FACTION)
     b = ask_known(play, "b", "And which other?", FACTION)
     if a == b:
@@ -102,13 +105,11 @@ def set_relation(play: Play) -> None:
     now = play.state.board.relation(a, b)
     choices = [Choice(relation) for relation in reversed(RELATIONS)]
     question = Question("How do they stand?", aside=f"now {now}", choices=choices)
-    named = [(relation, relation) for relation in RELATIONS]
-    play.record(
-        RelationSet(a, b, play.ask("how", question, lambda it: pick(it, named, "relation")))
-    )
+    play.record(RelationSet(a, b, play.ask("how", question, one_of(RELATIONS, "relation"))))
 
 
 def show_map(play: Play) -> None:
+    """Draw who holds what."""
     picture = hexmap(play.state)
     if picture is None:
         raise Refusal("There is no map yet; /place NAME begins one, and /realm rolls a world.")
@@ -120,23 +121,13 @@ def hexmap(state: State) -> HexMap | None:
     places = {id: (place, place.at) for id, place in state.board.places.items() if place.at}
     fortified = {fact.about for fact in state.world.facts.values() if fact.fortifies}
     index = {id: number for number, id in enumerate(places)}
-    regions = [
-        Region(
-            public(roster[id]),
-            at,
-            public(roster[place.holder]) if place.holder else "",
-            colour.get(place.holder or 0),
-            id in fortified,
-            changed=bool(state.turn) and place.changed == state.turn,
-        )
-        for id, (place, at) in places.items()
-    ]
-    links = [
-        (index[id], index[other])
-        for id, (place, _) in places.items()
-        for other in place.neighbours
-        if id < other and other in index
-    ]
+    regions = []
+    for id, (place, at) in places.items():
+        holder = public(roster[place.holder]) if place.holder else ""
+        hue, is_fresh = colour.get(place.holder or 0), 0 < state.turn == place.changed
+        regions.append(Region(public(roster[id]), at, holder, hue, id in fortified, is_fresh))
+    pairs = ((id, other) for id, (place, _) in places.items() for other in place.neighbours)
+    links = [(index[id], index[other]) for id, other in pairs if id < other and other in index]
     factions = tuple(public(roster[id]) for id in roster.current(FACTION))
     return HexMap(regions, links, factions=factions) if regions else None
 
@@ -147,7 +138,6 @@ def choose_seats(play: Play) -> None:
     for faction in play.state.current_factions:
         held = board.held_by(faction)
         if held and board.seats.get(faction) not in held:
-            seat = min(
-                held, key=lambda id: sum(it not in held for it in board.places[id].neighbours)
-            )
+            open_sides = {id: set(board.places[id].neighbours).difference(held) for id in held}
+            seat = min(held, key=lambda id: len(open_sides[id]))
             play.record(SeatSet(faction, seat))

@@ -65,6 +65,7 @@ def offer_odds(state: State, content: Content) -> Iterator[Choice]:
 
 
 def ask(play: Play) -> None:
+    """Ask the oracle, odds first; ? is short for it."""
     _record(play, _asked(play, _oracle(play.state, play.content).read(play.given("question"))))
 
 
@@ -79,15 +80,14 @@ def _oracles(content: Content) -> Iterator[Choice]:
     for table in content.tables():
         if any(chance_in(column, known) is not None for column in table.columns):
             yield Choice(table.name, table.file)
-    parents = (
-        t.headings[-2]
-        for t in content.tables()
-        if t.headings[1:] and name_key(t.headings[-1]) in known
-    )
+    nested = (table.headings for table in content.tables() if len(table.headings) > 1)
+    parents = (headings[-2] for headings in nested if name_key(headings[-1]) in known)
     yield from map(Choice, dict.fromkeys(parents))
 
 
 def choose_oracle(play: Play) -> None:
+    """Answer questions from your own tables; off goes back."""
+
     def read(typed: str) -> tuple[str, list[str]]:
         name = needed(one_line(typed))
         if name.lower() in _USUAL:
@@ -110,6 +110,7 @@ def choose_oracle(play: Play) -> None:
 
 
 def draw_event(play: Play) -> None:
+    """Draw an event that names your own factions, people, places or threads."""
     _record(play, _event(play))
 
 
@@ -126,17 +127,17 @@ def _tables(content: Content) -> Iterator[Choice]:
 
 
 def roll_on(play: Play) -> None:
+    """Roll dice, a table, or factions, characters, places, threads."""
     question = Question("Roll what?", "Dice such as 2d6+1, or a table. Tab lists the tables.")
-    what, request = play.ask(
-        "what",
-        question,
-        lambda typed: (one_line(typed), _request(play, needed(typed))),
-        Hints(lambda: _tables(play.content)),
-    )
+    hints = Hints(lambda: _tables(play.content))
+    request = play.ask("what", question, lambda typed: _request(play, needed(typed)), hints)
+    what = one_line(play.kept("what", ""))
     _record(play, _rolled(play, what, request))
 
 
 def draw_from(play: Play) -> None:
+    """Draw from a table, with no repeats until it is used up."""
+
     def read(typed: str) -> tuple[str, Request]:
         request = _request(play, needed(typed))
         if request.table is None:
@@ -155,9 +156,8 @@ def draw_from(play: Play) -> None:
         left += [each] if drawn[request.text_of(each)] < 0 else []
     rng, is_fresh = _luck(play, f"draw {what}"), not left
     left = left or rows
-    chosen = rng.choices(
-        left, [each.high - each.low + 1 if each.high - each.low < 1000 else 1 for each in left]
-    )[0]
+    weights = [each.high - each.low + 1 if each.high - each.low < 1000 else 1 for each in left]
+    chosen = rng.choices(left, weights)[0]
     text = roll_row(request, chosen, play.content, rng)
     play.record(Drawn(request.title, request.text_of(chosen), text, len(left) - 1, is_fresh))
 
@@ -183,6 +183,7 @@ def rolled(what: str, request: Request, content: Content, rng: Random, own: Thro
 
 
 def talk(play: Play) -> None:
+    """Roll the next beat of a conversation."""
     speaker = ask_known(play, "a", "Who speaks?", FACTION, CHARACTER)
     listener = ask_known(play, "b", "To whom?", FACTION, CHARACTER)
     for id in (speaker, listener):
@@ -195,9 +196,8 @@ def talk(play: Play) -> None:
 
 def _talked(play: Play, speaker: int, listener: int) -> Talked:
     rng = _luck(play, f"talk {speaker} {listener}")
-    stance, topic, offer, demand, reception = (
-        roll_named(f"Conversation {part}", play.content, rng) for part in _BEAT
-    )
+    parts = (roll_named(f"Conversation {part}", play.content, rng) for part in _BEAT)
+    stance, topic, offer, demand, reception = parts
     talked = Talked(speaker, listener, stance, topic, offer, demand, reception)
     if play.state.has_board:
         return replace(talked, **subjects(play, speaker, listener, rng))
@@ -223,9 +223,8 @@ def subjects(play: Play, speaker: int, listener: int, rng: Random) -> dict[str, 
     state, phrases = play.state, saga_words(play.content).talk
     found: dict[str, list[str]] = {}
     for key, id in _matters(play, speaker, listener):
-        found.setdefault(key.partition("_")[0], []).append(
-            clause(phrases[key], it=state.roster[id])
-        )
+        part = key.partition("_")[0]
+        found.setdefault(part, []).append(clause(phrases[key], it=state.roster[id]))
     for tie in state.people.ties_of(speaker):
         if listener in (tie.a, tie.b):
             names = {"a": state.roster[tie.a], "b": state.roster[tie.b], "text": tie.text}
@@ -248,9 +247,8 @@ def _matters(play: Play, speaker: int, listener: int) -> Iterator[tuple[str, int
         yield from (("topic_war", view.enemies[them]), ("offer_peace", view.enemies[them]))
     for third in (id for id in view.enemies_of[them] if id != us):
         yield ("topic_enemy", third) if third in view.enemies else ("offer_help", third)
-    yield from (
-        ("demand_help", id) for id in view.enemies if id != them and id not in view.enemies_of[them]
-    )
+    unshared = (id for id in view.enemies if id != them and id not in view.enemies_of[them])
+    yield from (("demand_help", id) for id in unshared)
     for id, place in view.places.items():
         if place.holder == them and (id in view.goals or place.former == us):
             yield from (("topic_place", id), ("demand_place", id))
@@ -258,9 +256,7 @@ def _matters(play: Play, speaker: int, listener: int) -> Iterator[tuple[str, int
             yield from (("topic_place", id), ("offer_place", id))
     for id, who in view.world.characters.items():
         if who.fate == "captive" and {who.faction, who.by} == {us, them}:
-            yield from (
-                ("topic_captive", id),
-                ("offer_captive" if who.by == us else "demand_captive", id),
-            )
+            yield "topic_captive", id
+            yield "offer_captive" if who.by == us else "demand_captive", id
     yield from (("offer_silence", them) for _ in view.secrets_held(us, them)[:1])
     yield from (("topic_betrayal", a) for a, b in view.board.betrayals if {a, b} == {us, them})

@@ -53,6 +53,7 @@ def describe(hand: Hand) -> str:
 
 
 def call_showdown(play: Play) -> str:
+    """Settle a scene with cards."""
     state = play.state
     if state.showdowns.under_way or "showdown" in play.interrupted:
         raise Refusal("A showdown is already under way; finish it, or /cancel.")
@@ -80,11 +81,8 @@ def begin_showdown(
     state = play.state
     about: list[Row] = []
     if prizes:  # so that a token is chosen knowing what it is for
-        about = [
-            BLANK,
-            row(strong(stakes)),
-            *(row(it, indent=2, hang=2) for it in in_words(play, prizes)),
-        ]
+        about = [BLANK, row(strong(stakes))]
+        about += (row(it, indent=2, hang=2) for it in in_words(play, prizes))
     colours = [colour or _ask_colour(play, name, about) for name, colour in cast]
     staked, named = [], {state.roster.whole(name, CHARACTER) for name, _ in cast}
     known = [id for id in state.roster.current(CHARACTER) if id not in named]
@@ -161,9 +159,8 @@ def _ask_colour(play: Play, name: str, about: Sequence[Row]) -> Colour:
     hand = _hand(play.state, name)
     if plays_itself(play.state, play.state.roster.whole(name, CHARACTER)):
         return next(iter(CARDS if hand.bennies else hand.tokens))  # the best that they can
-    best = (
-        hand.tokens[0] if play.state.has_board else None
-    )  # since rivals' people hold nothing back
+    # On the board Enter spends the best, since rivals' people hold nothing back.
+    best = hand.tokens[0] if play.state.has_board else None
 
     def read(typed: str) -> Colour | None:
         if not typed:
@@ -199,6 +196,7 @@ def _buys(colour: Colour, hand: Hand) -> str:
 
 
 def award_bennie(play: Play) -> None:
+    """Award a bennie, which buys a spent token."""
     play.record(BennieAwarded(ask_known(play, "who", "Who earns a bennie?", CHARACTER)))
 
 
@@ -314,10 +312,8 @@ def _plain(play: Play, who: int, key: str) -> str:
     others = [stake.who for stake in showdowns.current.cast if stake.who != who]
     alike = sum(band(each.card).startswith(key) for each in showdowns.current.draws)
     count = showdowns.called * 5 + alike  # so that one showdown does not repeat a sentence
-    names = {"who": who, "other": others[count % len(others)]}
-    return filled(
-        sentences[count % len(sentences)], **{k: play.state.roster[id] for k, id in names.items()}
-    )
+    names = {"who": play.state.roster[who], "other": play.state.roster[others[count % len(others)]]}
+    return filled(sentences[count % len(sentences)], **names)
 
 
 def _card(play: Play, who: int, earlier: Sequence[Draw], rerolls: int) -> str:

@@ -37,26 +37,31 @@ def tell_story(play: Play, question: Question) -> str:
 
 
 def say(play: Play) -> None:
+    """Write story, at any question."""
     text = play.ask("text", Question("What happens?", kind="story"), needed)
     play.record(StoryTold(text))
 
 
 def note(play: Play) -> None:
+    """Write a private note, never exported."""
     question = Question("What is the note?", "It stays out of every export.")
     play.record(NoteTaken(play.ask("text", question, needed)))
 
 
 def scene(play: Play) -> None:
+    """Start a scene under a heading."""
     play.record(SceneOpened(ask_words(play, "title", "What is the scene called?")))
 
 
 def title(play: Play) -> None:
+    """Name this session."""
     title = play.ask("title", Question("What is this session called?"), read_name)
     play.record(SessionTitled(title))
     play.tell(f"This session is now called {quoted(title)}.")
 
 
 def star(play: Play) -> None:
+    """Mark the last thing that happened as one that matters."""
     if not play.state.news:
         raise Refusal("Nothing has happened yet, so there is nothing to star.")
     roll, line = play.state.told
@@ -67,6 +72,7 @@ def star(play: Play) -> None:
 
 
 def change_setting(play: Play) -> None:
+    """Switch own-dice, carry-over, free-tokens, moves or story-rolls."""
     choices = [
         Choice(f"{name} {'off' if name in play.state.settings else 'on'}", effect)
         for name, effect in SETTINGS.items()
@@ -98,6 +104,7 @@ def _read_switch(typed: str) -> bool:
 
 
 def cancel(play: Play) -> None:
+    """Drop a half-given answer, or the showdown."""
     if not play.interrupted:
         raise Refusal("There is nothing to cancel; /undo takes back the last line.")
     *beneath, waiting, own = play.state.stack

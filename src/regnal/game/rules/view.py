@@ -29,12 +29,8 @@ class FactionView(Position):
         self.own = self.land[faction]
         self.goal = goal_of(state, faction, words)
         self.goals, self.means_well = self.goal.named, self.goal.friendly
-        self.border = {
-            other: None
-            for place in self.own
-            for other in self.places[place].neighbours
-            if self.places[other].holder != faction
-        }
+        beside = (other for place in self.own for other in self.places[place].neighbours)
+        self.border = dict.fromkeys(id for id in beside if self.places[id].holder != faction)
         self.neighbours = {self.places[place].holder for place in self.border}
         # For each faction, its enemies, each with the conflict in which they are opposed.
         self.enemies_of: dict[int, dict[int, int]] = defaultdict(dict)
@@ -42,9 +38,7 @@ class FactionView(Position):
             for attacker, defender in product(sides.attackers, sides.defenders):
                 self.enemies_of[attacker][defender] = self.enemies_of[defender][attacker] = conflict
         self.enemies = self.enemies_of[faction]
-        self.recent: list[tuple[int, Action]] = [
-            (turn.number, action) for turn in self.realm.turns for action in turn.actions
-        ]
+        self.recent = [(turn.number, it) for turn in self.realm.turns for it in turn.actions]
         self.tries: dict[Move | None, list[Action]] = defaultdict(list)  # its own, lately
         for _, action in self.recent:
             if action.faction == faction:
@@ -145,9 +139,8 @@ class FactionView(Position):
             distances = self.board.distances(aims) if goal not in self.own else {}
             reached = [distances[place] for place in self.border if place in distances]
             nearest = min(reached, default=0)
-            ways |= {
-                p: (goal, nearest) for p in self.border if nearest and distances.get(p) == nearest
-            }
+            first_steps = (it for it in self.border if nearest and distances.get(it) == nearest)
+            ways |= dict.fromkeys(first_steps, (goal, nearest))
         return ways
 
 

@@ -8,7 +8,6 @@ from regnal.engine.play import (
     SKIP,
     SKIPS,
     Play,
-    Step,
     ask_known,
     ask_new_or_old,
     ask_words,
@@ -68,34 +67,8 @@ def _same(text: str, facts: Iterable[Fact]) -> Fact | None:
     return next((fact for fact in facts if name_key(fact.text) == name_key(text)), None)
 
 
-def recording(sign: Sign | None) -> Step:
-    def record(play: Play) -> None:
-        world, (about, name) = play.state.world, _ask_subject(play, SIGN_NAMES[sign])
-
-        def read(typed: str) -> tuple[str, Fact | None]:
-            text = needed(one_line(typed))
-            if _same(text, world.told_secrets([about])):
-                raise Refusal(f"That is a secret of {name}; /reveal makes it known.")
-            known = _same(text, world.facts_about([about]))
-            if known and sign in (None, known.sign):
-                raise Refusal(f"That is already a fact about {name}; /facts lists them.")
-            return text, known
-
-        def to_mark() -> list[Choice]:
-            facts = world.facts_about([about])
-            return [Choice(fact.text) for fact in facts if sign not in (None, fact.sign)]
-
-        question = Question(f"What is now true of {name}?", "It will be offered as an argument.")
-        text, known = play.ask("text", question, read, Hints(to_mark))
-        if known and sign:
-            play.record(FactSigned(known.id, sign))
-        else:
-            play.record(FactRecorded(world.facts_ever + 1, about, text, sign))
-
-    return record
-
-
 def keep_secret(play: Play) -> None:
+    """Record a fact that no export holds until it is revealed."""
     world, (about, name) = play.state.world, _ask_subject(play, "secret")
 
     def read(typed: str) -> tuple[str, list[str]]:
@@ -119,15 +92,16 @@ def _ask_which(play: Play, text: str, what: str, facts: Sequence[Fact]) -> Fact:
 
 
 def reveal(play: Play) -> None:
+    """Make a secret known, from this turn on."""
     about, name = _ask_subject(play, "secret")
     secrets = play.state.world.told_secrets([about])
     secret = _ask_which(play, f"Which secret of {name} comes out?", f"secret of {name}", secrets)
-    play.record(
-        SecretRevealed(secret.id, about, secret.text, "-" if play.state.has_board else None)
-    )
+    sign: Sign | None = "-" if play.state.has_board else None
+    play.record(SecretRevealed(secret.id, about, secret.text, sign))
 
 
 def forget(play: Play) -> None:
+    """Strike a fact; its history is kept."""
     world, (about, name) = play.state.world, _ask_subject(play, "fact")
     facts = [*world.facts_about([about]), *world.told_secrets([about])]
     fact = _ask_which(play, f"What is no longer true of {name}?", f"fact about {name}", facts)
@@ -146,17 +120,20 @@ def ask_faction_or_nobody(play: Play, text: str) -> int | None:
 
 
 def join(play: Play) -> None:
+    """Make someone a member, whose facts count for the faction."""
     who = ask_known(play, "character", "Who joins a faction?", CHARACTER)
     play.record(Joined(who, ask_faction_or_nobody(play, "Which faction?")))
 
 
 def note_character(play: Play) -> None:
+    """Note who someone is."""
     id, name = ask_new_or_old(play, "What is the character called?", CHARACTER)
     note = play.ask("note", Question(f"Who is {name}?", SKIPS, choices=SKIP), one_line)
     play.record(CharacterNoted(id, name, note or play.state.world.character(id).note))
 
 
 def open_thread(play: Play) -> None:
+    """Open a question to come back to."""
     roster = play.state.roster
     text = ask_words(play, "text", "What is left open?", "A question to come back to.")
     known = roster.whole(text, THREAD)
@@ -166,12 +143,13 @@ def open_thread(play: Play) -> None:
 
 
 def close(play: Play) -> None:
-    play.record(
-        Closed(ask_known(play, "thread", "Which thread is closed?", THREAD, CLOCK, PROJECT))
-    )
+    """Close a thread, or put a clock or a project away."""
+    id = ask_known(play, "thread", "Which thread is closed?", THREAD, CLOCK, PROJECT)
+    play.record(Closed(id))
 
 
 def rename(play: Play) -> None:
+    """Rename anything; its history follows."""
     roster = play.state.roster
 
     def read_old(typed: str) -> int:
@@ -196,6 +174,7 @@ def rename(play: Play) -> None:
 
 
 def merge(play: Play) -> None:
+    """Make two characters or two places one, named B."""
     roster = play.state.roster
 
     def read_old(typed: str) -> int:
@@ -229,6 +208,7 @@ def _ask_size(play: Play, default: int) -> int:
 
 
 def set_clock(play: Play) -> None:
+    """Start a progress clock, or resize one."""
     id, name = ask_new_or_old(play, "What does the clock count towards?", CLOCK)
     clock = play.state.world.clocks.get(id, Clock(size=6))
     size = _ask_size(play, clock.size)
@@ -236,15 +216,14 @@ def set_clock(play: Play) -> None:
 
 
 def set_project(play: Play) -> None:
+    """Start a faction's clock, which becomes a strength once full."""
     projects = play.state.world.projects
     faction = ask_known(play, "faction", "Whose project?", FACTION)
     id, name = ask_new_or_old(play, "What is being built or prepared?", PROJECT)
     if id not in projects or projects[id].faction != faction:  # two factions may each have a fleet
         own = (each for each in projects if projects[each].faction == faction)
-        id = next(
-            (each for each in own if name_key(play.state.roster[each]) == name_key(name)),
-            play.state.roster.next_id,
-        )
+        same = (each for each in own if name_key(play.state.roster[each]) == name_key(name))
+        id = next(same, play.state.roster.next_id)
     project = projects.get(id, Project(faction, size=4))
     project = replace(project, size=_ask_size(play, project.size), hidden=False)
     turn_on_moves(play)
@@ -252,6 +231,7 @@ def set_project(play: Play) -> None:
 
 
 def tick(play: Play) -> None:
+    """Advance a clock or a project; a negative N winds it back."""
     world, id = play.state.world, ask_known(play, "clock", "Which clock?", CLOCK, PROJECT)
     name, clock = play.state.roster[id], world.clocks.get(id) or world.projects[id]
     ticks = number_between(play.given("n") or "1", -LARGEST_CLOCK, LARGEST_CLOCK, "The ticks")
@@ -265,6 +245,7 @@ def tick(play: Play) -> None:
 
 
 def set_deadline(play: Play) -> None:
+    """Start a clock that ticks at each turn's end, and then tells WHAT."""
     id, name = ask_new_or_old(play, "What is coming?", CLOCK)
     turns = play.ask(
         "turns",
@@ -291,3 +272,42 @@ def meet_deadline(play: Play) -> None:
         what = row(f"{play.state.roster[id]}: {play.state.world.clocks[id].what_happens}")
         question = Question("What happens?", SKIPS, kind="story", choices=SKIP, about=[what])
         play.record(DeadlineMet(id, play.listen(question)))
+
+
+def record_fact(play: Play) -> None:
+    """Record something lasting, to argue with later."""
+    _record_fact(play, None)
+
+
+def record_strength(play: Play) -> None:
+    """Record a fact that helps, or mark a known one so."""
+    _record_fact(play, "+")
+
+
+def record_weakness(play: Play) -> None:
+    """Record a fact that hinders, or mark a known one so."""
+    _record_fact(play, "-")
+
+
+def _record_fact(play: Play, sign: Sign | None) -> None:
+    world, (about, name) = play.state.world, _ask_subject(play, SIGN_NAMES[sign])
+
+    def read(typed: str) -> tuple[str, Fact | None]:
+        text = needed(one_line(typed))
+        if _same(text, world.told_secrets([about])):
+            raise Refusal(f"That is a secret of {name}; /reveal makes it known.")
+        known = _same(text, world.facts_about([about]))
+        if known and sign in (None, known.sign):
+            raise Refusal(f"That is already a fact about {name}; /facts lists them.")
+        return text, known
+
+    def to_mark() -> list[Choice]:
+        facts = world.facts_about([about])
+        return [Choice(fact.text) for fact in facts if sign not in (None, fact.sign)]
+
+    question = Question(f"What is now true of {name}?", "It will be offered as an argument.")
+    text, known = play.ask("text", question, read, Hints(to_mark))
+    if known and sign:
+        play.record(FactSigned(known.id, sign))
+    else:
+        play.record(FactRecorded(world.facts_ever + 1, about, text, sign))

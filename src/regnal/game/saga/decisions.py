@@ -19,7 +19,7 @@ from regnal.game.rules.people import replace_lost_leaders
 from regnal.game.rules.showdown import begin_showdown, deal, in_words
 from regnal.game.saga.situations import Caster, sequels, situations
 from regnal.state.model import Decision, Effect, Option, PlannedShowdown, Sequel, State
-from regnal.text.matching import matches, pick
+from regnal.text.matching import matches, one_of
 from regnal.text.refusal import Refusal
 from regnal.text.rows import BLANK, Row, quiet, row, strong
 from regnal.text.words import counted, mid_sentence, quoted, whole_number
@@ -101,35 +101,21 @@ def choose(play: Play, number: int, *, by_rival: bool = False, reason: str = "")
     """Makes the changes of one option of the decision that is first in line."""
     own = play.state.decisions
     decision = own.waiting[0]
-    maker = ChangeList(
-        play.state, wording(play.content), play.random(f"decision {decision.number}")
-    )
+    rng = play.random(f"decision {decision.number}")
+    maker = ChangeList(play.state, wording(play.content), rng)
     maker.offer = own.offers_ever if decision.terms else None
     is_untold = by_rival and decision.terms and number > 1  # so its effects would have no cause
     changes = () if is_untold else maker.make(decision.options[number - 1].effects)
     if decision.terms:
         giver, accepted = decision.cast["them"], number == 1
         play.record(DecisionMade(number, by_rival))
-        play.record(
-            OfferMade(
-                own.offers_ever,
-                giver,
-                decision.faction,
-                decision.terms,
-                accepted,
-                reason,
-                gist=decision.gist,
-                changes=changes,
-            )
-        )
+        offer = OfferMade(own.offers_ever, giver, decision.faction, decision.terms, accepted)
+        play.record(replace(offer, reason=reason, gist=decision.gist, changes=changes))
     else:
         play.record(DecisionMade(number, by_rival, changes=changes))
     spied = any(each.verb == "expose" for each in decision.options[number - 1].effects)
-    if (
-        spied
-        and not by_rival
-        and not any(isinstance(it, SecretFound | ProjectSet) for it in changes)
-    ):
+    has_found = any(isinstance(it, SecretFound | ProjectSet) for it in changes)
+    if spied and not by_rival and not has_found:
         play.tell(wording(play.content).phrases["nothing_hidden"])
     replace_lost_leaders(play)
 
@@ -224,18 +210,14 @@ def _next(caster: Caster, *, offers: bool | None, showdown: bool) -> Decision | 
     def in_order(names: Iterable[str]) -> list[str]:
         weights = {name: every[name].weight for name in names if name in every and may_come(name)}
         weights |= {it: weights[it] * _SEEN for it in dealt & weights.keys() if not every[it].terms}
-        order = sorted(
-            (it for it in weights if weights[it]),
-            key=lambda it: -(rng.random() ** (1 / weights[it])),
-        )
+        order = [name for name in weights if weights[name]]
+        order.sort(key=lambda name: -(rng.random() ** (1 / weights[name])))
         return sorted(order, key=lambda it: not every[it].has_showdown) if showdown else order
 
-    if rng.random() < tempers(play.content).chances["sequel"] and not (
-        showdown and play.state.is_rival(me)
-    ):
-        for sequel in (
-            it for it in own.sequels if it.faction == me and turn <= it.turn + SEQUELS_LAST
-        ):
+    wants_sequel = rng.random() < tempers(play.content).chances["sequel"]
+    if wants_sequel and not (showdown and play.state.is_rival(me)):
+        ripe = (it for it in own.sequels if it.faction == me and turn <= it.turn + SEQUELS_LAST)
+        for sequel in ripe:
             for name in in_order(sequel.situations):
                 is_ripe = turn >= sequel.turn + every[name].after
                 if is_ripe and (decision := _fair_decision(caster, name, sequel)):
@@ -281,18 +263,15 @@ def _rival_meets(play: Play, rival: int, rng: Random, *, offers: bool, showdown:
     if decision.terms:
         answer = answer_offer(play, caster.scorer, decision.cast["them"], options[0].effects)
         number, reason = 1 if answer.accepted else len(options), answer.reason
-        if not answer.accepted and not any(
-            it.verb in ("tribute", "cede") for it in options[0].effects
-        ):
+        has_price = any(it.verb in ("tribute", "cede") for it in options[0].effects)
+        if not answer.accepted and not has_price:
             return  # a friendly word that came to nothing is no news
     else:
         temper = tempers(play.content).named(play.state.realm.factions[rival].temper)
-        ranks = [
-            rng.random() if temper.picks_evenly else it for it in scores(caster.scorer, options)
-        ]
-        number = 1 + max(
-            range(len(options)), key=lambda n: (showdown and bool(options[n].summons), ranks[n])
-        )
+        worths = scores(caster.scorer, options)
+        ranks = [rng.random() if temper.picks_evenly else worth for worth in worths]
+        wanted = [showdown and bool(option.summons) for option in options]
+        number = 1 + max(range(len(options)), key=lambda n: (wanted[n], ranks[n]))
     play.record(DecisionPut(decision, by_rival=True))
     choose(play, number, by_rival=True, reason=reason)
     if summons := options[number - 1].summons:
@@ -311,6 +290,7 @@ def scores(scorer: Scorer, options: Sequence[Option]) -> list[float]:
 
 
 def try_situation(play: Play) -> None:
+    """Put a situation to your faction now, to try it."""
     state, every = play.state, situations(play.content)
     own = state.own_factions
     if not state.in_saga or not own:
@@ -318,9 +298,7 @@ def try_situation(play: Play) -> None:
     question = Question(
         "Which situation?", "Tab lists them.", choices=[Choice(name) for name in every]
     )
-    name = play.ask(
-        "name", question, lambda typed: pick(typed, ((it, it) for it in every), "situation")
-    )
+    name = play.ask("name", question, one_of(every, "situation"))
     caster = Caster(play, own[0], play.random(f"line {state.lines + 1}: situation {name}"))
     decision = caster.decision(name)
     if decision is None:

@@ -83,20 +83,16 @@ def _unsettled(state: State, faction: int, ranked: list[int]) -> Iterator[Effect
         kind = None  # that takes the player's yes
     if kind == "hold" or (goal and kind == "deny" and board.places[target].holder == goal.other):
         yield Effect("take", (faction, target))
-    elif kind in ("ally", "free", "build"):
-        verb, args = {"ally": ("ally", (faction, target)), "free": ("free", (target,))}.get(
-            kind or "", ("finish", (target,))
-        )
-        yield Effect(verb, args)
+    elif kind == "ally":
+        yield Effect("ally", (faction, target))
+    elif kind in ("free", "build"):
+        yield Effect("free" if kind == "free" else "finish", (target,))
     elif kind != "deny":
-        foe = foe or min(
-            (id for id in ranked if id != faction), key=lambda id: board.are_bound(faction, id)
-        )
+        others = [id for id in ranked if id != faction]
+        foe = foe or min(others, key=lambda id: board.are_bound(faction, id))
+        own = set(board.held_by(faction))
         held = sorted(
-            board.held_by(foe),
-            key=lambda id: all(
-                board.places[it].holder != faction for it in board.places[id].neighbours
-            ),
+            board.held_by(foe), key=lambda id: own.isdisjoint(board.places[id].neighbours)
         )
         yield Effect("take", (faction, held[0])) if held else Effect("weakness", (foe,))
     if kind:
@@ -143,15 +139,11 @@ def epilogue(state: State, phrases: Phrases, published: Published) -> Iterator[s
     quotable = (replace(it, news=replace(it.news, text=published(it.news.text))) for it in told)
     turning = _turning_points(state, [each for each in quotable if each.news.text])
     mourned = {each.news.concerns[0] for each in turning if each.news.kind == "dead"}
-    paragraphs = [
-        " ".join(_verdict(state, ranked, first, phrases)),
-        " ".join(_told(each, phrases) for each in turning),
-        *(
-            " ".join(_of_faction(state, id, rank, first, phrases, published))
-            for rank, id in enumerate(ranked)
-        ),
-        " ".join(_of_people(state, told, first, phrases, mourned, published)),
-    ]
+    parts = [_verdict(state, ranked, first, phrases), (_told(each, phrases) for each in turning)]
+    for rank, id in enumerate(ranked):
+        parts.append(_of_faction(state, id, rank, first, phrases, published))
+    parts.append(_of_people(state, told, first, phrases, mourned, published))
+    paragraphs = map(" ".join, parts)
     return (public(each) for each in paragraphs if each)
 
 
@@ -176,11 +168,8 @@ def _verdict(state: State, ranked: list[int], first: int, phrases: Phrases) -> I
 def _turning_points(state: State, told: list[Dated]) -> list[Dated]:
     """Returns the weightiest news in order. A kind or a turn that is there already weighs less."""
     own, chosen = set(state.own_factions), list[Dated]()
-    left = [
-        each
-        for each in told
-        if each.weight >= NOTABLE and (each.starred or each.news.kind not in ("goal", "aim"))
-    ]
+    notable = (each for each in told if each.weight >= NOTABLE)
+    left = [each for each in notable if each.starred or each.news.kind not in ("goal", "aim")]
 
     def weight(each: Dated) -> int:
         repeats = sum((it.news.kind == each.news.kind) + (it.turn == each.turn) for it in chosen)
@@ -188,11 +177,8 @@ def _turning_points(state: State, told: list[Dated]) -> list[Dated]:
 
     while left and len(chosen) < TURNING_POINTS:
         chosen.append(max(left, key=weight))
-        left = [
-            each
-            for each in left
-            if each is not chosen[-1] and not (each.roll and each.roll == chosen[-1].roll)
-        ]
+        last = chosen[-1]
+        left = [it for it in left if it is not last and not (it.roll and it.roll == last.roll)]
     return [each for each in told if any(each is it for it in chosen)]
 
 
@@ -214,21 +200,16 @@ def _of_faction(
     if leader and not state.world.characters[leader].is_present:
         yield filled(phrases["led_in_name"], leader=roster[leader])
     if line[1:] and line[-1].turn >= first:
-        yield filled(
-            phrases["succeeded"],
-            leader=roster[line[-1].leader],
-            other=roster[line[-2].leader],
-            turn=line[-1].turn,
-        )
+        new, old = roster[line[-1].leader], roster[line[-2].leader]
+        yield filled(phrases["succeeded"], leader=new, other=old, turn=line[-1].turn)
     goals = [published(each) for each in state.goals.reached.get(id, ())]
     reached = listed(f"“{each}”" for each in goals if each)
     key = ("reached", "could_point_to", "managed")[min(rank, 2 - rank % 2)]
     if reached or not goals:
         yield filled(phrases[key if reached else "reached_none"], goals=reached)
     if betrayed := board.betrayed_by(id):
-        yield filled(
-            phrases["betrayed"], others=listed(mid_sentence(roster[it]) for it in betrayed)
-        )
+        victims = listed(mid_sentence(roster[it]) for it in betrayed)
+        yield filled(phrases["betrayed"], others=victims)
 
 
 def _of_people(
@@ -253,9 +234,8 @@ def _of_people(
         if who.faction and (who.is_present or who.fate == "captive" or who.since >= first)
         if published(state.roster[id])
     ]
-    famous = sorted(
-        (id for id in people if fame(id) and id not in mourned), key=fame, reverse=True
-    )[:_MOST_PEOPLE]
+    known = (id for id in people if fame(id) and id not in mourned)
+    famous = sorted(known, key=fame, reverse=True)[:_MOST_PEOPLE]
     remembered = cycle(("remembered", "known_for", "left_with"))
     lived = iter(["lived"])  # said of one at most, since there is no more to say
     for id in famous:
@@ -266,12 +246,12 @@ def _of_people(
             continue
         key += "_by" if who.by and key in ("dead", "captive") else ""
         other, mark = state.roster[who.by] if who.by else "", marks[-1].rstrip(".") if marks else ""
-        yield filled(
-            phrases[key], person=as_subject(state, id), other=other, turn=who.since, mark=mark
-        )
+        person = as_subject(state, id)
+        yield filled(phrases[key], person=person, other=other, turn=who.since, mark=mark)
 
 
 def end_saga_now(play: Play) -> None:
+    """End the saga now."""
     if not play.state.in_saga:
         raise Refusal("No saga is under way; /saga begins one.")
     refuse_unless_at_rest(play, "epilogue")

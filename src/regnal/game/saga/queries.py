@@ -16,38 +16,37 @@ class Query(Struct, frozen=True):
 
     kind: str
     of: str
-    about: str  # for the manual, where X is that role
     find: Find
 
 
-def _factions(about: str, test: Callable[[FactionView, int, int], object]) -> Query:
+def _factions(test: Callable[[FactionView, int, int], object]) -> Query:
     def find(view: FactionView, of: int) -> list[int]:
         return [id for id in view.factions if id != of and test(view, of, id)]
 
-    return Query("faction", "faction", about, find)
+    return Query("faction", "faction", find)
 
 
-def _itself(about: str, test: Callable[[FactionView, int], object]) -> Query:
+def _itself(test: Callable[[FactionView, int], object]) -> Query:
     return Query(
-        "faction", "faction", about, lambda view, _: [id for id in view.factions if test(view, id)]
+        "faction", "faction", lambda view, _: [id for id in view.factions if test(view, id)]
     )
 
 
-def _people(about: str, test: Callable[[FactionView, int, Character], object]) -> Query:
+def _people(test: Callable[[FactionView, int, Character], object]) -> Query:
     def find(view: FactionView, of: int) -> list[int]:
         return [id for id in view.world.members(of) if test(view, id, view.world.characters[id])]
 
-    return Query("person", "faction", about, find)
+    return Query("person", "faction", find)
 
 
-def _places(about: str, test: Callable[[FactionView, int, int], object]) -> Query:
+def _places(test: Callable[[FactionView, int, int], object]) -> Query:
     return Query(
-        "place", "faction", about, lambda view, of: [id for id in view.places if test(view, of, id)]
+        "place", "faction", lambda view, of: [id for id in view.places if test(view, of, id)]
     )
 
 
 def _is_recent(view: FactionView, turn: int | None) -> bool:
-    return bool(turn) and (turn or 0) >= view.state.turn - LATELY
+    return turn is not None and turn >= max(1, view.state.turn - LATELY)
 
 
 def _went_for(view: FactionView, place: int) -> list[int]:
@@ -68,9 +67,10 @@ def _has_pact(view: FactionView, kind: str, a: int, b: int) -> bool:
 
 
 def _has_just_succeeded(view: FactionView, person: int, who: Character) -> bool:
-    line = view.state.people.reigns.get(who.faction or 0, [])
-    is_new = line[1:] and line[-1].leader == person and line[-1].turn >= view.state.turn - LATELY
-    return bool(is_new) and who.is_present
+    reigns = view.state.people.reigns.get(who.faction or 0, [])
+    if len(reigns) < 2 or not who.is_present:
+        return False
+    return reigns[-1].leader == person and reigns[-1].turn >= view.state.turn - LATELY
 
 
 def _is_early(view: FactionView) -> bool:
@@ -78,7 +78,7 @@ def _is_early(view: FactionView) -> bool:
     return saga is not None and view.state.turn < saga.first_turn + (saga.turns or 12) // 2
 
 
-def _aimed_at(kind: str, about: str, *goals: GoalKind) -> Query:
+def _aimed_at(kind: str, *goals: GoalKind) -> Query:
     """Finds the thing of that kind that a goal names, if the goal is one of those."""
 
     def find(view: FactionView, of: int) -> list[int]:
@@ -86,115 +86,66 @@ def _aimed_at(kind: str, about: str, *goals: GoalKind) -> Query:
         named = (goal.target, goal.other) if goal and goal.kind in goals else ()
         return [id for id in named if id and view.state.roster.kind_of(id) == kind]
 
-    return Query(kind, "faction", about, find)
+    return Query(kind, "faction", find)
 
 
 QUERIES: Mapping[str, Query] = {
-    "other": _factions("any faction but X", lambda view, of, id: True),
-    "enemy": _factions("at war with X", lambda view, of, id: id in view.enemies_of[of]),
+    "other": _factions(lambda view, of, id: True),
+    "enemy": _factions(lambda view, of, id: id in view.enemies_of[of]),
     "old enemy": _factions(
-        "at war with X for two turns or more",
         lambda view, of, id: any(
             view.realm.opened[it] <= view.state.turn - 2 for it in view.realm.wars_between(of, id)
-        ),
+        )
     ),
-    "ally": _factions("allied to X", lambda view, of, id: view.board.are_allies(of, id)),
-    "at peace": _factions("not at war with X", lambda view, of, id: id not in view.enemies_of[of]),
-    "unbound": _factions(
-        "with no pact or alliance with X", lambda view, of, id: not view.board.are_bound(of, id)
-    ),
-    "bound": _factions(
-        "with a pact or alliance with X", lambda view, of, id: view.board.are_bound(of, id)
-    ),
+    "ally": _factions(lambda view, of, id: view.board.are_allies(of, id)),
+    "at peace": _factions(lambda view, of, id: id not in view.enemies_of[of]),
+    "unbound": _factions(lambda view, of, id: not view.board.are_bound(of, id)),
+    "bound": _factions(lambda view, of, id: view.board.are_bound(of, id)),
     "neighbour": _factions(
-        "bordering X; with no map, any",
         lambda view, of, id: (
             not view.places or any(id in view.holders_around(it) for it in view.land[of])
-        ),
+        )
     ),
-    "stronger": _factions(
-        "holding more land than X", lambda view, of, id: len(view.land[id]) > len(view.land[of])
-    ),
-    "weaker": _factions(
-        "holding less land than X", lambda view, of, id: len(view.land[id]) < len(view.land[of])
-    ),
+    "stronger": _factions(lambda view, of, id: len(view.land[id]) > len(view.land[of])),
+    "weaker": _factions(lambda view, of, id: len(view.land[id]) < len(view.land[of])),
     "ahead": _factions(
-        "with more goals reached than X",
-        lambda view, of, id: view.state.goals.count(id) > view.state.goals.count(of),
+        lambda view, of, id: view.state.goals.count(id) > view.state.goals.count(of)
     ),
-    "creditor": _factions(
-        "paid tribute by X", lambda view, of, id: _has_pact(view, "tribute", of, id)
-    ),
-    "debtor": _factions(
-        "paying tribute to X", lambda view, of, id: _has_pact(view, "tribute", id, of)
-    ),
-    "betrayer": _factions(
-        "that has betrayed X", lambda view, of, id: (id, of) in view.board.betrayals
-    ),
-    "hated": _aimed_at("faction", "that X's goal is to humble or punish", "humble", "avenge"),
-    "courted": _aimed_at("faction", "that X's goal is to ally with", "ally"),
-    "kept out": _aimed_at("faction", "that X's goal is to keep out of a place", "deny"),
-    "at war": _itself("at war with anyone", lambda view, id: view.enemies_of[id]),
-    "landless": _itself(
-        "with no land, on a map", lambda view, id: view.places and not view.land[id]
-    ),
-    "landed": _itself(
-        "with land, or with no map", lambda view, id: not view.places or view.land[id]
-    ),
-    "early": _itself("any, in the saga's first half", lambda view, id: _is_early(view)),
-    "late": _itself("any, in the saga's last third", lambda view, id: view.state.in_last_third),
-    "faction": Query("faction", "person", "that X belongs to", lambda view, of: [view.owner(of)]),
-    "culprit": Query(
-        "faction",
-        "person",
-        "that holds, wounded or killed X",
-        lambda view, of: [view.world.character(of).by],
-    ),
-    "holder": Query("faction", "place", "that holds X", lambda view, of: [view.owner(of)]),
-    "former holder": Query(
-        "faction", "place", "that held X before", lambda view, of: [view.places[of].former]
-    ),
-    "attacker": Query("faction", "place", "that struck at X last turn", _went_for),
-    "bordering": Query(
-        "faction", "place", "with land next to X", lambda view, of: view.holders_around(of)
-    ),
-    "person": _people("of X, and able to act", lambda view, id, who: who.is_present),
-    "leader": _people(
-        "who leads X, and is able to act",
-        lambda view, id, who: who.is_present and who.office == LEADER,
-    ),
-    "heir": _people(
-        "X's heir, able to act", lambda view, id, who: who.is_present and who.office == HEIR
-    ),
-    "follower": _people(
-        "of X, able to act, and not its leader",
-        lambda view, id, who: who.is_present and who.office != LEADER,
-    ),
-    "officer": _people(
-        "the same, nor its heir",
-        lambda view, id, who: who.is_present and who.office not in (LEADER, HEIR),
-    ),
-    "new leader": _people("who has lately come to lead X", _has_just_succeeded),
-    "victor": _people(
-        "who took a place for X last turn",
-        lambda view, id, who: who.is_present and _led(view, id, won=True),
-    ),
-    "loser": _people(
-        "who failed to, last turn",
-        lambda view, id, who: who.is_present and _led(view, id, won=False),
-    ),
-    "wounded": _people("of X, and wounded", lambda view, id, who: who.fate == "wounded"),
-    "captive": _people("of X, and held", lambda view, id, who: who.fate == "captive"),
-    "exile": _people("of X, and exiled", lambda view, id, who: who.fate == "exiled"),
-    "dead": _people("of X, and dead", lambda view, id, who: who.fate == "dead"),
+    "creditor": _factions(lambda view, of, id: _has_pact(view, "tribute", of, id)),
+    "debtor": _factions(lambda view, of, id: _has_pact(view, "tribute", id, of)),
+    "betrayer": _factions(lambda view, of, id: (id, of) in view.board.betrayals),
+    "hated": _aimed_at("faction", "humble", "avenge"),
+    "courted": _aimed_at("faction", "ally"),
+    "kept out": _aimed_at("faction", "deny"),
+    "at war": _itself(lambda view, id: view.enemies_of[id]),
+    "landless": _itself(lambda view, id: view.places and not view.land[id]),
+    "landed": _itself(lambda view, id: not view.places or view.land[id]),
+    "early": _itself(lambda view, id: _is_early(view)),
+    "late": _itself(lambda view, id: view.state.in_last_third),
+    "faction": Query("faction", "person", lambda view, of: [view.owner(of)]),
+    "culprit": Query("faction", "person", lambda view, of: [view.world.character(of).by]),
+    "holder": Query("faction", "place", lambda view, of: [view.owner(of)]),
+    "former holder": Query("faction", "place", lambda view, of: [view.places[of].former]),
+    "attacker": Query("faction", "place", _went_for),
+    "bordering": Query("faction", "place", lambda view, of: view.holders_around(of)),
+    "person": _people(lambda view, id, who: who.is_present),
+    "leader": _people(lambda view, id, who: who.is_present and who.office == LEADER),
+    "heir": _people(lambda view, id, who: who.is_present and who.office == HEIR),
+    "follower": _people(lambda view, id, who: who.is_present and who.office != LEADER),
+    "officer": _people(lambda view, id, who: who.is_present and who.office not in (LEADER, HEIR)),
+    "new leader": _people(_has_just_succeeded),
+    "victor": _people(lambda view, id, who: who.is_present and _led(view, id, won=True)),
+    "loser": _people(lambda view, id, who: who.is_present and _led(view, id, won=False)),
+    "wounded": _people(lambda view, id, who: who.fate == "wounded"),
+    "captive": _people(lambda view, id, who: who.fate == "captive"),
+    "exile": _people(lambda view, id, who: who.fate == "exiled"),
+    "dead": _people(lambda view, id, who: who.fate == "dead"),
     "lately dead": _people(
-        "the same, within two turns",
-        lambda view, id, who: who.fate == "dead" and _is_recent(view, who.since),
+        lambda view, id, who: who.fate == "dead" and _is_recent(view, who.since)
     ),
     "prisoner": Query(
         "person",
         "faction",
-        "held by X",
         lambda view, of: [
             id for id, it in view.world.characters.items() if (it.fate, it.by) == ("captive", of)
         ],
@@ -202,74 +153,54 @@ QUERIES: Mapping[str, Query] = {
     "tied": Query(
         "person",
         "person",
-        "with a tie to X",
         lambda view, of: [tie.b if tie.a == of else tie.a for tie in view.state.people.ties_of(of)],
     ),
-    "place": Query("place", "faction", "held by X", lambda view, of: view.land[of]),
-    "seat": _places(
-        "X's seat", lambda view, of, id: view.board.seats.get(of) == id and view.owner(id) == of
-    ),
+    "place": Query("place", "faction", lambda view, of: view.land[of]),
+    "seat": _places(lambda view, of, id: view.board.seats.get(of) == id and view.owner(id) == of),
     "outpost": _places(
-        "held by X, and neither its seat nor its last",
         lambda view, of, id: (
             view.owner(id) == of and view.board.seats.get(of) != id and view.land[of][1:]
-        ),
+        )
     ),
-    "border": _places(
-        "not X's, and next to its land",
-        lambda view, of, id: view.owner(id) != of and of in view.holders_around(id),
-    ),
+    "border": _places(lambda view, of, id: view.owner(id) != of and of in view.holders_around(id)),
     "won": _places(
-        "that X has lately gained",
-        lambda view, of, id: view.owner(id) == of and _is_recent(view, view.places[id].changed),
+        lambda view, of, id: view.owner(id) == of and _is_recent(view, view.places[id].changed)
     ),
-    "lost": _places("that X held last", lambda view, of, id: view.places[id].former == of),
-    "unheld": Query("place", "faction", "held by nobody", lambda view, _: view.land[None]),
-    "damaged": _places("with a weakness", lambda view, of, id: view.has_weakness(id)),
-    "fought over": _places(
-        "that anyone struck at last turn", lambda view, of, id: _went_for(view, id)
-    ),
-    "wanted": _aimed_at("place", "that X's goal is to hold", "hold"),
-    "guarded": _aimed_at("place", "that X's goal is to keep someone out of", "deny"),
+    "lost": _places(lambda view, of, id: view.places[id].former == of),
+    "unheld": Query("place", "faction", lambda view, _: view.land[None]),
+    "damaged": _places(lambda view, of, id: view.has_weakness(id)),
+    "fought over": _places(lambda view, of, id: _went_for(view, id)),
+    "wanted": _aimed_at("place", "hold"),
+    "guarded": _aimed_at("place", "deny"),
     "weakness": Query(
         "fact",
         "faction/place/person",
-        "a weakness of X",
         lambda view, of: [it.id for it in view.facts[of] if it.sign == "-"],
     ),
     "strength": Query(
         "fact",
         "faction/place/person",
-        "a strength of X",
         lambda view, of: [it.id for it in view.facts[of] if it.sign == "+"],
     ),
     "found": Query(
-        "secret",
-        "faction",
-        "of X, that we hold",
-        lambda view, of: [it.id for it in view.secrets_held(view.me, of)],
+        "secret", "faction", lambda view, of: [it.id for it in view.secrets_held(view.me, of)]
     ),
     "leaked": Query(
-        "secret",
-        "faction",
-        "of ours, that X holds",
-        lambda view, of: [it.id for it in view.secrets_held(of, view.me)],
+        "secret", "faction", lambda view, of: [it.id for it in view.secrets_held(of, view.me)]
     ),
     "own secret": Query(
         "secret",
         "faction",
-        "of ours",
         lambda view, _: [
             id
             for id, it in view.world.secrets.items()
             if it.about == view.me and (it.told or view.sees_hidden)
         ],
     ),
-    "great work": _aimed_at("project", "that X's goal is to finish", "build"),
+    "great work": _aimed_at("project", "build"),
     "project": Query(
         "project",
         "faction",
-        "of X, unfinished and in plain sight",
         lambda view, of: [
             id for id, it in view.world.projects.items() if it.faction == of and not it.hidden
         ],

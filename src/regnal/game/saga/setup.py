@@ -23,7 +23,7 @@ from regnal.game.saga.situations import situations
 from regnal.state.model import HEIR, LEADER, SUMMONS, State
 from regnal.state.roster import CHARACTER
 from regnal.text.hexmap import distance
-from regnal.text.matching import pick
+from regnal.text.matching import one_of
 from regnal.text.refusal import Refusal
 from regnal.text.words import capital, counted, listed, mid_sentence, number_between, sentence
 
@@ -55,11 +55,8 @@ def begin(play: Play, turns: int | None) -> None:
         for goal in [] if state.realm.factions[faction].goal else next_goals(play, faction)[:1]:
             adopt(play, faction, goal)
     play.rows = introduction(play)
-    added = [
-        counted(now - before[noun], noun, _PLURALS.get(noun, ""))
-        for noun, now in _counts(play).items()
-        if now > before[noun]
-    ]
+    gains = {noun: now - before[noun] for noun, now in _counts(play).items()}
+    added = [counted(n, noun, _PLURALS.get(noun, "")) for noun, n in gains.items() if n > 0]
     successions = [it.news.text for it in play.news if it.news.kind == "succession"]
     if is_new_age:
         play.tell(" ".join(["A new age begins.", *map(sentence, successions)]))
@@ -69,9 +66,8 @@ def begin(play: Play, turns: int | None) -> None:
     if not state.has_rivalry:
         play.advise("/mine NAME takes a side, and hands the others to Regnal. Then /turn.")
     else:
-        play.advise(
-            "/turn begins." if state.own_factions else "/mine NAME takes a side. Then /turn."
-        )
+        first = "/turn begins." if state.own_factions else "/mine NAME takes a side. Then /turn."
+        play.advise(first)
 
 
 _PLURALS = {"person": "people", "holder for a place": "holders for places"}
@@ -116,17 +112,10 @@ def _supply_land(play: Play, rng: Random, *, may_found: bool) -> None:
             play.record(PlaceTaken(rng.choice(unheld), faction, None, state.turn, ceded=True))
         elif may_found:
             names = (it for it in place_names(play, 12, rng) if not state.roster.whole(it, "place"))
-            beside = min(
-                board.places, key=lambda id: (len(board.places[id].neighbours), rng.random())
-            )
-            play.record(
-                PlaceSet(
-                    state.roster.next_id,
-                    next(names, f"{state.roster[faction]} Camp"),
-                    faction,
-                    (beside,),
-                )
-            )
+            places, id = board.places, state.roster.next_id
+            beside = min(places, key=lambda it: (len(places[it].neighbours), rng.random()))
+            name = next(names, f"{state.roster[faction]} Camp")
+            play.record(PlaceSet(id, name, faction, (beside,)))
             lay_out_map(play)
 
 
@@ -169,9 +158,7 @@ def _supply_ties(play: Play, rng: Random) -> None:
     texts, ties = rng.sample(words.ties, len(words.ties)), list[Tied]()
     while single:
         a = single.pop()
-        strangers = (
-            id for id in single if world.characters[id].faction != world.characters[a].faction
-        )
+        strangers = (id for id in single if state.owner(id) != state.owner(a))
         if b := next(strangers, None):
             single.remove(b)
             ties.append(Tied(a, b, texts[len(ties) % len(texts)]))
@@ -196,15 +183,15 @@ def offer_genres(_state: State, content: Content) -> Iterable[Choice]:
 
 
 def choose_genre(play: Play) -> None:
+    """Choose the words and names: kingdoms, stars, city or your own."""
     choices = list(offer_genres(play.state, play.content))
-    named = [(each.line, each.line) for each in choices]
     question = Question(
         "Which genre?",
         "It chooses the words and names from here on.",
         aside=f"now {play.state.genre or USUAL_GENRE}",
         choices=choices,
     )
-    play.record(GenreChosen(play.ask("name", question, lambda typed: pick(typed, named, "genre"))))
+    play.record(GenreChosen(play.ask("name", question, one_of(play.content.genres(), "genre"))))
     for read in (wording, tempers, saga_words, situations):  # so that a slip is named at once
         read(play.content)
     if not play.state.realm.factions:
@@ -219,10 +206,10 @@ def refuse_unless_at_rest(play: Play, command: str) -> None:
 
 
 def begin_saga(play: Play) -> None:
+    """Begin a saga of 12 turns, or of so many, or open."""
     given = play.given("turns").lower() or str(USUAL_TURNS)
-    turns = (
-        None if given == "open" else number_between(given, 1, MOST_TURNS, "The turns, unless open,")
-    )
+    what = "The turns, unless open,"
+    turns = None if given == "open" else number_between(given, 1, MOST_TURNS, what)
     if play.state.in_saga:
         raise Refusal("A saga is under way; /epilogue ends it, and /undo takes back a /saga.")
     refuse_unless_at_rest(play, "saga")

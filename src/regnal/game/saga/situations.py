@@ -58,9 +58,8 @@ def situations(content: Content) -> dict[str, Situation]:
 
 def sequels(content: Content) -> set[str]:
     """Returns the names of those that come only after an earlier choice."""
-    return {
-        name for it in situations(content).values() for each in it.options for name in each.then
-    }
+    options = (option for it in situations(content).values() for option in it.options)
+    return {name for option in options for name in option.then}
 
 
 @cache
@@ -100,14 +99,12 @@ def _checked_roles(name: str, situation: Situation) -> dict[str, str]:
             must_be_among(key, query, QUERIES, "a query")
             must_be_among(key, of, roles, "a role that stands before this one")
             if roles[of] not in QUERIES[query].of.split("/"):
-                raise DataError(
-                    key, f"{quoted(query)} must be “of” a {QUERIES[query].of}, which {of} is not."
-                )
+                wanted = f"{quoted(query)} must be “of” a {QUERIES[query].of}"
+                raise DataError(key, f"{wanted}, which {of} is not.")
             kinds.add(QUERIES[query].kind)
         if len(kinds) > 1:
-            raise DataError(
-                key, f"nothing is both a {' and a '.join(sorted(kinds))}; use two roles."
-            )
+            both = " and a ".join(sorted(kinds))
+            raise DataError(key, f"nothing is both a {both}; use two roles.")
         roles[role] = kinds.pop()
     return roles
 
@@ -128,9 +125,8 @@ def _check_terms(key: str, terms: str, roles: Mapping[str, str]) -> None:
         kind, rest = split_term(term)
         must_be_among(key, kind, TERMS, "a term")
         wanted = TERMS[kind]
-        if (wanted == "number" and not rest.isdecimal()) or (
-            wanted not in ("", "number") and roles.get(rest) != wanted
-        ):
+        fits = rest.isdecimal() if wanted == "number" else roles.get(rest) == wanted
+        if wanted and not fits:
             raise DataError(key, f"{quoted(term)} needs a {wanted} after {kind}.")
 
 
@@ -242,12 +238,8 @@ class Caster:
         self, name: str, situation: Situation, cast: Cast, terms: list[Term], earlier: Sequel | None
     ) -> Decision:
         kinds, words = kinds_of(situation), saga_words(self.play.content)
-        wording = _Wording(
-            self.view,
-            cast,
-            kinds,
-            {**words.nouns, "turn": str(earlier.turn if earlier else self.state.turn)},
-        )
+        turn = str(earlier.turn if earlier else self.state.turn)
+        wording = _Wording(self.view, cast, kinds, {**words.nouns, "turn": turn})
         options = [self._option(each, cast, wording) for each in situation.options]
         if terms:
             agreed = tuple(effects_of(self.state, cast["them"], self.view.me, terms))
@@ -277,13 +269,8 @@ class Caster:
         prizes = tuple(Prize(cast[role], effects(lines)) for role, lines in option.wins.items())
         summons = PlannedShowdown(wording.short(option.showdown), prizes) if prizes else None
         sequels = tuple(name.lower() for name in option.then)
-        return Option(
-            wording.short(option.label),
-            wording.full(option.told),
-            effects(option.changes),
-            summons,
-            sequels,
-        )
+        label, told = wording.short(option.label), wording.full(option.told)
+        return Option(label, told, effects(option.changes), summons, sequels)
 
 
 def _terms_of(situation: Situation, cast: Cast) -> list[Term]:
@@ -310,15 +297,10 @@ class _Wording:
                 self.names[f"{role}.office"] = view.world.character(id).office or nouns["follower"]
                 people = {other for each, other in cast.items() if kinds[each] == "person"}
                 ties = [it for it in state.people.ties_of(id) if {it.a, it.b} <= people]
-                self.names[f"{role}.tie"] = "".join(
-                    clause(
-                        nouns["tie"],
-                        a=first_name(state, it.a),
-                        b=first_name(state, it.b),
-                        text=it.text,
-                    )
-                    for it in ties[:1]
-                )
+                self.names[f"{role}.tie"] = ""
+                for tie in ties[:1]:
+                    a, b = first_name(state, tie.a), first_name(state, tie.b)
+                    self.names[f"{role}.tie"] = clause(nouns["tie"], a=a, b=b, text=tie.text)
 
     def full(self, text: str) -> str:
         """Returns the text with each person's whole name once, and their first name after that."""
