@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import Error, sync_playwright
 
 from tests.helpers import needs
@@ -16,6 +16,7 @@ _WATCH_FOR_FAULTS = """() => {
   addEventListener("unhandledrejection", event => note(event.reason));
   addEventListener("securitypolicyviolation", event => note(event.violatedDirective));
 }"""
+_AXE_VIOLATIONS = "async () => (await axe.run({ resultTypes: ['violations'] })).violations"
 # WebDriver has no phone, so the page is told that it has no mouse.
 _WITHOUT_A_MOUSE = """() => {
   const { get } = Object.getOwnPropertyDescriptor(MediaQueryList.prototype, "matches");
@@ -58,18 +59,28 @@ def _firefox():
 
 
 class Chromium:
+    """Keeps a window for each device, since opening one takes longer than most tests."""
+
     def __init__(self, browser):
         self._browser, self._faults = browser, []
+        self._spare, self._in_use = {}, []
 
     def open(self, device):
-        context = self._browser.new_context(**device)
-        return ChromiumWindow(context, device.get("has_touch", False), self._faults)
+        window = self._spare.pop(repr(device), None)
+        if not window:
+            context = self._browser.new_context(**{"reduced_motion": "reduce", **device})
+            window = ChromiumWindow(context, device.get("has_touch", False), self._faults)
+        self._in_use.append((device, window))
+        return window
 
     def close_windows(self):
         """Returns the faults that they met."""
-        for context in self._browser.contexts:
-            context.close()
-        faults, self._faults = self._faults, []
+        while self._in_use:
+            device, window = self._in_use.pop()
+            window.reset(device["viewport"])
+            self._spare[repr(device)] = window
+        faults = self._faults.copy()
+        self._faults.clear()
         return faults
 
 
@@ -88,9 +99,25 @@ class ChromiumWindow:
     def another(self):
         return ChromiumWindow(self.page.context, self.is_touched, self._faults)
 
+    def reset(self, viewport):
+        """Undoes all that a test may have done to the window."""
+        context, origin = self.page.context, "/".join(self.page.url.split("/")[:3])
+        for other in context.pages[1:]:
+            other.close()
+        self.page.goto("about:blank")
+        session = context.new_cdp_session(self.page)
+        stored = {"origin": origin, "storageTypes": "cookies,local_storage"}
+        session.send("Storage.clearDataForOrigin", stored)
+        session.detach()
+        context.set_offline(False)
+        self.page.set_viewport_size(viewport)
+        self.page.mouse.move(0, 0)
+
     def violations(self):
-        """Of the rules of accessibility."""
-        found = Axe().run(self.page).response["violations"]
+        """Returns the rules of accessibility that the page breaks."""
+        if not self.run("() => Boolean(window.axe)"):  # loading it takes longer than running it
+            self.run(AXE_SCRIPT)
+        found = self.run(_AXE_VIOLATIONS)
         return [(each["id"], each["nodes"][0]["html"][:90]) for each in found]
 
     def run(self, script, argument=None):

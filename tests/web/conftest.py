@@ -22,11 +22,12 @@ def game(tmp_path):
 
 
 @pytest.fixture
-def serve(tmp_path):
+def serve(tmp_path, tmp_path_factory):
     started = []
 
     def start(*arguments):
-        started.append(Served(tmp_path, *arguments))
+        output = tmp_path_factory.mktemp("server") / "output.txt"
+        started.append(Served(tmp_path, output, *arguments))
         return started[-1]
 
     yield start
@@ -34,7 +35,7 @@ def serve(tmp_path):
         server.stop()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     """Set REGNAL_BROWSER to webkit or firefox for one of those."""
     with launched(os.environ.get("REGNAL_BROWSER", "chromium")) as browser:

@@ -1,13 +1,28 @@
+"""A running server, and a browser's tab that is used as a player would use it."""
+
 import json
 import math
+import multiprocessing
 import os
+import pkgutil
 import re
 import signal
-import subprocess
+import sys
 import time
 from http.client import HTTPConnection
 
-from tests.helpers import REGNAL
+import regnal
+from regnal.__main__ import main
+from regnal.campaign.history import History
+from regnal.export.formats import Order
+from regnal.export.run import export
+from regnal.storage.folder import Home
+
+# A server is forked from a process that has done the imports, which are most of its start.
+PROCESSES = multiprocessing.get_context("spawn" if os.name == "nt" else "forkserver")
+if os.name != "nt":
+    _MODULES = [each.name for each in pkgutil.walk_packages(regnal.__path__, "regnal.")]
+    PROCESSES.set_forkserver_preload([__name__, *_MODULES, "pytest", "filelock", "tinydb", "yaml"])
 
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 750}, "is_mobile": True, "has_touch": True}
@@ -49,26 +64,48 @@ _LOSE = """what => {
 }"""
 
 
+def exported(home, name):
+    """Returns the JSON export of what the campaign has saved."""
+    history = History.read(Home(home).folder_for(name))
+    return json.loads(export(history, Order("json"), None, iter).document)
+
+
+def _run_regnal(arguments, environment, output):
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.argv = ["regnal", *map(str, arguments)]
+    sys.stdout = sys.stderr = output.open("a", encoding="utf-8", buffering=1)
+    main()
+
+
 class Served:
-    def __init__(self, home, *arguments):
+    """`regnal serve` in a process of its own, which prints to the file `output`."""
+
+    def __init__(self, home, output, *arguments):
         port = () if "--port" in arguments else ("--port", 0)
-        self.process = subprocess.Popen(
-            [*REGNAL, "serve", "--no-open", "--seed", "1", *map(str, (*port, *arguments))],
-            env={**os.environ, "REGNAL_HOME": str(home)},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            encoding="utf-8",
-        )
-        first = self.process.stdout.readline()
-        found = re.search(r"(http://127\.0\.0\.1:(\d+))/\?key=(\S+)", first)
-        assert found, first
+        command = ["serve", "--no-open", "--seed", 1, *port, *arguments]
+        environment = {**os.environ, "REGNAL_HOME": str(home)}
+        output.touch()
+        self._output = output
+        self.process = PROCESSES.Process(target=_run_regnal, args=(command, environment, output))
+        self.process.start()
+        deadline = time.monotonic() + 30
+        while "Ctrl-C" not in self._printed():
+            assert self.process.is_alive() and time.monotonic() < deadline, self._printed()
+            time.sleep(0.005)
+        found = re.search(r"(http://127\.0\.0\.1:(\d+))/\?key=(\S+)", self._printed())
         self.address, self.origin, self.port, self.key = found[0], found[1], int(found[2]), found[3]
 
+    def _printed(self):
+        return self._output.read_text("utf-8", "replace")
+
     def stop(self):
-        """As Ctrl-C does. Returns the rest of what it printed."""
-        self.process.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
-        self.process.wait(30)
-        return self.process.stdout.read()
+        """Stops it as Ctrl-C does. Returns what it printed after its first line."""
+        if self.process.is_alive():
+            os.kill(self.process.pid, signal.SIGTERM if os.name == "nt" else signal.SIGINT)
+        self.process.join(30)
+        assert not self.process.is_alive()
+        return self._printed().partition("\n")[2]
 
     def request(self, path, body=None, **headers):
         """With the key's cookie, unless told otherwise. With a body, it is a POST."""

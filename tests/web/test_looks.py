@@ -1,13 +1,12 @@
 """Every kind of question and sheet, at a phone's width and a laptop's, and play by pointing."""
 
-import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.helpers import WAR, regnal
-from tests.web.driving import LAPTOP, PHONE
+from tests.helpers import WAR
+from tests.web.driving import LAPTOP, PHONE, exported
 
 WORLD = (
     *WAR,
@@ -190,14 +189,22 @@ def screens_of_a_saga(tab, _device):
 @pytest.mark.parametrize(
     "screens", [screens_of_a_war, screens_of_a_new_campaign, screens_of_a_realm, screens_of_a_saga]
 )
-@pytest.mark.parametrize(("device", "scheme"), [(PHONE, "light"), (LAPTOP, "dark")])
+@pytest.mark.parametrize(
+    ("device", "scheme"), [(PHONE, "light"), pytest.param(LAPTOP, "dark", marks=pytest.mark.slow)]
+)
 def test_every_screen_fits_and_passes_axe(game, serve, visit, screens, device, scheme):
     game.type(*WORLD)
-    tab = visit(serve(), device, color_scheme=scheme, reduced_motion="reduce")
+    tab = visit(serve(), device, color_scheme=scheme)
     faults = []
     for screen in screens(tab, device):
         faults += [(screen, fault) for fault in (*tab.run(FAULTS), *tab.window.violations())]
     assert not faults, "\n".join(map(str, faults))
+
+
+def test_a_laptops_screen_in_the_dark_fits_and_passes_axe(game, serve, visit):
+    game.type(*WORLD, "/turn", "/next", "Seize Greyford; 3", "heavy cavalry; - mud")
+    tab = visit(serve("test"), LAPTOP, color_scheme="dark")
+    assert tab.run(FAULTS) == [] and tab.window.violations() == []
 
 
 @pytest.mark.parametrize("frame", ["#map", "#remarks"])
@@ -249,7 +256,7 @@ def test_a_phone_on_its_side_keeps_its_tabs_and_tools(game, serve, visit):
 
 def test_a_turn_and_a_showdown_by_pointing_alone(game, serve, visit, tmp_path):
     game.type(*WORLD)
-    tab = visit(serve("test"), PHONE)
+    tab = visit(serve("test"), PHONE, reduced_motion="no-preference")
     tab.tap("Begin a faction turn", "Oracle", "Likely", "Tables", "d20", "End the scenes")
     tab.tap("Map", "Greyford, held")
     assert "passes to House Varn" in tab.text("#sheet")
@@ -265,7 +272,7 @@ def test_a_turn_and_a_showdown_by_pointing_alone(game, serve, visit, tmp_path):
     assert len(tab.texts(".baize .card")) == 1
     tab.tap(*["#enter"] * 4)
 
-    played = json.loads(regnal(tmp_path, "export", "test", "--to", "json").stdout)
+    played = exported(tmp_path, "test")
     assert [action["move"] for action in played["actions"]] == ["seize", "fortify"]
     assert played["showdowns"][0]["winner"] in ("Sable", "Korr")
     assert "End of turn 1" in game.journal

@@ -6,16 +6,12 @@ import time
 import pytest
 
 from tests.helpers import ARGUING, FIXTURES, WAR, play_lines, regnal, within
-from tests.web.driving import PHONE
+from tests.web.driving import PHONE, exported
 
 PEOPLE = ("/character Sable; a captain", "/character Korr; her lieutenant")
 
 
-def exported(home, name):
-    return json.loads(regnal(home, "export", name, "--to", "json").stdout)
-
-
-@pytest.mark.parametrize("play", ["salt-march", "the-will"])
+@pytest.mark.parametrize("play", ["the-will", pytest.param("salt-march", marks=pytest.mark.slow)])
 def test_a_reference_play_typed_into_the_page(play, serve, visit, tmp_path):
     expected = json.loads((FIXTURES / "plays" / f"{play}.json").read_text(encoding="utf-8"))
     tab = visit(serve())

@@ -2,7 +2,7 @@
 
 import pytest
 
-from regnal.web.view import advice
+from regnal.web.view import without_keys
 from tests.helpers import WAR
 from tests.web.driving import PHONE
 
@@ -104,4 +104,4 @@ def test_a_private_note_is_set_apart_without_its_marks(sit):
     ],
 )
 def test_advice_leaves_out_the_terminals_keys(how, shown):
-    assert advice(how) == shown
+    assert without_keys(how) == shown

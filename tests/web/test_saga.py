@@ -1,19 +1,14 @@
 """A saga by touch, from the first page to the book."""
 
-import json
-from itertools import cycle
+from itertools import cycle, islice
 
 import pytest
 
 from regnal.campaign.history import History
 from regnal.storage.folder import Home
 from tests.helpers import regnal
-from tests.web.driving import LAPTOP, PHONE
+from tests.web.driving import LAPTOP, PHONE, exported
 from tools.saga_play import SagaGame
-
-
-def exported(home, name):
-    return json.loads(regnal(home, "export", name, "--to", "json").stdout)
 
 
 def lines_to_a_decision_about_land():
@@ -54,21 +49,40 @@ def play_by_touch(tab):
             tab.tap(".answers button")
 
 
-def test_a_whole_saga_by_touch_is_the_same_as_its_lines_in_a_pipe(serve, visit, tmp_path):
-    tab = visit(serve(), PHONE)
+def begin_by_touch(tab):
     tab.tap("Stars", "Begin a saga", "Play as", "Begin a faction turn")
     assert len(tab.texts(".decision .option")) >= 2 and 0 < tab.top(".decision") < 250
     tab.tap("More", "Make an offer", ".answers button", "[data-add]", "Send")
+
+
+def exported_from_a_pipe(home):
+    """Returns the export of a second campaign, into which the first one's lines were piped."""
+    entries = History.read(Home(home).folder_for("Campaign 1")).session.entries[1:]
+    regnal(home / "piped", "new", "Campaign 1", "--seed", 1, typed=[each.line for each in entries])
+    return exported(home / "piped", "Campaign 1")
+
+
+def test_the_start_of_a_saga_by_touch_is_the_same_as_its_lines_in_a_pipe(serve, visit, tmp_path):
+    tab = visit(serve(), PHONE)
+    begin_by_touch(tab)
+    for _ in islice(play_by_touch(tab), 15):
+        assert not tab.text("#refusal")
+    played = exported(tmp_path, "Campaign 1")
+    assert played == exported_from_a_pipe(tmp_path)
+    assert played["genre"] == "stars" and played["offers"] and played["actions"]
+
+
+@pytest.mark.slow
+def test_a_whole_saga_by_touch_is_the_same_as_its_lines_in_a_pipe(serve, visit, tmp_path):
+    tab = visit(serve(), PHONE, reduced_motion="no-preference")
+    begin_by_touch(tab)
     for number, _ in enumerate(play_by_touch(tab)):
         assert number < 1000 and not tab.text("#refusal")
     tab.tap("Download the book")
     tab.until(lambda: "Downloaded" in tab.text(".ending"))
 
-    entries = History.read(Home(tmp_path).folder_for("Campaign 1")).session.entries[1:]
-    piped = tmp_path / "piped"
-    regnal(piped, "new", "Campaign 1", "--seed", 1, typed=[each.line for each in entries])
     played = exported(tmp_path, "Campaign 1")
-    assert played == exported(piped, "Campaign 1")
+    assert played == exported_from_a_pipe(tmp_path)
     assert played["genre"] == "stars" and played["offers"] and played["saga"]["ended"]
     assert played["saga"]["winner"].removeprefix("The ") in tab.text(".ending")
 

@@ -36,7 +36,7 @@ def send(server, line, **headers):
 def test_ctrl_c_stops_it_cleanly_and_frees_the_campaign(server, tmp_path):
     assert "already being played" in regnal(tmp_path, "play", "test").stderr
     assert server.stop() == "Ctrl-C stops it.\nStopped. Everything is saved.\n"
-    assert server.process.returncode == 0
+    assert server.process.exitcode == 0
     assert regnal(tmp_path, "play", "test").returncode == 0
 
 

@@ -11,6 +11,7 @@ from tests.helpers import ARGUING, WAR
 from tests.web.driving import LAPTOP, PHONE
 
 AIMING = (*WAR, "/turn", "/next")
+SEEDS = int(os.environ.get("REGNAL_TAP_SEEDS", "3"))
 
 
 def played(game):
@@ -245,7 +246,9 @@ def test_an_edit_is_never_saved_over_a_newer_file(sit, game):
     assert tab.text("#editor textarea") == "Mine." and "A bishop comes." in game.journal
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("REGNAL_TAP_SEEDS", "3"))))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, SEEDS))]
+)
 def test_random_play_neither_loses_nor_doubles_a_word(sit, game, seed):
     rng, written, sent = Random(seed), [], set()
     tabs = [sit(*WAR, "/turn", device=PHONE if seed % 2 else LAPTOP)]
