@@ -1,6 +1,7 @@
 """The real program, in a pseudo-terminal."""
 
 import os
+import re
 import sys
 import time
 from contextlib import suppress
@@ -8,6 +9,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from regnal.terminal.screen import KEYS
 from tests.helpers import ARGUING, REGNAL
 
 pexpect = pytest.importorskip("pexpect")
@@ -93,6 +95,24 @@ def test_a_paste_is_one_answer(game, start):
 def test_ctrl_n_starts_a_new_line_and_a_line_feed_sends(game, start):
     start().type("One\x0etwo.\n", "    two.")
     assert game.journal.endswith("\n\nOne\ntwo.\n")
+
+
+@pytest.mark.parametrize("letter", re.findall(r"Ctrl-(\w)", " ".join(KEYS)))
+def test_each_ctrl_key_in_the_help_does_its_own_job_and_sends_nothing(
+    game, start, tmp_path, letter
+):
+    typed, shown = {
+        "R": ("Words{}", "Earlier:"),
+        "N": ("Words{}more", "› Words\n  more"),
+        "O": ("Words{}", "› Words and more"),
+        "C": ("Words{}more", "› more"),
+        "D": ("{}", "Everything is saved"),
+    }[letter]
+    script = tmp_path / "editor.py"
+    script.write_text("import sys; open(sys.argv[1], 'a').write(' and more')")
+    key, before = chr(ord(letter) - ord("@")), game.files()
+    start(VISUAL=f"{sys.executable} {script}").type(typed.format(key), shown)
+    assert game.files() == before
 
 
 def test_escape_closes_the_menu_and_leaves_the_line(start):

@@ -20,7 +20,7 @@ _SMALLEST_MAP = 11  # lines
 KEYS = {
     "Tab": "Completes commands, names, tables and facts",
     "Up, Down, Ctrl-R": "Earlier lines, from any day",
-    "Alt-Enter or Ctrl-J": "Starts a new line in the same answer",
+    "Alt-Enter or Ctrl-N": "Starts a new line in the same answer",
     "Ctrl-O": "Writes this answer in your editor",
     "Ctrl-C": "Clears the line, and keeps it in history",
     "Ctrl-D": "Quits; everything is already saved",
