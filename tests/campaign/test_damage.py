@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from regnal.campaign.check import findings
 from regnal.campaign.history import History
 from regnal.storage import snapshot
 from regnal.text.refusal import Refusal
@@ -41,6 +42,21 @@ def test_a_bad_data_file_is_named_and_left_alone(three_sessions, tmp_path, sessi
     for said in (played.stderr, checked.stdout):
         assert f"session-00{session}.json" in said and fault in said
     assert three_sessions.files() == files
+
+
+@pytest.mark.parametrize("field", [b"event", b"procedure"])
+@pytest.mark.parametrize("format", [3, 4])
+def test_an_unknown_name_in_this_format_may_be_from_a_newer_regnal(game, field, format):
+    game.type(*WAR, "/turn")
+    data = game.folder.data_file(1)
+    swap(b'"%b": "' % field, b'"%b": "new-' % field)(data)
+    swap(b'"format": 4', b'"format": %d' % format)(data)
+    with pytest.raises(Refusal) as refusal:
+        game.reopen()
+    advice = "may be from a newer Regnal; upgrade Regnal, or put back a copy"
+    for said in (str(refusal.value), next(findings(game.folder)).text):
+        assert "session-001.json is damaged" in said
+        assert (advice in said) == (format == 4)
 
 
 def test_an_entry_that_follows_from_nothing(three_sessions):

@@ -14,7 +14,7 @@ from regnal.state.model import State
 from regnal.storage import snapshot
 from regnal.storage.disk import Stamp, stamp
 from regnal.storage.folder import Folder
-from regnal.storage.session_file import Damage, SessionFile
+from regnal.storage.session_file import Damage, SessionFile, maybe_newer
 from regnal.storage.snapshot import Snapshot
 from regnal.text.passage import on_page
 
@@ -106,10 +106,12 @@ def opened_after(fingerprint: str, folder: Folder, number: int) -> SessionFile:
 
 def apply_session(state: State, session: SessionFile) -> None:
     for number, entry in session.live.items():
+        for frame in entry.stack:
+            if frame.procedure not in RULEBOOK.procedures:
+                detail = f"entry {number} has the unknown procedure {frame.procedure!r}"
+                raise maybe_newer(session.path, session.header, detail)
         try:
             apply_entry(state, entry)
-            for frame in entry.stack:
-                RULEBOOK.procedures[frame.procedure]
         except MISFIT:
             fault = f"is damaged (entry {number} does not follow from what came before)"
             raise Damage(session.path, fault) from None

@@ -30,6 +30,7 @@ Alongside = Callable[[], AbstractContextManager[object]]
 
 _CLOSING = b"\n}}\n"
 _ADDITION = re.compile(rb"(\d+) (\d+)\n(.*)", re.DOTALL)  # where it goes, and after what
+_UNKNOWN_EVENT = re.compile(r"Invalid value .* - at `.*\.event`")  # as msgspec words it
 
 
 class Damage(Refusal):
@@ -37,6 +38,14 @@ class Damage(Refusal):
         self.path, self.fault, self.remedy = path, fault, remedy
         remedy = remedy or "put back a copy from a backup, or see `regnal check NAME`"
         super().__init__(f"{path} {fault}; {remedy}.")
+
+
+def maybe_newer(path: Path, header: "Header", detail: str) -> Damage:
+    """Returns the error for an unknown event or procedure, which a later release may have added."""
+    if header.format < FORMAT:  # a later release would have raised it
+        return Damage(path, f"is damaged ({detail})")
+    fault = f"is damaged ({detail}), or may be from a newer Regnal"
+    return Damage(path, fault, "upgrade Regnal, or put back a copy")
 
 
 def read_saved(path: Path, staged: Path) -> bytes:
@@ -218,6 +227,8 @@ class SessionFile:
             for id in range(1, len(entries) + 1):
                 file._note(entries[id])
         except (ValueError, LookupError, TypeError, RecursionError, msgspec.DecodeError) as error:
+            if _UNKNOWN_EVENT.fullmatch(str(error)):
+                raise maybe_newer(path, file.header, str(error)) from None
             detail = f"no {error}" if isinstance(error, KeyError) else str(error)
             raise Damage(path, f"is damaged ({detail})") from None
         if file.header.session != number:
