@@ -101,6 +101,10 @@ def test_a_private_note_is_set_apart_without_its_marks(sit):
         ("3 tokens left; Enter passes", "3 tokens left"),
         ('An aim: "Seize it; 2". /suggest offers a move.', 'An aim: "Seize it; 2".'),
         ("Enter: none", ""),
+        ("Enter: Hold the ford; burn the mill", ""),
+        ("Write a scene, or: /talk A; B, /offer FROM; TO; TERMS, /status.", ""),
+        ("; separates arguments. # lists facts. - switches sides.", "- switches sides."),
+        ("Part will do; commas part allies. Tab lists.", "Part will do; commas part allies."),
     ],
 )
 def test_advice_leaves_out_the_terminals_keys(how, shown):

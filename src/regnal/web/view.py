@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import sha256
+from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -35,7 +36,8 @@ _PLACEHOLDERS = {
     "list": "Tap above, or type…",
     "decision": "Choose above…",
 }
-_FOR_A_TERMINAL = re.compile(r"\b(Enter|Tab)\b|(?<!\w)/\w|[#~]")
+_FOR_A_TERMINAL = re.compile(r"\b(Enter|Tab)\b|(?<!\w)/\w|[#~]|^; ")
+_SENTENCE = re.compile(r'(?:"[^"]*"|.)+?(?:\.(?: |$)|$)')
 
 
 def part(name: str, *details: object, template: str = "parts.html") -> str:
@@ -95,10 +97,16 @@ FILTERS = {
 }
 
 
-def without_keys(how: str) -> str:
-    """Without the clauses about keys and commands, for which the page has buttons."""
-    clauses = re.findall(r'(?:"[^"]*"|.)+?(?:[.;](?: |$)|$)', how)
-    return "".join(each for each in clauses if not _FOR_A_TERMINAL.search(each)).rstrip("; ")
+def without_keys(hint: str) -> str:
+    """Returns the hint without its sentences about keys and commands. The page has buttons."""
+    kept = []
+    for sentence in _SENTENCE.findall(hint):
+        if not _FOR_A_TERMINAL.search(sentence):
+            kept.append(sentence)
+        elif not sentence.rstrip().endswith("."):  # an aside, such as "1 to 3; Enter: 1"
+            clauses = takewhile(lambda each: not _FOR_A_TERMINAL.search(each), sentence.split("; "))
+            kept.append("; ".join(clauses))
+    return "".join(kept).rstrip()
 
 
 def stamp_of(game: OpenGame) -> dict[str, str]:
