@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from regnal.campaign import pages
-from regnal.campaign.history import History, extended
+from regnal.campaign.history import History, snapshot_after
 from regnal.campaign.linked_page import (
     dropped_notice,
     older_data_notice,
@@ -44,7 +44,7 @@ class Campaign:
 
     @classmethod
     def create(cls, folder: Folder, name: str, now: datetime, *, dated: bool = True) -> "Campaign":
-        campaign = cls(History(folder, SessionFile.new(folder, 1, name), snapshot.beginning()))
+        campaign = cls(History(folder, SessionFile.new(folder, 1, name), snapshot.Snapshot()))
         campaign._open_session(campaign.history.session, "", "", now, dated=dated)
         return campaign
 
@@ -75,11 +75,13 @@ class Campaign:
 
     def begin_session(self, title: str, line: str, now: datetime, *, dated: bool = True) -> None:
         history = self.history
-        past = extended(history.past, history.session, stamp(history.session.path), history.state)
+        past = snapshot_after(
+            history.past, history.session, stamp(history.session.path), history.state
+        )
         number = history.session.number + 1
         session = SessionFile.new(self.folder, number, history.name, past.fingerprint)
         self._open_session(session, title, line, now, dated=dated)
-        history.move_on(session, past)
+        history.session, history.past = session, past
 
     def _open_session(
         self, session: SessionFile, title: str, line: str, now: datetime, *, dated: bool
@@ -104,12 +106,10 @@ class Campaign:
     def restore(self, now: datetime) -> int:
         """Appends the passages last dropped from the page, and returns how many."""
         session, state = self.history.session, self.history.state
-        path = session.page
+        path, name = session.page, session.page.name
         gone = to_restore(page.read_page(path), session) if path.exists() else []
         if not gone:
-            raise Refusal(
-                f"Nothing is missing from {path.name}; `regnal check` looks further back."
-            )
+            raise Refusal(f"Nothing is missing from {name}; `regnal check` looks further back.")
         self.add(Entry(now, "/restore", stack=state.stack, aside=True, passage="\n\n".join(gone)))
         state.lines += 1
         return len(gone)
@@ -124,8 +124,7 @@ class Campaign:
             if line.startswith(_COMMENT):
                 self._undo_imported_sessions(now)
         elif line and pages.is_edited(session):
-            name = self.folder.page(session.number).name
-            raise Refusal(f"You have written in {name}, so its session stays.")
+            raise Refusal(f"You have written in {session.page.name}, so its session stays.")
         elif line:
             self._remove_sessions([session], now)
         elif not (line := self._undo_imported_sessions(now)):  # an import of sessions alone
@@ -142,10 +141,10 @@ class Campaign:
                 passages = (entry.passage for entry in session.entries if entry.passage)
                 self.folder.keep_undone(session.number, "\n\n".join(passages))
                 # The page first, since a page without its data stops play.
-                self.folder.page(session.number).unlink(missing_ok=True)
+                session.page.unlink(missing_ok=True)
                 session.path.unlink()
         earlier = History.read(self.folder)
-        self.history.move_on(earlier.session, earlier.past)
+        self.history.session, self.history.past = earlier.session, earlier.past
         if seeds := sessions[0].seeds:  # so that its dice stay as they fell
             self.add(Entry(now, "/undo", seeds=seeds, undoes=0, aside=True))
 
@@ -164,8 +163,8 @@ class Campaign:
                 break
             sessions.append(earlier)
         untouched = list(takewhile(lambda each: not pages.is_edited(each), sessions))
-        for session in untouched[1:]:
-            line = next(reversed(session.live.values())).line
+        if len(untouched) > 1:
+            line = next(reversed(untouched[-1].live.values())).line
         if line and len(untouched) < len(sessions):
             self._remove_sessions(untouched, now)
             self.history.rewind()
@@ -174,7 +173,7 @@ class Campaign:
             self._remove_sessions(sessions[:-1], now)
             self.add(Entry(now, "/undo", undoes=max(self.history.session.live), aside=True))
         if len(sessions) > max(1, len(untouched)):
-            name = self.folder.page(sessions[len(untouched)].number).name
+            name = sessions[len(untouched)].page.name
             self.notices.append(
                 f"You have written in {name}, so it stays, with the imported sessions before it."
             )

@@ -56,7 +56,8 @@ def _which_belong_together(folder: Folder, session: SessionFile) -> str:
     number, earlier = session.number, folder.data_file(session.number - 1)
     ours = SessionFile.open(folder, number - 1).fingerprint
     pairs = []
-    for path in (path for path in folder.strays() if path.suffix == ".json"):
+    copies = [path for path in folder.strays() if path.suffix == ".json"]
+    for path in copies:
         for each in (number - 1, number):
             with suppress(Damage, OSError):
                 copy = SessionFile.decode(folder, each, path.read_bytes())

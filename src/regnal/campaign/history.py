@@ -20,8 +20,6 @@ from regnal.text.passage import on_page
 
 # Enough that a die undone at the end of one session is still the same die in a later one.
 SEEDS_KEPT = 500
-# What applying an event raises when it names something that never happened.
-MISFIT = (LookupError, TypeError, ValueError)
 
 
 class History:
@@ -32,33 +30,27 @@ class History:
         self.session = session
         self.past = past
         self.name = session.header.campaign
-        self.state = self._replayed()
+        self.rewind()
 
     @classmethod
     def read(cls, folder: Folder) -> "History":
         last = max(1, folder.last_session())
         past = cached = snapshot.load(folder, last)
-        state = msgspec.json.decode(past.state, type=State)
+        state = past.state()
         for number in range(len(past.stamps) + 1, last):
             before = stamp(folder.data_file(number))
-            session = opened_after(past.fingerprint, folder, number)
+            session = _open_after(past.fingerprint, folder, number)
             apply_session(state, session)
-            past = extended(past, session, before, state)
+            past = snapshot_after(past, session, before, state)
         if past is not cached:
             snapshot.save(folder, past)
-        return cls(folder, opened_after(past.fingerprint, folder, last), past)
+        return cls(folder, _open_after(past.fingerprint, folder, last), past)
 
     def rewind(self) -> None:
-        """Back to what is saved, whatever has been done to `state` since."""
-        self.state = self._replayed()
-
-    def move_on(self, session: SessionFile, past: Snapshot) -> None:
-        self.session, self.past = session, past
-
-    def _replayed(self) -> State:
-        state = msgspec.json.decode(self.past.state, type=State)
+        """Sets `state` to what is saved, dropping any change made to it since."""
+        state = self.past.state()
         apply_session(state, self.session)
-        return state
+        self.state = state
 
     @property
     def last_played(self) -> datetime:
@@ -74,7 +66,7 @@ class History:
 
     def state_before(self, session: int) -> State:
         if session == self.session.number:
-            return msgspec.json.decode(self.past.state, type=State)
+            return self.past.state()
         state = State()
         for number in range(1, session):
             apply_session(state, SessionFile.open(self.folder, number))
@@ -93,7 +85,7 @@ class History:
         return ((*place, event) for place, events in entries.items() for event in events)
 
 
-def opened_after(fingerprint: str, folder: Folder, number: int) -> SessionFile:
+def _open_after(fingerprint: str, folder: Folder, number: int) -> SessionFile:
     session = SessionFile.open(folder, number)
     if not session.follows(fingerprint):
         raise Damage(
@@ -112,12 +104,12 @@ def apply_session(state: State, session: SessionFile) -> None:
                 raise maybe_newer(session.path, session.header, detail)
         try:
             apply_entry(state, entry)
-        except MISFIT:
+        except (LookupError, TypeError, ValueError):  # an event names what never happened
             fault = f"is damaged (entry {number} does not follow from what came before)"
             raise Damage(session.path, fault) from None
 
 
-def extended(past: Snapshot, session: SessionFile, file: Stamp, state: State) -> Snapshot:
+def snapshot_after(past: Snapshot, session: SessionFile, file: Stamp, state: State) -> Snapshot:
     """The snapshot one session later."""
     seeds = dict(list((past.seeds | session.seeds).items())[-SEEDS_KEPT:])
     stamps, turns = [*past.stamps, file], [*past.turns, state.turn]

@@ -71,7 +71,8 @@ class Removal:
         for passage in passages:
             missing = [each for paragraph in passage.paragraphs for each in paragraph.sentences]
             self._take_unchanged(own[passage], missing)
-            incomplete |= {passage: missing} if missing else {}
+            if missing:
+                incomplete[passage] = missing
         edited = self._not_live(passages) if incomplete else {}
         for passage, missing in incomplete.items():
             if not passages[passage]:  # the player may well write "Yes." again

@@ -74,7 +74,8 @@ def regnal(
         resume_last(Home(home), seed)
     else:  # so that both may stand before the command as well as after it
         context.default_map = {context.invoked_subcommand: {"seed": seed}}
-        os.environ.update({HOME_VARIABLE: str(home)} if home else {})
+        if home:
+            os.environ[HOME_VARIABLE] = str(home)
 
 
 def run() -> None:

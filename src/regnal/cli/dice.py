@@ -53,8 +53,9 @@ def roll(
     """Roll dice or a table."""
     repeats, rng = _repeats(times), Random(seed)
     request, content = _request(what, Home(home))
-    for message in request.table.warnings if request.table else ():
-        complain(message)
+    if request.table:
+        for message in request.table.warnings:
+            complain(message)
     events = (rolled("", request, content, rng, None) for _ in repeats)
     _print((event, event.text) for event in events)
 

@@ -1,6 +1,5 @@
 """Arguments and options that several commands share."""
 
-import gc
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -35,9 +34,3 @@ HomeOption = Annotated[
 ]
 Seed = Annotated[int | None, typer.Option(metavar="N", help="Make the dice repeatable.")]
 Times = Annotated[int, typer.Option(metavar="N", help=f"Repeat, up to {MOST_TIMES:,} times.")]
-
-
-def collect_little_and_often() -> None:
-    """Once a long run has started. Small collections that skip all it imported never stall it."""
-    gc.freeze()
-    gc.set_threshold(1_000)

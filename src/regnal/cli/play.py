@@ -1,5 +1,6 @@
 """The command that puts the game in a browser."""
 
+import gc
 import signal
 import sys
 import threading
@@ -9,7 +10,7 @@ from typing import Annotated
 import typer
 
 from regnal.campaign import lookup
-from regnal.cli.options import HomeOption, Name, Seed, collect_little_and_often
+from regnal.cli.options import HomeOption, Name, Seed
 from regnal.dialogue.dialogue import Dialogue, begun, resumed
 from regnal.storage.folder import Home
 from regnal.terminal import screen
@@ -26,13 +27,13 @@ def new(
     home: HomeOption = None,
 ) -> None:
     """Start a campaign."""
-    _converse(begun(Home(home), name, seed))
+    _play(begun(Home(home), name, seed))
 
 
 def play(name: Name, seed: Seed = None, home: HomeOption = None) -> None:
     """Resume a campaign."""
     place = Home(home)
-    _converse(resumed(place, lookup.playable(place, lookup.find(place, name)), seed))
+    _play(resumed(place, lookup.playable(place, lookup.find(place, name)), seed))
 
 
 def demo(
@@ -43,24 +44,25 @@ def demo(
 ) -> None:
     """Play your own copy of the example campaign: one faction against three rivals."""
     place = Home(home)
-    _converse(resumed(place, lookup.demo(place, fresh=fresh, saga=saga), seed))
+    _play(resumed(place, lookup.demo(place, fresh=fresh, saga=saga), seed))
 
 
 def resume_last(place: Home, seed: int | None) -> None:
     show([row(quiet(f"Home: {place.path}"))])
     if folder := lookup.last_played(place):
-        _converse(resumed(place, folder, seed))
+        _play(resumed(place, folder, seed))
         return
     show([heading("Welcome to Regnal."), row("Name a new campaign, or press Enter for the demo.")])
     name = _first_answer()
     if name is None:
         return
-    if name.strip().lower() in ("", "demo"):
+    answer = name.strip()
+    if answer.lower() in ("", "demo"):
         # A script that presses Enter here must get the demo that it always has.
-        demo(seed=seed, home=place.path, saga=_on_a_terminal() and not name.strip())
-    elif not name.strip().startswith("/"):
+        demo(seed=seed, home=place.path, saga=_on_a_terminal() and not answer)
+    elif not answer.startswith("/"):
         new(name, seed, place.path)
-    elif name.strip() != "/quit":
+    elif answer != "/quit":
         raise Refusal("There is no campaign yet; `regnal new NAME` starts one.")
 
 
@@ -79,16 +81,22 @@ def _on_a_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def _converse(playing: AbstractContextManager[Dialogue]) -> None:
+def _shorten_gc_pauses() -> None:
+    """Makes garbage collections small and frequent, and has them skip all that was imported."""
+    gc.freeze()
+    gc.set_threshold(1_000)
+
+
+def _play(playing: AbstractContextManager[Dialogue]) -> None:
     with playing as dialogue:
         if _on_a_terminal():
             from regnal.terminal.prompt import Prompt
 
             prompt = Prompt(dialogue)
-            collect_little_and_often()
-            prompt.converse()
+            _shorten_gc_pauses()
+            prompt.run()
         else:
-            screen.converse(dialogue)
+            screen.play_piped(dialogue)
 
 
 def serve(
@@ -113,22 +121,20 @@ def serve(
     first = lookup.playable(place, lookup.find(place, name)) if name else None
     for stop in (signal.SIGINT, signal.SIGTERM):  # a shell's background job ignores the first
         signal.signal(stop, signal.default_int_handler)
-    with (
-        closing(Server(OpenGames(place, seed), first, port, lan)) as server,
-        suppress(KeyboardInterrupt),
-    ):
+    server = Server(OpenGames(place, seed), first, port, lan)
+    with closing(server), suppress(KeyboardInterrupt):
         print(f"Regnal is at {server.address()}")
         if lan:
-            _invite([server.address(host) for host in server.network])
+            _print_phone_addresses([server.address(host) for host in server.network])
         print("Ctrl-C stops it.", flush=True)
         if not no_open:  # in a thread, since some browsers return only once they are closed
             threading.Thread(target=webbrowser.open, args=[server.address()], daemon=True).start()
-        collect_little_and_often()
+        _shorten_gc_pauses()
         server.run()
     print("Stopped. Everything is saved.")
 
 
-def _invite(addresses: list[str]) -> None:
+def _print_phone_addresses(addresses: list[str]) -> None:
     import segno
 
     if addresses:

@@ -225,7 +225,7 @@ class SessionFile:
             file = cls(folder, number, msgspec.convert(header, Header), on_disk)
             entries = _entries_decoder().decode(tables.get("entries", b"{}"))
             for id in range(1, len(entries) + 1):
-                file._note(entries[id])
+                file._remember(entries[id])
         except (ValueError, LookupError, TypeError, RecursionError, msgspec.DecodeError) as error:
             if _UNKNOWN_EVENT.fullmatch(str(error)):
                 raise maybe_newer(path, file.header, str(error)) from None
@@ -257,9 +257,9 @@ class SessionFile:
         # The id is ours to give: TinyDB's own counter would skip one after a failed write.
         document = Document(msgspec.to_builtins(entry), len(self.entries) + 1)
         database.table("entries").insert(document)
-        self._note(entry)
+        self._remember(entry)
 
-    def _note(self, entry: Entry[Event]) -> None:
+    def _remember(self, entry: Entry[Event]) -> None:
         self.entries.append(entry)
         self.seeds |= entry.seeds
         if entry.undoes is None:

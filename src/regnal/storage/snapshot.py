@@ -18,24 +18,26 @@ from regnal.storage.folder import Folder
 class Snapshot(Struct, frozen=True):
     """What sessions 1 to `len(stamps)` add up to."""
 
-    stamps: list[Stamp]
-    turns: list[int]  # the turn reached by the end of each
-    state: bytes
-    seeds: dict[str, int]
+    stamps: list[Stamp] = []
+    turns: list[int] = []  # the turn reached by the end of each
+    encoded_state: bytes = msgspec.json.encode(State())
+    seeds: dict[str, int] = {}
     fingerprint: str = ""  # of the last of them
+
+    def state(self) -> State:
+        return msgspec.json.decode(self.encoded_state, type=State)
 
 
 @cache
 def _code() -> bytes:
     """The version and every module's stamp, since any module may bear on the state."""
     folders = os.walk(Path(regnal.__file__).parent)
-    files = [
-        f"{folder}/{name}" for folder, _, names in folders for name in names if name[-3:] == ".py"
-    ]
-    return f"{regnal.__version__}{sorted(map(stamp, files))}".encode()
+    files = (f"{folder}/{name}" for folder, _, names in folders for name in names)
+    modules = [path for path in files if path.endswith(".py")]
+    return f"{regnal.__version__}{sorted(map(stamp, modules))}".encode()
 
 
-def _seal(body: bytes) -> bytes:
+def _checksum(body: bytes) -> bytes:
     """Ties the cache to its own bytes and to the code that made it."""
     return b"%08x" % crc32(_code() + body)
 
@@ -43,18 +45,14 @@ def _seal(body: bytes) -> bytes:
 def load(folder: Folder, last_session: int) -> Snapshot:
     """The cache if it still holds, else the state before the first session."""
     with suppress(OSError, msgspec.DecodeError):
-        seal, _, body = (folder.data / "cache").read_bytes().partition(b"\n")
-        if seal == _seal(body):
+        checksum, _, body = (folder.data / "cache").read_bytes().partition(b"\n")
+        if checksum == _checksum(body):
             snapshot = msgspec.msgpack.decode(body, type=Snapshot)
             prefix, sessions = f"{folder.data}/session-", range(1, len(snapshot.stamps) + 1)
             now = [stamp(f"{prefix}{number:03}.json") for number in sessions]
             if len(now) < last_session and now == snapshot.stamps:
                 return snapshot
-    return beginning()
-
-
-def beginning() -> Snapshot:
-    return Snapshot([], [], msgspec.json.encode(State()), {})
+    return Snapshot()
 
 
 def save(folder: Folder, snapshot: Snapshot) -> None:
@@ -62,4 +60,4 @@ def save(folder: Folder, snapshot: Snapshot) -> None:
         return
     body = msgspec.msgpack.encode(snapshot)
     with suppress(OSError):  # only speed is lost
-        replace_whole(folder.data / "cache", _seal(body) + b"\n" + body)
+        replace_whole(folder.data / "cache", _checksum(body) + b"\n" + body)

@@ -197,9 +197,7 @@ class _Drawing:
             rows.append(row(quiet(", ".join(names))))
         if unseen:
             tags = chain((f"{ROAD}{tag}{_UNBROKEN}" for tag in _TAGS), repeat(""))
-            pairs = (
-                f"{tag}{a.name} to {b.name}" for (a, b), tag in zip(unseen, tags, strict=False)
-            )
+            pairs = [f"{next(tags)}{start.name} to {end.name}" for start, end in unseen]
             rows.append(row(quiet(f"Roads: {'; '.join(pairs)}")))
         return rows
 

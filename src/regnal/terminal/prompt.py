@@ -1,35 +1,50 @@
-"""The dialogue on a terminal."""
+"""The interactive prompt on a terminal: its windows, keys, completion and history."""
 
 import json
 import os
+import re
 import shutil
 import signal
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from prompt_toolkit import Application
-from prompt_toolkit.application import run_in_terminal
+from prompt_toolkit import Application, layout
+from prompt_toolkit.application import get_app, run_in_terminal
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition, has_completions, is_searching
 from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.history import History
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout.processors import Processor, Transformation, TransformationInput
+from prompt_toolkit.layout.utils import explode_text_fragments
+from prompt_toolkit.styles import Style
+from prompt_toolkit.widgets import SearchToolbar
 
 from regnal.dialogue import completion
-from regnal.dialogue.completion import completions
 from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.game import Reply
+from regnal.journal.page import read_page
 from regnal.terminal import display
-from regnal.terminal.display import open_editor, progress_bar
-from regnal.terminal.keys import bindings
-from regnal.terminal.layout import STYLE, prompt_layout
 from regnal.terminal.screen import Screen
 from regnal.text.refusal import Refusal, explained
 from regnal.text.rows import BLANK, Row, Span, lay_out, plain, quiet, row, warning
-from regnal.text.words import clean, one_line
+from regnal.text.words import LONGEST_LINE, TOO_LONG, clean, columns, one_line
 
 TAIL = 300_000  # bytes; only the end of the file is read, so years of play cost nothing
+MENU_LINES = 6
+MENU_STYLES = {
+    "completion-menu": "bg:default fg:default reverse",
+    "completion-menu.completion.current": "bg:default fg:default noreverse bold",
+    "completion-menu.meta.completion": "bg:default fg:default",
+    "completion-menu.meta.completion.current": "bg:default fg:default noreverse",
+}
 
 
 class TypedLines(History):
@@ -64,15 +79,55 @@ class DialogueCompleter(Completer):
         if not (event.completion_requested or is_command or typed.endswith("#")):
             return
         with suppress(Refusal):  # a broken table says so when it is rolled
-            length, choices = completions(self._dialogue, typed)
+            length, choices = completion.completions(self._dialogue, typed)
             for choice in choices:
-                yield Completion(
-                    clean(choice.line), -length, display_meta=one_line(clean(choice.why))
-                )
+                meaning = one_line(clean(choice.why))
+                yield Completion(clean(choice.line), -length, display_meta=meaning)
+
+
+class WordWrap(Processor):
+    """Pads the typed text with spaces, so that its lines break between words."""
+
+    def apply_transformation(self, typed: TransformationInput) -> Transformation:
+        room, text = typed.width - len("› "), "".join(each[1] for each in typed.fragments)
+        if room < 1 or columns(text) < room:
+            return Transformation(typed.fragments)
+        pads, column = [0] * (len(text) + 1), 0
+        for word in re.finditer(r"\S+|\s", text):
+            width = columns(word[0])
+            if column + width > room >= width:
+                pads[word.start()], column = room - column, 0
+            column = (column + width) % room
+        shown = list(accumulate(pads[1:], lambda at, pad: at + 1 + pad, initial=pads[0]))
+        letters = explode_text_fragments(typed.fragments)
+        return Transformation(
+            [(each[0], " " * pad + each[1]) for each, pad in zip(letters, pads, strict=False)],
+            lambda at: shown[min(at, len(text))],
+            lambda at: max(0, bisect_right(shown, at) - 1),
+        )
 
 
 def _complain(message: str) -> None:
     display.show([warning(message)])
+
+
+def _edit_page(page: Path) -> None:
+    try:
+        display.open_editor(page)
+    except Refusal as refusal:
+        _complain(str(refusal))
+
+
+def _edit_answer(buffer: Buffer) -> None:
+    """Opens the answer in an editor. Unlike prompt_toolkit's own key, this does not send it."""
+    try:
+        with TemporaryDirectory() as folder:
+            draft = Path(folder, "answer.md")
+            draft.write_text(buffer.text, encoding="utf-8")
+            display.open_editor(draft)
+            buffer.document = Document(clean(read_page(draft)).rstrip("\n"))
+    except (Refusal, OSError) as error:
+        _complain(str(error))
 
 
 class Prompt:
@@ -81,7 +136,7 @@ class Prompt:
         self._history = dialogue.game.history
         self._prefill = ""
         self._screen = Screen(dialogue, lambda: (display.width(), shutil.get_terminal_size().lines))
-        dialogue.game.progress = progress_bar
+        dialogue.game.progress = display.progress_bar
         self._buffer = Buffer(
             completer=DialogueCompleter(dialogue),
             complete_while_typing=True,
@@ -89,16 +144,97 @@ class Prompt:
             multiline=False,
         )
         self._application: Application[None] = Application(
-            prompt_layout(self._buffer, self._is_asking, self._question, self._status_bar),
-            STYLE,
+            self._layout(),
+            Style.from_dict(MENU_STYLES),
             include_default_pygments_style=False,
-            key_bindings=bindings(self._enter, _complain, self._is_prefilled),
+            key_bindings=self._key_bindings(),
             erase_when_done=True,
             max_render_postpone_time=None,
         )
         self._application.ttimeoutlen = 0.1  # seconds until Esc is known not to begin another key
 
-    def converse(self) -> None:
+    def _layout(self) -> layout.Layout:
+        """Returns the windows. PromptSession's own layout takes three times as long to draw."""
+
+        def height() -> layout.Dimension:
+            # Room for the menu is made only while it is open, so that the recap fits 24 lines.
+            is_open = self._buffer.complete_state is not None
+            return layout.Dimension(min=1 + MENU_LINES * is_open)
+
+        def prefix(line: int, wraps: int) -> FormattedText:
+            return FormattedText([(display.STYLES["mark"], "  " if line or wraps else "› ")])
+
+        search = SearchToolbar(forward_search_prompt="Later: ", backward_search_prompt="Earlier: ")
+        typed = layout.BufferControl(
+            self._buffer, [WordWrap()], search_buffer_control=search.control, preview_search=True
+        )
+        answer = layout.Window(typed, height=height, wrap_lines=True, get_line_prefix=prefix)
+        asked = layout.Window(layout.FormattedTextControl(self._question), dont_extend_height=True)
+        menu = layout.CompletionsMenu(max_height=MENU_LINES, scroll_offset=1)
+        windows: list[layout.AnyContainer] = [
+            layout.ConditionalContainer(asked, Condition(self._is_asking)),
+            layout.FloatContainer(answer, [layout.Float(menu, xcursor=True, ycursor=True)]),
+            search,
+            layout.Window(layout.FormattedTextControl(self._status_bar), height=2),
+        ]
+        return layout.Layout(layout.HSplit(windows), focused_element=answer)
+
+    def _key_bindings(self) -> KeyBindings:
+        keys = KeyBindings()
+        keys.add("enter", filter=~is_searching)(self._send)
+
+        @keys.add("tab", filter=~has_completions)
+        def complete(event: KeyPressEvent) -> None:
+            event.current_buffer.start_completion(select_first=True)
+
+        @keys.add("/", filter=Condition(self._is_prefilled) & ~is_searching)
+        def begin_command(event: KeyPressEvent) -> None:
+            """Starts a command in place of the line that Regnal put at the prompt."""
+            event.current_buffer.reset(append_to_history=True)
+            event.current_buffer.insert_text("/")
+
+        # Alt with a key arrives as Esc with that key right behind it.
+        is_alone = Condition(lambda: not get_app().key_processor.input_queue)
+
+        @keys.add("escape", filter=has_completions, eager=is_alone)
+        def close_menu(event: KeyPressEvent) -> None:
+            event.current_buffer.cancel_completion()
+
+        @keys.add("c-n", filter=~is_searching)  # Windows' terminal keeps Alt-Enter for itself
+        @keys.add("escape", "enter")
+        def new_line(event: KeyPressEvent) -> None:
+            event.current_buffer.insert_text("\n")
+
+        @keys.add("c-d", filter=Condition(lambda: not self._buffer.text) & ~is_searching)
+        def leave(event: KeyPressEvent) -> None:
+            event.app.exit(exception=EOFError)
+
+        @keys.add("c-z")
+        def suspend(event: KeyPressEvent) -> None:
+            event.app.suspend_to_background()
+
+        @keys.add("c-c", filter=~is_searching)
+        def clear(event: KeyPressEvent) -> None:
+            event.current_buffer.reset(append_to_history=True)
+
+        @keys.add(Keys.BracketedPaste)
+        def paste(event: KeyPressEvent) -> None:
+            buffer = event.current_buffer
+            if len(buffer.text) + len(event.data) > LONGEST_LINE:
+                run_in_terminal(lambda: _complain(TOO_LONG))
+                return
+            text = clean(event.data)
+            is_prose = not buffer.text and "\n" in text.strip() and text.lstrip()[:1] in "/?\\"
+            buffer.insert_text("\\" + text.lstrip() if is_prose else text)
+
+        @keys.add("c-o")
+        @keys.add("c-x", "c-e")
+        def edit(event: KeyPressEvent) -> None:
+            run_in_terminal(lambda: _edit_answer(event.current_buffer))
+
+        return keys
+
+    def run(self) -> None:
         for name in ("SIGHUP", "SIGTERM"):
             if hasattr(signal, name):
                 signal.signal(getattr(signal, name), self._hang_up)
@@ -109,7 +245,7 @@ class Prompt:
         page = self._history.folder.page(self._history.session.number)
         display.show([row(quiet(f"Everything is saved. Your journal is {page}"))])
 
-    def _enter(self) -> None:
+    def _send(self, _event: KeyPressEvent) -> None:
         """Answers without leaving the application, which would take longer than the answer."""
         application, line = self._application, self._buffer.text
         self._buffer.append_to_history()
@@ -129,15 +265,9 @@ class Prompt:
         if reply.quit:
             application.exit()
         elif page := reply.edit:
-            run_in_terminal(lambda: self._edit(page))
+            run_in_terminal(lambda: _edit_page(page))
         elif not application.key_processor.input_queue:
             application.renderer.request_absolute_cursor_position()
-
-    def _edit(self, page: Path) -> None:
-        try:
-            open_editor(page)
-        except Refusal as refusal:
-            _complain(str(refusal))
 
     def _echo(self, line: str) -> list[Row]:
         question = self._dialogue.question

@@ -79,13 +79,13 @@ class Screen:
 
 
 def labelled(title: str, rows: Sequence[Row]) -> list[Row]:
-    return [
-        Row(
-            (quiet(f"{'' if index else title:<{LABEL_WIDTH + each.indent}}"), *each.parts),
-            hang=LABEL_WIDTH + 2,
-        )
-        for index, each in enumerate(rows)
-    ]
+    """Returns the rows indented, with the title in the margin of the first."""
+    result: list[Row] = []
+    for each in rows:
+        label = "" if result else title
+        margin = quiet(label.ljust(LABEL_WIDTH + each.indent))
+        result.append(Row((margin, *each.parts), hang=LABEL_WIDTH + 2))
+    return result
 
 
 def fitted(recap: Recap, width: int, height: int) -> list[Row]:
@@ -99,19 +99,11 @@ def fitted(recap: Recap, width: int, height: int) -> list[Row]:
             for section, rows in zip(sections, shown, strict=True)
         ]
         shown[crowding.index(max(crowding))].pop()
-    left_out = sum(
-        len(section.rows) - len(rows) for section, rows in zip(sections, shown, strict=True)
-    )
-    return [
-        replace(heading(recap.title), most_lines=1),
-        row(quiet(recap.played)),
-        *(each for rows in shown for each, _ in rows),
-        row(
-            quiet(
-                f"{counted(left_out, 'more line')} left out. {_FURTHER}" if left_out else _FURTHER
-            )
-        ),
-    ]
+    kept = [each for rows in shown for each, _ in rows]
+    left_out = sum(len(section.rows) for section in sections) - len(kept)
+    ending = f"{counted(left_out, 'more line')} left out. {_FURTHER}" if left_out else _FURTHER
+    title = replace(heading(recap.title), most_lines=1)
+    return [title, row(quiet(recap.played)), *kept, row(quiet(ending))]
 
 
 def _shortened(section: Section, width: int) -> list[tuple[Row, int]]:
@@ -140,7 +132,7 @@ def piped_lines() -> Iterator[str]:
         yield line.removesuffix("\n")
 
 
-def converse(dialogue: Dialogue) -> None:
+def play_piped(dialogue: Dialogue) -> None:
     screen = Screen(dialogue)
     show([*screen.opening(), *asking(dialogue.question)])
     for number, line in enumerate(piped_lines(), 1):

@@ -10,7 +10,7 @@ from regnal.events.base import Entry, Event
 from regnal.storage.folder import Folder, Home
 from regnal.storage.session_file import SessionFile
 from regnal.text.refusal import Refusal
-from regnal.web.journal import Book
+from regnal.web.journal import RenderedJournal
 
 
 class OpenGame:
@@ -19,13 +19,13 @@ class OpenGame:
         self.dialogue = self.held.enter_context(playing)
         self.history = self.dialogue.game.history
         self.is_new = False  # just begun from the first page, so there is nothing to recall
-        self.book = Book(self.history)
+        self.journal = RenderedJournal(self.history)
         self.opened_in = self.history.session.number  # earlier ones are read only if asked for
         self.answered_by: dict[str, str] = {}  # the id of the last line played at each version
         self.tapped: set[str] = set()  # lines that only a button has typed
 
     @property
-    def is_looking(self) -> bool:
+    def is_looking_up(self) -> bool:
         """Whether the question is a look-up's, such as "Whose dossier?", and no part of play."""
         return self.dialogue.question is not self.dialogue.game.question
 
@@ -37,15 +37,15 @@ class OpenGames:
         self._seed = seed
 
     def begin(self, name: str) -> OpenGame:
-        return self._add(OpenGame(dialogue.begun(self.home, name, self._seed)))
-
-    def open(self, folder: Folder) -> OpenGame:
-        game = self.by_folder.get(folder.path.name)
-        return game or self._add(OpenGame(dialogue.resumed(self.home, folder, self._seed)))
-
-    def _add(self, game: OpenGame) -> OpenGame:
+        game = OpenGame(dialogue.begun(self.home, name, self._seed))
         self.by_folder[game.history.folder.path.name] = game
         return game
+
+    def open(self, folder: Folder) -> OpenGame:
+        name = folder.path.name
+        if name not in self.by_folder:
+            self.by_folder[name] = OpenGame(dialogue.resumed(self.home, folder, self._seed))
+        return self.by_folder[name]
 
     def close(self, folder: str) -> None:
         self.by_folder.pop(folder).held.close()
@@ -88,11 +88,11 @@ def fate(game: OpenGame, sent: Sent) -> Fate | None:
         return Fate(played=False)
     with suppress(Refusal, IndexError):
         entries = _entries(game, sent.position.session)
-        following = entries[sent.position.entries :] or [
-            each
-            for number, each in enumerate(_entries(game, sent.position.session + 1))
-            if number or each.line  # a session that began by itself opens with no line
-        ]
+        following = entries[sent.position.entries :]
+        if not following:
+            later = _entries(game, sent.position.session + 1)
+            # A session that began by itself opens with no line.
+            following = later if later[0].line else later[1:]
         if following[0].line == checked(sent.line):
             undone = following[0].undoes
             return taken_back(game, entries[undone - 1].line) if undone else Fate(played=True)

@@ -18,7 +18,6 @@ from regnal.export.job import is_numbered
 from regnal.export.pictures import Pictures
 from regnal.export.published.blocks import Roll, parse
 from regnal.export.to_html import to_html
-from regnal.journal import page
 from regnal.journal.page import read_page
 from regnal.journal.search import bare
 from regnal.storage.disk import replace_whole, writing
@@ -38,7 +37,7 @@ _TITLE = Markup('<header class="session"><p>{}</p><h2>{}</h2></header>')
 _NOTE = Markup('<details class="private"><summary>Private note</summary><p>{}</p></details>')
 
 
-class Book:
+class RenderedJournal:
     def __init__(self, history: History) -> None:
         self._history = history
         self._finished: set[int] = set()  # the earlier sessions whose data has been read
@@ -66,7 +65,7 @@ class Book:
             for place in reversed(range(len(passages))):
                 yield f"{number}.{place}", self._html(passages[place])
             title, _ = _title_and_date(number, front_matter)
-            yield str(number), _TITLE.format(over_title(number, title), title)
+            yield str(number), _TITLE.format(session_label(number, title), title)
 
     def _read(self, session: int) -> tuple[str, str]:
         """The page's front matter, and the rest."""
@@ -112,7 +111,7 @@ class Book:
         return to_html(blocks) + (_NOTE.format("\n".join(notes)) if notes else "")
 
 
-def over_title(session: int, title: str) -> str:
+def session_label(session: int, title: str) -> str:
     """The session's number, unless its title is one."""
     return "" if is_numbered(title) else f"Session {session}"
 
@@ -141,33 +140,35 @@ def _passages(text: str) -> list[str]:
     return list(filter(None, map(str.rstrip, (*passages, text[start:]))))
 
 
-def opened(path: Path) -> dict[str, str]:
-    """The text, and a digest of the file that it came from."""
+def for_editing(path: Path) -> dict[str, str]:
+    """Returns the page's text, and a digest of the file that it came from."""
     digest = sha256(path.read_bytes()).hexdigest()  # first, so that it is never the newer
-    return {"text": page.read_page(path), "digest": digest}
+    return {"text": read_page(path), "digest": digest}
 
 
-def doubt(path: Path, text: str) -> str:
-    """A warning, if saving the text would take most of the page away."""
-    before, after = (
-        len(FRONT_MATTER.sub("", without_ids(each)).split())
-        for each in (page.read_page(path), text)
-    )
-    lost = f"Saving removes {before - after} of this page's {counted(before, 'word')}."
-    return f"{lost} Undo cannot bring them back." if after < before / 2 else ""
+def _word_count(text: str) -> int:
+    return len(FRONT_MATTER.sub("", without_ids(text)).split())
 
 
-def save(path: Path, text: str, digest: str) -> None:
-    """Keeps the file's own line ends and byte order mark."""
-    before = path.read_bytes()
-    if page.read_page(path) == text:  # saved already, and only the reply was lost
-        return
+def save(path: Path, text: str, digest: str, *, sure: bool) -> str:
+    """Saves an edit, keeping the file's line ends and byte order mark.
+
+    If the edit removes most of the page and the player is not `sure`, returns a warning instead.
+    """
+    before, old_text = path.read_bytes(), read_page(path)
+    if old_text == text:  # saved already, and only the reply was lost
+        return ""
     if sha256(before).hexdigest() != digest:
         raise Refusal(
             "The page has changed since you began this edit, so it is not overwritten. "
             "Copy what you want to keep, discard the edit, and begin again."
         )
+    had, left = _word_count(old_text), _word_count(text)
+    if left < had / 2 and not sure:
+        loss = f"Saving removes {had - left} of this page's {counted(had, 'word')}."
+        return f"{loss} Undo cannot bring them back."
     text = text.replace("\n", "\r\n") if b"\r\n" in before else text
     mark = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
     with writing(path.parent):
         replace_whole(path, mark + text.replace("\0", "").encode())
+    return ""

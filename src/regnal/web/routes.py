@@ -25,7 +25,6 @@ from msgspec.structs import replace
 from werkzeug.exceptions import HTTPException
 
 from regnal.dialogue import completion
-from regnal.dialogue.completion import completions
 from regnal.dialogue.dialogue import checked
 from regnal.dialogue.game import Reply
 from regnal.export.formats import Order
@@ -48,14 +47,14 @@ routes = Blueprint("play", __name__)
 Body = TypeVar("Body")
 
 
-class Look(Struct, frozen=True, kw_only=True):
+class ViewRequest(Struct, frozen=True, kw_only=True):
     """A request for the view."""
 
     length: Annotated[int, Meta(ge=0, le=10**6)] = 0  # of the journal, if longer than usual
     unsettled: list[Sent] = []  # lines whose replies the page never got
 
 
-class Line(Look, frozen=True):
+class Line(ViewRequest, frozen=True):
     line: str
     position: Position
     id: str = ""
@@ -111,25 +110,26 @@ def page(folder: str) -> ResponseReturnValue:
     return render_template("play.html")
 
 
-def _shown(game: OpenGame, look: Look, remarks: str = "") -> dict[str, Any]:
-    fates = msgspec.to_builtins([fate(game, each) for each in look.unsettled])
-    return {"view": view_of(game, look.length), "remarks": remarks, "fates": fates}
+def _with_view(game: OpenGame, asked: ViewRequest, remarks: str = "") -> dict[str, Any]:
+    fates = msgspec.to_builtins([fate(game, each) for each in asked.unsettled])
+    return {"view": view_of(game, asked.length), "remarks": remarks, "fates": fates}
 
 
 @routes.post("/open")
 def open_game(folder: str) -> dict[str, Any]:
     game = _games().open(_folder(folder) or abort(404))
-    reply, game.is_new = Reply() if game.is_new else game.dialogue.opening(), False
-    return _shown(game, _body(Look), remarks(game, reply, in_full=False))
+    reply = Reply() if game.is_new else game.dialogue.opening()
+    game.is_new = False
+    return _with_view(game, _body(ViewRequest), remarks(game, reply, in_full=False))
 
 
 @routes.post("/view")
 def view(folder: str) -> dict[str, Any]:
-    return _shown(_game(folder), _body(Look))
+    return _with_view(_game(folder), _body(ViewRequest))
 
 
 @routes.get("/map")
-def land(folder: str) -> dict[str, Any]:
+def draw_map(folder: str) -> dict[str, Any]:
     now, room = _game(folder).dialogue.view(), request.args.get("room", 0, int)
     if not now.map:
         return {"svg": "", "yours": []}
@@ -148,21 +148,20 @@ def stamp(folder: str) -> dict[str, str]:
 @routes.post("/line")
 def play_line(folder: str) -> ResponseReturnValue:
     game, sent = _game(folder), _body(Line)
-    own, *earlier = (
-        fate(game, each) for each in (Sent(sent.line, sent.position, sent.id), *sent.unsettled)
-    )
+    own = fate(game, Sent(sent.line, sent.position, sent.id))
     if own and own.played:
-        return {**_shown(game, sent), "fate": msgspec.to_builtins(own)}
+        return {**_with_view(game, sent), "fate": msgspec.to_builtins(own)}
+    earlier = [fate(game, each) for each in sent.unsettled]
     is_overtaken = any(each and each.played for each in earlier)
     if own or is_overtaken:
         refusal = _PLAYED_AFTER_ALL if is_overtaken else _STALE
-        return {**_shown(game, sent), "refusal": refusal}, 409
+        return {**_with_view(game, sent), "refusal": refusal}, 409
 
     if has_sheet := _HAS_SHEET.fullmatch(checked(sent.line)):
         opened = {"sheet": [has_sheet[1].lower(), has_sheet[2]], "fate": {"played": True}}
-        return {**_shown(game, sent), **opened}
-    # At a look-up's question, the last thing that the player did was to ask for it.
-    is_going_back = game.is_looking and sent.line.strip().lower() == "/undo"
+        return {**_with_view(game, sent), **opened}
+    # At a asked-up's question, the last thing that the player did was to ask for it.
+    is_going_back = game.is_looking_up and sent.line.strip().lower() == "/undo"
     last = game.history.session.entries[-1]
     reply = game.dialogue.send("/cancel" if is_going_back else sent.line)
     game.answered_by[sent.position.version] = sent.id
@@ -174,10 +173,10 @@ def play_line(folder: str) -> ResponseReturnValue:
     written = session.entries[-1].passage if session.entries[-1] is not last else ""
     back = Fate(played=True, text=reply.prefill, offered=True)
     return {
-        **_shown(game, sent, remarks(game, reply, written)),
+        **_with_view(game, sent, remarks(game, reply, written)),
         "fate": msgspec.to_builtins(taken_back(game, back.text) if reply.rewound else back),
         "summary": summary_opening(reply),
-        "edit": reply.edit and _opened(game, session.number),
+        "edit": reply.edit and _for_editing(game, session.number),
     }
 
 
@@ -194,7 +193,7 @@ def hints(folder: str) -> dict[str, str]:
     dialogue, typed = _game(folder).dialogue, _body(dict[str, str]).get("typed", "")
     if len(typed) > LONGEST_LINE:
         checked(typed)
-    replaced, choices = completions(dialogue, typed)
+    replaced, choices = completion.completions(dialogue, typed)
     start, how = typed[: len(typed) - replaced], completion.advice(dialogue, typed)
     return {
         "advice": without_keys(how) if how == dialogue.question.how else public(how),
@@ -204,7 +203,7 @@ def hints(folder: str) -> dict[str, str]:
 
 @routes.get(f"/sheet/<any({', '.join(sheets.SHEETS)}):name>")
 def sheet(folder: str, name: str) -> dict[str, str]:
-    about, found = (request.args.get(each, "") for each in ("about", "found"))
+    about, found = request.args.get("about", ""), request.args.get("found", "")
     return {"html": sheets.sheet(_game(folder), name, about, found)}
 
 
@@ -213,29 +212,25 @@ def _page_of(game: OpenGame, session: int) -> Path:
     return game.history.folder.page(session) if is_played else abort(404)
 
 
-def _opened(game: OpenGame, session: int) -> dict[str, Any]:
-    return {"session": session, **journal.opened(_page_of(game, session))}
+def _for_editing(game: OpenGame, session: int) -> dict[str, Any]:
+    return {"session": session, **journal.for_editing(_page_of(game, session))}
 
 
 @routes.get("/page/<int:session>")
 def open_page(folder: str, session: int) -> dict[str, Any]:
-    return _opened(_game(folder), session)
+    return _for_editing(_game(folder), session)
 
 
 @routes.post("/page")
 def save_page(folder: str) -> dict[str, str]:
     game, edit = _game(folder), _body(Edit)
-    path = _page_of(game, edit.session)
-    is_current = journal.opened(path)["digest"] == edit.digest
-    if is_current and not edit.sure and (doubt := journal.doubt(path, edit.text)):
-        return {"doubt": doubt}
-    journal.save(path, edit.text, edit.digest)
-    return {}
+    warning = journal.save(_page_of(game, edit.session), edit.text, edit.digest, sure=edit.sure)
+    return {"doubt": warning} if warning else {}
 
 
 @routes.get("/picture/<name>")
 def picture(folder: str, name: str) -> Response:
-    data = _game(folder).book.pictures.carried.get(name) or abort(404)
+    data = _game(folder).journal.pictures.carried.get(name) or abort(404)
     return send_file(io.BytesIO(data), download_name=name)
 
 

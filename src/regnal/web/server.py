@@ -4,7 +4,6 @@ import logging
 import mimetypes
 import secrets
 import socket
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_address
 from itertools import count
@@ -89,20 +88,18 @@ def application(games: OpenGames, first: Folder | None) -> Flask:
 
 
 def _listed(home: Home) -> list[tuple[str, str, str]]:
-    """Each one's folder, name and headline, the last played first."""
-
-    def dated() -> Iterator[tuple[float, str, str, str]]:
-        for folder in (each for each in home.folders() if not each.is_example):
-            try:
-                history = History.read(folder)
-            except (Refusal, OSError) as error:
-                yield 0, folder.path.name, folder.path.name, explained(error)
-                continue
-            where, played = headline(history.state)[0], history.last_played
-            about = f"Session {history.session.number} · {where} · {ago(played, local_time())}"
-            yield played.timestamp(), folder.path.name, history.name, about
-
-    return [each[1:] for each in sorted(dated(), reverse=True)]
+    """Returns each campaign's folder, name and headline, the last played first."""
+    dated = []
+    for folder in (each for each in home.folders() if not each.is_example):
+        try:
+            history = History.read(folder)
+        except (Refusal, OSError) as error:
+            dated.append((0.0, folder.path.name, folder.path.name, explained(error)))
+            continue
+        where, played = headline(history.state)[0], history.last_played
+        about = f"Session {history.session.number} · {where} · {ago(played, local_time())}"
+        dated.append((played.timestamp(), folder.path.name, history.name, about))
+    return [each[1:] for each in sorted(dated, reverse=True)]
 
 
 def _genres(home: Home) -> list[Choice]:

@@ -13,11 +13,10 @@ from regnal.dialogue.game import View
 from regnal.engine.question import Choice
 from regnal.export.formats import DETAILS
 from regnal.journal.search import search
-from regnal.text.hexmap import Region
 from regnal.text.private import public
 from regnal.text.words import counted, listed, mid_sentence
 from regnal.web.games import OpenGame
-from regnal.web.journal import over_title
+from regnal.web.journal import session_label
 from regnal.web.view import part, rows_by_role
 
 MOST_HITS = 100
@@ -102,30 +101,30 @@ def _next_door(now: View) -> set[str]:
 
 def _whereabouts(now: View, name: str) -> str:
     """How a place stands, for the faction that is being asked. Nothing, if it is no place."""
-    regions: list[Region] = now.map.regions if now.map else []
+    regions = now.map.regions if now.map else []
     place = next((each for each in regions if each.name == name), None)
     if place is None:
         return ""
     words = [f"Held by {mid_sentence(place.holder) or 'nobody'}."]
-    words += ["Already fortified."] if place.fortified else []
+    if place.fortified:
+        words.append("Already fortified.")
     return " ".join(["Next door.", *words] if name in _next_door(now) else words)
 
 
 def _sessions(game: OpenGame, _: str) -> Details:
     sessions = []
     for number in range(game.history.session.number, 0, -1):
-        title, date = game.book.title_and_date(number)
-        sessions.append(
-            (number, title, " · ".join(filter(None, (over_title(number, title), date))))
-        )
+        title, date = game.journal.title_and_date(number)
+        caption = " · ".join(filter(None, (session_label(number, title), date)))
+        sessions.append((number, title, caption))
     return {"sessions": sessions}
 
 
 def _session(game: OpenGame, number: str) -> Details:
     last = game.history.session.number
     session = min(max(int(number), 1), last) if number.isdecimal() and len(number) < 9 else last
-    title, _ = game.book.title_and_date(session)
-    return {"number": session, "last": last, "title": title, "page": game.book.page(session)}
+    title, _ = game.journal.title_and_date(session)
+    return {"number": session, "last": last, "title": title, "page": game.journal.page(session)}
 
 
 def _search(game: OpenGame, words: str) -> Details:

@@ -22,8 +22,7 @@ from regnal.storage import disk
 from regnal.text.private import MARK, NOTE, public
 from regnal.text.rows import Row, Span, plain, spans
 from regnal.text.words import capital, mid_sentence
-from regnal.web import games
-from regnal.web.games import OpenGame
+from regnal.web.games import OpenGame, position
 
 _PRIVATE = Markup('<span class="as-private">{}</span>')
 PASSAGES = 50  # of the journal, until earlier ones are asked for
@@ -130,7 +129,7 @@ def view_of(game: OpenGame, passages: int = 0) -> dict[str, Any]:
     card = question, without_keys(question.aside), roles, colours, _may_cancel(game)
     return {
         "stamp": stamp_of(game)["stamp"],
-        "position": msgspec.to_builtins(games.position(game)),
+        "position": msgspec.to_builtins(position(game)),
         "title": public(now.campaign),
         "names": _names(game.history.state.roster),
         "parts": {
@@ -149,7 +148,9 @@ def view_of(game: OpenGame, passages: int = 0) -> dict[str, Any]:
             "how": without_keys(question.how),
             "placeholder": _PLACEHOLDERS.get(question.kind, "Your answer…"),
         },
-        "journal": game.book.ending(passages or PASSAGES, since=0 if passages else game.opened_in),
+        "journal": game.journal.ending(
+            passages or PASSAGES, since=0 if passages else game.opened_in
+        ),
         "map": sha256(msgspec.json.encode([now.map, now.sides])).hexdigest() if now.map else "",
     }
 
@@ -157,16 +158,15 @@ def view_of(game: OpenGame, passages: int = 0) -> dict[str, Any]:
 def _key(game: OpenGame) -> str:
     """Names the question, and stays the same through a roll, a reroll or one more argument."""
     question = game.dialogue.question
-    subject = next(
-        filter(None, (plain(it.parts) for it in (*question.about, *question.so_far))), ""
-    )
+    lines = (plain(each.parts) for each in (*question.about, *question.so_far))
+    subject = next(filter(None, lines), "")
     return f"{game.history.state.turn} {question.actor} {question.text} {subject}"
 
 
 def _may_cancel(game: OpenGame) -> bool:
     """Whether the question is one that a command is asking for a missing part."""
     stack = game.history.state.stack
-    return game.is_looking or (bool(stack) and stack[-1].procedure in COMMANDS)
+    return game.is_looking_up or (bool(stack) and stack[-1].procedure in COMMANDS)
 
 
 def _names(roster: Roster) -> dict[str, str]:
@@ -189,9 +189,8 @@ def remarks(game: OpenGame, reply: Reply, written: str = "", *, in_full: bool = 
             return in_full
         return not (row.on_page or row in beside or _letters(plain(row.parts)) in on_page)
 
-    recap = (
-        [each for each in reply.recap.sections if each.role != "question"] if reply.recap else []
-    )
+    sections = reply.recap.sections if reply.recap else []
+    recap = [each for each in sections if each.role != "question"]
     essential = [each for each in recap if each.weight >= ESSENTIAL]
     recalled = [each for each in recap if each.weight < ESSENTIAL]
     return part("remarks", reply, list(filter(is_shown, reply.rows)), essential, recalled, in_full)

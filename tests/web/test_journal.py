@@ -1,8 +1,8 @@
-from regnal.web.journal import Book
+from regnal.web.journal import RenderedJournal
 
 
 def shown(game, length=50):
-    return [html for _, html in Book(game.history).ending(length)]
+    return [html for _, html in RenderedJournal(game.history).ending(length)]
 
 
 def test_the_ending_runs_back_through_sessions_and_reads_no_further(game):
@@ -33,13 +33,13 @@ def test_an_action_is_drawn_with_its_sides_and_its_die_in_any_session(game):
     assert all(each in action for each in ("action success", "die-5", "<li>mud</li>"))
 
 
-def test_an_open_book_follows_new_lines_and_undos(game):
-    book = Book(game.history)
-    book.ending(9)
+def test_an_open_journal_follows_new_lines_and_undos(game):
+    journal = RenderedJournal(game.history)
+    journal.ending(9)
     roll_an_action(game)
-    assert "die-5" in book.ending(1)[0][1]
+    assert "die-5" in journal.ending(1)[0][1]
     game.type("/undo", "1")
-    assert "action failure" in book.ending(1)[0][1]
+    assert "action failure" in journal.ending(1)[0][1]
 
 
 def test_words_that_only_look_like_a_roll_are_not_drawn_as_one(game):
