@@ -31,7 +31,7 @@ _COMMENT = "//"  # only an import saves a line that begins so
 
 
 class Campaign:
-    """Hold the folder's lock for as long as this lives."""
+    """A campaign that can be changed. The caller must hold the folder's lock while using it."""
 
     def __init__(self, history: History) -> None:
         self.history = history
@@ -96,7 +96,7 @@ class Campaign:
         self._write(self.history.session, entry)
 
     def page_notices(self) -> list[str]:
-        """What an editor or a sync tool has done to the session's two files."""
+        """Returns warnings about play that an editor or sync tool has removed from the files."""
         session = self.history.session
         with suppress(OSError, Refusal):  # these are reported by the recap, or by the next line
             text = page.read_page(session.page)
@@ -115,7 +115,7 @@ class Campaign:
         return len(gone)
 
     def undo(self, now: datetime) -> str:
-        """Takes back the last live line, and returns it. An import goes with its sessions."""
+        """Undoes the last live line and returns it. Undoing an import removes its sessions."""
         session = self.history.session
         number, undone = next(reversed(session.live.items()))
         line = undone.line
@@ -133,7 +133,7 @@ class Campaign:
         return line
 
     def _remove_sessions(self, sessions: list[SessionFile], now: datetime) -> None:
-        """They are the last ones, the latest first."""
+        """Deletes the campaign's last sessions, which must be given latest first."""
         with writing(self.folder.path):
             self._note_reached(SessionFile.open(self.folder, sessions[-1].number - 1))
             for session in sessions:

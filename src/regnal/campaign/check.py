@@ -1,4 +1,4 @@
-"""Finding damage, and writing a journal afresh."""
+"""Checks a campaign for damage, and rebuilds its pages from the data."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -26,7 +26,7 @@ class Finding(Struct, frozen=True):
 
 
 def findings(folder: Folder) -> Iterator[Finding]:
-    """Finds damage, and differences that are none. Reads every file, and trusts no cache."""
+    """Yields damage and harmless differences. It reads every file, and uses no cache."""
     state, follows, fingerprint = State(), True, ""
     content = campaign_content(folder.path)
     for number in range(1, folder.last_session() + 1):

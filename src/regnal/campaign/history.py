@@ -1,4 +1,4 @@
-"""Reading a campaign. It takes no lock, so it works while the campaign is being played."""
+"""Reads a campaign's state and events. It takes no lock, so it works during play."""
 
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
@@ -23,7 +23,7 @@ SEEDS_KEPT = 500
 
 
 class History:
-    """The last session, and the state in which it began."""
+    """A campaign's last session, the snapshot of those before it, and the current state."""
 
     def __init__(self, folder: Folder, session: SessionFile, past: Snapshot) -> None:
         self.folder = folder
@@ -73,7 +73,7 @@ class History:
         return state
 
     def events(self, since: int = 1) -> Iterator[tuple[int, int, Event]]:
-        """Every live event, as mended, after the numbers of its session and entry."""
+        """Returns each live event, with any fixes applied, as (session, entry, event)."""
         earlier = (SessionFile.open(self.folder, n) for n in range(since, self.session.number))
         entries: dict[tuple[int, int], tuple[Event, ...]] = {}
         for session in chain(earlier, [self.session]):
@@ -110,7 +110,7 @@ def apply_session(state: State, session: SessionFile) -> None:
 
 
 def snapshot_after(past: Snapshot, session: SessionFile, file: Stamp, state: State) -> Snapshot:
-    """The snapshot one session later."""
+    """Returns the snapshot with one more session added. `state` is the state at its end."""
     seeds = dict(list((past.seeds | session.seeds).items())[-SEEDS_KEPT:])
     stamps, turns = [*past.stamps, file], [*past.turns, state.turn]
     return Snapshot(stamps, turns, msgspec.json.encode(state), seeds, session.fingerprint)

@@ -1,4 +1,4 @@
-"""A page tied to its session's record: which passage each of its paragraphs belongs to."""
+"""Matches a page's paragraphs to its session's saved passages, and finds what is missing."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -48,7 +48,7 @@ class LinkedPage:
 
     @cached_property
     def undone(self) -> list[Passage]:
-        """Those that /undo took back in this session, and any moved here from another."""
+        """The passages undone in this session, and undone ones moved here from another."""
         session, folder = self.session, self.session.folder
         found = self._undone_in(session.number, session)
         if moved := [id for id in self.ids if not is_of_session(id, session.number)]:

@@ -1,4 +1,4 @@
-"""Which campaign the player means, and their copy of the example."""
+"""Finds the campaign that the player means, and makes their copy of an example."""
 
 import shutil
 from itertools import count

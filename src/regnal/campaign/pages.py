@@ -1,4 +1,4 @@
-"""What an entry does to its session's page."""
+"""Works out how an entry changes its session's page, and how to undo that."""
 
 from codecs import BOM_UTF8
 from collections.abc import Mapping, Sequence
@@ -26,7 +26,7 @@ def new_title(entry: Entry[Event]) -> str:
 
 
 def as_played(live: Mapping[int, Entry[Event]]) -> dict[int, str]:
-    """Each entry's passage, with the titles and fixes that came after it."""
+    """Returns each entry's passage, with later titles and fixes applied."""
     passages: dict[int, str] = {}
     for number, entry in live.items():
         if new_title(entry):
@@ -53,7 +53,7 @@ def is_edited(session: SessionFile) -> bool:
 
 
 def noted(text: str, size: int, entry: Entry[Event], undone: Entry[Event] | None) -> Entry[Event]:
-    """Returns the entry, with what is needed of the page to undo it or finish it after a kill."""
+    """Returns the entry with the facts about the page that undo and recovery will need."""
     passage = undone.passage if undone else ""
     ids, is_whole = ID.findall(passage), _without_last(text, passage) is not None
     return replace(

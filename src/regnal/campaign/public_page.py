@@ -53,10 +53,10 @@ def _words(paragraphs: Iterable[Paragraph]) -> set[str]:
 
 
 class Removal:
-    """What is left of some undone passages on a page, sentence by sentence.
+    """Finds what is left of some undone passages on a page, sentence by sentence.
 
-    Each passage is looked for under its id, and what is missing there in all that was edited.
-    It comes with whether a loose likeness counts there, or only the same words.
+    Each passage is looked for under its id, and then among the edited paragraphs. `passages`
+    says for each whether similar words count as a match there, or only the same words.
     """
 
     def __init__(self, page: LinkedPage, passages: Mapping[Passage, bool]) -> None:
@@ -89,7 +89,7 @@ class Removal:
         self.added -= self.unchanged | self.reworded
 
     def _take_unchanged(self, found: Iterable[Paragraph], missing: list[Paragraph]) -> None:
-        """Notes those of `found` that are in `missing`, and strikes them off it."""
+        """Moves each sentence of `missing` that is in `found` to `self.unchanged`."""
         for each in found:
             same = next((it for it in missing if it.content == each.content), None)
             if same and each not in self.unchanged:
@@ -118,7 +118,7 @@ class Removal:
         return [each for each in self._page.paragraphs if undone.intersection(each.sentences)]
 
     def keep_private(self, marked: Sequence[Span]) -> None:
-        """Treats all that a mark hides as reworded, if the mark may be in what goes."""
+        """Counts all text under a privacy mark as reworded, if the mark may be removed."""
         sentences = [each for paragraph in self._page.paragraphs for each in paragraph.sentences]
         for start, end in marked:
             hidden = {each for each in sentences if each.start < end and start < each.span[1]}
@@ -187,7 +187,7 @@ class PublicPage:
         return without_spans(text, [*marked, *((it.start, it.end) for it in marks.comments)])
 
     def _withhold_undone(self) -> None:
-        """An editor that was open during an undo may have saved the passage back."""
+        """Removes undone passages, which an editor that was open may have saved back."""
         page = self.linked
         if not page.changed:
             return
@@ -209,7 +209,7 @@ class PublicPage:
             self._link(removal.text(with_notes=False))
 
     def _withhold_secrets(self, today: State) -> None:
-        """A newer page beside an older data file may tell a secret that has not come out."""
+        """Removes or reports unrevealed secrets, which a page newer than its data may tell."""
         page, withheld = self.linked, {}
         for secret in today.world.told_secrets():
             words, whose = set(WORD.findall(secret.text)), today.roster[secret.about]

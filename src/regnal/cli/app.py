@@ -1,3 +1,5 @@
+"""The `regnal` program: its list of commands, its own options, and how it reports errors."""
+
 import io
 import os
 import sys
@@ -33,7 +35,7 @@ COMMANDS = {  # each one's function within this package, and an example
 
 
 class _Commands(UserDict[str, Any]):
-    """Builds a command when it is looked up, so that a launch pays for one and not for all."""
+    """Builds each command only when it is looked up, to keep a launch fast."""
 
     def __getitem__(self, name: str) -> Any:
         function, example = self.data[name]

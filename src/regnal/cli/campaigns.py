@@ -1,4 +1,4 @@
-"""The import of a folder of notes."""
+"""The commands that list, recap, export, check, rebuild and import campaigns."""
 
 import sys
 from pathlib import Path

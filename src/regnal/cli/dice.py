@@ -1,4 +1,4 @@
-"""Dice, tables and the oracle, outside any campaign."""
+"""The commands for dice, tables and the oracle, which need no campaign."""
 
 import json
 import os
@@ -34,7 +34,7 @@ def _repeats(times: int) -> range:
 
 
 def _print(results: Iterable[tuple[Event, str]]) -> None:
-    """In full on a terminal; into a pipe, the bare results."""
+    """Prints results in full on a terminal, and only their values into a pipe."""
     if sys.stdout.isatty():
         state = State()
         show(line for event, _ in results for line in on_screen(event.passage(state)))
@@ -61,7 +61,7 @@ def roll(
 
 
 def _request(words: list[str], home: Home) -> tuple[Request, ContentFiles]:
-    """A file may be followed by a table's name, `:column` or other dice."""
+    """Reads what to roll. A file may be followed by a table's name, `:column` or other dice."""
     first, rest = words[0], " ".join(words[1:])
     if ":" in first and not os.path.isfile(first):  # noqa: PTH113 (Path raises on a long name)
         first, _, column = first.rpartition(":")

@@ -1,4 +1,4 @@
-"""The command that puts the game in a browser."""
+"""The commands that start play, on a terminal or in a browser."""
 
 import gc
 import signal

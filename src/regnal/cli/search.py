@@ -1,4 +1,4 @@
-"""The search. It is apart from the other readers, so that it imports none of the dialogue."""
+"""The search command. It has its own file so that it loads less than the other commands."""
 
 from pathlib import Path
 from typing import Annotated

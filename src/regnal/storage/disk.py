@@ -1,4 +1,4 @@
-"""Writing files so that a kill or a full disk leaves them whole."""
+"""Writes files so that a kill or a full disk leaves them whole."""
 
 import os
 import re
@@ -16,7 +16,7 @@ _RENAME_WAITS = (0.02, 0.05, 0.1, 0.3, 0.5)  # seconds
 
 
 def stamp(path: Path | str) -> Stamp:
-    """The file's size and times. They change with it: the change time cannot be set back."""
+    """Returns the file's size and times. Any edit changes them, since ctime cannot be set back."""
     try:
         status = os.stat(path)  # noqa: PTH116 (called for each of 1,000 sessions)
     except OSError:
@@ -35,7 +35,7 @@ def rename(source: Path, target: Path) -> None:
 
 
 def write_synced(path: Path, data: bytes, mode: str = "wb", *, at: int | None = None) -> None:
-    """Writes and syncs. With `at`, the data takes the place of all from that byte on."""
+    """Writes and syncs. With `at`, the data replaces everything from that byte on."""
     with path.open(mode if at is None else "r+b") as file:
         if at is not None:
             file.truncate(file.seek(at))
@@ -66,7 +66,7 @@ def sync_folder(folder: Path) -> None:
 
 
 def replace_whole(path: Path, data: bytes, *, synced: bool = True) -> None:
-    """A file that can be made again need not be `synced` against a power cut."""
+    """Replaces the file atomically. One that can be made again need not be `synced`."""
     path = path.resolve()  # keeps a symbolic link a link
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:

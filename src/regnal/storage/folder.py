@@ -1,4 +1,4 @@
-"""What lies where in a campaign's folder."""
+"""The home folder, each campaign's folder, and the names of the files in them."""
 
 import os
 import re
@@ -26,7 +26,7 @@ _LONGEST_SLUG = 120  # in bytes
 
 
 class Reached(NamedTuple):
-    """How far play had come when it was last left, so that files which lag behind are noticed."""
+    """How far play had got when it last stopped, kept to detect files that are out of date."""
 
     began: float  # when the session did
     entries: int
@@ -47,7 +47,7 @@ class Folder:
         return self.path / f"session-{number:03}{'.regnal' if moved else ''}.md"
 
     def claim_page(self, number: int) -> None:
-        """Before a session begins. If a note of the player's has its page's name, takes another."""
+        """Gives a new session's page another name if a note of the player's has the usual one."""
         if self.page(number).exists():
             write_synced(Path(self._name_taken(number)), b"")
 
@@ -55,7 +55,7 @@ class Folder:
         return f"{self.data}/session-{number:03}.name-taken"  # a Path would slow a search
 
     def _is_our_page(self, number: int) -> bool:
-        """Whether it is neither a note of the player's, nor an undone session's page saved back."""
+        """Whether Regnal wrote the page, for a session that has not been undone."""
         try:
             text = self.page(number).read_text("utf-8", "replace")
         except OSError:
@@ -105,7 +105,7 @@ class Folder:
         return self.data / f"session-{number:03}.json"
 
     def staged_file(self, number: int) -> Path:
-        """The data file's next version, until the journal has its passage too."""
+        """Returns the file that holds a new entry until the page has its passage too."""
         return self.data / f"session-{number:03}.json.next"
 
     @property
@@ -113,7 +113,7 @@ class Folder:
         return (self.path / "example-script.txt").is_file()
 
     def pages(self) -> list[int]:
-        """The numbers of the pages, without notes that are only named like a session to come."""
+        """Returns the pages' numbers, ignoring the player's notes that are named like pages."""
         last = max(self.data_files(), default=0)
         named = _numbers(self.path, _PAGE)
         return [number for number in named if number <= last or self._is_our_page(number)]
@@ -133,7 +133,7 @@ class Folder:
         return max([*found, reached.session if reached else 0]) if found else 0
 
     def strays(self) -> list[Path]:
-        """Files named almost like a session, as a sync tool's conflict copies are."""
+        """Returns the files named almost like a session, such as a sync tool's conflict copies."""
         return [
             folder / name
             for folder in (self.path, self.data)
@@ -210,7 +210,7 @@ def _default() -> Path:
 
 
 def slug(name: str) -> str:
-    """A file name in the name's own script. Only letters, marks and digits get through."""
+    """Returns a file name made of the name's letters, marks and digits, in its own script."""
     name = public(name)
     # Only a Latin letter is still itself without its accent: й is not и.
     letters = _LATIN.sub(lambda run: comparable(run[0]), unicodedata.normalize("NFKC", name))

@@ -49,7 +49,7 @@ def maybe_newer(path: Path, header: "Header", detail: str) -> Damage:
 
 
 def read_saved(path: Path, staged: Path) -> bytes:
-    """The file without an addition that is only half written."""
+    """Returns the file's bytes, without any entry that is only half written."""
     data = path.read_bytes()
     if not data.endswith(_CLOSING):
         try:
@@ -61,12 +61,12 @@ def read_saved(path: Path, staged: Path) -> bytes:
 
 
 def read_staged(path: Path, staged: Path) -> bytes:
-    """The file as it will be once the line being saved is finished."""
+    """Returns the file's bytes as they will be once the staged entry is saved."""
     return b"".join(_addition(path.read_bytes() if path.exists() else b"", staged.read_bytes()))
 
 
 def _addition(data: bytes, staged: bytes) -> tuple[bytes, bytes]:
-    """What is kept of the file, and what follows. A staged whole file keeps nothing."""
+    """Returns the bytes to keep and the bytes to add. A staged whole file keeps none."""
     found = _ADDITION.fullmatch(staged)
     if found and crc32(kept := data[: int(found[1])]) == int(found[2]):
         return kept, found[3]
@@ -141,7 +141,7 @@ class StagedStorage:
 
 
 def _lines(documents: dict[str, Any]) -> str:
-    """In ASCII, since stock TinyDB reads in the locale's encoding."""
+    """Returns one document a line, in ASCII, since stock TinyDB reads in the locale's encoding."""
     return ",\n".join(f'"{id}": {json.dumps(document)}' for id, document in documents.items())
 
 
@@ -161,7 +161,7 @@ def _entries_decoder() -> "msgspec.json.Decoder[dict[int, Entry[Event]]]":
 
 
 class SessionFile:
-    """It is read straight into entries. TinyDB is opened only to add one."""
+    """One session's entries. Reading decodes the file directly; adding goes through TinyDB."""
 
     def __init__(self, folder: Folder, number: int, header: Header, on_disk: bytes) -> None:
         self.number = number
@@ -197,7 +197,7 @@ class SessionFile:
 
     @classmethod
     def new(cls, folder: Folder, number: int, campaign: str, follows: str = "") -> "SessionFile":
-        """Reaches the disk with its first entry."""
+        """Returns an empty session, which is not written until its first entry is added."""
         return cls(folder, number, Header(FORMAT, campaign, number, follows), b"")
 
     @classmethod
@@ -239,7 +239,7 @@ class SessionFile:
 
     @property
     def fingerprint(self) -> str:
-        """Tells apart two copies played apart, however either file has been laid out since."""
+        """A hash of what was played, which does not depend on the file's layout."""
         from hashlib import sha256  # slow to import, and wanted once a session
 
         played = [(entry.at, entry.line, entry.seeds) for entry in self.entries]

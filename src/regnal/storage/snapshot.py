@@ -16,7 +16,7 @@ from regnal.storage.folder import Folder
 
 
 class Snapshot(Struct, frozen=True):
-    """What sessions 1 to `len(stamps)` add up to."""
+    """The result of sessions 1 to `len(stamps)`. By default, that of no sessions."""
 
     stamps: list[Stamp] = []
     turns: list[int] = []  # the turn reached by the end of each
@@ -30,7 +30,7 @@ class Snapshot(Struct, frozen=True):
 
 @cache
 def _code() -> bytes:
-    """The version and every module's stamp, since any module may bear on the state."""
+    """Returns the version and every module's stamp, since any module may affect the state."""
     folders = os.walk(Path(regnal.__file__).parent)
     files = (f"{folder}/{name}" for folder, _, names in folders for name in names)
     modules = [path for path in files if path.endswith(".py")]
@@ -38,12 +38,12 @@ def _code() -> bytes:
 
 
 def _checksum(body: bytes) -> bytes:
-    """Ties the cache to its own bytes and to the code that made it."""
+    """Returns a checksum of the cache and of the code that made it."""
     return b"%08x" % crc32(_code() + body)
 
 
 def load(folder: Folder, last_session: int) -> Snapshot:
-    """The cache if it still holds, else the state before the first session."""
+    """Returns the cached snapshot if it is still valid, and otherwise an empty one."""
     with suppress(OSError, msgspec.DecodeError):
         checksum, _, body = (folder.data / "cache").read_bytes().partition(b"\n")
         if checksum == _checksum(body):

@@ -1,1 +1,1 @@
-"""The two front ends: a prompt and a pipe."""
+"""Play on a terminal: at a prompt, or through a pipe."""

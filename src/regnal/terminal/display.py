@@ -1,4 +1,4 @@
-"""Rows on a terminal, in colour, or into a pipe, plain."""
+"""Prints rows, in colour on a terminal and plain into a pipe, and starts the editor."""
 
 import os
 import shlex
@@ -51,7 +51,7 @@ def asking(question: Question) -> list[Row]:
 
 
 def fragments(lines: Iterable[list[Span]]) -> list[tuple[str, str]]:
-    """For prompt_toolkit. Text stays text, whatever markup it looks like."""
+    """Returns the lines as prompt_toolkit's styled text. Nothing in them is read as markup."""
     return [(_style(span), span.text) for line in lines for span in (*line, Span("\n"))]
 
 
@@ -64,7 +64,7 @@ def _style(span: Span) -> str:
 
 
 def show_unwrapped(rows: Iterable[Row]) -> None:
-    """For listings, where a program reading the pipe expects one item a line."""
+    """Prints a listing. In a pipe it is not wrapped, so that each item is one line."""
     show(rows, width() if sys.stdout.isatty() else sys.maxsize)
 
 

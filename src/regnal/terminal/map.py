@@ -1,4 +1,4 @@
-"""The map in characters. As room runs out the hexes flatten, and names are cut short."""
+"""Draws the map in characters. With little room, hexes are flattened and names shortened."""
 
 from collections import Counter
 from heapq import heappop, heappush
@@ -23,7 +23,7 @@ _UNBROKEN = "\N{NO-BREAK SPACE}"
 
 
 def draw_map(hexmap: HexMap, width: int, height: int) -> list[Row]:
-    """Never wider than `width`; no taller than `height`, legend included, unless it must be."""
+    """Returns the map and its legend, within `width` and, if possible, within `height`."""
     if not hexmap.regions:
         return []
     across = [region.at[0] for region in hexmap.regions]
@@ -75,7 +75,7 @@ class _Drawing:
         return x, (southing(at) - self.north) * self.slope
 
     def _sides(self, at: Hex) -> list[list[Cell]]:
-        """In the order of `around`."""
+        """Returns the cells of each side of a hex, in the order of `around`."""
         (x, y), slope, steps = self._corner(at), self.slope, range(self.slope)
         east = x + self.inside + 1
         flat = range(x + slope, east - slope + 1)
@@ -114,7 +114,7 @@ class _Drawing:
                 self.cells[start + i, y + down] = _on_land("" if i else text, region)
 
     def _name(self, region: Region) -> list[str]:
-        """Whole; or cut short, if that still tells it apart; or a number in the legend."""
+        """Returns the lines of a place's name or, if it won't fit, its number in the legend."""
         lines = self._fitted(region.name)
         if lines and self.fitted[lines] == 1:
             return list(lines)
@@ -134,7 +134,7 @@ class _Drawing:
         return (*first, f"{last}…" if len(lines) > self.slope else last)
 
     def _draw_road(self, start: Hex, end: Hex) -> bool:
-        """By the shortest way with few bends, over open water, if there is one."""
+        """Draws the shortest road with few bends between the hexes. Returns False if none fits."""
         goals = self._gates(end)
         queue = [(0, cell, _BACK[way], [(cell, "")]) for cell, way in sorted(self._gates(start))]
         seen = set()
@@ -155,7 +155,7 @@ class _Drawing:
         return False
 
     def _gates(self, at: Hex) -> set[tuple[Cell, str]]:
-        """Open cells beside a hex, each with the way into it."""
+        """Returns the free cells beside a hex, each with the direction that leads into the hex."""
         sides = self._sides(at)
         gates = {((x + 1, y), "W") for x, y in sides[0] + sides[5]}
         gates |= {((x - 1, y), "E") for x, y in sides[2] + sides[3]}
@@ -167,7 +167,7 @@ class _Drawing:
         return cell not in self.cells and 0 <= cell[0] < self.screen and cell[1] >= -1
 
     def _lines(self) -> list[Row]:
-        """A map too wide even for initials is cut into sheets, from west to east."""
+        """Returns the drawing as rows. If it is too wide, it is cut into strips, west to east."""
         sheet = self.screen if self.width <= self.screen else self.screen // 3 * 3
         lines: dict[tuple[int, int], dict[int, Span]] = {}
         for (x, y), span in self.cells.items():

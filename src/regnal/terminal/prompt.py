@@ -48,7 +48,7 @@ MENU_STYLES = {
 
 
 class TypedLines(History):
-    """Unlike prompt_toolkit's FileHistory, a full disk does not make this fail."""
+    """The lines typed earlier. Unlike prompt_toolkit's FileHistory, it survives a full disk."""
 
     def __init__(self, path: Path) -> None:
         super().__init__()
@@ -246,7 +246,7 @@ class Prompt:
         display.show([row(quiet(f"Everything is saved. Your journal is {page}"))])
 
     def _send(self, _event: KeyPressEvent) -> None:
-        """Answers without leaving the application, which would take longer than the answer."""
+        """Sends the answer without leaving the application, which is slow to start again."""
         application, line = self._application, self._buffer.text
         self._buffer.append_to_history()
         application.renderer.erase()  # the answer is shown again, wrapped at its words
@@ -279,7 +279,7 @@ class Prompt:
         return [row(quiet(f"{question.text} "), line or quiet("⏎"), hang=2)]
 
     def _hang_up(self, _signal: int, _frame: object) -> None:
-        """The window has closed. A half-written paragraph waits in the history."""
+        """Exits when the window closes, keeping a half-written answer in the history."""
         self._buffer.append_to_history()
         raise SystemExit(0)
 

@@ -1,4 +1,4 @@
-"""What a reply prints, given what the terminal already shows."""
+"""Chooses the rows that a reply prints, and plays lines that come from a pipe."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -62,7 +62,7 @@ class Screen:
         return [*rows, *self._dialogue.question.so_far] if reply.rewound else rows
 
     def _with_maps(self, rows: Sequence[Row]) -> list[Row]:
-        """A map is drawn in the lines that the other rows leave it."""
+        """Returns the rows with each map drawn, in the height that the other rows leave."""
         if not any(each.map for each in rows):
             return list(rows)
         from regnal.terminal.map import draw_map
@@ -89,7 +89,7 @@ def labelled(title: str, rows: Sequence[Row]) -> list[Row]:
 
 
 def fitted(recap: Recap, width: int, height: int) -> list[Row]:
-    """Whole rows are left out, the lightest sections' last ones first, and none is cut short."""
+    """Returns the recap cut to one screen, by dropping the last rows of less important sections."""
     sections = recap.sections
     shown = [_shortened(each, width) for each in sections]
     room = max(FEWEST_LINES, height - PROMPT_LINES) - 3
@@ -107,7 +107,7 @@ def fitted(recap: Recap, width: int, height: int) -> list[Row]:
 
 
 def _shortened(section: Section, width: int) -> list[tuple[Row, int]]:
-    """Each row with its height. Its trailing quiet parts stay only while they fit one line."""
+    """Returns each row with its height, dropping trailing quiet parts that overflow one line."""
     measured = []
     for each in labelled(section.title, section.rows[: 2 * FEWEST_LINES]):
         parts = each.parts
@@ -127,7 +127,7 @@ def _is_quiet(part: str | Span) -> bool:
 
 
 def piped_lines() -> Iterator[str]:
-    """A line past the limit is cut just past it, so that it is refused without being held."""
+    """Yields the lines of stdin. An overlong one is cut, so it is refused without being stored."""
     while line := sys.stdin.readline(LONGEST_LINE + 1):
         yield line.removesuffix("\n")
 

@@ -1,4 +1,4 @@
-"""What became of a line that the page sent, so that it is played once even if its reply is lost."""
+"""The games that the server has open, and whether a line whose reply was lost was played."""
 
 from contextlib import AbstractContextManager, ExitStack, suppress
 
@@ -81,7 +81,7 @@ def position(game: OpenGame) -> Position:
 
 
 def fate(game: OpenGame, sent: Sent) -> Fate | None:
-    """Read from the record, so it outlasts a restart. None while the line could still arrive."""
+    """Returns whether the line was played, or None if it still could be. It survives a restart."""
     if sent.position.version == game.dialogue.version:
         return None
     if game.answered_by.get(sent.position.version, sent.id) != sent.id:
@@ -100,7 +100,7 @@ def fate(game: OpenGame, sent: Sent) -> Fate | None:
 
 
 def taken_back(game: OpenGame, line: str) -> Fate:
-    """The player's own words come back to be kept, and what a button typed does not come back."""
+    """Returns the result of an undo. The line goes back in the box, unless a button typed it."""
     if line in game.tapped:
         return Fate(played=True)
     is_choice = line.isdigit() or any(each.line == line for each in game.dialogue.question.choices)

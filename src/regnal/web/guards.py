@@ -1,4 +1,4 @@
-"""Who may talk to the server, and what its pages may do."""
+"""Checks each request's host, origin and key, and sets the security headers."""
 
 import base64
 import hashlib
@@ -55,7 +55,7 @@ def guard(app: Flask, key: str, hosts: Collection[str], port: int) -> None:
 
 
 def _is_from_elsewhere() -> bool:
-    """Browsers leave Sec-Fetch-Site out over a network's plain HTTP, but never Origin."""
+    """Whether another site sent it. Over plain HTTP, a browser may send only Origin."""
     if site := request.headers.get("Sec-Fetch-Site"):
         return site != "same-origin"
     own = f"http://{request.host}"

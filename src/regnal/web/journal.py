@@ -1,4 +1,4 @@
-"""The journal as the page shows it: its last passages, each turned into HTML only once."""
+"""Renders the journal as HTML, and saves the edits that are made to it in the browser."""
 
 import codecs
 import re
@@ -48,11 +48,11 @@ class RenderedJournal:
         self._html = lru_cache(2000)(self._render)
 
     def ending(self, length: int, since: int = 0) -> list[tuple[str, str]]:
-        """The last passages, each with a name for its place. Earlier pages are not read."""
+        """Returns the last passages as (key, HTML), without reading earlier pages."""
         return list(islice(self._backwards(since), length))[::-1]
 
     def page(self, session: int) -> list[tuple[str, str]]:
-        """Each passage of a session, as its plain words and as HTML."""
+        """Returns each passage of a session, as plain words and as HTML."""
         return [(bare(each), self._html(each)) for each in self._passages(session)[1]]
 
     def title_and_date(self, session: int) -> tuple[str, str]:
@@ -68,7 +68,7 @@ class RenderedJournal:
             yield str(number), _TITLE.format(session_label(number, title), title)
 
     def _read(self, session: int) -> tuple[str, str]:
-        """The page's front matter, and the rest."""
+        """Returns the page's front matter, and the rest of it."""
         try:
             text = clean(without_ids(read_page(self._history.folder.page(session))).expandtabs(4))
         except (Refusal, OSError) as error:
@@ -95,7 +95,7 @@ class RenderedJournal:
             self._rolled.update(found[0] for found in _ROLLED.finditer(entry.passage))
 
     def _roll_in(self, passage: str) -> Roll | None:
-        """Goes by the line of the die, so that an action is known after it has been reworded."""
+        """Returns the passage's roll, found by its "Rolled" line so that rewording is harmless."""
         rolled = _ROLLED.search(passage)
         if not rolled or rolled[0] not in self._rolled:
             return None
@@ -112,7 +112,7 @@ class RenderedJournal:
 
 
 def session_label(session: int, title: str) -> str:
-    """The session's number, unless its title is one."""
+    """Returns "Session N" to show above the title, or "" if the title already says that."""
     return "" if is_numbered(title) else f"Session {session}"
 
 
@@ -127,7 +127,7 @@ def _title_and_date(session: int, front_matter: str) -> tuple[str, str]:
 
 
 def _passages(text: str) -> list[str]:
-    """Cut at blank lines, except those inside a private note or a code fence."""
+    """Splits the text at blank lines, except those inside a private note or a code fence."""
     notes = iter(comments(text))
     note, passages, start, fences = next(notes, None), [], 0, 0
     for before, at in pairwise((0, *(found.start() for found in _BREAK.finditer(text)))):

@@ -1,4 +1,4 @@
-"""One campaign's page, and what its scripts ask for."""
+"""The routes of one campaign: its page, and the requests that its scripts make."""
 
 import io
 import json
@@ -74,13 +74,13 @@ def _games() -> OpenGames:
 
 
 def _folder(name: str) -> Folder | None:
-    """Picked from those that are there, so that no path is ever made from a request."""
+    """Returns the campaign of that name. It searches, so that no path is made from a request."""
     found = (each for each in _games().home.folders() if each.path.name == name)
     return next((each for each in found if not each.is_example), None)
 
 
 def _game(folder: str) -> OpenGame:
-    """Only /open takes the lock, so that a forgotten tab cannot take it back from a terminal."""
+    """Returns an open game. Only /open opens one, so that a forgotten tab never takes the lock."""
     return _games().by_folder.get(folder) or abort(410)
 
 
@@ -182,7 +182,7 @@ def play_line(folder: str) -> ResponseReturnValue:
 
 @routes.get("/lines")
 def earlier_lines(folder: str) -> dict[str, list[str]]:
-    """The session's, the latest first."""
+    """Returns the lines typed in this session, the latest first."""
     game = _game(folder)
     typed = (each.line for each in reversed(game.history.session.live.values()))
     return {"lines": [line for line in dict.fromkeys(typed) if line and line not in game.tapped]}
@@ -236,7 +236,7 @@ def picture(folder: str, name: str) -> Response:
 
 @routes.post("/download")
 def download(folder: str) -> Response:
-    """An export of several files comes as a zip."""
+    """Returns an export, as a zip if it has several files."""
     history, order = _game(folder).history, _body(Order)
     files, warnings = in_memory(history, replace(order, sessions=order.sessions.strip().lower()))
     if len(files) == 1:

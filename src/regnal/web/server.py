@@ -1,4 +1,4 @@
-"""Listening, and stopping cleanly."""
+"""The web server, and its first page, which lists campaigns and begins new ones."""
 
 import logging
 import mimetypes
@@ -103,7 +103,7 @@ def _listed(home: Home) -> list[tuple[str, str, str]]:
 
 
 def _genres(home: Home) -> list[Choice]:
-    """The usual one first."""
+    """Returns the genres, the default first."""
     return list(COMMANDS["genre"].offers["name"](State(), ContentFiles([home.tables])))
 
 
@@ -124,7 +124,7 @@ def _begun(games: OpenGames, start: str, name: str, genre: str) -> Folder:
 
 
 def network_addresses() -> list[str]:
-    """This machine's own, with the kind that home routers hand out first."""
+    """Returns this machine's addresses, with those typical of a home network first."""
     found = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips)
     addresses = [ip_address(ip) for ip in found if isinstance(ip, str)]  # IPv4
     usable = [str(ip) for ip in addresses if not (ip.is_loopback or ip.is_link_local)]
@@ -149,7 +149,7 @@ class Server:
         return f"http://{host}:{self._port}/?key={self._key}"
 
     def run(self) -> None:
-        """Until Ctrl-C."""
+        """Serves until Ctrl-C."""
         logging.getLogger("waitress").setLevel(logging.ERROR)
         create_server(
             lambda *request: self._worker.submit(self._app, *request).result(),
@@ -159,7 +159,7 @@ class Server:
         ).run()
 
     def close(self) -> None:
-        """After the line that is being played, if there is one."""
+        """Closes the games, after any line that is being played, and then the socket."""
         self._worker.submit(self._games.close_all).result()
         self._socket.close()
 

@@ -1,4 +1,4 @@
-"""What each sheet holds. `about` is the name, group or words that it was opened for."""
+"""The contents of each pop-up sheet. `about` is the name, group or words it was opened for."""
 
 from collections.abc import Callable
 from itertools import islice
@@ -59,7 +59,7 @@ def _export(game: OpenGame, _: str) -> Details:
 
 
 def _moves(game: OpenGame, group: str) -> Details:
-    """The question's choices of one group, those next door first."""
+    """Returns the question's choices in one group, with neighbouring places first."""
     now = game.dialogue.view()
     near = _next_door(now)
     choices = [each for each in now.question.choices if each.group == group]
@@ -100,7 +100,7 @@ def _next_door(now: View) -> set[str]:
 
 
 def _whereabouts(now: View, name: str) -> str:
-    """How a place stands, for the faction that is being asked. Nothing, if it is no place."""
+    """Returns who holds a place and whether it is next door or fortified. "" if no place."""
     regions = now.map.regions if now.map else []
     place = next((each for each in regions if each.name == name), None)
     if place is None:

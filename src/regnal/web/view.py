@@ -44,7 +44,7 @@ def part(name: str, *details: object, template: str = "parts.html") -> str:
 
 
 def noted(text: str) -> Markup:
-    """The text, with its private notes set apart by their look instead of by marks."""
+    """Returns the text as HTML, with its private notes styled and their marks removed."""
     pieces = enumerate(NOTE.split(text))
     return Markup("").join(
         _PRIVATE.format(piece.replace(MARK, "").strip()) if index % 2 else piece
@@ -63,7 +63,7 @@ def _span(span: Span) -> Markup:
 
 
 def _rows(rows: Iterable[Row]) -> Markup:
-    """In Python, since a template's macros are slow for a status of hundreds of rows."""
+    """Returns the rows as HTML. A template would be too slow for hundreds of rows."""
     html: list[str] = []
     for row in rows:
         if row.map:
@@ -75,7 +75,7 @@ def _rows(rows: Iterable[Row]) -> Markup:
 
 
 def _grouped(choices: Iterable[Choice], by: str = "group") -> dict[str, list[Choice]]:
-    """In the order in which they were offered."""
+    """Groups the choices by an attribute, keeping their order."""
     groups: dict[str, list[Choice]] = {}
     for choice in choices:
         groups.setdefault(getattr(choice, by), []).append(choice)
@@ -109,7 +109,7 @@ def without_keys(hint: str) -> str:
 
 
 def stamp_of(game: OpenGame) -> dict[str, str]:
-    """`stamp` changes with the version, and when an editor saves the page."""
+    """Returns the game's version, and a stamp that also changes when an editor saves the page."""
     page, version = game.history.folder.page(game.history.session.number), game.dialogue.version
     return {"version": version, "stamp": f"{version} {disk.stamp(page)}"}
 
@@ -156,7 +156,7 @@ def view_of(game: OpenGame, passages: int = 0) -> dict[str, Any]:
 
 
 def _key(game: OpenGame) -> str:
-    """Names the question, and stays the same through a roll, a reroll or one more argument."""
+    """Returns a key for the question, which a roll, a reroll or a new argument leaves unchanged."""
     question = game.dialogue.question
     lines = (plain(each.parts) for each in (*question.about, *question.so_far))
     subject = next(filter(None, lines), "")
@@ -170,7 +170,7 @@ def _may_cancel(game: OpenGame) -> bool:
 
 
 def _names(roster: Roster) -> dict[str, str]:
-    """Each name that has a sheet, by the words that stand for it in a sentence."""
+    """Maps each way that a sentence may write a name to the full name, which has a sheet."""
     names = {id: public(roster[id]) for id in roster.ever(*_NAMED)}
     uses = Counter(word for name in names.values() for word in name.split())
     people = ((names[id].partition(" ")[0], names[id]) for id in roster.ever("character"))
@@ -179,7 +179,7 @@ def _names(roster: Roster) -> dict[str, str]:
 
 
 def remarks(game: OpenGame, reply: Reply, written: str = "", *, in_full: bool = True) -> str:
-    """What the reply says that neither the question nor the passage just `written` does."""
+    """Returns the reply as HTML, without what the question or the passage `written` shows."""
     question = game.dialogue.question
     beside = [*question.about, *question.so_far]
     on_page = {_letters(line) for line in written.splitlines()}
@@ -197,7 +197,7 @@ def remarks(game: OpenGame, reply: Reply, written: str = "", *, in_full: bool = 
 
 
 def summary_opening(reply: Reply) -> str:
-    """The first words of a reply that stands for its passages, as the news does. Else nothing."""
+    """Returns the first line of a reply that sums up its passages, as the news does, or nothing."""
     if any(each.on_page for each in reply.rows):
         return ""
     return next(filter(None, (plain(each.parts) for each in reply.rows if not each.terminal)), "")
