@@ -187,7 +187,13 @@ def screens_of_a_saga(tab, _device):
 
 
 @pytest.mark.parametrize(
-    "screens", [screens_of_a_war, screens_of_a_new_campaign, screens_of_a_realm, screens_of_a_saga]
+    "screens",
+    [
+        screens_of_a_war,
+        screens_of_a_saga,
+        pytest.param(screens_of_a_new_campaign, marks=pytest.mark.slow),
+        pytest.param(screens_of_a_realm, marks=pytest.mark.slow),
+    ],
 )
 @pytest.mark.parametrize(
     ("device", "scheme"), [(PHONE, "light"), pytest.param(LAPTOP, "dark", marks=pytest.mark.slow)]
