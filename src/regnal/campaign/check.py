@@ -1,4 +1,4 @@
-"""Finding damage, and writing a journal afresh."""
+"""Checks a campaign for damage, and rebuilds its pages from the data."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -26,7 +26,7 @@ class Finding(Struct, frozen=True):
 
 
 def findings(folder: Folder) -> Iterator[Finding]:
-    """Finds damage, and differences that are none. Reads every file, and trusts no cache."""
+    """Yields damage and harmless differences. It reads every file, and uses no cache."""
     state, follows, fingerprint = State(), True, ""
     content = campaign_content(folder.path)
     for number in range(1, folder.last_session() + 1):
@@ -56,7 +56,8 @@ def _which_belong_together(folder: Folder, session: SessionFile) -> str:
     number, earlier = session.number, folder.data_file(session.number - 1)
     ours = SessionFile.open(folder, number - 1).fingerprint
     pairs = []
-    for path in (path for path in folder.strays() if path.suffix == ".json"):
+    copies = [path for path in folder.strays() if path.suffix == ".json"]
+    for path in copies:
         for each in (number - 1, number):
             with suppress(Damage, OSError):
                 copy = SessionFile.decode(folder, each, path.read_bytes())

@@ -1,4 +1,4 @@
-"""Reading a campaign. It takes no lock, so it works while the campaign is being played."""
+"""Reads a campaign's state and events. It takes no lock, so it works during play."""
 
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,51 +14,43 @@ from regnal.state.model import State
 from regnal.storage import snapshot
 from regnal.storage.disk import Stamp, stamp
 from regnal.storage.folder import Folder
-from regnal.storage.session_file import Damage, SessionFile
+from regnal.storage.session_file import Damage, SessionFile, maybe_newer
 from regnal.storage.snapshot import Snapshot
 from regnal.text.passage import on_page
 
 # Enough that a die undone at the end of one session is still the same die in a later one.
 SEEDS_KEPT = 500
-# What applying an event raises when it names something that never happened.
-MISFIT = (LookupError, TypeError, ValueError)
 
 
 class History:
-    """The last session, and the state in which it began."""
+    """A campaign's last session, the snapshot of those before it, and the current state."""
 
     def __init__(self, folder: Folder, session: SessionFile, past: Snapshot) -> None:
         self.folder = folder
         self.session = session
         self.past = past
         self.name = session.header.campaign
-        self.state = self._replayed()
+        self.rewind()
 
     @classmethod
     def read(cls, folder: Folder) -> "History":
         last = max(1, folder.last_session())
         past = cached = snapshot.load(folder, last)
-        state = msgspec.json.decode(past.state, type=State)
+        state = past.state()
         for number in range(len(past.stamps) + 1, last):
             before = stamp(folder.data_file(number))
-            session = opened_after(past.fingerprint, folder, number)
+            session = _open_after(past.fingerprint, folder, number)
             apply_session(state, session)
-            past = extended(past, session, before, state)
+            past = snapshot_after(past, session, before, state)
         if past is not cached:
             snapshot.save(folder, past)
-        return cls(folder, opened_after(past.fingerprint, folder, last), past)
+        return cls(folder, _open_after(past.fingerprint, folder, last), past)
 
     def rewind(self) -> None:
-        """Back to what is saved, whatever has been done to `state` since."""
-        self.state = self._replayed()
-
-    def move_on(self, session: SessionFile, past: Snapshot) -> None:
-        self.session, self.past = session, past
-
-    def _replayed(self) -> State:
-        state = msgspec.json.decode(self.past.state, type=State)
+        """Sets `state` to what is saved, dropping any change made to it since."""
+        state = self.past.state()
         apply_session(state, self.session)
-        return state
+        self.state = state
 
     @property
     def last_played(self) -> datetime:
@@ -74,14 +66,14 @@ class History:
 
     def state_before(self, session: int) -> State:
         if session == self.session.number:
-            return msgspec.json.decode(self.past.state, type=State)
+            return self.past.state()
         state = State()
         for number in range(1, session):
             apply_session(state, SessionFile.open(self.folder, number))
         return state
 
     def events(self, since: int = 1) -> Iterator[tuple[int, int, Event]]:
-        """Every live event, as mended, after the numbers of its session and entry."""
+        """Returns each live event, with any fixes applied, as (session, entry, event)."""
         earlier = (SessionFile.open(self.folder, n) for n in range(since, self.session.number))
         entries: dict[tuple[int, int], tuple[Event, ...]] = {}
         for session in chain(earlier, [self.session]):
@@ -93,7 +85,7 @@ class History:
         return ((*place, event) for place, events in entries.items() for event in events)
 
 
-def opened_after(fingerprint: str, folder: Folder, number: int) -> SessionFile:
+def _open_after(fingerprint: str, folder: Folder, number: int) -> SessionFile:
     session = SessionFile.open(folder, number)
     if not session.follows(fingerprint):
         raise Damage(
@@ -106,17 +98,19 @@ def opened_after(fingerprint: str, folder: Folder, number: int) -> SessionFile:
 
 def apply_session(state: State, session: SessionFile) -> None:
     for number, entry in session.live.items():
+        for frame in entry.stack:
+            if frame.procedure not in RULEBOOK.procedures:
+                detail = f"entry {number} has the unknown procedure {frame.procedure!r}"
+                raise maybe_newer(session.path, session.header, detail)
         try:
             apply_entry(state, entry)
-            for frame in entry.stack:
-                RULEBOOK.procedures[frame.procedure]
-        except MISFIT:
+        except (LookupError, TypeError, ValueError):  # an event names what never happened
             fault = f"is damaged (entry {number} does not follow from what came before)"
             raise Damage(session.path, fault) from None
 
 
-def extended(past: Snapshot, session: SessionFile, file: Stamp, state: State) -> Snapshot:
-    """The snapshot one session later."""
+def snapshot_after(past: Snapshot, session: SessionFile, file: Stamp, state: State) -> Snapshot:
+    """Returns the snapshot with one more session added. `state` is the state at its end."""
     seeds = dict(list((past.seeds | session.seeds).items())[-SEEDS_KEPT:])
     stamps, turns = [*past.stamps, file], [*past.turns, state.turn]
     return Snapshot(stamps, turns, msgspec.json.encode(state), seeds, session.fingerprint)

@@ -30,6 +30,7 @@ Alongside = Callable[[], AbstractContextManager[object]]
 
 _CLOSING = b"\n}}\n"
 _ADDITION = re.compile(rb"(\d+) (\d+)\n(.*)", re.DOTALL)  # where it goes, and after what
+_UNKNOWN_EVENT = re.compile(r"Invalid value .* - at `.*\.event`")  # as msgspec words it
 
 
 class Damage(Refusal):
@@ -39,8 +40,16 @@ class Damage(Refusal):
         super().__init__(f"{path} {fault}; {remedy}.")
 
 
+def maybe_newer(path: Path, header: "Header", detail: str) -> Damage:
+    """Returns the error for an unknown event or procedure, which a later release may have added."""
+    if header.format < FORMAT:  # a later release would have raised it
+        return Damage(path, f"is damaged ({detail})")
+    fault = f"is damaged ({detail}), or may be from a newer Regnal"
+    return Damage(path, fault, "upgrade Regnal, or put back a copy")
+
+
 def read_saved(path: Path, staged: Path) -> bytes:
-    """The file without an addition that is only half written."""
+    """Returns the file's bytes, without any entry that is only half written."""
     data = path.read_bytes()
     if not data.endswith(_CLOSING):
         try:
@@ -52,12 +61,12 @@ def read_saved(path: Path, staged: Path) -> bytes:
 
 
 def read_staged(path: Path, staged: Path) -> bytes:
-    """The file as it will be once the line being saved is finished."""
+    """Returns the file's bytes as they will be once the staged entry is saved."""
     return b"".join(_addition(path.read_bytes() if path.exists() else b"", staged.read_bytes()))
 
 
 def _addition(data: bytes, staged: bytes) -> tuple[bytes, bytes]:
-    """What is kept of the file, and what follows. A staged whole file keeps nothing."""
+    """Returns the bytes to keep and the bytes to add. A staged whole file keeps none."""
     found = _ADDITION.fullmatch(staged)
     if found and crc32(kept := data[: int(found[1])]) == int(found[2]):
         return kept, found[3]
@@ -132,7 +141,7 @@ class StagedStorage:
 
 
 def _lines(documents: dict[str, Any]) -> str:
-    """In ASCII, since stock TinyDB reads in the locale's encoding."""
+    """Returns one document a line, in ASCII, since stock TinyDB reads in the locale's encoding."""
     return ",\n".join(f'"{id}": {json.dumps(document)}' for id, document in documents.items())
 
 
@@ -152,7 +161,7 @@ def _entries_decoder() -> "msgspec.json.Decoder[dict[int, Entry[Event]]]":
 
 
 class SessionFile:
-    """It is read straight into entries. TinyDB is opened only to add one."""
+    """One session's entries. Reading decodes the file directly; adding goes through TinyDB."""
 
     def __init__(self, folder: Folder, number: int, header: Header, on_disk: bytes) -> None:
         self.number = number
@@ -188,7 +197,7 @@ class SessionFile:
 
     @classmethod
     def new(cls, folder: Folder, number: int, campaign: str, follows: str = "") -> "SessionFile":
-        """Reaches the disk with its first entry."""
+        """Returns an empty session, which is not written until its first entry is added."""
         return cls(folder, number, Header(FORMAT, campaign, number, follows), b"")
 
     @classmethod
@@ -216,8 +225,10 @@ class SessionFile:
             file = cls(folder, number, msgspec.convert(header, Header), on_disk)
             entries = _entries_decoder().decode(tables.get("entries", b"{}"))
             for id in range(1, len(entries) + 1):
-                file._note(entries[id])
+                file._remember(entries[id])
         except (ValueError, LookupError, TypeError, RecursionError, msgspec.DecodeError) as error:
+            if _UNKNOWN_EVENT.fullmatch(str(error)):
+                raise maybe_newer(path, file.header, str(error)) from None
             detail = f"no {error}" if isinstance(error, KeyError) else str(error)
             raise Damage(path, f"is damaged ({detail})") from None
         if file.header.session != number:
@@ -228,7 +239,7 @@ class SessionFile:
 
     @property
     def fingerprint(self) -> str:
-        """Tells apart two copies played apart, however either file has been laid out since."""
+        """A hash of what was played, which does not depend on the file's layout."""
         from hashlib import sha256  # slow to import, and wanted once a session
 
         played = [(entry.at, entry.line, entry.seeds) for entry in self.entries]
@@ -246,9 +257,9 @@ class SessionFile:
         # The id is ours to give: TinyDB's own counter would skip one after a failed write.
         document = Document(msgspec.to_builtins(entry), len(self.entries) + 1)
         database.table("entries").insert(document)
-        self._note(entry)
+        self._remember(entry)
 
-    def _note(self, entry: Entry[Event]) -> None:
+    def _remember(self, entry: Entry[Event]) -> None:
         self.entries.append(entry)
         self.seeds |= entry.seeds
         if entry.undoes is None:

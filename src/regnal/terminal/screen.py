@@ -1,4 +1,4 @@
-"""What a reply prints, given what the terminal already shows."""
+"""Chooses the rows that a reply prints, and plays lines that come from a pipe."""
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +20,7 @@ _SMALLEST_MAP = 11  # lines
 KEYS = {
     "Tab": "Completes commands, names, tables and facts",
     "Up, Down, Ctrl-R": "Earlier lines, from any day",
-    "Alt-Enter or Ctrl-J": "Starts a new line in the same answer",
+    "Alt-Enter or Ctrl-N": "Starts a new line in the same answer",
     "Ctrl-O": "Writes this answer in your editor",
     "Ctrl-C": "Clears the line, and keeps it in history",
     "Ctrl-D": "Quits; everything is already saved",
@@ -62,7 +62,7 @@ class Screen:
         return [*rows, *self._dialogue.question.so_far] if reply.rewound else rows
 
     def _with_maps(self, rows: Sequence[Row]) -> list[Row]:
-        """A map is drawn in the lines that the other rows leave it."""
+        """Returns the rows with each map drawn, in the height that the other rows leave."""
         if not any(each.map for each in rows):
             return list(rows)
         from regnal.terminal.map import draw_map
@@ -79,17 +79,17 @@ class Screen:
 
 
 def labelled(title: str, rows: Sequence[Row]) -> list[Row]:
-    return [
-        Row(
-            (quiet(f"{'' if index else title:<{LABEL_WIDTH + each.indent}}"), *each.parts),
-            hang=LABEL_WIDTH + 2,
-        )
-        for index, each in enumerate(rows)
-    ]
+    """Returns the rows indented, with the title in the margin of the first."""
+    result: list[Row] = []
+    for each in rows:
+        label = "" if result else title
+        margin = quiet(label.ljust(LABEL_WIDTH + each.indent))
+        result.append(Row((margin, *each.parts), hang=LABEL_WIDTH + 2))
+    return result
 
 
 def fitted(recap: Recap, width: int, height: int) -> list[Row]:
-    """Whole rows are left out, the lightest sections' last ones first, and none is cut short."""
+    """Returns the recap cut to one screen, by dropping the last rows of less important sections."""
     sections = recap.sections
     shown = [_shortened(each, width) for each in sections]
     room = max(FEWEST_LINES, height - PROMPT_LINES) - 3
@@ -99,23 +99,15 @@ def fitted(recap: Recap, width: int, height: int) -> list[Row]:
             for section, rows in zip(sections, shown, strict=True)
         ]
         shown[crowding.index(max(crowding))].pop()
-    left_out = sum(
-        len(section.rows) - len(rows) for section, rows in zip(sections, shown, strict=True)
-    )
-    return [
-        replace(heading(recap.title), most_lines=1),
-        row(quiet(recap.played)),
-        *(each for rows in shown for each, _ in rows),
-        row(
-            quiet(
-                f"{counted(left_out, 'more line')} left out. {_FURTHER}" if left_out else _FURTHER
-            )
-        ),
-    ]
+    kept = [each for rows in shown for each, _ in rows]
+    left_out = sum(len(section.rows) for section in sections) - len(kept)
+    ending = f"{counted(left_out, 'more line')} left out. {_FURTHER}" if left_out else _FURTHER
+    title = replace(heading(recap.title), most_lines=1)
+    return [title, row(quiet(recap.played)), *kept, row(quiet(ending))]
 
 
 def _shortened(section: Section, width: int) -> list[tuple[Row, int]]:
-    """Each row with its height. Its trailing quiet parts stay only while they fit one line."""
+    """Returns each row with its height, dropping trailing quiet parts that overflow one line."""
     measured = []
     for each in labelled(section.title, section.rows[: 2 * FEWEST_LINES]):
         parts = each.parts
@@ -135,12 +127,12 @@ def _is_quiet(part: str | Span) -> bool:
 
 
 def piped_lines() -> Iterator[str]:
-    """A line past the limit is cut just past it, so that it is refused without being held."""
+    """Yields the lines of stdin. An overlong one is cut, so it is refused without being stored."""
     while line := sys.stdin.readline(LONGEST_LINE + 1):
         yield line.removesuffix("\n")
 
 
-def converse(dialogue: Dialogue) -> None:
+def play_piped(dialogue: Dialogue) -> None:
     screen = Screen(dialogue)
     show([*screen.opening(), *asking(dialogue.question)])
     for number, line in enumerate(piped_lines(), 1):

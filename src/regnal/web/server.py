@@ -1,10 +1,9 @@
-"""Listening, and stopping cleanly."""
+"""The web server, and its first page, which lists campaigns and begins new ones."""
 
 import logging
 import mimetypes
 import secrets
 import socket
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_address
 from itertools import count
@@ -89,24 +88,22 @@ def application(games: OpenGames, first: Folder | None) -> Flask:
 
 
 def _listed(home: Home) -> list[tuple[str, str, str]]:
-    """Each one's folder, name and headline, the last played first."""
-
-    def dated() -> Iterator[tuple[float, str, str, str]]:
-        for folder in (each for each in home.folders() if not each.is_example):
-            try:
-                history = History.read(folder)
-            except (Refusal, OSError) as error:
-                yield 0, folder.path.name, folder.path.name, explained(error)
-                continue
-            where, played = headline(history.state)[0], history.last_played
-            about = f"Session {history.session.number} · {where} · {ago(played, local_time())}"
-            yield played.timestamp(), folder.path.name, history.name, about
-
-    return [each[1:] for each in sorted(dated(), reverse=True)]
+    """Returns each campaign's folder, name and headline, the last played first."""
+    dated = []
+    for folder in (each for each in home.folders() if not each.is_example):
+        try:
+            history = History.read(folder)
+        except (Refusal, OSError) as error:
+            dated.append((0.0, folder.path.name, folder.path.name, explained(error)))
+            continue
+        where, played = headline(history.state)[0], history.last_played
+        about = f"Session {history.session.number} · {where} · {ago(played, local_time())}"
+        dated.append((played.timestamp(), folder.path.name, history.name, about))
+    return [each[1:] for each in sorted(dated, reverse=True)]
 
 
 def _genres(home: Home) -> list[Choice]:
-    """The usual one first."""
+    """Returns the genres, the default first."""
     return list(COMMANDS["genre"].offers["name"](State(), ContentFiles([home.tables])))
 
 
@@ -127,7 +124,7 @@ def _begun(games: OpenGames, start: str, name: str, genre: str) -> Folder:
 
 
 def network_addresses() -> list[str]:
-    """This machine's own, with the kind that home routers hand out first."""
+    """Returns this machine's addresses, with those typical of a home network first."""
     found = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips)
     addresses = [ip_address(ip) for ip in found if isinstance(ip, str)]  # IPv4
     usable = [str(ip) for ip in addresses if not (ip.is_loopback or ip.is_link_local)]
@@ -152,7 +149,7 @@ class Server:
         return f"http://{host}:{self._port}/?key={self._key}"
 
     def run(self) -> None:
-        """Until Ctrl-C."""
+        """Serves until Ctrl-C."""
         logging.getLogger("waitress").setLevel(logging.ERROR)
         create_server(
             lambda *request: self._worker.submit(self._app, *request).result(),
@@ -162,7 +159,7 @@ class Server:
         ).run()
 
     def close(self) -> None:
-        """After the line that is being played, if there is one."""
+        """Closes the games, after any line that is being played, and then the socket."""
         self._worker.submit(self._games.close_all).result()
         self._socket.close()
 

@@ -1,4 +1,4 @@
-"""What each sheet holds. `about` is the name, group or words that it was opened for."""
+"""The contents of each pop-up sheet. `about` is the name, group or words it was opened for."""
 
 from collections.abc import Callable
 from itertools import islice
@@ -13,11 +13,10 @@ from regnal.dialogue.game import View
 from regnal.engine.question import Choice
 from regnal.export.formats import DETAILS
 from regnal.journal.search import search
-from regnal.text.hexmap import Region
 from regnal.text.private import public
 from regnal.text.words import counted, listed, mid_sentence
 from regnal.web.games import OpenGame
-from regnal.web.journal import over_title
+from regnal.web.journal import session_label
 from regnal.web.view import part, rows_by_role
 
 MOST_HITS = 100
@@ -60,7 +59,7 @@ def _export(game: OpenGame, _: str) -> Details:
 
 
 def _moves(game: OpenGame, group: str) -> Details:
-    """The question's choices of one group, those next door first."""
+    """Returns the question's choices in one group, with neighbouring places first."""
     now = game.dialogue.view()
     near = _next_door(now)
     choices = [each for each in now.question.choices if each.group == group]
@@ -101,31 +100,31 @@ def _next_door(now: View) -> set[str]:
 
 
 def _whereabouts(now: View, name: str) -> str:
-    """How a place stands, for the faction that is being asked. Nothing, if it is no place."""
-    regions: list[Region] = now.map.regions if now.map else []
+    """Returns who holds a place and whether it is next door or fortified. "" if no place."""
+    regions = now.map.regions if now.map else []
     place = next((each for each in regions if each.name == name), None)
     if place is None:
         return ""
     words = [f"Held by {mid_sentence(place.holder) or 'nobody'}."]
-    words += ["Already fortified."] if place.fortified else []
+    if place.fortified:
+        words.append("Already fortified.")
     return " ".join(["Next door.", *words] if name in _next_door(now) else words)
 
 
 def _sessions(game: OpenGame, _: str) -> Details:
     sessions = []
     for number in range(game.history.session.number, 0, -1):
-        title, date = game.book.title_and_date(number)
-        sessions.append(
-            (number, title, " · ".join(filter(None, (over_title(number, title), date))))
-        )
+        title, date = game.journal.title_and_date(number)
+        caption = " · ".join(filter(None, (session_label(number, title), date)))
+        sessions.append((number, title, caption))
     return {"sessions": sessions}
 
 
 def _session(game: OpenGame, number: str) -> Details:
     last = game.history.session.number
     session = min(max(int(number), 1), last) if number.isdecimal() and len(number) < 9 else last
-    title, _ = game.book.title_and_date(session)
-    return {"number": session, "last": last, "title": title, "page": game.book.page(session)}
+    title, _ = game.journal.title_and_date(session)
+    return {"number": session, "last": last, "title": title, "page": game.journal.page(session)}
 
 
 def _search(game: OpenGame, words: str) -> Details:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import sha256
+from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -21,8 +22,7 @@ from regnal.storage import disk
 from regnal.text.private import MARK, NOTE, public
 from regnal.text.rows import Row, Span, plain, spans
 from regnal.text.words import capital, mid_sentence
-from regnal.web import games
-from regnal.web.games import OpenGame
+from regnal.web.games import OpenGame, position
 
 _PRIVATE = Markup('<span class="as-private">{}</span>')
 PASSAGES = 50  # of the journal, until earlier ones are asked for
@@ -35,7 +35,8 @@ _PLACEHOLDERS = {
     "list": "Tap above, or type…",
     "decision": "Choose above…",
 }
-_FOR_A_TERMINAL = re.compile(r"\b(Enter|Tab)\b|(?<!\w)/\w|[#~]")
+_FOR_A_TERMINAL = re.compile(r"\b(Enter|Tab)\b|(?<!\w)/\w|[#~]|^; ")
+_SENTENCE = re.compile(r'(?:"[^"]*"|.)+?(?:\.(?: |$)|$)')
 
 
 def part(name: str, *details: object, template: str = "parts.html") -> str:
@@ -43,7 +44,7 @@ def part(name: str, *details: object, template: str = "parts.html") -> str:
 
 
 def noted(text: str) -> Markup:
-    """The text, with its private notes set apart by their look instead of by marks."""
+    """Returns the text as HTML, with its private notes styled and their marks removed."""
     pieces = enumerate(NOTE.split(text))
     return Markup("").join(
         _PRIVATE.format(piece.replace(MARK, "").strip()) if index % 2 else piece
@@ -62,7 +63,7 @@ def _span(span: Span) -> Markup:
 
 
 def _rows(rows: Iterable[Row]) -> Markup:
-    """In Python, since a template's macros are slow for a status of hundreds of rows."""
+    """Returns the rows as HTML. A template would be too slow for hundreds of rows."""
     html: list[str] = []
     for row in rows:
         if row.map:
@@ -74,7 +75,7 @@ def _rows(rows: Iterable[Row]) -> Markup:
 
 
 def _grouped(choices: Iterable[Choice], by: str = "group") -> dict[str, list[Choice]]:
-    """In the order in which they were offered."""
+    """Groups the choices by an attribute, keeping their order."""
     groups: dict[str, list[Choice]] = {}
     for choice in choices:
         groups.setdefault(getattr(choice, by), []).append(choice)
@@ -95,14 +96,20 @@ FILTERS = {
 }
 
 
-def without_keys(how: str) -> str:
-    """Without the clauses about keys and commands, for which the page has buttons."""
-    clauses = re.findall(r'(?:"[^"]*"|.)+?(?:[.;](?: |$)|$)', how)
-    return "".join(each for each in clauses if not _FOR_A_TERMINAL.search(each)).rstrip("; ")
+def without_keys(hint: str) -> str:
+    """Returns the hint without its sentences about keys and commands. The page has buttons."""
+    kept = []
+    for sentence in _SENTENCE.findall(hint):
+        if not _FOR_A_TERMINAL.search(sentence):
+            kept.append(sentence)
+        elif not sentence.rstrip().endswith("."):  # an aside, such as "1 to 3; Enter: 1"
+            clauses = takewhile(lambda each: not _FOR_A_TERMINAL.search(each), sentence.split("; "))
+            kept.append("; ".join(clauses))
+    return "".join(kept).rstrip()
 
 
 def stamp_of(game: OpenGame) -> dict[str, str]:
-    """`stamp` changes with the version, and when an editor saves the page."""
+    """Returns the game's version, and a stamp that also changes when an editor saves the page."""
     page, version = game.history.folder.page(game.history.session.number), game.dialogue.version
     return {"version": version, "stamp": f"{version} {disk.stamp(page)}"}
 
@@ -122,7 +129,7 @@ def view_of(game: OpenGame, passages: int = 0) -> dict[str, Any]:
     card = question, without_keys(question.aside), roles, colours, _may_cancel(game)
     return {
         "stamp": stamp_of(game)["stamp"],
-        "position": msgspec.to_builtins(games.position(game)),
+        "position": msgspec.to_builtins(position(game)),
         "title": public(now.campaign),
         "names": _names(game.history.state.roster),
         "parts": {
@@ -141,28 +148,29 @@ def view_of(game: OpenGame, passages: int = 0) -> dict[str, Any]:
             "how": without_keys(question.how),
             "placeholder": _PLACEHOLDERS.get(question.kind, "Your answer…"),
         },
-        "journal": game.book.ending(passages or PASSAGES, since=0 if passages else game.opened_in),
+        "journal": game.journal.ending(
+            passages or PASSAGES, since=0 if passages else game.opened_in
+        ),
         "map": sha256(msgspec.json.encode([now.map, now.sides])).hexdigest() if now.map else "",
     }
 
 
 def _key(game: OpenGame) -> str:
-    """Names the question, and stays the same through a roll, a reroll or one more argument."""
+    """Returns a key for the question, which a roll, a reroll or a new argument leaves unchanged."""
     question = game.dialogue.question
-    subject = next(
-        filter(None, (plain(it.parts) for it in (*question.about, *question.so_far))), ""
-    )
+    lines = (plain(each.parts) for each in (*question.about, *question.so_far))
+    subject = next(filter(None, lines), "")
     return f"{game.history.state.turn} {question.actor} {question.text} {subject}"
 
 
 def _may_cancel(game: OpenGame) -> bool:
     """Whether the question is one that a command is asking for a missing part."""
     stack = game.history.state.stack
-    return game.is_looking or (bool(stack) and stack[-1].procedure in COMMANDS)
+    return game.is_looking_up or (bool(stack) and stack[-1].procedure in COMMANDS)
 
 
 def _names(roster: Roster) -> dict[str, str]:
-    """Each name that has a sheet, by the words that stand for it in a sentence."""
+    """Maps each way that a sentence may write a name to the full name, which has a sheet."""
     names = {id: public(roster[id]) for id in roster.ever(*_NAMED)}
     uses = Counter(word for name in names.values() for word in name.split())
     people = ((names[id].partition(" ")[0], names[id]) for id in roster.ever("character"))
@@ -171,7 +179,7 @@ def _names(roster: Roster) -> dict[str, str]:
 
 
 def remarks(game: OpenGame, reply: Reply, written: str = "", *, in_full: bool = True) -> str:
-    """What the reply says that neither the question nor the passage just `written` does."""
+    """Returns the reply as HTML, without what the question or the passage `written` shows."""
     question = game.dialogue.question
     beside = [*question.about, *question.so_far]
     on_page = {_letters(line) for line in written.splitlines()}
@@ -181,16 +189,15 @@ def remarks(game: OpenGame, reply: Reply, written: str = "", *, in_full: bool = 
             return in_full
         return not (row.on_page or row in beside or _letters(plain(row.parts)) in on_page)
 
-    recap = (
-        [each for each in reply.recap.sections if each.role != "question"] if reply.recap else []
-    )
+    sections = reply.recap.sections if reply.recap else []
+    recap = [each for each in sections if each.role != "question"]
     essential = [each for each in recap if each.weight >= ESSENTIAL]
     recalled = [each for each in recap if each.weight < ESSENTIAL]
     return part("remarks", reply, list(filter(is_shown, reply.rows)), essential, recalled, in_full)
 
 
 def summary_opening(reply: Reply) -> str:
-    """The first words of a reply that stands for its passages, as the news does. Else nothing."""
+    """Returns the first line of a reply that sums up its passages, as the news does, or nothing."""
     if any(each.on_page for each in reply.rows):
         return ""
     return next(filter(None, (plain(each.parts) for each in reply.rows if not each.terminal)), "")
