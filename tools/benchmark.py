@@ -39,7 +39,7 @@ typer.run(lambda: PromptSession().prompt("› "))
 BUILD = """
 import json, sys
 from pathlib import Path
-from regnal.storage.home import Home
+from regnal.storage.folder import Home
 from tools.long_campaign import play_long
 folder = Home(Path(sys.argv[1])).folder_for("The Long War")
 print(json.dumps(play_long(folder, sessions=int(sys.argv[2]))))

@@ -23,7 +23,7 @@ import sys
 from collections import defaultdict
 from itertools import product
 from pathlib import Path
-from regnal.storage.home import Home
+from regnal.storage.folder import Home
 from tools.long_campaign import play_long
 play_long(Home(Path(sys.argv[1])).folder_for("The Long War"), sessions=int(sys.argv[2]))
 """
