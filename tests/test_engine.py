@@ -4,8 +4,8 @@ from msgspec.structs import replace
 from regnal.chance.seeds import SeededRandom
 from regnal.engine.play import Command, Play, Procedure
 from regnal.engine.question import Question
+from regnal.events import EVENTS
 from regnal.events.oracle import Consulted, OracleAsked
-from regnal.events.registry import EVENTS
 from regnal.events.story import StoryTold
 from regnal.game.rulebook import RULEBOOK
 from regnal.state.model import State

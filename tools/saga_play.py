@@ -61,7 +61,7 @@ class SagaGame(Simulation):
     def _answer(self, question):
         action, procedure = self.state.action_at_hand, self.state.stack[-1].procedure
         # A blow at a place falls on whoever holds it by then.
-        struck = action and action.move and Position(self.state).owner(action.move.target)
+        struck = action and action.move and Position(self.play).owner(action.move.target)
         is_ours = action and self.me in (action.faction, action.opponent, struck)
         if (
             procedure == "faction-turn"
@@ -85,10 +85,10 @@ class SagaGame(Simulation):
         return ""
 
     def _arguments(self, question, action):
-        position, words = Position(self.state), wording(self.play.content)
+        position = Position(self.play)
         if action.move.target not in position.targets(self.me, action.move.on):
             return "-"
-        found = offers(position, self.me, action.move, words, action.led_by)
+        found = offers(position, self.me, action.move, action.led_by)
         wanted = [it.text for it in found if it.bears and it.side == "for"]
         lines = {it.label: it.line for it in question.choices if it.group == "for"}
         given = [lines[text] for text in dict.fromkeys(wanted) if text in lines]
@@ -96,7 +96,7 @@ class SagaGame(Simulation):
 
     def scores(self, temper=None):
         decision = self.state.decisions.waiting[0]
-        seen = FactionView(self.state, decision.faction, wording(self.play.content))
+        seen = FactionView(self.play, decision.faction)
         return scores(Scorer(seen, weights_of(self.play.content, temper)), decision.options)
 
     def _decide(self):

@@ -102,7 +102,7 @@ class Simulation:
         return typed
 
     def _easiest(self, faction, price):
-        position, realm = Position(self.state), self.state.realm
+        position, realm = Position(self.play), self.state.realm
         declared = [
             each.move for each in realm.turn.actions if each.faction == faction and not each.die
         ]
@@ -122,7 +122,7 @@ class Simulation:
 
     def _own_arguments(self):
         """All that Regnal would argue for a rival in the same place, and then the turn to -."""
-        action, position = self.state.action_at_hand, Position(self.state)
+        action, position = self.state.action_at_hand, Position(self.play)
         is_legal = action.move in all_moves(position, action.faction, wording(SHELF))
         pros = (
             case_for(position, action.faction, action.move, wording(SHELF)).pros if is_legal else ()

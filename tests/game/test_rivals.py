@@ -140,14 +140,14 @@ def test_suggest_reasons_from_the_board(game):
 def test_every_wording_of_an_aim_reads_as_its_move(genre):
     lines = "/project Varn; The Dyke; 4", "/weakness Varn; Its king is old."
     game = Simulation(1, f"/genre {genre}", *FRONT, *lines)
-    position, words = Position(game.state), wording(game.play.content)
+    position, words = Position(game.play), wording(game.play.content)
     moves = all_moves(position, 1, words)
     assert {move.kind for move in moves} == set(words.moves)
     for move in moves:
         name = position.state.target_name(move)
         for aim in words.moves[move.kind].aims:
             typed = filled(aim, target=as_noun(name, words) if move.on == "weakness" else name)
-            assert read_move(typed, 1, position, words)[0] == move, typed
+            assert read_move(typed, 1, position)[0] == move, typed
 
 
 def test_every_motive_has_a_weight_and_a_sentence():

@@ -15,8 +15,7 @@ from regnal.campaign.linked_page import (
     refuse_if_mixed,
     to_restore,
 )
-from regnal.events.base import Entry, Event, apply_entry
-from regnal.events.story import SessionBegan, SessionImported
+from regnal.events import Entry, Event, SessionBegan, SessionImported, apply_entry
 from regnal.game.status import continuing
 from regnal.journal import markdown, page
 from regnal.state.model import State

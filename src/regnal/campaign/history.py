@@ -8,7 +8,7 @@ from itertools import chain
 import msgspec
 from msgspec.structs import replace
 
-from regnal.events.base import Event, Moment, Starred, TextFixed, Timeline, apply_entry, with_text
+from regnal.events import Event, Moment, Starred, TextFixed, Timeline, apply_entry, with_text
 from regnal.game.rulebook import RULEBOOK
 from regnal.state.model import State
 from regnal.storage import snapshot

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from regnal.events.base import Entry, Event
-from regnal.events.story import SessionTitled
+from regnal.events import Entry, Event, SessionTitled
 from regnal.journal import markdown, page
 from regnal.storage.session_file import SessionFile
 from regnal.text.passage import ID, Block, with_id

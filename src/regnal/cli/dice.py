@@ -15,8 +15,7 @@ from regnal.chance.rolls import Request, read_request
 from regnal.chance.table import Reading, Table
 from regnal.cli.options import MOST_TIMES, HomeOption, Seed, Times
 from regnal.dialogue.lists import table_summaries
-from regnal.events.base import Event
-from regnal.events.oracle import OracleAsked
+from regnal.events import Event, OracleAsked
 from regnal.game.rules.oracle import Oracle
 from regnal.game.rules.rolls import rolled
 from regnal.state.model import State

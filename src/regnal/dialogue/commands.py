@@ -11,7 +11,7 @@ from regnal.dialogue.game import Game, Reply
 from regnal.dialogue.recap import full_status, recap, title
 from regnal.engine.play import Command, Completions, Play, Usage, names
 from regnal.engine.question import Choice
-from regnal.events.story import ReminderLeft
+from regnal.events import ReminderLeft
 from regnal.export.formats import DETAILS, FORMATS, order_from_words
 from regnal.game.rulebook import COMMAND_GROUPS
 from regnal.state.model import State

@@ -12,7 +12,7 @@ from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.game import Game
 from regnal.engine.play import Command, Play
 from regnal.engine.question import Choice, Hints, Question
-from regnal.events.base import Event, RuleExplained
+from regnal.events import Event, RuleExplained
 from regnal.game.rulebook import RULEBOOK
 from regnal.game.status import headline
 from regnal.text.private import split_outside_notes

@@ -4,11 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from regnal.campaign.history import History, read_timeline
-from regnal.events.base import Timeline
-from regnal.events.board import pact_terms
-from regnal.events.factions import who_attacks
-from regnal.events.people import described
-from regnal.events.turn import verdict
+from regnal.events import Timeline, described, pact_terms, verdict, who_attacks
 from regnal.game.history import FactionHistory, RolledAction, fact_histories, showdown_histories
 from regnal.game.rules.goal_status import how_near
 from regnal.game.rules.showdown import describe

@@ -6,8 +6,7 @@ from regnal.campaign.history import History
 from regnal.campaign.pages import as_played
 from regnal.dialogue.game import Game, Reply
 from regnal.engine.play import Play
-from regnal.events.base import LineEdit, TextFixed, texts_in, with_text
-from regnal.events.story import SessionBegan, SessionTitled
+from regnal.events import LineEdit, SessionBegan, SessionTitled, TextFixed, texts_in, with_text
 from regnal.game.rules.aims import refuse_if_the_move_changes
 from regnal.journal.markdown import escaped, passage
 from regnal.journal.page import read_page

@@ -16,7 +16,7 @@ from regnal.campaign.pages import passage_of
 from regnal.chance.seeds import SeededRandom
 from regnal.engine.play import Play
 from regnal.engine.question import Hints, Question
-from regnal.events.base import Entry, LineEdit, RuleExplained
+from regnal.events import Entry, LineEdit, RuleExplained
 from regnal.export.formats import Progress
 from regnal.game.rulebook import RULEBOOK
 from regnal.game.status import Section

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from regnal.chance.seeds import SeededRandom
 from regnal.chance.table import Content
 from regnal.engine.question import NO_HINTS, Choice, Hints, Question, enter
-from regnal.events.base import Event, RuleExplained, apply_event
+from regnal.events import Event, RuleExplained, apply_event
 from regnal.state.model import Frame, State
 from regnal.state.news import Dated
 from regnal.state.roster import Roster, read_name

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 
+from regnal.state.fields import id_fields
 from regnal.state.model import Frame, State
 from regnal.state.news import Dated, News, fix_in, keep, last_thing
 from regnal.text.passage import Block, Mechanics
@@ -35,7 +36,9 @@ class Event(Struct, frozen=True, tag_field="event", omit_defaults=True):
         return []
 
     def concerns(self, state: State) -> tuple[int, ...]:
-        """The things whose history it joins."""
+        """Returns the things whose history it joins: its Id fields, or else those of its news."""
+        if names := id_fields(type(self)):
+            return tuple(filter(None, (getattr(self, name) for name in names)))
         told = self.news(state)
         return told.concerns if told and told.weight else ()
 

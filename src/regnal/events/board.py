@@ -2,6 +2,7 @@
 
 from regnal.events.base import Event
 from regnal.events.world import FactStruck
+from regnal.state.fields import Id
 from regnal.state.model import Pact, Place, Relation, State
 from regnal.state.news import News, news
 from regnal.state.roster import PLACE
@@ -14,7 +15,7 @@ from regnal.text.words import listed, mid_sentence
 class PlaceSet(Event, frozen=True, tag="place-set"):
     """Made, or given other neighbours."""
 
-    place: int
+    place: Id
     name: str
     holder: int | None = None  # of a new place
     linked: tuple[int, ...] = ()
@@ -37,9 +38,6 @@ class PlaceSet(Event, frozen=True, tag="place-set"):
         for other in (*self.linked, *self.cut):
             state.board.link(self.place, other, cut=other in self.cut)
 
-    def concerns(self, state: State) -> tuple[int, ...]:
-        return (self.place,)
-
 
 class MapLaidOut(Event, frozen=True, tag="map-laid-out"):
     hexes: tuple[tuple[int, Hex], ...]  # only those that are new or have moved
@@ -50,9 +48,9 @@ class MapLaidOut(Event, frozen=True, tag="map-laid-out"):
 
 
 class PlaceTaken(Event, frozen=True, tag="place-taken"):
-    place: int
-    holder: int | None
-    former: int | None
+    place: Id
+    holder: Id | None
+    former: Id | None
     turn: int | None
     ceded: bool = False  # not by force
 
@@ -67,9 +65,6 @@ class PlaceTaken(Event, frozen=True, tag="place-taken"):
         place = state.board.places[state.roster.final(self.place)]
         place.holder, place.former, place.changed = self.holder, self.former, self.turn
         place.ceded = self.ceded
-
-    def concerns(self, state: State) -> tuple[int, ...]:
-        return tuple(filter(None, (self.place, self.holder, self.former)))
 
     def news(self, state: State) -> News | None:
         if not state.turn:  # the map is still being drawn up
@@ -103,8 +98,8 @@ def handing_over(
 
 
 class RelationSet(Event, frozen=True, tag="relation-set"):
-    a: int
-    b: int
+    a: Id
+    b: Id
     relation: Relation
     betrayal: bool = False  # of `b` by `a`
     forgives: bool = False  # the latest betrayal, which a reroll has set aside
@@ -124,9 +119,6 @@ class RelationSet(Event, frozen=True, tag="relation-set"):
             own[other] = self.relation
             if self.relation == "indifferent":
                 del own[other]
-
-    def concerns(self, state: State) -> tuple[int, ...]:
-        return self.a, self.b
 
     def news(self, state: State) -> News | None:
         a, b = state.roster[self.a], mid_sentence(state.roster[self.b])

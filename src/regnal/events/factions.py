@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from regnal.events.base import Event
+from regnal.state.fields import Id
 from regnal.state.model import Faction, Goal, Sides, State
 from regnal.state.news import News, news
 from regnal.state.roster import CONFLICT, FACTION
@@ -26,7 +27,7 @@ def under_phase_heading(state: State) -> None:
 class FactionSet(Event, frozen=True, tag="faction-set"):
     """Founded, changed or brought back."""
 
-    faction: int
+    faction: Id
     name: str
     income: int
     goal: str
@@ -49,9 +50,6 @@ class FactionSet(Event, frozen=True, tag="faction-set"):
         faction = state.realm.factions.setdefault(self.faction, Faction(self.income, self.goal))
         faction.income, faction.goal = self.income, self.goal
         faction.tokens += self.granted
-
-    def concerns(self, state: State) -> tuple[int, ...]:
-        return (self.faction,)
 
     def summary(self, state: State) -> Parts:
         return (f"{counted(self.income, 'token')} a turn; goal: {self.goal or 'none'}",)
@@ -150,8 +148,8 @@ class ConflictSettled(Event, frozen=True, tag="conflict-settled"):
 
 
 class TokensGiven(Event, frozen=True, tag="tokens-given"):
-    giver: int
-    receiver: int
+    giver: Id
+    receiver: Id
     tokens: int
     tribute: bool = False
 
@@ -163,9 +161,6 @@ class TokensGiven(Event, frozen=True, tag="tokens-given"):
     def apply(self, state: State) -> None:
         state.realm.factions[self.giver].tokens -= self.tokens
         state.realm.factions[self.receiver].tokens += self.tokens
-
-    def concerns(self, state: State) -> tuple[int, ...]:
-        return self.giver, self.receiver
 
 
 class TokensChanged(Event, frozen=True, tag="tokens-changed"):

@@ -1,6 +1,7 @@
 """Events of people: offices, ties, fates and bennies."""
 
 from regnal.events.base import Event
+from regnal.state.fields import Id
 from regnal.state.model import HEIR, LEADER, Character, Fate, Hand, Reign, State, Tie
 from regnal.state.news import News, news
 from regnal.text.passage import Block, mechanics
@@ -61,8 +62,8 @@ class Appointed(Event, frozen=True, tag="appointed"):
 
 
 class Tied(Event, frozen=True, tag="tied"):
-    a: int
-    b: int
+    a: Id
+    b: Id
     text: str
 
     def passage(self, state: State) -> list[Block]:
@@ -72,9 +73,6 @@ class Tied(Event, frozen=True, tag="tied"):
     def apply(self, state: State) -> None:
         others = [tie for tie in state.people.ties if (tie.a, tie.b) != (self.a, self.b)]
         state.people.ties = [*others, Tie(self.a, self.b, self.text)]
-
-    def concerns(self, state: State) -> tuple[int, ...]:
-        return self.a, self.b
 
 
 class FateSet(Event, frozen=True, tag="fate-set"):

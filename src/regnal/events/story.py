@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from regnal.events.base import Event
+from regnal.state.fields import Id
 from regnal.state.model import State
 from regnal.state.news import News, news, quotation
 from regnal.text.passage import Block, Heading, Note, Story, mechanics, story
@@ -92,7 +93,7 @@ class GenreChosen(Event, frozen=True, tag="genre-chosen"):
 
 
 class NoteImported(Event, frozen=True, tag="note-imported"):
-    about: int
+    about: Id
     name: str  # as the note had it
     description: str = ""  # private
     aliases: tuple[str, ...] = ()
@@ -103,9 +104,6 @@ class NoteImported(Event, frozen=True, tag="note-imported"):
     def apply(self, state: State) -> None:
         if self.aliases:
             state.roster.aliases.setdefault(self.about, []).extend(self.aliases)
-
-    def concerns(self, state: State) -> tuple[int, ...]:
-        return (self.about,)
 
     def summary(self, state: State) -> Parts:
         return (f"{MARK} {self.description} {MARK}",) if self.description else ()

@@ -108,11 +108,7 @@ def action_title(state: State, action: Action) -> Parts:
     return title, f" ({conflict}{counted(action.cost, 'token')})"
 
 
-def both_sides(pros: Sequence[Argument], cons: Sequence[Argument]) -> list[str]:
-    return [line for line in (_side("For", pros), _side("Against", cons)) if line]
-
-
-def _side(label: str, arguments: Sequence[Argument]) -> str:
+def side_line(label: str, arguments: Sequence[Argument]) -> str:
     texts = (f"{each.text} (theirs)" if each.theirs else each.text for each in arguments)
     return f"{label}: {'; '.join(texts)}" if arguments else ""
 
@@ -254,8 +250,8 @@ class ActionRolled(SeenResult, frozen=True, tag="action-rolled"):
             len(self.cons),
             ("reason", action.reason),
             *(("", line) for line in action.consulted),
-            ("for", _side("For", self.pros)),
-            ("against", _side("Against", self.cons)),
+            ("for", side_line("For", self.pros)),
+            ("against", side_line("Against", self.cons)),
         )
         return [*phase_heading(state), block]
 

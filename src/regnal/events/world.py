@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from regnal.events.base import Event
+from regnal.state.fields import Id
 from regnal.state.model import (
     SIGN_NAMES,
     Character,
@@ -206,8 +207,8 @@ class FactSigned(Event, frozen=True, tag="fact-signed"):
 
 
 class Joined(Event, frozen=True, tag="joined"):
-    character: int
-    faction: int | None
+    character: Id
+    faction: Id | None
 
     def passage(self, state: State) -> list[Block]:
         faction = strong(state.roster[self.faction]) if self.faction else "no faction"
@@ -226,9 +227,6 @@ class Joined(Event, frozen=True, tag="joined"):
         left, joined = (mid_sentence(state.roster[id]) for id in (old, self.faction))
         text = f"{state.roster[self.character]} left {left} for {joined}"
         return news("defection", 72, text, self.character, self.faction, old)
-
-    def concerns(self, state: State) -> tuple[int, ...]:
-        return tuple(filter(None, (self.character, self.faction)))
 
 
 class CharacterCast(Event, frozen=True, tag="character-cast"):
@@ -333,7 +331,7 @@ class DeadlineMet(Event, frozen=True, tag="deadline-met"):
 
 
 class Renamed(Event, frozen=True, tag="renamed"):
-    id: int
+    id: Id
     name: str
     was: str = ""
 
@@ -351,16 +349,13 @@ class Renamed(Event, frozen=True, tag="renamed"):
         text = f"{was} came to be called {mid_sentence(self.name)}"
         return news("renamed", 30, text, self.id) if was != self.name else None
 
-    def concerns(self, state: State) -> tuple[int, ...]:
-        return (self.id,)
-
     def summary(self, state: State) -> Parts:
         return (f"Renamed {self.name}",)
 
 
 class Merged(Event, frozen=True, tag="merged"):
     old: int
-    new: int
+    new: Id
 
     def passage(self, state: State) -> list[Block]:
         old, new = strong(state.roster.entries[self.old].name), strong(state.roster[self.new])
@@ -369,6 +364,3 @@ class Merged(Event, frozen=True, tag="merged"):
     def apply(self, state: State) -> None:
         rename_in(state.news, self.old, state.roster[self.old], state.roster[self.new])
         state.merge(self.old, self.new)
-
-    def concerns(self, state: State) -> tuple[int, ...]:
-        return (self.new,)

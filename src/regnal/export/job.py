@@ -14,8 +14,7 @@ from msgspec import Struct
 
 from regnal.campaign.history import History
 from regnal.campaign.public_page import PublicPage
-from regnal.events.base import Moment
-from regnal.events.world import Merged
+from regnal.events import Merged, Moment
 from regnal.export.chapter.chapter import Chapter
 from regnal.export.chapter.context import ChapterWords, Follower, Precedents
 from regnal.export.detail import at_detail, highlights, previously, with_map_of

@@ -9,9 +9,8 @@ import re
 from collections.abc import Sequence
 from itertools import count, groupby
 
+from regnal import events
 from regnal.chance.cards import band, pictured
-from regnal.events import board, factions, oracle, showdown, turn, world
-from regnal.events.base import Event
 from regnal.export.job import Job
 from regnal.export.published.align import PageEvent
 from regnal.export.published.blocks import Block
@@ -26,11 +25,11 @@ _IN_PARENTHESES = str.maketrans("()", "‹›")
 _AGAIN = "(retcon: rolled again)\n"
 # Their tags say all that their sentences do.
 _TAG_ALONE = (
-    factions.FactionSet,
-    world.CharacterNoted,
-    world.ThreadOpened,
-    world.ClockSet,
-    world.ProjectSet,
+    events.FactionSet,
+    events.CharacterNoted,
+    events.ThreadOpened,
+    events.ClockSet,
+    events.ProjectSet,
 )
 _TYPES = {
     **dict.fromkeys((FACTION, CHARACTER), "N"),
@@ -96,7 +95,7 @@ class Notation:
         if not (line := _roll(page_event, block, state)):
             if any(tags) and isinstance(moment.event, _TAG_ALONE):
                 line = ""
-            elif tags[0] and isinstance(moment.event, world.FactRecorded | world.FactStruck):
+            elif tags[0] and isinstance(moment.event, events.FactRecorded | events.FactStruck):
                 line = "=>"
             elif any(tags) or concerns or moment.news or moment.event.speaks_for_effects:
                 line = f"=> {_plain(block.says)}{_details(block)}"
@@ -120,7 +119,7 @@ class Notation:
         self._name(id, told, state)
         return self.tags.tag(id, f"goal:{goal}" if goal else "-goal:") if goal or had_one else ""
 
-    def _tag(self, event: Event, told: PageEvent, state: State) -> str:
+    def _tag(self, event: events.Event, told: PageEvent, state: State) -> str:
         def said(text: str) -> str:
             return _plain(told.words(text))
 
@@ -133,40 +132,40 @@ class Notation:
             return f"holder:{name}" if name else ""
 
         match event:
-            case factions.FactionSet():
+            case events.FactionSet():
                 returns = "-retired" if event.faction in self._retired else ""
                 self._retired.discard(event.faction)
                 if goal := said(event.goal):
                     self._goals[event.faction] = event.goal
                 return tag(event.faction, "faction", goal and f"goal:{goal}", returns)
-            case factions.FactionRetired():
+            case events.FactionRetired():
                 self._retired.add(event.faction)
                 return tag(event.faction, "retired")
-            case factions.ConflictSet():
+            case events.ConflictSet():
                 return tag(event.conflict, "Open")
-            case factions.ConflictSettled():
+            case events.ConflictSettled():
                 return tag(event.conflict, "Closed")
-            case world.ThreadOpened():
+            case events.ThreadOpened():
                 return tag(event.thread, "Open")
-            case world.Closed() if state.roster.kind_of(event.id) == THREAD:
+            case events.Closed() if state.roster.kind_of(event.id) == THREAD:
                 return tag(event.id, "Closed")
-            case board.PlaceSet():
+            case events.PlaceSet():
                 return tag(event.place, holder(event.holder) if event.holder else "")
-            case board.PlaceTaken():
+            case events.PlaceTaken():
                 return tag(event.place, holder(event.holder))
-            case world.CharacterNoted():
+            case events.CharacterNoted():
                 old, new = self._notes.get(event.character), free_value(said(event.note))
                 self._notes[event.character] = new
                 return tag(event.character, f"-{old}" if old and old != new else "", new)
-            case world.FactRecorded() if value := free_value(said(event.text)):
+            case events.FactRecorded() if value := free_value(said(event.text)):
                 self._facts[event.fact] = event.about, value
                 return tag(event.about, value)
-            case world.FactStruck() if event.fact in self._facts:
+            case events.FactStruck() if event.fact in self._facts:
                 about, value = self._facts[event.fact]
                 return tag(about, f"-{value}")
-            case world.ProjectSet() if self._name(event.project, told, state):
+            case events.ProjectSet() if self._name(event.project, told, state):
                 return self.tags.progress(event.project, event.now.filled, event.now.size)
-            case world.ClockSet() if self._name(event.clock, told, state):
+            case events.ClockSet() if self._name(event.clock, told, state):
                 return self.tags.progress(event.clock, event.filled, event.size)
         return ""
 
@@ -178,34 +177,34 @@ def _roll(page_event: PageEvent, block: Block, state: State) -> str:
         return _plain(page_event.words(text))
 
     event = page_event.moment.event
-    is_again = isinstance(event, turn.ActionRerolled | showdown.CardRedrawn)
-    again = _AGAIN if is_again or (isinstance(event, oracle.Consulted) and event.again) else ""
+    is_again = isinstance(event, events.ActionRerolled | events.CardRedrawn)
+    again = _AGAIN if is_again or (isinstance(event, events.Consulted) and event.again) else ""
     match event:
-        case turn.SeenResult() if block.roll:
+        case events.SeenResult() if block.roll:
             action = state.realm.turn.action(event.action)
             modifier = action.pros - action.cons
             dice = f"d6{f'{modifier:+}' if modifier else ''}={event.die + modifier}"
             natural = f" (natural {event.die})" if event.die in (1, 6) else ""
             result = f"{dice} vs TN {TARGET} -> {'Success' if event.success else 'Fail'}{natural}"
-            if isinstance(event, turn.ActionRolled):
+            if isinstance(event, events.ActionRolled):
                 sides = [[said(each.text) for each in side] for side in (event.pros, event.cons)]
                 return _action(block, sides, result)
             return f"{again}d: {result}"
-        case oracle.OracleAsked():
+        case events.OracleAsked():
             question = f"? {said(event.question) or 'The oracle'} ({said(event.odds).title()})"
             answer = f"-> {said(event.answer)} ({event.dice}={event.roll})"
             twists = "".join(f"\n=> {_plain(item)}" for item in block.lines[1:])
             return f"{again}{question}\n{answer}{twists}"
-        case oracle.Rolled():
+        case events.Rolled():
             equals = " =" if event.dice.endswith("!") else "="  # `!=` would be a comparison
             dice = f"{event.dice}{equals}{event.total}{event.faces and f' [{event.faces}]'}"
             if not event.title:
                 return f"{again}d: {dice}"
             dice = "" if event.dice == "d1" else f" {dice}"
             return f"{again}tbl: {said(event.title)}{dice} -> {said(event.text)}"
-        case oracle.Consulted():
+        case events.Consulted():
             return f"{again}tbl: {_plain(block.says)}{_details(block)}"
-        case showdown.CardDrawn() | showdown.CardRedrawn():
+        case events.CardDrawn() | events.CardRedrawn():
             who = said(state.roster[state.showdowns.current.draws[-1].who])
             if page_event.is_edited or not (outcome := said(band(event.card))):
                 return f"{again}d: {_plain(block.says)}"

@@ -5,13 +5,9 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from regnal import events
 from regnal.campaign.history import read_timeline
 from regnal.chance.table import USUAL_GENRE
-from regnal.events import factions, saga
-from regnal.events.base import Event, Timeline
-from regnal.events.board import PactEnded, PlaceTaken, RelationSet
-from regnal.events.people import Appointed, FateSet, Tied
-from regnal.events.world import Joined, Merged, ProjectSet, Renamed
 from regnal.export.job import Job
 from regnal.game import history
 from regnal.state.model import State
@@ -23,7 +19,16 @@ Report = dict[str, Any]
 _TERMS = {"settings", "genre", "phase", "temper", "move", "side", "sign", "kind", "relation"}
 _TERMS |= {"fate", "card", "tokens"}
 # With no words at all, these would still tell what the player has cut.
-_REVEALING = (PlaceTaken, RelationSet, Appointed, FateSet, Tied, Joined, Merged, Renamed)
+_REVEALING = (
+    events.PlaceTaken,
+    events.RelationSet,
+    events.Appointed,
+    events.FateSet,
+    events.Tied,
+    events.Joined,
+    events.Merged,
+    events.Renamed,
+)
 
 
 def document(job: Job) -> str:
@@ -40,7 +45,7 @@ def document(job: Job) -> str:
     return json.dumps(report, ensure_ascii=False, indent=1) + "\n"
 
 
-def _campaign(job: Job, timeline: Timeline) -> Report:
+def _campaign(job: Job, timeline: events.Timeline) -> Report:
     state, roster = timeline.state, timeline.state.roster
     past, facts = history.FactionHistory(timeline), history.fact_histories(timeline)
     return {
@@ -156,9 +161,9 @@ def _character(state: State, id: int) -> Report:
     }
 
 
-def _projects(timeline: Timeline) -> list[Report]:
+def _projects(timeline: events.Timeline) -> list[Report]:
     roster, under_way = timeline.state.roster, timeline.state.world.projects
-    latest = {event.project: event.now for _, event in timeline.of(ProjectSet)}
+    latest = {event.project: event.now for _, event in timeline.of(events.ProjectSet)}
     return [
         {"faction": roster[it.faction], "name": roster[id], "size": it.size, "filled": it.filled}
         for id, it in latest.items()
@@ -207,37 +212,37 @@ def _showdown(roster: Roster, showdown: history.ShowdownHistory) -> Report:
     }
 
 
-def _goals(timeline: Timeline) -> list[Report]:
+def _goals(timeline: events.Timeline) -> list[Report]:
     roster, goals = timeline.state.roster, []
     latest: dict[int, Report] = {}
     for moment in timeline.moments:
         match event := moment.event:
-            case factions.GoalRead(faction=id, goal=goal):
+            case events.GoalRead(faction=id, goal=goal):
                 old = latest.get(id)
-                if old and isinstance(event, factions.GoalReworded):
+                if old and isinstance(event, events.GoalReworded):
                     old["text"] = goal.text
-                if old is None or old["text"] != goal.text or isinstance(event, factions.GoalSet):
+                if old is None or old["text"] != goal.text or isinstance(event, events.GoalSet):
                     if old:
                         old["dropped"] = moment.turn
                     latest[id] = {"faction": roster[id], "text": goal.text}
                     latest[id] |= {"set": moment.turn, "achieved": None, "dropped": None}
                     goals.append(latest[id])
                 latest[id] |= {"kind": goal.kind, "target": goal.target and roster[goal.target]}
-            case factions.GoalEnded() if event.faction in latest:
-                how = "achieved" if isinstance(event, factions.GoalReached) else "dropped"
+            case events.GoalEnded() if event.faction in latest:
+                how = "achieved" if isinstance(event, events.GoalReached) else "dropped"
                 latest.pop(event.faction)[how] = moment.turn
     return goals
 
 
-def _saga_keys(timeline: Timeline) -> Report:
+def _saga_keys(timeline: events.Timeline) -> Report:
     state, roster = timeline.state, timeline.state.roster
     last_word = ""
     decisions: list[Report] = []
     offers: list[Report] = []
     waiting: list[Report] = []
-    for moment, event in timeline.of(Event):
+    for moment, event in timeline.of(events.Event):
         match event:
-            case saga.DecisionPut(decision=decision):
+            case events.DecisionPut(decision=decision):
                 report = {
                     "turn": moment.turn,
                     "situation": decision.situation,
@@ -252,16 +257,16 @@ def _saga_keys(timeline: Timeline) -> Report:
                 decisions.append(report)
                 waiting.insert(0 if event.by_rival else len(waiting), report)
                 told = [option.told for option in decision.options]
-            case saga.DecisionDropped():
+            case events.DecisionDropped():
                 decisions[event.number]["dropped"] = True
                 waiting = [each for each in waiting if each is not decisions[event.number]]
-            case saga.DecisionMade():
+            case events.DecisionMade():
                 waiting[0]["chosen"] = event.chosen
                 if event.by_rival:
                     waiting.pop(0)["narration"] = told[event.chosen - 1]
-            case saga.DecisionTold():
+            case events.DecisionTold():
                 waiting.pop(0)["narration"] = event.text
-            case saga.OfferMade():
+            case events.OfferMade():
                 report = {
                     "turn": moment.turn,
                     "from": roster[event.giver],
@@ -273,10 +278,10 @@ def _saga_keys(timeline: Timeline) -> Report:
                     "broken": None,
                 }
                 offers.append(report)
-            case PactEnded() if event.broken_by and event.pact.offer is not None:
+            case events.PactEnded() if event.broken_by and event.pact.offer is not None:
                 offers[event.pact.offer]["broken"] = moment.turn
-            case saga.SagaBegan() | saga.LastWordTold():
-                last_word = event.text if isinstance(event, saga.LastWordTold) else ""
+            case events.SagaBegan() | events.LastWordTold():
+                last_word = event.text if isinstance(event, events.LastWordTold) else ""
     progress = state.saga and {
         "first_turn": state.saga.first_turn,
         "turns": state.saga.turns,

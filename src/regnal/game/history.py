@@ -3,28 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from regnal.events.base import Timeline
-from regnal.events.factions import ConflictSet, ConflictSettled, FactionRetired
-from regnal.events.showdown import (
-    CardDrawn,
-    CardNarrated,
-    CardRedrawn,
-    ShowdownAbandoned,
-    ShowdownCalled,
-    ShowdownWon,
-)
-from regnal.events.turn import (
-    ActionDeclared,
-    ActionNarrated,
-    ActionRerolled,
-    ActionResult,
-    ActionRolled,
-    LeaderLost,
-    PhaseBegan,
-    TurnBegan,
-    UnseenRolled,
-)
-from regnal.events.world import FactRecorded, FactSigned, FactStruck, ProjectSet
+from regnal import events
 from regnal.state.model import Argument, Phase, Sides, Sign
 from regnal.text.matching import long_words
 
@@ -37,17 +16,17 @@ class FactHistory(Struct):
     struck: int | None = None  # the turn
 
 
-def fact_histories(timeline: Timeline) -> dict[int, FactHistory]:
+def fact_histories(timeline: events.Timeline) -> dict[int, FactHistory]:
     """Every fact that ever held, by id."""
     facts = {}
-    for moment, fact in timeline.of(FactRecorded):
+    for moment, fact in timeline.of(events.FactRecorded):
         about = timeline.state.roster.final(fact.about)
         facts[fact.fact] = FactHistory(about, fact.text, moment.turn, fact.sign)
     for moment in timeline.moments:
         match event := moment.event:
-            case FactStruck() if event.fact in facts and not moment.superseded:
+            case events.FactStruck() if event.fact in facts and not moment.superseded:
                 facts[event.fact].struck = moment.turn
-            case FactSigned() if event.fact in facts:
+            case events.FactSigned() if event.fact in facts:
                 facts[event.fact].sign = event.sign
     return facts
 
@@ -55,7 +34,7 @@ def fact_histories(timeline: Timeline) -> dict[int, FactHistory]:
 class RolledAction(Struct):
     turn: int
     phase: Phase
-    declared: ActionDeclared
+    declared: events.ActionDeclared
     involves: tuple[int, ...]  # the faction and its opponents
     pros: tuple[Argument, ...]
     cons: tuple[Argument, ...]
@@ -71,56 +50,60 @@ class ConflictHistory(Struct):
 
 
 class FactionHistory:
-    def __init__(self, timeline: Timeline) -> None:
+    def __init__(self, timeline: events.Timeline) -> None:
         self.actions: dict[int, RolledAction] = {}
         self.conflicts: dict[int, ConflictHistory] = {}
         self.sources: dict[int, RolledAction | None] = {}  # by fact
         self.argued: dict[int, list[tuple[RolledAction, str]]] = {}  # by fact, with the side
-        declared = {event.action: event for _, event in timeline.of(ActionDeclared)}
-        seen = {event.project for _, event in timeline.of(ProjectSet) if not event.now.hidden}
+        declared = {event.action: event for _, event in timeline.of(events.ActionDeclared)}
+        seen = {
+            event.project for _, event in timeline.of(events.ProjectSet) if not event.now.hidden
+        }
         for id, each in declared.items():
             if (work := each.hidden) and work.move.target in seen:
                 shown = replace(each, aim=work.words, move=work.move, reason=work.why)
                 declared[id] = replace(shown, hidden=None)
-        for _, lost in timeline.of(LeaderLost):
+        for _, lost in timeline.of(events.LeaderLost):
             declared[lost.action] = replace(declared[lost.action], led_by=None, aim=lost.aim)
         phase: Phase = "scenes"
         this_turn: list[RolledAction] = []
         caused: dict[int, RolledAction | None] = {}  # by fact
         for moment in timeline.moments:
             match event := moment.event:
-                case TurnBegan():
+                case events.TurnBegan():
                     this_turn = []
-                case PhaseBegan():
+                case events.PhaseBegan():
                     phase = event.phase
-                case ActionRolled() | UnseenRolled():
+                case events.ActionRolled() | events.UnseenRolled():
                     this_turn.append(self._rolled(moment.turn, phase, declared, event))
-                case ActionRerolled():
+                case events.ActionRerolled():
                     this_turn[-1].die, this_turn[-1].success = event.die, event.success
-                case ActionNarrated():
+                case events.ActionNarrated():
                     this_turn[-1].narration = event.text
-                case FactRecorded():
+                case events.FactRecorded():
                     is_caused = event.fact in caused
                     source = caused[event.fact] if is_caused else _source(event, this_turn)
                     self.sources[event.fact] = source
-                case ConflictSet():
+                case events.ConflictSet():
                     self.conflicts[event.conflict] = ConflictHistory(event.sides)
-                case ConflictSettled():
+                case events.ConflictSettled():
                     conflict = self.conflicts[event.conflict]
                     conflict.outcome, conflict.is_open = event.outcome, False
-                case FactionRetired():
+                case events.FactionRetired():
                     for conflict in self.conflicts.values():
                         if conflict.is_open:
                             conflict.sides = conflict.sides.without(event.faction)
-            action = this_turn[-1] if isinstance(event, ActionResult) else None
-            caused |= {it.fact: action for it in event.effects if isinstance(it, FactRecorded)}
+            action = this_turn[-1] if isinstance(event, events.ActionResult) else None
+            caused |= {
+                it.fact: action for it in event.effects if isinstance(it, events.FactRecorded)
+            }
 
     def _rolled(
         self,
         turn: int,
         phase: Phase,
-        declarations: dict[int, ActionDeclared],
-        roll: ActionRolled | UnseenRolled,
+        declarations: dict[int, events.ActionDeclared],
+        roll: events.ActionRolled | events.UnseenRolled,
     ) -> RolledAction:
         declared = declarations[roll.action]
         others = self.conflicts[declared.conflict].sides.everyone if declared.conflict else ()
@@ -136,7 +119,7 @@ class FactionHistory:
         return action
 
 
-def _source(fact: FactRecorded, actions: list[RolledAction]) -> RolledAction | None:
+def _source(fact: events.FactRecorded, actions: list[RolledAction]) -> RolledAction | None:
     """A fact is often typed a few actions late, so the latest action is only the last resort."""
 
     def likelihood(action: RolledAction) -> tuple[int, bool, bool, bool]:
@@ -164,22 +147,22 @@ class ShowdownHistory(Struct):
     changes: tuple[str, ...] = ()
 
 
-def showdown_histories(timeline: Timeline) -> list[ShowdownHistory]:
+def showdown_histories(timeline: events.Timeline) -> list[ShowdownHistory]:
     final, showdowns = timeline.state.roster.final, []
     for moment in timeline.moments:
         match event := moment.event:
-            case ShowdownCalled():
+            case events.ShowdownCalled():
                 cast = [final(stake.who) for stake in event.cast]
                 showdowns.append(ShowdownHistory(event.stakes, cast, turn=moment.turn))
-            case CardDrawn():
+            case events.CardDrawn():
                 showdowns[-1].cards.append(Card(final(event.who), event.card))
-            case CardRedrawn():
+            case events.CardRedrawn():
                 showdowns[-1].cards[-1].card = event.card
-            case CardNarrated():
+            case events.CardNarrated():
                 showdowns[-1].cards[-1].narration = event.text
-            case ShowdownWon():
+            case events.ShowdownWon():
                 showdowns[-1].winner = final(event.winner)
                 showdowns[-1].final_word, showdowns[-1].changes = event.final_word, event.said
-            case ShowdownAbandoned():
+            case events.ShowdownAbandoned():
                 showdowns.pop()
     return showdowns

@@ -7,8 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from regnal.engine.play import Play
-from regnal.events.factions import NewsTold
-from regnal.events.turn import Passed
+from regnal.events import NewsTold, Passed
 from regnal.game import turn
 from regnal.game.rivals.play import resolve_unasked, spend_for_rival
 from regnal.game.rules.content import Words, wording

@@ -11,7 +11,7 @@ from regnal.engine.play import (
     must_be_answered,
     names,
 )
-from regnal.events.base import Event
+from regnal.events import Event
 from regnal.game import meanwhile, open_play, turn
 from regnal.game.rivals import offers, realm
 from regnal.game.rivals import play as rivals

@@ -4,14 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from regnal.events.board import pact_terms
-from regnal.events.factions import who_attacks
-from regnal.events.people import described
-from regnal.events.showdown import shown
-from regnal.events.turn import result_mark
+from regnal.events import described, pact_terms, result_mark, shown, who_attacks
 from regnal.game.rules.goal_status import how_near, progress
 from regnal.game.rules.showdown import describe, shares
-from regnal.state.model import HEIR, LEADER, RELATIONS, Project, State
+from regnal.state.model import HEIR, LEADER, RELATIONS, State
 from regnal.state.roster import CHARACTER, FACTION, THREAD
 from regnal.text.passage import Block, Heading
 from regnal.text.rows import Row, Span, pips, quiet, row, strong
@@ -171,10 +167,6 @@ def _showdown_status(state: State) -> list[Section]:
     ]
 
 
-def _seen_projects(state: State) -> dict[int, Project]:
-    return {id: each for id, each in state.world.projects.items() if not each.hidden}
-
-
 def _world_status(state: State) -> list[Section]:
     roster, world = state.roster, state.world
     clocks = []
@@ -183,7 +175,8 @@ def _world_status(state: State) -> list[Section]:
         clocks.append(row(roster[id], " ", pips(clock.filled, clock.size), kind))
     projects = [
         row(f"{roster[each.faction]}: {roster[id]} ", pips(each.filled, each.size))
-        for id, each in _seen_projects(state).items()
+        for id, each in world.projects.items()
+        if not each.hidden
     ]
     secrets = [row(f"{roster[each.about]}: {each.text}") for each in world.told_secrets()]
     threads = [row(roster[id]) for id in reversed(roster.current(THREAD))]

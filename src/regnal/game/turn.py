@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
+from regnal import events
 from regnal.engine.play import Play, current
 from regnal.engine.question import Choice, Question, enter
-from regnal.events.factions import ConflictSettled
-from regnal.events.turn import PhaseBegan, SpenderCalled, SpendingClosed, TurnBegan, TurnEnded
 from regnal.game.rivals.planner import endings, open_conflicts
 from regnal.game.rivals.play import resolve_with_rivals, spend_with_rivals
 from regnal.game.rules import actions, aims, factions, goals, people, world
@@ -20,17 +19,7 @@ from regnal.game.rules.story import tell_story
 from regnal.game.saga.decisions import meet_situations
 from regnal.game.saga.finale import call_finale
 from regnal.game.status import time_left
-from regnal.state.model import (
-    CARRY_OVER,
-    PHASES,
-    TURN,
-    Action,
-    Frame,
-    Spender,
-    State,
-    income_now,
-    spenders,
-)
+from regnal.state.model import CARRY_OVER, PHASES, TURN, Action, Frame, Spender, State
 from regnal.state.roster import CONFLICT
 from regnal.text.passage import mechanics, on_screen
 from regnal.text.refusal import Refusal
@@ -62,8 +51,8 @@ def open_turn(play: Play, date: str) -> None:
     state, coming = play.state, replace(play.state, turn=play.state.turn + 1)
     if state.in_saga and not date:
         date = date_of(coming, play.content)
-    incomes = tuple((id, income_now(coming, id)) for id in state.current_factions)
-    play.record(TurnBegan(coming.turn, date, incomes))
+    incomes = tuple((id, coming.income_now(id)) for id in state.current_factions)
+    play.record(events.TurnBegan(coming.turn, date, incomes))
     factions.pay_tribute(play)
     if state.has_board:
         people.turn_opens(play)
@@ -97,7 +86,7 @@ def begin_turn(play: Play) -> str | None:
 def close_scenes(play: Play) -> None:
     if play.state.has_board and not play.state.realm.conflicts:  # a peace may have left none
         open_conflicts(play)
-    play.record(PhaseBegan("attackers"))
+    play.record(events.PhaseBegan("attackers"))
 
 
 def end_scenes(play: Play) -> None:
@@ -128,7 +117,7 @@ def take_turn(play: Play) -> str | None:
 
 def play_phase(play: Play, spend: Spend, resolve: Resolve) -> None:
     realm = play.state.realm
-    turn, everyone = realm.turn, spenders(play.state)
+    turn, everyone = realm.turn, play.state.spenders()
     due = [it for it in everyone if it not in turn.done and realm.factions[it.faction].tokens]
     if (aim := play.kept("aim", "")) and turn.spending not in due:
         dropped = f"{quoted(aim)} is dropped: its faction can no longer spend here."
@@ -141,11 +130,11 @@ def play_phase(play: Play, spend: Spend, resolve: Resolve) -> None:
     elif due:
         if not (turn.spending or turn.done):
             play.rows += map(for_terminal, (BLANK, heading(turn.phase.capitalize())))
-        play.record(SpenderCalled(due[0]))
+        play.record(events.SpenderCalled(due[0]))
     elif turn.unfinished:
-        play.record(SpendingClosed(tuple(everyone)))
+        play.record(events.SpendingClosed(tuple(everyone)))
     else:
-        play.record(PhaseBegan(PHASES[PHASES.index(turn.phase) + 1]))
+        play.record(events.PhaseBegan(PHASES[PHASES.index(turn.phase) + 1]))
 
 
 def _scenes(state: State) -> Question:
@@ -183,7 +172,7 @@ def _close_turn(play: Play) -> str | None:
 def end_turn(play: Play) -> None:
     state, held = play.state, play.state.realm.factions.items()
     unspent = tuple((id, each.tokens) for id, each in held if each.tokens)
-    ended = TurnEnded(() if CARRY_OVER in state.settings else unspent)
+    ended = events.TurnEnded(() if CARRY_OVER in state.settings else unspent)
     if state.has_board:  # only the journal has the accounts
         with play.quietly():
             play.record(ended)
@@ -198,7 +187,7 @@ def end_turn(play: Play) -> None:
         call_finale(play)
 
 
-def _ask_which_is_settled(play: Play, endings: list[ConflictSettled]) -> int | None:
+def _ask_which_is_settled(play: Play, endings: list[events.ConflictSettled]) -> int | None:
     def read(typed: str) -> int | None:
         none = typed.lower() in ("", "n", "no", "none")
         return None if none else play.state.roster.find(typed, CONFLICT)

@@ -3,12 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from regnal import events
 from regnal.engine.play import Play
-from regnal.events.base import Event
-from regnal.events.board import PlaceSet, PlaceTaken, RelationSet
-from regnal.events.factions import FactionSet
-from regnal.events.story import NoteImported, TurnsCounted
-from regnal.events.world import CharacterNoted, ClockSet, Joined, Renamed, ThreadOpened
 from regnal.game.rules.places import MOST_NEIGHBOURS, MOST_PLACES, hand_over, lay_out_map
 from regnal.game.rules.story import turn_on_moves
 from regnal.game.rules.world import LARGEST_CLOCK
@@ -29,7 +25,7 @@ _CLOCK_FIELDS: tuple[Field, Field] = ("size", "filled")
 class WorldImport:
     """Adds what the notes say, and never overrides what the `past` events have settled."""
 
-    def __init__(self, play: Play, vault: Vault, past: Sequence[Event]) -> None:
+    def __init__(self, play: Play, vault: Vault, past: Sequence[events.Event]) -> None:
         self.added = Counter[str]()
         self.names: dict[str, list[str]] = defaultdict(list)
         self.remarks: list[str] = []
@@ -49,22 +45,22 @@ class WorldImport:
             for each in event.with_effects():
                 self._remember(each)
 
-    def _remember(self, event: Event) -> None:
+    def _remember(self, event: events.Event) -> None:
         final = self._roster.final
         match event:
-            case NoteImported():  # so that a note finds its subject after a /rename
+            case events.NoteImported():  # so that a note finds its subject after a /rename
                 key = self._roster.kind_of(event.about), name_key(event.name)
                 self._by_note[key] = final(event.about)
                 self._imported.add(final(event.about))
-            case Joined():
+            case events.Joined():
                 self._settled.add(("member", final(event.character)))
-            case PlaceTaken():
+            case events.PlaceTaken():
                 self._settled.add(("holder", final(event.place)))
-            case PlaceSet():
+            case events.PlaceSet():
                 self._settled |= {_pair(final(event.place), final(each)) for each in event.linked}
                 if event.holder:
                     self._settled.add(("holder", final(event.place)))
-            case RelationSet():
+            case events.RelationSet():
                 self._settled.add(_pair(event.a, event.b))
 
     def enter(self, turns: int | None) -> None:
@@ -79,7 +75,9 @@ class WorldImport:
         self._relations()
         for note in self._notes("thread") + self._notes("clock"):
             self._thread_or_clock(note)
-        if any(isinstance(event, PlaceSet | RelationSet) for event in self._play.events):
+        if any(
+            isinstance(event, events.PlaceSet | events.RelationSet) for event in self._play.events
+        ):
             turn_on_moves(self._play)
 
     def _count_turns(self, turns: int) -> None:
@@ -88,12 +86,12 @@ class WorldImport:
             where = "in" if state.realm.in_turn else "past"
             self._vault.left[f"The campaign is {where} turn {state.turn}"].append(f"--turn {turns}")
         elif turns > state.turn:
-            self._add(TurnsCounted(turns), "turn", turns - state.turn)
+            self._add(events.TurnsCounted(turns), "turn", turns - state.turn)
 
     def _notes(self, kind: Kind) -> list[VaultNote]:
         return [note for note in self._vault.things if note.kind == kind]
 
-    def _add(self, event: Event, what: str, number: int = 1) -> None:
+    def _add(self, event: events.Event, what: str, number: int = 1) -> None:
         self._play.record(event)
         self.added[what] += number
 
@@ -114,10 +112,10 @@ class WorldImport:
         description = shorten(note.description, LONGEST_DESCRIPTION)
         names = dict.fromkeys([note.name, *aliases(note)])
         others = tuple(name for name in names if name != self._roster[thing])
-        self._play.record(NoteImported(thing, note.name, description, others))
+        self._play.record(events.NoteImported(thing, note.name, description, others))
         self.added["private note"] += bool(description)
 
-    def _create(self, note: VaultNote, event: Event) -> None:
+    def _create(self, note: VaultNote, event: events.Event) -> None:
         thing = self._roster.next_id
         self._play.record(event)
         self.names[str(note.kind)].append(note.name)
@@ -131,12 +129,14 @@ class WorldImport:
         realm, goal = self._play.state.realm, "; ".join(map(words, note.fields["goal"]))
         if not (existing := self._existing_id(note)):
             granted = INCOME if realm.in_turn else 0
-            self._create(note, FactionSet(self._roster.next_id, note.name, INCOME, goal, granted))
+            self._create(
+                note, events.FactionSet(self._roster.next_id, note.name, INCOME, goal, granted)
+            )
             return
         self._link_note(note, existing)
         if goal and not realm.factions[existing].goal and self._current_id(note):
             income = realm.factions[existing].income
-            self._add(FactionSet(existing, self._roster[existing], income, goal), "goal")
+            self._add(events.FactionSet(existing, self._roster[existing], income, goal), "goal")
 
     def _factions_of(self, kind: Kind, own: Field, theirs: Field) -> dict[VaultNote, int]:
         """Returns each note's faction. Its `own` field beats the faction's field `theirs`."""
@@ -155,10 +155,10 @@ class WorldImport:
         if existing := self._existing_id(note):
             self._link_note(note, existing)
         else:
-            self._create(note, CharacterNoted(self._roster.next_id, note.name, ""))
+            self._create(note, events.CharacterNoted(self._roster.next_id, note.name, ""))
         character = self._ids[note]
         if faction and self._settle(("member", character)):
-            self._add(Joined(character, faction), "member")
+            self._add(events.Joined(character, faction), "member")
 
     def _settle(self, question: tuple[object, ...]) -> bool:
         """Marks a membership, holder or pair as settled. Returns False if it already was."""
@@ -184,11 +184,13 @@ class WorldImport:
             linked = tuple(self._borders(note, existing or self._roster.next_id, neighbours[note]))
             self.added["border"] += len(linked)
             if not existing:
-                self._create(note, PlaceSet(self._roster.next_id, note.name, holder, linked))
+                self._create(note, events.PlaceSet(self._roster.next_id, note.name, holder, linked))
             else:
                 self._link_note(note, existing)
                 if linked:
-                    self._play.record(PlaceSet(existing, self._roster[existing], linked=linked))
+                    self._play.record(
+                        events.PlaceSet(existing, self._roster[existing], linked=linked)
+                    )
             if holder and self._settle(("holder", self._ids[note])):
                 self.added["holding"] += 1
                 if existing:
@@ -224,28 +226,28 @@ class WorldImport:
                     if said.setdefault(_pair(a, b), how) != how:
                         self._vault.warn(note.path, f"{other.name} is an enemy too, so no ally")
                     elif self._settle(_pair(a, b)):
-                        self._add(RelationSet(a, b, how), "relation")
+                        self._add(events.RelationSet(a, b, how), "relation")
 
     def _thread_or_clock(self, note: VaultNote) -> None:
         if existing := self._existing_id(note):
             self._link_note(note, existing)
         elif note.kind == "thread":
-            self._create(note, ThreadOpened(self._roster.next_id, note.name))
+            self._create(note, events.ThreadOpened(self._roster.next_id, note.name))
         else:
             size, filled = (whole_number("".join(note.fields[x][:1])) or 0 for x in _CLOCK_FIELDS)
             if 0 < size <= LARGEST_CLOCK and 0 <= filled <= size:
-                self._create(note, ClockSet(self._roster.next_id, note.name, size, filled))
+                self._create(note, events.ClockSet(self._roster.next_id, note.name, size, filled))
             else:
                 needs = f"`segments` from 1 to {LARGEST_CLOCK}, and no more `progress` than that"
                 self._vault.warn(note.path, f"a clock needs {needs}; it was left out")
 
 
-def _former_names(past: Sequence[Event]) -> Iterator[tuple[int, str]]:
+def _former_names(past: Sequence[events.Event]) -> Iterator[tuple[int, str]]:
     """Yields each id with a name that /rename has replaced. It replays only after a rename."""
-    if any(isinstance(event, Renamed) for event in past):
+    if any(isinstance(event, events.Renamed) for event in past):
         state = State()
         for event in (effect for each in past for effect in each.with_effects()):
-            if isinstance(event, Renamed):
+            if isinstance(event, events.Renamed):
                 yield event.id, state.roster.entries[event.id].name
             event.apply(state)
 

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path, PurePath
 from urllib.parse import unquote
 
-from regnal.events.story import ImportedMechanics, SessionImported
+from regnal.events import ImportedMechanics, SessionImported
 from regnal.importer.note import VaultNote, without_notion_id
 from regnal.importer.vault import Vault
 from regnal.storage.disk import replace_whole, writing

@@ -14,8 +14,7 @@ from regnal.chance.seeds import SeededRandom
 from regnal.dialogue.dialogue import checked
 from regnal.dialogue.game import Clock, Game, local_time
 from regnal.engine.play import Play
-from regnal.events.base import Event
-from regnal.events.story import NoteImported, SessionBegan, SessionImported, SessionTitled
+from regnal.events import Event, NoteImported, SessionBegan, SessionImported, SessionTitled
 from regnal.game.rulebook import RULEBOOK
 from regnal.importer.entries import WorldImport
 from regnal.importer.note import VaultNote

@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from markdown_it.tree import SyntaxTreeNode
 
-from regnal.events.base import Entry, Event
+from regnal.events import Entry, Event
 from regnal.journal.paragraphs import Span, paragraphs
 from regnal.tables.note_syntax import blocks_of, first_text
 from regnal.tables.vocabulary import Vocabulary

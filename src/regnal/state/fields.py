@@ -52,3 +52,9 @@ def prose_in(value: Any, hint: Any, about: int = 0) -> Iterator[Text]:
     elif isinstance(value, list) and inner:
         for each in value:
             yield from prose_in(each, inner[0], about)
+
+
+@cache
+def id_fields(kind: type) -> list[str]:
+    """Returns the names of the fields that hold an Id."""
+    return [name for name, hint in _hints(kind).items() if Id in (hint, *get_args(hint))]

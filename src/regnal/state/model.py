@@ -783,36 +783,37 @@ class State(Struct):
         found = (*threads, *prose_in(self, State))
         return [text for text in found if not isinstance(text[1], Secret) or text[1].told]
 
+    def spenders(self) -> list[Spender]:
+        """Returns who may spend in this phase, in order."""
+        realm, phase = self.realm, self.realm.turn.phase
+        if phase == "neutrals":
+            return [Spender(id) for id in self.current_factions if realm.stands_outside(id)]
+        found = [
+            Spender(faction, conflict)
+            for conflict, sides in realm.conflicts.items()
+            for faction in (sides.attackers if phase == "attackers" else sides.defenders)
+        ]
+        if phase == "attackers" and self.has_board:
+            # Rivals start their wars as the turn opens. This is the player's chance to start one.
+            attacking = {each.faction for each in found}
+            rivals = [id for id in self.current_factions if self.is_rival(id)]
+            for id in self.own_factions:
+                if id not in attacking and not all(realm.wars_between(id, it) for it in rivals):
+                    found.append(Spender(id))
+        return found
 
-def spenders(state: State) -> list[Spender]:
-    """Returns who may spend in this phase, in order."""
-    realm, phase = state.realm, state.realm.turn.phase
-    if phase == "neutrals":
-        return [Spender(id) for id in state.current_factions if realm.stands_outside(id)]
-    found = [
-        Spender(faction, conflict)
-        for conflict, sides in realm.conflicts.items()
-        for faction in (sides.attackers if phase == "attackers" else sides.defenders)
-    ]
-    if phase == "attackers" and state.has_board:
-        # Rivals start their wars as the turn opens. This is the player's chance to start one.
-        attacking = {each.faction for each in found}
-        rivals = [id for id in state.current_factions if state.is_rival(id)]
-        for id in state.own_factions:
-            if id not in attacking and not all(realm.wars_between(id, it) for it in rivals):
-                found.append(Spender(id))
-    return found
+    def income_now(self, faction: int) -> int:
+        """Returns its income: less with no land, and otherwise more in a saga's last third."""
+        income, board = self.realm.factions[faction].income, self.board
+        if self.has_board and board.places and not board.held_by(faction):
+            return max(LOWEST_INCOME, income - 1)
+        return min(HIGHEST_INCOME, income + 1) if self.in_last_third else income
 
+    def facts_at_hand(self, faction: int, conflict: int | None) -> list[Fact]:
+        """A faction's facts and its opponents', oldest first, so a new one renumbers none."""
+        parties = faction, *self.realm.opponents(faction, conflict)
+        return self.world.facts_about({id for it in parties for id in self.world.with_members(it)})
 
-def income_now(state: State, faction: int) -> int:
-    """Returns its income: less with no land, and otherwise more in a saga's last third."""
-    income, board = state.realm.factions[faction].income, state.board
-    if state.has_board and board.places and not board.held_by(faction):
-        return max(LOWEST_INCOME, income - 1)
-    return min(HIGHEST_INCOME, income + 1) if state.in_last_third else income
-
-
-def facts_at_hand(state: State, faction: int, conflict: int | None) -> list[Fact]:
-    """A faction's facts and its opponents', oldest first, so a new one renumbers none."""
-    parties = faction, *state.realm.opponents(faction, conflict)
-    return state.world.facts_about({id for it in parties for id in state.world.with_members(it)})
+    def secrets_held(self, holder: int, of: int) -> list[Secret]:
+        found = (each for each in self.world.secrets.values() if holder in each.known_to)
+        return [each for each in found if self.owner(each.about) == of]

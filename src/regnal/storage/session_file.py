@@ -13,8 +13,7 @@ from zlib import crc32
 import msgspec
 from msgspec import Struct
 
-from regnal.events.base import Entry, Event
-from regnal.events.registry import ANY_EVENT
+from regnal.events import ANY_EVENT, Entry, Event
 from regnal.storage.disk import discard, rename, stamp, sync_folder, write_synced
 from regnal.storage.folder import Folder
 from regnal.text.passage import ID

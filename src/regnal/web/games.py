@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from regnal.dialogue import dialogue
 from regnal.dialogue.dialogue import Dialogue, checked
-from regnal.events.base import Entry, Event
+from regnal.events import Entry, Event
 from regnal.storage.folder import Folder, Home
 from regnal.storage.session_file import SessionFile
 from regnal.text.refusal import Refusal

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from regnal.events.base import Moment
+from regnal.events import Moment
 from regnal.export.record import labels
 from regnal.export.record.incidents import Incident
 from regnal.export.record.record import Front, MapView, Record

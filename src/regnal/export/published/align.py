@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from regnal.campaign.linked_page import LinkedPage, Passage
 from regnal.campaign.public_page import without_notes
-from regnal.events.base import Moment
+from regnal.events import Moment
 from regnal.export.published.blocks import Block, words_of
 from regnal.journal import markdown
 from regnal.journal.markdown import BOLD, as_published

@@ -8,13 +8,10 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
+from regnal import events
 from regnal.campaign.history import History, read_timeline
 from regnal.campaign.linked_page import LinkedPage
 from regnal.campaign.public_page import PublicPage, without_notes
-from regnal.events.base import Event, Moment, Starred, Timeline
-from regnal.events.factions import FactionSet, GoalSet
-from regnal.events.saga import DecisionMade, DecisionPut, DecisionTold, SagaEnded
-from regnal.events.world import FactRecorded, ThreadOpened
 from regnal.export.published.align import GAP, PageEvent, align
 from regnal.export.published.blocks import Block, parse
 from regnal.journal.markdown import as_published
@@ -92,14 +89,14 @@ class Edits:
         told = ""  # by the last choice that the player made
         for each in page_events:
             match event := each.moment.event:
-                case DecisionPut(decision=decision):
+                case events.DecisionPut(decision=decision):
                     decisions |= {_plain(it.told): decision for it in decision.options}
-                case DecisionMade():
+                case events.DecisionMade():
                     told = told if event.by_rival else _news_text(each)
                     if each.is_cut and (cut := decisions.get(_news_text(each))):
                         unseen = [cut.situation, *(it.label for it in cut.options)]
                         self._edited.append((_spaced(" ".join(unseen)), each))
-                case DecisionTold() if each.is_cut and told:
+                case events.DecisionTold() if each.is_cut and told:
                     self._news[told] = ""
 
     def published(self, text: str) -> str:
@@ -126,7 +123,7 @@ class Edits:
         event = page_event.moment.event
         quotes = dict(self._facts)
         quotes.pop(_lasting_text(event), None)  # its own words are the page's already
-        if isinstance(event, SagaEnded | DecisionMade):
+        if isinstance(event, events.SagaEnded | events.DecisionMade):
             quotes = self._news | quotes
             quotes.pop(_news_text(page_event), None)
         if not quotes:
@@ -160,14 +157,14 @@ def _requoted(text: str, quotes: Iterable[tuple[str, str]], gap: str) -> str:
     return text
 
 
-def _lasting_text(event: Event) -> str:
+def _lasting_text(event: events.Event) -> str:
     """Returns the fact, thread or goal that the event brings into play, if it brings one."""
     match event:
-        case FactRecorded() | ThreadOpened():
+        case events.FactRecorded() | events.ThreadOpened():
             return _plain(event.text)
-        case FactionSet():
+        case events.FactionSet():
             return _plain(event.goal)
-        case GoalSet():
+        case events.GoalSet():
             return _plain(event.goal.text)
     return ""
 
@@ -203,7 +200,9 @@ class PublishedView:
             self._pages[number] = PublicPage(session, self.history.state, self._vocabulary)
         return self._pages[number]
 
-    def read(self, number: int, moments: list[Moment]) -> tuple[list[Block], list[PageEvent], int]:
+    def read(
+        self, number: int, moments: list[events.Moment]
+    ) -> tuple[list[Block], list[PageEvent], int]:
         """Returns a page's blocks, its events, and in how many a quotation was changed."""
         page = self._linked(number)
         text = FRONT_MATTER.sub(lambda front: "\n" * front[0].count("\n"), page.text)
@@ -226,7 +225,7 @@ class PublishedView:
         """
         return self._edits.published(public(played))
 
-    def timeline(self, *cut_kinds: type[Event], since: int = 1) -> Timeline:
+    def timeline(self, *cut_kinds: type[events.Event], since: int = 1) -> events.Timeline:
         """Returns the past, without those events of these kinds whose lines have been cut."""
         cut = [each for each in self._edits.cut if isinstance(each.event, cut_kinds)]
         return read_timeline(self.history, with_blocks=True, since=since, without=cut)
@@ -240,8 +239,10 @@ class PublishedView:
 
     def _can_skip(self, session: SessionFile, saved: str) -> bool:
         """Whether no other page can depend on it: it is unedited, and has no story to quote."""
-        events = (event for entry in session.live.values() for event in entry.events)
-        if session.number in self._pages or any(isinstance(each, Starred) for each in events):
+        recorded = (event for entry in session.live.values() for event in entry.events)
+        if session.number in self._pages or any(
+            isinstance(each, events.Starred) for each in recorded
+        ):
             return False
         try:
             return read_page(session.page) == saved

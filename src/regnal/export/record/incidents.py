@@ -5,11 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 
 from msgspec import Struct
 
-from regnal.events.board import PlaceTaken
-from regnal.events.oracle import Consulted
-from regnal.events.showdown import CardDrawn, CardRedrawn, ShowdownCalled, ShowdownWon
-from regnal.events.story import StoryTold
-from regnal.events.turn import ActionNarrated, SeenResult, TurnBegan, TurnEnded, verdict
+from regnal import events
 from regnal.export.published.align import PageEvent
 from regnal.export.published.blocks import Block, Roll, plain_block, scene_break
 from regnal.journal.markdown import as_published, escaped
@@ -26,7 +22,7 @@ _NO_VERB = re.compile(
 _TO = re.compile(r"((try|tries|attempt|attempts) )?to ", re.IGNORECASE)
 EPILOGUE = "epilogue"  # how the anchor of its heading begins
 # A die or card is still shown after a reroll, but its effects are not.
-_THROWS = (SeenResult, CardDrawn, CardRedrawn, Consulted)
+_THROWS = (events.SeenResult, events.CardDrawn, events.CardRedrawn, events.Consulted)
 
 
 class Attempt(Struct):
@@ -123,9 +119,9 @@ class PageReader:
     def read(self, page_event: PageEvent, cause: PageEvent, state: State) -> Incident | None:
         """Returns the event's incident, if it has one, given the state just after the event."""
         event, incident = page_event.moment.event, None
-        if isinstance(event, SeenResult):
+        if isinstance(event, events.SeenResult):
             incident = self._action(page_event, event, state)
-        elif isinstance(event, ShowdownCalled):
+        elif isinstance(event, events.ShowdownCalled):
             self._stakes = sentence(page_event.words(event.stakes))
         elif page_event.moment.news and not page_event.moment.superseded:
             incident = self._news(page_event, page_event.moment.news, state)
@@ -142,7 +138,7 @@ class PageReader:
             self._note_story(page_event, incident, state)
         played = page_event.moment.blocks
         has_words = any(isinstance(each, passage.Story | passage.Heading) for each in played)
-        if has_words and not (incident or isinstance(event, StoryTold)):
+        if has_words and not (incident or isinstance(event, events.StoryTold)):
             self._choice = None
         self._note_headings(page_event, incident, state)
         return incident
@@ -153,16 +149,18 @@ class PageReader:
         for played, block in page_event.blocks:
             if _is_phase(played):
                 self._phase_headings.add(id(block))
-            if state.realm.in_turn or isinstance(event, TurnEnded):
+            if state.realm.in_turn or isinstance(event, events.TurnEnded):
                 self._last_in_turn = block
-        if isinstance(event, TurnBegan) and page_event.heading:
+        if isinstance(event, events.TurnBegan) and page_event.heading:
             page_event.heading.anchor, page_event.heading.starts_turn = f"turn-{state.turn}", True
-        elif isinstance(event, TurnEnded):
+        elif isinstance(event, events.TurnEnded):
             self.turn_ends.add(id(self._last_in_turn))
         elif found and found.kind == "ending" and page_event.heading:
             page_event.heading.anchor = f"{EPILOGUE}-{state.turn}"
 
-    def _action(self, page_event: PageEvent, event: SeenResult, state: State) -> Incident | None:
+    def _action(
+        self, page_event: PageEvent, event: events.SeenResult, state: State
+    ) -> Incident | None:
         """Returns an action's incident. If a reroll's block was cut, it uses the roll before."""
         action = state.realm.turn.action(event.action)
         anchor = self._anchors.setdefault(event.action, f"action-{len(self._anchors) + 1}")
@@ -213,14 +211,14 @@ class PageReader:
         incident = Incident(state.turn, news.kind, weight, news.concerns, "", block)
         if not news.weight:  # only its star makes it news, so it has no words but the page's
             incident.text = shorten(" ".join(block.lines[:1]), 200)
-        elif isinstance(event, ShowdownWon) and page_event.mechanics:
+        elif isinstance(event, events.ShowdownWon) and page_event.mechanics:
             winner = page_event.words(state.roster[event.winner])
             incident.text = f"{winner or 'Someone'} had the final word."
             incident.question, self._stakes = self._stakes if winner else "", ""
         else:
             text = self._as_published(news, page_event)
             incident.text = f"{text}." if text.endswith(")") else sentence(text)
-        if isinstance(event, PlaceTaken):
+        if isinstance(event, events.PlaceTaken):
             ids = event.place, event.holder or 0, event.former or 0
             if all(page_event.words(state.roster[id]) for id in ids if id):
                 is_last = bool(event.former and not state.board.held_by(event.former))
@@ -236,13 +234,13 @@ class PageReader:
 
     def _note_story(self, page_event: PageEvent, incident: Incident | None, state: State) -> None:
         event, concerns = page_event.moment.event, page_event.moment.concerns
-        if isinstance(event, ActionNarrated):
+        if isinstance(event, events.ActionNarrated):
             action = state.realm.turn.action(event.action)
             incident = self._actions.get(event.action)
             concerns = tuple(filter(None, (action.faction, action.opponent)))
         elif showdown := state.showdowns.under_way:
             concerns = concerns or tuple(stake.who for stake in showdown.cast)
-        elif not incident and self.incidents and not isinstance(event, StoryTold):
+        elif not incident and self.incidents and not isinstance(event, events.StoryTold):
             incident = self._choice or self.incidents[-1].first  # it answers "What happens?"
         for played, block in page_event.blocks:
             if not isinstance(played, passage.Story):
@@ -261,7 +259,7 @@ class PageReader:
         for incident in self.incidents:
             block, conquest = incident.block, conquests.get(incident)
             if attempt := incident.attempt:
-                result = verdict(attempt.success).text
+                result = events.verdict(attempt.success).text
                 block.bullet = f"{escaped(f'{attempt.who}: {attempt.aim}')} (**{result}**)"
                 if not (conquest or incident.stock):  # either of which says who did what
                     block.report = incident.text

@@ -5,10 +5,7 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from regnal.events import world
-from regnal.events.base import Event
-from regnal.events.factions import ConflictSettled
-from regnal.events.turn import ActionResult, TurnBegan
+from regnal import events
 from regnal.export.published.align import PageEvent
 from regnal.export.record import labels
 from regnal.export.record.incidents import REPORTED, Attempt, Incident
@@ -42,7 +39,7 @@ class Record:
         moment, event = page_event.moment, page_event.moment.event
         if (moment.session, moment.entry) != self._entry:
             self._entry, self._first_new = (moment.session, moment.entry), state.roster.next_id
-        if isinstance(event, TurnBegan):
+        if isinstance(event, events.TurnBegan):
             if moment.session >= self._first:
                 self.land.note_view(state)
             for person in self.subjects.among(state.world.characters):
@@ -50,10 +47,12 @@ class Record:
                     person.first_ties = self.subjects.ties_of(person.id, state)
             if page_event.heading:
                 self._titles[moment.turn] = page_event.heading.lines[0]
-        if not voice.moment.blocks or isinstance(event, ActionResult):  # it changes no tie
+        if not voice.moment.blocks or isinstance(event, events.ActionResult):  # it changes no tie
             event.apply(state)
         else:
-            if isinstance(event, ConflictSettled) and (over := self.subjects.get(event.conflict)):
+            if isinstance(event, events.ConflictSettled) and (
+                over := self.subjects.get(event.conflict)
+            ):
                 self._last_ties[over] = self.subjects.ties_of(over.id, state)
             before = self.subjects.ties_before(moment.concerns, not voice.is_intact, state)
             event.apply(state)
@@ -122,17 +121,17 @@ class Record:
             if leader and SubjectTie(labels.REIGN, leader.id) in ties:
                 subject.leaders.append((leader, reign.turn))
 
-    def _note_facts(self, event: Event, page_event: PageEvent, state: State) -> None:
+    def _note_facts(self, event: events.Event, page_event: PageEvent, state: State) -> None:
         """Keeps facts with their dates, and struck facts too, since the state forgets both."""
         match event:
-            case world.FactRecorded() if about := self.subjects.get(event.about):
+            case events.FactRecorded() if about := self.subjects.get(event.about):
                 if text := page_event.words(event.text):
                     kind = SIGN_NAMES[event.sign] if event.sign else ""
                     about.facts.append(DatedFact(text, state.turn, kind, event.fortifies))
                     self._facts[event.fact] = about, about.facts[-1]
-            case world.FactSigned() if event.fact in self._facts:
+            case events.FactSigned() if event.fact in self._facts:
                 self._facts[event.fact][1].kind = SIGN_NAMES[event.sign]
-            case world.FactStruck() if event.fact in self._facts:
+            case events.FactStruck() if event.fact in self._facts:
                 about, fact = self._facts.pop(event.fact)
                 fact.struck = state.turn
                 if page_event.moment.session < self._first:
@@ -160,12 +159,12 @@ class Record:
             self.land.note_transfer(place, moment.session, text)
 
 
-def _named(event: Event) -> tuple[int, ...]:
+def _named(event: events.Event) -> tuple[int, ...]:
     """Returns those that a passage names, though it does not join their history."""
     match event:
-        case world.FactRecorded():
+        case events.FactRecorded():
             return (event.about,)
-        case world.CharacterNoted():
+        case events.CharacterNoted():
             return (event.character,)
     return ()
 

@@ -6,18 +6,12 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
+from regnal import events
 from regnal.engine.play import Play, ask_known, choices_of
 from regnal.engine.question import Choice, Hints, Question
-from regnal.events.board import PlaceTaken, RelationSet
-from regnal.events.changes import Change
-from regnal.events.factions import GoalReached
-from regnal.events.people import FateSet
-from regnal.events.saga import OfferMade
-from regnal.events.world import ProjectSet
 from regnal.game.rivals.scorer import Factor, Scorer
 from regnal.game.rules.content import saga_words, weights_of, wording
 from regnal.game.rules.effects import ChangeList, places_in, promised
-from regnal.game.rules.moves import Position
 from regnal.game.rules.people import replace_lost_leaders
 from regnal.game.rules.view import FactionView
 from regnal.state.model import Effect, Goal, State
@@ -135,7 +129,7 @@ def problem(state: State, giver: int, receiver: int, term: Term, others: list[Te
             return "that is one of the two"
         case "war on" if all(realm.wars_between(id, term.arg) for id in (giver, receiver)):
             return "both are at war with them already, so leave it out"
-        case "silence" if not Position(state).secrets_held(giver, receiver):
+        case "silence" if not state.secrets_held(giver, receiver):
             return f"no secret of {roster[receiver]} is known to {roster[giver]}"
     return ""
 
@@ -161,7 +155,7 @@ def effects_of(state: State, giver: int, receiver: int, terms: list[Term]) -> It
             case "war on":
                 yield from (Effect("war", (id, term.arg)) for id in (receiver, giver))
             case "silence":
-                secrets = Position(state).secrets_held(giver, receiver)
+                secrets = state.secrets_held(giver, receiver)
                 yield from (Effect("hush", (giver, each.id)) for each in secrets)
 
 
@@ -180,11 +174,11 @@ class Answer(Struct, frozen=True):
 
 def scorer_of(play: Play, faction: int) -> Scorer:
     temper = play.state.realm.factions[faction].temper
-    view = FactionView(play.state, faction, wording(play.content))
+    view = FactionView(play, faction)
     return Scorer(view, weights_of(play.content, temper))
 
 
-def foreseen(scorer: Scorer, effects: Iterable[Effect]) -> tuple[Change, ...]:
+def foreseen(scorer: Scorer, effects: Iterable[Effect]) -> tuple[events.Change, ...]:
     return ChangeList(scorer.view.state, scorer.view.words, Random(0)).make(effects)
 
 
@@ -205,20 +199,20 @@ def weighed(scorer: Scorer, other: int, effects: Iterable[Effect]) -> list[Facto
     return factors
 
 
-def reaches(change: Change, faction: int, goal: Goal) -> bool:
+def reaches(change: events.Change, faction: int, goal: Goal) -> bool:
     """Whether the change would reach the faction's goal."""
     match change, goal.kind:
-        case PlaceTaken(), "hold":
+        case events.PlaceTaken(), "hold":
             return (change.place, change.holder) == (goal.target, faction)
-        case PlaceTaken(), "deny":
+        case events.PlaceTaken(), "deny":
             return (change.place, change.former) == (goal.target, goal.other)
-        case FateSet(), "free":
+        case events.FateSet(), "free":
             return change.character == goal.target
-        case RelationSet(relation="allied"), "ally":
+        case events.RelationSet(relation="allied"), "ally":
             return {change.a, change.b} == {faction, goal.target}
-        case ProjectSet(), "build":
+        case events.ProjectSet(), "build":
             return change.project == goal.target and change.is_finished
-    return change == GoalReached(faction)
+    return change == events.GoalReached(faction)
 
 
 def is_worth_it(scorer: Scorer, other: int, effects: Iterable[Effect]) -> bool:
@@ -286,7 +280,7 @@ def make_offer(play: Play) -> None:
     maker.offer = state.decisions.offers_ever
     said = gist(state, giver, receiver, terms, saga_words(play.content).terms)
     changes = maker.make(effects) if accepted else ()
-    offer = OfferMade(maker.offer, giver, receiver, named, accepted, reason, price, said)
+    offer = events.OfferMade(maker.offer, giver, receiver, named, accepted, reason, price, said)
     play.record(replace(offer, changes=changes))
     if any(it.startswith(("pay", "demand")) for it in (named if accepted else price)):
         play.tell(wording(play.content).phrases["tribute_binds"])

@@ -8,11 +8,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.engine.play import Play
-from regnal.events.factions import ConflictSettled
+from regnal.events import ConflictSettled
 from regnal.game.rivals.motives import NEW_PROJECT, is_courting, motives, restraints
 from regnal.game.rules.aims import price
 from regnal.game.rules.arguments import MOST_ARGUMENTS, Case, as_argument, chance, offers
-from regnal.game.rules.content import Temper, Weights, Words, tempers, weights_of, wording
+from regnal.game.rules.content import Temper, Weights, tempers, weights_of, wording
 from regnal.game.rules.factions import start_war
 from regnal.game.rules.moves import Position
 from regnal.game.rules.view import FactionView, Motive, unused_project_names
@@ -41,9 +41,7 @@ class Candidate(Struct, frozen=True):
         return max(specific, key=lambda it: self.weights[it.name], default=first)
 
 
-def case_for(
-    position: Position, faction: int, move: Move, words: Words, leader: int | None = None
-) -> Case:
+def case_for(position: Position, faction: int, move: Move, leader: int | None) -> Case:
     """Both sides, as Regnal argues them.
 
     All that is true of the land and the place counts. Of each faction's own facts only the
@@ -56,7 +54,7 @@ def case_for(
     to_seize = any(it.seizes and it.die is None for it in own)
     sides: dict[str, list[Argument]] = {"for": [], "against": []}
     heard: list[tuple[str, str | None]] = []
-    for offer in offers(position, faction, move, words, leader, bearing=True):
+    for offer in offers(position, faction, move, leader, bearing=True):
         fact = offer.fact
         if offer.bears and fact and (fact.about not in position.places or fact.role == "asset"):
             kind = offer.side, "-" if isinstance(fact, Secret) else fact.sign
@@ -95,7 +93,7 @@ def rank(
     worths.sort(key=itemgetter(0), reverse=True)
     options: list[Candidate] = []
     for worth, move, cost, reasons in worths[:MOST_WEIGHED]:
-        odds = chance(case_for(view, view.me, move, view.words, view.sent_on(move)).modifier)
+        odds = chance(case_for(view, view.me, move, view.sent_on(move)).modifier)
         paid = 1 if move.on == "project" else cost  # a project gains as much as is paid
         # Picking evenly, each move outweighs all after it, whatever they cost.
         score = 0.1 ** len(options) if temper.picks_evenly else odds * worth / paid
@@ -161,7 +159,7 @@ def ranked(
     play: Play, faction: int, may_strike: Collection[int]
 ) -> tuple[FactionView, list[Candidate]]:
     """Seeded once a turn, so that it does what it opened a conflict for."""
-    view = FactionView(play.state, faction, wording(play.content))
+    view = FactionView(play, faction)
     seed = play.random(f"turn {play.state.turn}, rival {faction}").getrandbits(32)
     temper = view.realm.factions[faction].temper
     weights = weights_of(play.content, temper)

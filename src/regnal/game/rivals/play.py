@@ -7,12 +7,10 @@ from zlib import crc32
 
 from msgspec.structs import replace
 
+from regnal import events
 from regnal.chance.table import Content
 from regnal.engine.play import Play, ask_known
 from regnal.engine.question import Choice, Suggestion
-from regnal.events.factions import MovesWeighed, TemperSet
-from regnal.events.turn import UNSEEN, ActionDeclared, HiddenWork, Passed, result_mark
-from regnal.events.world import ProjectSet, SecretKept
 from regnal.game.rivals.motives import NEW_PROJECT
 from regnal.game.rivals.planner import Candidate, case_for, plan, rank, ranked
 from regnal.game.rules import actions, aims
@@ -21,7 +19,7 @@ from regnal.game.rules.content import DEFAULT_TEMPER, Words, tempers, weights_of
 from regnal.game.rules.moves import Position, gone
 from regnal.game.rules.story import turn_on_moves
 from regnal.game.rules.view import FactionView, unused_project_names
-from regnal.state.model import EXPOSE, Action, Move, Project, Spender, State, spenders
+from regnal.state.model import EXPOSE, Action, Move, Project, Spender, State
 from regnal.state.news import NOTABLE
 from regnal.state.roster import FACTION
 from regnal.text.matching import one_of
@@ -43,7 +41,7 @@ def make_rival(play: Play) -> None:
     faction = ask_known(play, "faction", "Which faction shall Regnal play?", FACTION)
     temper = one_of(tempers(play.content).tempers, "temper")(play.given("temper") or DEFAULT_TEMPER)
     turn_on_moves(play)
-    play.record(TemperSet(faction, temper))
+    play.record(events.TemperSet(faction, temper))
 
 
 def make_mine(play: Play) -> None:
@@ -53,10 +51,10 @@ def make_mine(play: Play) -> None:
     if play.state.in_saga and not play.state.has_rivalry:
         others = [id for id in roster.current(FACTION) if id != faction]
         moods = tempers(play.content).moods
-        play.record_all(TemperSet(id, moods[n % len(moods)]) for n, id in enumerate(others))
+        play.record_all(events.TemperSet(id, moods[n % len(moods)]) for n, id in enumerate(others))
     elif not play.state.is_rival(faction):
         raise Refusal(f"{roster[faction]} is yours already; /rival hands it to Regnal.")
-    play.record(TemperSet(faction, None))
+    play.record(events.TemperSet(faction, None))
     for id in world.able(faction):
         office = world.characters[id].office or "member"
         traits = "; ".join(fact.text for fact in world.facts_about([id]))
@@ -65,7 +63,7 @@ def make_mine(play: Play) -> None:
     for secret in [each for each in world.secrets.values() if each.about == faction]:
         if not secret.told:
             with play.quietly():
-                play.record(SecretKept(secret.id, faction, secret.text))
+                play.record(events.SecretKept(secret.id, faction, secret.text))
             play.rows.append(row(quiet("Its secret: "), secret.text))
     for id, project in world.projects.items():
         if project.faction == faction and project.hidden:
@@ -111,13 +109,13 @@ def spend_for_rival(play: Play, spender: Spender, *, explained: bool = True) -> 
         if victim in here or not (victim or waits):
             _declare(play, spender, view, option, options if explained else [])
             return
-    play.record(Passed(spender))
+    play.record(events.Passed(spender))
 
 
 def _later_conflicts(state: State, spender: Spender) -> Iterator[int]:
     """Those in which the faction has yet to spend this turn."""
     realm = state.realm
-    due = (each for each in spenders(state) if each not in (spender, *realm.turn.done))
+    due = (each for each in state.spenders() if each not in (spender, *realm.turn.done))
     yield from (each.conflict for each in due if each.faction == spender.faction and each.conflict)
     if realm.turn.phase == "attackers":
         conflicts = realm.conflicts.items()
@@ -131,18 +129,22 @@ def _declare(
     hides = tempers(play.content).named(realm.factions[me].temper).hides_projects
     weighed = [option, *(each for each in options if each is not option)][:MOST_SHOWN]
     if options:
-        play.record(MovesWeighed(me, tuple(_weighed(view, each, hides) for each in weighed)))
+        play.record(events.MovesWeighed(me, tuple(_weighed(view, each, hides) for each in weighed)))
     if move.on == "project" and move.target == NEW_PROJECT:
         move = replace(move, target=play.state.roster.next_id)
         rng = play.random(f"project {move.target}")
         project = Project(me, rng.choice(PROJECT_SIZES), hidden=hides)
         name = rng.choice(unused_project_names(view))
-        play.record(ProjectSet(move.target, name, project, quiet=True))
+        play.record(events.ProjectSet(move.target, name, project, quiet=True))
     aim, why = _aim(view, move), reason(view, replace(option, move=move))
     conflict = aims.conflict_for(play, spender, move)
-    declared = ActionDeclared(realm.actions_ever + 1, me, conflict, UNSEEN, option.cost)
+    declared = events.ActionDeclared(
+        realm.actions_ever + 1, me, conflict, events.UNSEEN, option.cost
+    )
     if move.on == "project" and view.world.projects[move.target].hidden:
-        declared = replace(declared, hidden=HiddenWork(move, aim, why), led_by=view.sent_on(move))
+        declared = replace(
+            declared, hidden=events.HiddenWork(move, aim, why), led_by=view.sent_on(move)
+        )
     else:
         declared = replace(declared, aim=aim, move=move, reason=why, led_by=view.sent_on(move))
     play.record(declared)
@@ -159,13 +161,13 @@ def _touches_player(state: State, other: int | None) -> bool:
 def _weighed(view: FactionView, option: Candidate, hides: bool) -> tuple[str, str]:
     project = view.world.projects.get(option.move.target)
     if option.move.on == "project" and (project.hidden if project else hides):
-        return UNSEEN, "It keeps this to itself."
+        return events.UNSEEN, "It keeps this to itself."
     terms = f"{option.chance:.0%}, {counted(option.cost, 'token')}"
     return f"{brief_aim(view, option.move)} ({terms})", reason(view, option)
 
 
 def _suggest(play: Play, spender: Spender, rng: Random) -> list[Suggestion]:
-    view = FactionView(play.state, spender.faction, wording(play.content))
+    view = FactionView(play, spender.faction)
     weights, temper = weights_of(play.content, None), tempers(play.content).named(None)
     opponents = aims.may_strike(play.state, spender.faction)
     options = rank(view, weights, temper, rng.getrandbits(32), opponents)
@@ -179,10 +181,10 @@ def _suggest(play: Play, spender: Spender, rng: Random) -> list[Suggestion]:
 def filled_case(play: Play, action: Action) -> tuple[Case, int | None]:
     """Regnal's arguments about an action, and the other faction that it touches now."""
     move = action.move or action.unseen
-    position, words = Position(play.state), wording(play.content)
-    if move is None or gone(position, action, move, words):
+    position = Position(play)
+    if move is None or gone(position, action, move):
         return Case(against=True), None
-    return case_for(position, action.faction, move, words, action.led_by), position.opponent(move)
+    return case_for(position, action.faction, move, action.led_by), position.opponent(move)
 
 
 def resolve_unasked(play: Play, action: Action, case: Case | None = None) -> None:
@@ -214,7 +216,7 @@ def _resolve_in_passing(play: Play, action: Action, case: Case) -> None:
     with play.quietly():
         resolve_unasked(play, action, case)
     said = _outcome(play.state, action, wording(play.content))
-    mark = quiet("? ") if action.unseen else result_mark(action.success)
+    mark = quiet("? ") if action.unseen else events.result_mark(action.success)
     news = [it.news for it in play.news[told:] if it.weight >= NOTABLE and it.news.kind != "built"]
     rows = [row(mark, said, hang=2), *(row(strong(f"{it.text}."), indent=2) for it in news)]
     play.rows += (replace(each, on_page=True) for each in rows)

@@ -6,13 +6,9 @@ from random import Random
 
 from msgspec.structs import asdict
 
+from regnal import events
 from regnal.chance.rolls import roll_named
 from regnal.engine.play import Play
-from regnal.events.board import MapLaidOut, PlaceSet, RelationSet
-from regnal.events.factions import FactionSet, TemperSet
-from regnal.events.people import Appointed
-from regnal.events.story import StoryTold
-from regnal.events.world import CharacterNoted, FactRecorded, Joined, SecretKept
 from regnal.game.rules.content import tempers, wording
 from regnal.game.rules.factions import NAME_TABLE, start_war
 from regnal.game.rules.goals import read_goals
@@ -58,17 +54,19 @@ def roll_realm(play: Play, *, for_saga: bool = False) -> None:
         template = next(lists["goals"])
         goals.append(filled(template, place=places[far], home=places[own[0]], other=holder))
     number = wording(play.content).phrases["numbers"].split()[count - 1]
-    play.record(StoryTold(filled(next(lists["openings"]), count=number), plain=True))
+    play.record(events.StoryTold(filled(next(lists["openings"]), count=number), plain=True))
     for name, land, goal in zip(everyone, lands, goals, strict=True):
         held = listed(places[at] for at in land)
         goal = goal or wording(play.content).phrases["no_goal"]
         words = filled(next(lists["introductions"]), faction=name, places=held, goal=goal)
-        play.record(StoryTold(words, plain=True))
+        play.record(events.StoryTold(words, plain=True))
     turn_on_moves(play)
     for name, temper in zip(newcomers, cycle(rng.sample(moods, len(moods))), strict=False):
         factions.append(state.roster.next_id)
-        play.record(FactionSet(factions[-1], name, 2 if count > 3 else 3, goals[len(factions) - 1]))
-        play.record(TemperSet(factions[-1], temper))
+        play.record(
+            events.FactionSet(factions[-1], name, 2 if count > 3 else 3, goals[len(factions) - 1])
+        )
+        play.record(events.TemperSet(factions[-1], temper))
         drawn = {key: next(each) for key, each in lists.items()}
         _describe(play, factions[-1], drawn, rng)
         if not for_saga:  # which supplies its own people
@@ -87,8 +85,8 @@ def add_rivals(play: Play, count: int, rng: Random) -> None:
     wanted = count - len(play.state.current_factions)
     for name in _faction_names(play, wanted, rng):
         id = play.state.roster.next_id
-        play.record(FactionSet(id, name, 2, ""))
-        play.record(TemperSet(id, rng.choice(tempers(play.content).moods)))
+        play.record(events.FactionSet(id, name, 2, ""))
+        play.record(events.TemperSet(id, rng.choice(tempers(play.content).moods)))
 
 
 def _lands(count: int, rng: Random) -> list[list[Hex]]:
@@ -142,9 +140,9 @@ def _faction_names(play: Play, count: int, rng: Random) -> list[str]:
 
 def _describe(play: Play, faction: int, drawn: dict[str, str], rng: Random) -> None:
     world = play.state.world
-    play.record(FactRecorded(world.facts_ever + 1, faction, drawn["strengths"], "+"))
-    play.record(FactRecorded(world.facts_ever + 1, faction, drawn["weaknesses"], "-"))
-    play.record(SecretKept(world.facts_ever + 1, faction, drawn["secrets"], told=False))
+    play.record(events.FactRecorded(world.facts_ever + 1, faction, drawn["strengths"], "+"))
+    play.record(events.FactRecorded(world.facts_ever + 1, faction, drawn["weaknesses"], "-"))
+    play.record(events.SecretKept(world.facts_ever + 1, faction, drawn["secrets"], told=False))
 
 
 def _add_head(play: Play, faction: int, title: str, everyone: list[str], rng: Random) -> None:
@@ -158,8 +156,8 @@ def _add_head(play: Play, faction: int, title: str, everyone: list[str], rng: Ra
     given, trait = unused("Given name"), unused("Person's trait")
     family = family_name(play, roster[faction], everyone, rng)
     leader, note = roster.next_id, filled(title, faction=roster[faction], trait=trait)
-    play.record(CharacterNoted(leader, f"{given} {family}", note))
-    play.record_all([Joined(leader, faction), Appointed(leader, LEADER)])
+    play.record(events.CharacterNoted(leader, f"{given} {family}", note))
+    play.record_all([events.Joined(leader, faction), events.Appointed(leader, LEADER)])
 
 
 def _draw_map(play: Play, places: dict[Hex, str], holders: dict[Hex, int], rng: Random) -> None:
@@ -173,8 +171,8 @@ def _draw_map(play: Play, places: dict[Hex, str], holders: dict[Hex, int], rng: 
     for at, name in places.items():
         ids[at] = play.state.roster.next_id
         neighbours = tuple(ids[a] for a, b in links if b == at)
-        play.record(PlaceSet(ids[at], name, holders[at], neighbours))
-    play.record(MapLaidOut(tuple((id, at) for at, id in ids.items())))
+        play.record(events.PlaceSet(ids[at], name, holders[at], neighbours))
+    play.record(events.MapLaidOut(tuple((id, at) for at, id in ids.items())))
 
 
 def _first_quarrel(play: Play, rng: Random) -> None:
@@ -188,7 +186,7 @@ def _first_quarrel(play: Play, rng: Random) -> None:
     if not play.state.realm.conflicts:
         attacker, defender, over = rng.choice(borders)
         start_war(play, attacker, defender, over)
-        play.record(RelationSet(attacker, defender, "wary"))
+        play.record(events.RelationSet(attacker, defender, "wary"))
 
 
 def introduction(play: Play) -> list[Row]:

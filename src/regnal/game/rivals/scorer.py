@@ -7,27 +7,12 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from regnal.events.board import PactEnded, PactMade, PlaceTaken, RelationSet
-from regnal.events.changes import Change
-from regnal.events.factions import ConflictSet, GoalReached, TokensChanged
-from regnal.events.people import Appointed, BennieAwarded, FateSet
-from regnal.events.world import FactRecorded, FactStruck, Joined, ProjectSet, SecretFound
+from regnal import events
 from regnal.game.rivals.motives import motives
 from regnal.game.rules.aims import HELD_LAND_COSTS
 from regnal.game.rules.content import Weights
 from regnal.game.rules.view import FactionView, Motive
-from regnal.state.model import (
-    BEFRIEND,
-    HEIR,
-    LEADER,
-    RELATIONS,
-    TAKE,
-    Fate,
-    GoalKind,
-    Move,
-    Pact,
-    income_now,
-)
+from regnal.state.model import BEFRIEND, HEIR, LEADER, RELATIONS, TAKE, Fate, GoalKind, Move, Pact
 
 _RANKS = {LEADER: 1.7, HEIR: 1.3}
 _FURTHER = (1.35, 1.1, 0.6, 0.35)  # by how many of its sign there are; only two are argued
@@ -50,43 +35,43 @@ class Scorer:
     def __init__(self, view: FactionView, weights: Weights) -> None:
         self.view, self.weights, self.me = view, weights, view.me
 
-    def worth(self, changes: Iterable[Change]) -> float:
+    def worth(self, changes: Iterable[events.Change]) -> float:
         return sum(factor.value for factor in self.factors(changes))
 
-    def factors(self, changes: Iterable[Change]) -> Iterator[Factor]:
+    def factors(self, changes: Iterable[events.Change]) -> Iterator[Factor]:
         view, weights = self.view, self.weights
         for change in changes:
             match change:
-                case PlaceTaken():
+                case events.PlaceTaken():
                     yield from self._land(change)
-                case FactRecorded():
+                case events.FactRecorded():
                     yield self._fact(change.about, change.sign)
-                case FactStruck():
+                case events.FactStruck():
                     fact = view.world.facts[change.fact]
                     lost = self._fact(fact.about, fact.sign, held=1)
                     yield Factor(-lost.value, lost.why)
-                case TokensChanged():
+                case events.TokensChanged():
                     yield self._for(change.faction, self._tokens(change), "tokens")
-                case ProjectSet():
+                case events.ProjectSet():
                     yield self._project(change)
-                case SecretFound():
+                case events.SecretFound():
                     owner = view.owner(view.world.secrets[change.fact].about)
                     value = weights["secret"] * (1 if change.finder in change.known_to else -1)
                     yield self._for(change.finder, value, "mark")
                     yield self._for(owner, -value * 2.5, "silence", change.finder)
-                case FateSet() | Joined() | Appointed():
+                case events.FateSet() | events.Joined() | events.Appointed():
                     yield from self._person(change)
-                case BennieAwarded():
+                case events.BennieAwarded():
                     yield self._for(view.owner(change.who), weights["bennie"], "mark")
-                case GoalReached():
+                case events.GoalReached():
                     yield self._for(change.faction, weights["triumph"], "mark")
-                case RelationSet() if self.me in (change.a, change.b):
+                case events.RelationSet() if self.me in (change.a, change.b):
                     yield from self._relation(change)
-                case PactMade() if self.me in (change.pact.a, change.pact.b):
+                case events.PactMade() if self.me in (change.pact.a, change.pact.b):
                     yield from self._pact(change.pact)
-                case PactEnded() if change.broken_by == self.me:
+                case events.PactEnded() if change.broken_by == self.me:
                     yield Factor(-weights["honour"], "sworn", is_promise=True)
-                case ConflictSet() if change.conflict not in view.realm.conflicts:
+                case events.ConflictSet() if change.conflict not in view.realm.conflicts:
                     yield from self._war(change)
 
     def is_afraid_of(self, other: int) -> bool:
@@ -117,7 +102,7 @@ class Scorer:
             return view.owner(view.goal.target or 0) == other
         return other in view.goals and not view.means_well
 
-    def _tokens(self, change: TokensChanged) -> float:
+    def _tokens(self, change: events.TokensChanged) -> float:
         """They count for more where they make or break the price of a seizure."""
         view = self.view
         held = view.realm.factions[change.faction].tokens
@@ -125,7 +110,7 @@ class Scorer:
         is_keen = view.places and (view.enemies_of[change.faction] or view.goal.kind == "hold")
         return self.weights["token"] * (change.by * 0.7 + (seizures if is_keen else 0))
 
-    def _project(self, change: ProjectSet) -> Factor:
+    def _project(self, change: events.ProjectSet) -> Factor:
         now, was = change.now, self.view.world.projects.get(change.project)
         is_aim = change.project == self.view.goal.target
         steps = max(1, now.filled - was.filled) if was else 1
@@ -138,7 +123,7 @@ class Scorer:
         goal = self.view.goal
         return self.weights["last_piece"] if (goal.kind, goal.target) == (kind, target) else 0
 
-    def _land(self, change: PlaceTaken) -> Iterator[Factor]:
+    def _land(self, change: events.PlaceTaken) -> Iterator[Factor]:
         view, weights, place = self.view, self.weights, change.place
         if change.holder == self.me:
             seizure = Move("", place, "place", TAKE, True)
@@ -170,16 +155,18 @@ class Scorer:
             value *= at_war * (1 if about == owner else 0.65)
         return self._for(owner, value * _FURTHER[min(max(0, others), 3)] * lasting, "mark")
 
-    def _person(self, change: FateSet | Joined | Appointed) -> Iterator[Factor]:
+    def _person(
+        self, change: events.FateSet | events.Joined | events.Appointed
+    ) -> Iterator[Factor]:
         view, id = self.view, change.character
         who = view.world.character(id)
         few = 1.3 if who.faction and len(view.world.with_members(who.faction)) <= 3 else 1
         value = self.weights["person"] * _RANKS.get(who.office or "", 1) * few
         value *= 2.5 if id == view.goal.target else 1
-        if isinstance(change, Joined):
+        if isinstance(change, events.Joined):
             yield self._for(who.faction, -value * _WHOLE[who.fate], "person", id)
             yield self._for(change.faction, self.weights["person"] * 0.7, "person", id)
-        elif isinstance(change, FateSet):
+        elif isinstance(change, events.FateSet):
             difference = _WHOLE[change.fate] - _WHOLE[who.fate]
             yield self._for(who.faction, value * difference, "person", id)
             for captor, sign in ((who.by, -1), (change.by, 1)):
@@ -191,7 +178,7 @@ class Scorer:
         best = max(found[1:], key=lambda it: self.weights[it.name], default=None)
         return self.weights["friendship"] * min(sum(self.weights[it.name] for it in found), 7), best
 
-    def _relation(self, change: RelationSet) -> Iterator[Factor]:
+    def _relation(self, change: events.RelationSet) -> Iterator[Factor]:
         other = change.b if change.a == self.me else change.a
         now = self.view.board.relation(self.me, other)
         steps = RELATIONS.index(change.relation) - RELATIONS.index(now)
@@ -210,7 +197,7 @@ class Scorer:
             owed = sum(it.kind == "tribute" and it.a == pact.a for it in view.board.pacts)
             if pact.a == self.me:
                 yield Factor(-turns * self.weights["token"] * (1 + owed), "tokens_lost")
-            elif owed < income_now(view.state, other):
+            elif owed < view.state.income_now(other):
                 yield Factor(min(turns, 4) * self.weights["token"] * 0.9, "tokens_gained")
         if not trust and pact.kind != "tribute":
             yield Factor(-2, "betrayed", other, is_promise=True)
@@ -238,7 +225,7 @@ class Scorer:
         yield Factor(value * trust, "friendship", other, is_promise=True, motive=motive)
         yield Factor(-self.weights["freedom"], "nothing", other, is_promise=True)
 
-    def _war(self, change: ConflictSet) -> Iterator[Factor]:
+    def _war(self, change: events.ConflictSet) -> Iterator[Factor]:
         view, (attacker, defender) = self.view, change.sides.everyone[:2]
         if self.me in (attacker, defender):
             other = defender if attacker == self.me else attacker

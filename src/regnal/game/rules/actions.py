@@ -4,21 +4,11 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from regnal import events
 from regnal.chance.dice import die
 from regnal.engine.play import SKIPS, Play
 from regnal.engine.question import Choice, Question, enter, numbers
-from regnal.events.changes import Change
-from regnal.events.turn import (
-    ActionNarrated,
-    ActionRerolled,
-    ActionRetracted,
-    ActionRolled,
-    UnseenRolled,
-    action_title,
-    rolled_line,
-)
 from regnal.game.rules.arguments import Case, about, argue, chance, given, odds, succeeds
-from regnal.game.rules.content import wording
 from regnal.game.rules.moves import Position, changes, gone
 from regnal.game.rules.people import replace_lost_leaders
 from regnal.state.model import EXPOSE, OWN_DICE, Action, Move
@@ -41,9 +31,9 @@ def roll(play: Play, action: Action, case: Case, *, unasked: bool = False) -> No
     success = succeeds(face, case.modifier)
     made, remark = _outcome(play, action, action.unseen or action.move, face, success)
     if action.unseen:
-        play.record(UnseenRolled(action.id, face, success, case.pros, case.cons, made))
+        play.record(events.UnseenRolled(action.id, face, success, case.pros, case.cons, made))
         return
-    rolled = ActionRolled(action.id, face, success, case.pros, case.cons)
+    rolled = events.ActionRolled(action.id, face, success, case.pros, case.cons)
     play.record(replace(rolled, changes=made, remark=remark))
     if not action.move:
         name = play.state.roster[action.faction]
@@ -52,16 +42,16 @@ def roll(play: Play, action: Action, case: Case, *, unasked: bool = False) -> No
 
 def _outcome(
     play: Play, action: Action, move: Move | None, face: int, success: bool
-) -> tuple[tuple[Change, ...], str]:
+) -> tuple[tuple[events.Change, ...], str]:
     if move is None:
         return (), ""
-    position, words = Position(play.state), wording(play.content)
-    if remark := gone(position, action, move, words):
+    position = Position(play)
+    if remark := gone(position, action, move):
         return (), remark
     rng = play.random(f"action {action.id}, outcome")
-    made = changes(position, action, move, face, success, words, rng)
+    made = changes(position, action, move, face, success, rng)
     found_nothing = move.effect == EXPOSE and success and not made
-    return made, words.phrases["nothing_hidden"] if found_nothing else ""
+    return made, position.words.phrases["nothing_hidden"] if found_nothing else ""
 
 
 def _own_die(play: Play, action: Action, modifier: int, so_far: Sequence[Row] = ()) -> int | None:
@@ -83,10 +73,12 @@ def _own_die(play: Play, action: Action, modifier: int, so_far: Sequence[Row] = 
 
 def narrate(play: Play, action: Action, plain: str = "") -> None:
     """`plain` is the sentence that Enter leaves."""
-    so_far = [row(*action_title(play.state, action))]
+    so_far = [row(*events.action_title(play.state, action))]
     choices = [Choice("", plain, "Keep these words" if plain else "Skip")]
     if not action.unseen:
-        so_far.append(row(*rolled_line(action.die or 0, action.pros, action.cons, action.success)))
+        so_far.append(
+            row(*events.rolled_line(action.die or 0, action.pros, action.cons, action.success))
+        )
         choices += [Choice("/reroll", label="Reroll the die"), _inspiration(action)]
     question = Question(
         "What happens?",
@@ -102,7 +94,7 @@ def narrate(play: Play, action: Action, plain: str = "") -> None:
 
 def tell(play: Play, action: Action, text: str, *, plain: bool) -> None:
     """Records the narration, after which the roll stands."""
-    play.record(ActionNarrated(action.id, text, plain))
+    play.record(events.ActionNarrated(action.id, text, plain))
     replace_lost_leaders(play)
 
 
@@ -119,6 +111,6 @@ def reroll(play: Play) -> None:
     face = _own_die(play, action, modifier) or D6.throw(play.random(name)).total
     success = succeeds(face, modifier)
     if play.state.inverses:
-        play.record(ActionRetracted(action.id))
+        play.record(events.ActionRetracted(action.id))
     made, remark = _outcome(play, action, action.move, face, success)
-    play.record(ActionRerolled(action.id, face, success, changes=made, remark=remark))
+    play.record(events.ActionRerolled(action.id, face, success, changes=made, remark=remark))

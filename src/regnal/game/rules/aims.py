@@ -8,24 +8,14 @@ from regnal.chance.rolls import roll_named
 from regnal.chance.table import Content
 from regnal.engine.play import Play, choices_of
 from regnal.engine.question import Choice, Hints, Question, Suggestion, enter
-from regnal.events.turn import ActionDeclared, LeaderLost, Passed
+from regnal.events import ActionDeclared, LeaderLost, Passed
 from regnal.game.rules.arguments import offers
 from regnal.game.rules.content import wording
 from regnal.game.rules.factions import start_war
 from regnal.game.rules.goal_status import how_near
 from regnal.game.rules.moves import Position, betrayal, legal_moves, read_move, stake
 from regnal.game.rules.people import first_name, people_named
-from regnal.state.model import (
-    HIGHEST_INCOME,
-    TAKE,
-    Action,
-    Move,
-    Spender,
-    State,
-    facts_at_hand,
-    income_now,
-    spenders,
-)
+from regnal.state.model import HIGHEST_INCOME, TAKE, Action, Move, Spender, State
 from regnal.state.roster import CONFLICT
 from regnal.text.matching import matches
 from regnal.text.private import public, split_outside_notes
@@ -58,8 +48,8 @@ def read_aim(play: Play, faction: int, aim: str) -> tuple[Move | None, str]:
         return None, ""
     if re.fullmatch(r"[-+#\d ,;]+", aim):
         return None, "Numbers choose arguments, and those are asked for later."
-    move, doubt = read_move(aim, faction, Position(play.state), wording(play.content))
-    if move and not _is_in_time(play.state, faction, move):
+    move, doubt = read_move(aim, faction, Position(play))
+    if move and _is_too_late(play.state, faction, move):
         return None, _TOO_LATE[play.state.realm.turn.phase]
     return move, doubt
 
@@ -72,24 +62,23 @@ def may_strike(state: State, faction: int) -> list[int]:
     return [] if state.realm.turn.phase == "neutrals" else others
 
 
-def _is_in_time(state: State, faction: int, move: Move) -> bool:
-    return not move.hostile or state.opponent(move) in (None, *may_strike(state, faction))
+def _is_too_late(state: State, faction: int, move: Move) -> bool:
+    return move.hostile and state.opponent(move) not in (None, *may_strike(state, faction))
 
 
 def bearing(play: Play, faction: int, aim: str) -> list[tuple[str, str]]:
     """Returns the board's arguments about an aim, each after its side."""
     move, _ = read_aim(play, faction, aim)
-    found = offers(Position(play.state), faction, move, wording(play.content)) if move else []
+    found = offers(Position(play), faction, move, None) if move else []
     return [(each.side, each.text) for each in found if each.bears and each.side]
 
 
 def _moves(play: Play, faction: int) -> Iterator[Choice]:
     """Yields each move that the faction could make now."""
-    state, position = play.state, Position(play.state)
-    in_reach = {None, *may_strike(state, faction)}
+    state, position = play.state, Position(play)
     for kind, rule in wording(play.content).moves.items():
         for move in legal_moves(position, faction, kind, rule):
-            if not move.hostile or state.opponent(move) in in_reach:
+            if not _is_too_late(state, faction, move):
                 name = state.target_name(move)
                 yield Choice(f"{rule.verbs[0].capitalize()} {name}", "", "", kind, name)
 
@@ -123,7 +112,7 @@ def price_of_land(state: State, faction: int) -> int:
     """Returns no more than the player last paid, nor than the faction can ever have."""
     actions = (action for turn in state.realm.turns for action in turn.actions)
     paid = [it.cost for it in actions if not it.reason and it.seizes and it.opponent]
-    return min(HELD_LAND_COSTS, income_now(state, faction), *paid[-1:])
+    return min(HELD_LAND_COSTS, state.income_now(faction), *paid[-1:])
 
 
 def leader_named(state: State, faction: int, aim: str) -> int | None:
@@ -178,7 +167,7 @@ def suggest_move(state: State, spender: Spender, content: Content, rng: Random) 
         move += f", to {faction.goal[0].lower()}{faction.goal[1:]}"
     cost = rng.randint(1, min(faction.tokens, HIGHEST_INCOME))
     remark = ""
-    if facts := facts_at_hand(state, spender.faction, conflict):
+    if facts := state.facts_at_hand(spender.faction, conflict):
         fact = rng.choice(facts)
         remark = f"It might turn on a fact about {state.roster[fact.about]}: {fact.text}"
     return Suggestion(f"{move}; {cost}", remark)
@@ -190,7 +179,7 @@ def spend(play: Play, spender: Spender, suggest: Suggest | None = None) -> None:
     play.teach(realm.turn.phase, _LESSONS[realm.turn.phase])
     aim, cost = _ask_aim(play, spender, about, suggest)
     if not aim:
-        own = [it for it in spenders(state) if it.faction == faction]
+        own = [it for it in state.spenders() if it.faction == faction]
         # A move is filed under its own war, so on the board one pass does for all.
         play.record_all(map(Passed, own if state.has_board else [spender]))
         return
@@ -319,7 +308,7 @@ def conflict_for(play: Play, spender: Spender, move: Move | None) -> int | None:
     if not move or not other:
         return spender.conflict
     wars = realm.wars_between(faction, other)
-    in_phase = [it.conflict for it in spenders(play.state) if it.faction == faction]
+    in_phase = [it.conflict for it in play.state.spenders() if it.faction == faction]
     if found := [id for id in (spender.conflict, *in_phase) if id in wars]:
         return found[0]
     if move.hostile:

@@ -10,21 +10,11 @@ from msgspec import Struct
 
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Hints, Question, enter
-from regnal.events.turn import action_title, both_sides
-from regnal.game.rules.content import Words, wording
+from regnal.events import action_title
+from regnal.events.turn import side_line
+from regnal.game.rules.content import Words
 from regnal.game.rules.moves import Position, gone, stake
-from regnal.state.model import (
-    BEFRIEND,
-    TAKE,
-    Action,
-    Argument,
-    Fact,
-    Move,
-    Secret,
-    Sign,
-    State,
-    facts_at_hand,
-)
+from regnal.state.model import BEFRIEND, TAKE, Action, Argument, Fact, Move, Secret, Sign, State
 from regnal.text.matching import bare_words, long_words, name_key, pick
 from regnal.text.private import MARK, public, split_outside_notes
 from regnal.text.refusal import Refusal
@@ -70,21 +60,14 @@ class OfferedArgument(Struct, frozen=True, gc=False):
 
 
 def offers(
-    position: Position,
-    faction: int,
-    move: Move,
-    words: Words,
-    leader: int | None = None,
-    *,
-    bearing: bool = False,
+    position: Position, faction: int, move: Move, leader: int | None, *, bearing: bool = False
 ) -> list[OfferedArgument]:
     """Returns the weightiest first: whoever leads, the land, the place, then the two factions.
 
     With `bearing`, the factions' facts that do not bear on the move are left out.
     """
-    other, found = position.opponent(move), list[OfferedArgument]()
-    if leader:
-        found += _of_leader(position, leader, words)
+    other, words = position.opponent(move), position.words
+    found = list(_of_leader(position, leader)) if leader else []
     for key, side, who in _lie_of_the_land(position, faction, move):
         text = words.arguments[key]
         text = filled(text, other=position.roster[who]) if who else text
@@ -94,7 +77,7 @@ def offers(
         for fact in position.facts[move.target][::-1]:
             bears = bool(fact.sign) and not ours
             found.append(OfferedArgument(fact.text, side_of(fact, ours=ours), fact, bears))
-    for secret in position.secrets_held(faction, other) if other else ():
+    for secret in position.state.secrets_held(faction, other) if other else ():
         text = secret.text if secret.told else ""
         found.append(OfferedArgument(text, "for", secret, move.hostile))
     mended = move.target if move.on == "weakness" else None
@@ -110,11 +93,11 @@ def offers(
     return found
 
 
-def _of_leader(position: Position, leader: int, words: Words) -> Iterator[OfferedArgument]:
+def _of_leader(position: Position, leader: int) -> Iterator[OfferedArgument]:
     for fact in position.facts[leader][::-1]:
         yield OfferedArgument(fact.text, side_of(fact, ours=True), fact, bears=bool(fact.sign))
     if position.world.character(leader).fate == "wounded":
-        text = filled(words.arguments["wounded"], other=position.roster[leader])
+        text = filled(position.words.arguments["wounded"], other=position.roster[leader])
         yield OfferedArgument(text, "against")
 
 
@@ -307,12 +290,12 @@ def _offered(play: Play, action: Action) -> list[OfferedArgument]:
     parties = action.faction, *state.realm.opponents(action.faction, action.conflict)
     subjects = {id: party for party in parties for id in world.with_members(party)}
     if not state.has_board:
-        facts = facts_at_hand(state, action.faction, action.conflict)
+        facts = state.facts_at_hand(action.faction, action.conflict)
         facts += world.told_secrets(subjects)
         return [OfferedArgument(fact.text, fact=fact) for fact in facts]
-    position, found, words = Position(state), [], wording(play.content)
-    if action.move and not gone(position, action, action.move, words):
-        found = offers(position, action.faction, action.move, words, action.led_by)
+    position, found = Position(play), []
+    if action.move and not gone(position, action, action.move):
+        found = offers(position, action.faction, action.move, action.led_by)
         # Of the conflict's other factions, only the one that the move touches has a side in it.
         subjects = dict.fromkeys(world.with_members(action.faction), action.faction)
         if other := position.opponent(action.move):
@@ -409,15 +392,14 @@ def about(play: Play, action: Action) -> list[Row]:
     rows = [BLANK, row(*action_title(play.state, action), hang=2)]
     rows += [row(quiet(action.reason), indent=2)] if action.reason else []
     if move := action.move:
-        position, words = Position(play.state), wording(play.content)
-        lost = gone(position, action, move, words)
-        said = lost or stake(play, action.faction, move, action.cost)
+        said = gone(Position(play), action, move) or stake(play, action.faction, move, action.cost)
         rows.append(row(said, indent=2))
     return rows
 
 
 def given(case: Case) -> list[Row]:
-    return [row(side, indent=2, hang=2) for side in both_sides(case.pros, case.cons)]
+    lines = side_line("For", case.pros), side_line("Against", case.cons)
+    return [row(line, indent=2, hang=2) for line in lines if line]
 
 
 def _subject(state: State, fact: Fact | None) -> Span:

@@ -10,20 +10,8 @@ from random import Random
 
 from msgspec.structs import replace
 
+from regnal import events
 from regnal.engine.play import Play
-from regnal.events.board import PactEnded, PactMade, RelationSet, handing_over
-from regnal.events.changes import Change
-from regnal.events.factions import ConflictSet, ConflictSettled, GoalReached, TokensChanged
-from regnal.events.people import Appointed, BennieAwarded, FateSet, Tied
-from regnal.events.world import (
-    FactRecorded,
-    FactStruck,
-    Joined,
-    ProjectSet,
-    SecretFound,
-    SecretRevealed,
-    project_changed,
-)
 from regnal.game.rules.content import VERBS, Words, wording
 from regnal.state.model import (
     LEADER,
@@ -76,9 +64,9 @@ class ChangeList:
         self.steps = steps  # by which a project advances
         self.offer: int | None = None  # the number of the one that is being kept
         self.names: dict[str, str] = {}  # for the placeholders in a fact
-        self.made: list[Change] = []
+        self.made: list[events.Change] = []
 
-    def make(self, effects: Iterable[Effect]) -> tuple[Change, ...]:
+    def make(self, effects: Iterable[Effect]) -> tuple[events.Change, ...]:
         for effect in effects:
             if (args := self._current(effect)) is not None:
                 getattr(self, effect.verb)(*args, *filter(None, [effect.text]))
@@ -100,8 +88,8 @@ class ChangeList:
 
     def take(self, faction: int | None, place: int, *, ceded: bool = False) -> None:
         if self.board.places[place].holder != faction:
-            struck = [each for each in self.made if isinstance(each, FactStruck)]
-            changes = handing_over(self.state, place, faction, ceded=ceded)
+            struck = [each for each in self.made if isinstance(each, events.FactStruck)]
+            changes = events.handing_over(self.state, place, faction, ceded=ceded)
             self.made += (each for each in changes if each not in struck)
 
     def cede(self, place: int, faction: int) -> None:
@@ -135,20 +123,22 @@ class ChangeList:
         text = self.rng.choice([each for each in texts if each not in taken] or texts)
         is_damage = sign == "-" and about in self.board.places
         role: FactRole = "damage" if is_damage else ""
-        self.made.append(FactRecorded(self._next_fact(), about, text, sign, fortifies, role))
+        self.made.append(events.FactRecorded(self._next_fact(), about, text, sign, fortifies, role))
 
     def _next_fact(self) -> int:
-        return self.world.facts_ever + 1 + sum(type(each) is FactRecorded for each in self.made)
+        return (
+            self.world.facts_ever + 1 + sum(type(each) is events.FactRecorded for each in self.made)
+        )
 
     def strike(self, fact: int) -> None:
-        if fact in self.world.facts and FactStruck(fact) not in self.made:
-            self.made.append(FactStruck(fact))
+        if fact in self.world.facts and events.FactStruck(fact) not in self.made:
+            self.made.append(events.FactStruck(fact))
 
     def advance(self, id: int) -> None:
         if project := self.world.projects.get(id):
             now = replace(project, filled=project.filled + self.steps)
-            for each in project_changed(self.state, id, self.state.roster[id], now):
-                is_fact = isinstance(each, FactRecorded)
+            for each in events.project_changed(self.state, id, self.state.roster[id], now):
+                is_fact = isinstance(each, events.FactRecorded)
                 self.made.append(replace(each, fact=self._next_fact()) if is_fact else each)
 
     def finish(self, id: int) -> None:
@@ -160,31 +150,31 @@ class ChangeList:
         for id, project in self.world.projects.items():
             if project.faction == faction and project.hidden:
                 found = replace(project, hidden=False)
-                self.made.append(ProjectSet(id, self.state.roster[id], found))
+                self.made.append(events.ProjectSet(id, self.state.roster[id], found))
                 return
         subjects = {faction, *self.world.members(faction), *self.board.held_by(faction)}
         secrets = [it for it in self.world.secrets.values() if it.about in subjects]
         if secrets := [each for each in secrets if spy not in each.known_to]:
             secret = self.rng.choice(secrets)
             told = secret.told or not self.state.is_rival(spy)
-            self.made.append(SecretFound(secret.id, spy, (*secret.known_to, spy), told))
+            self.made.append(events.SecretFound(secret.id, spy, (*secret.known_to, spy), told))
 
     def reveal(self, id: int) -> None:
         if secret := self.world.secrets.get(id):
-            self.made.append(SecretRevealed(secret.id, secret.about, secret.text, "-"))
+            self.made.append(events.SecretRevealed(secret.id, secret.about, secret.text, "-"))
 
     def hush(self, holder: int, id: int) -> None:
         if (secret := self.world.secrets.get(id)) and holder in secret.known_to:
             others = tuple(each for each in secret.known_to if each != holder)
-            self.made.append(SecretFound(id, holder, others, secret.told))
+            self.made.append(events.SecretFound(id, holder, others, secret.told))
 
     def tokens(self, faction: int, by: int) -> None:
         if by := max(by, -self.realm.factions[faction].tokens):
-            self.made.append(TokensChanged(faction, by))
+            self.made.append(events.TokensChanged(faction, by))
 
     def achieve(self, faction: int) -> None:
         if self.realm.factions[faction].goal:
-            self.made.append(GoalReached(faction))
+            self.made.append(events.GoalReached(faction))
             if leader := self.world.holder_of(LEADER, faction):
                 self.bennie(leader)
 
@@ -192,7 +182,7 @@ class ChangeList:
 
     def _relate(self, a: int, b: int, relation: Relation) -> None:
         if a != b and relation != self.board.relation(a, b):
-            self.made.append(RelationSet(a, b, relation))
+            self.made.append(events.RelationSet(a, b, relation))
 
     def closer(self, a: int, b: int) -> None:
         """Improves the relation, but never binds the player to an alliance without an offer."""
@@ -211,8 +201,8 @@ class ChangeList:
             return
         pacts = self.board.pacts_between(a, b)
         # Tribute that was promised is still owed, or it would buy land for nothing.
-        self.made += (PactEnded(it, a) for it in pacts if (it.kind, it.a) != ("tribute", a))
-        self.made.append(RelationSet(a, b, "hostile", betrayal=True))
+        self.made += (events.PactEnded(it, a) for it in pacts if (it.kind, it.a) != ("tribute", a))
+        self.made.append(events.RelationSet(a, b, "hostile", betrayal=True))
         self.names |= {"faction": self.state.roster[a], "other": self.state.roster[b]}
         self.weakness(a, "|".join(self.words.gains["betrayal"]))
 
@@ -223,12 +213,12 @@ class ChangeList:
             self.offend(a, b)
         else:
             self._relate(a, b, "hostile")
-        opened = [each for each in self.made if isinstance(each, ConflictSet)]
+        opened = [each for each in self.made if isinstance(each, events.ConflictSet)]
         name = conflict_name(self.state, self.words, a, b, self.rng)
         if any(each.name == name for each in opened):
             name = f"{name} of {self.state.roster[a]}"
         id = self.state.roster.next_id + len(opened)
-        self.made.append(ConflictSet(id, name, Sides((a,), (b,))))
+        self.made.append(events.ConflictSet(id, name, Sides((a,), (b,))))
 
     def peace(self, a: int, b: int) -> None:
         self._end_wars(a, b)
@@ -240,15 +230,19 @@ class ChangeList:
         """Where others fight on, whichever of the two has allies at its side withdraws."""
         names = {"faction": self.state.roster[a], "other": self.state.roster[b]}
         how = filled(self.words.phrases["peace"], **names)
-        ended = {it.conflict for it in self.made if isinstance(it, ConflictSet | ConflictSettled)}
+        ended = {
+            it.conflict
+            for it in self.made
+            if isinstance(it, events.ConflictSet | events.ConflictSettled)
+        }
         for id in (id for id in self.realm.wars_between(a, b) if id not in ended):
             sides = self.realm.conflicts[id]
             rest = (sides.without(a), sides.without(b))
             left = next((each for each in rest if each.attackers and each.defenders), None)
             if left:
-                self.made.append(ConflictSet(id, self.state.roster[id], left))
+                self.made.append(events.ConflictSet(id, self.state.roster[id], left))
             else:
-                self.made.append(ConflictSettled(id, how, plain=True, cause="peace"))
+                self.made.append(events.ConflictSettled(id, how, plain=True, cause="peace"))
 
     def ally(self, a: int, b: int) -> None:
         if self.board.relation(a, b) != "allied":
@@ -264,7 +258,7 @@ class ChangeList:
 
     def _bind(self, pact: Pact) -> None:
         if pact.a != pact.b:
-            self.made.append(PactMade(replace(pact, offer=self.offer)))
+            self.made.append(events.PactMade(replace(pact, offer=self.offer)))
 
     # People.
 
@@ -272,7 +266,7 @@ class ChangeList:
         who = self.world.character(person)
         by = None if by == who.faction else by
         if who.fate != fate or (fate == "captive" and who.by != by):
-            self.made.append(FateSet(person, fate, self.state.turn, by, at))
+            self.made.append(events.FateSet(person, fate, self.state.turn, by, at))
 
     def free(self, person: int) -> None:
         self.befall(person, "free")
@@ -300,19 +294,19 @@ class ChangeList:
     def join(self, person: int, faction: int) -> None:
         who = self.world.character(person)
         if who.faction != faction:
-            self.made.append(Joined(person, faction))
+            self.made.append(events.Joined(person, faction))
         if not who.is_present:
             self.free(person)
 
     def appoint(self, person: int, office: str) -> None:
         if self.world.character(person).office != office:
-            self.made.append(Appointed(person, office))
+            self.made.append(events.Appointed(person, office))
 
     def tie(self, a: int, b: int, text: str) -> None:
-        self.made.append(Tied(a, b, text))
+        self.made.append(events.Tied(a, b, text))
 
     def bennie(self, person: int) -> None:
-        self.made.append(BennieAwarded(person))
+        self.made.append(events.BennieAwarded(person))
 
 
 def promises(
@@ -325,7 +319,7 @@ def promises(
             continue
         kinds = zip(VERBS[effect.verb], effect.args, strict=False)
         first, *rest = (_name(state, kind, arg, you) for kind, arg in kinds)
-        relations = [each for each in changes if isinstance(each, RelationSet)]
+        relations = [each for each in changes if isinstance(each, events.RelationSet)]
         project = state.world.projects.get(effect.args[0]) if effect.verb == "advance" else None
         number = effect.args[-1]
         said = clause(

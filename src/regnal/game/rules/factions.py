@@ -3,18 +3,10 @@
 from collections.abc import Sequence
 from random import Random
 
+from regnal import events
 from regnal.chance.rolls import roll_named
 from regnal.engine.play import SKIP, SKIPS, Play, ask_known, choices_of, current
 from regnal.engine.question import Choice, Hints, Question, Suggestion, enter, numbers
-from regnal.events.board import PactEnded
-from regnal.events.factions import (
-    ConflictSet,
-    ConflictSettled,
-    FactionRetired,
-    FactionSet,
-    TokensGiven,
-    TokensSet,
-)
 from regnal.game.rules.content import wording
 from regnal.game.rules.effects import conflict_name
 from regnal.game.rules.places import hand_over
@@ -91,17 +83,14 @@ def _describe_faction(play: Play, name: str) -> None:
     meant = next((roster[other] for _, other in matches(name, others)), None)
     meant = meant or alike(name, (other for other, _ in others))
     joins_mid_turn = realm.in_turn and not (known and roster.is_current(id))
-    play.record(FactionSet(id, name, income, goal, granted=income if joins_mid_turn else 0))
+    play.record(events.FactionSet(id, name, income, goal, granted=income if joins_mid_turn else 0))
     if meant:
+        undoing = "/undo" if play.is_one_line else "/undo, and then /cancel"
         mending = "; ".join(filter(None, (f"/faction {meant}", str(income), goal)))
         play.rows += [
             warning(f"{name} is a NEW faction, beside {meant}. To change {meant} instead:"),
-            *(row(strong(line), indent=4) for line in (_undos(play), mending)),
+            *(row(strong(line), indent=4) for line in (undoing, mending)),
         ]
-
-
-def _undos(play: Play) -> str:
-    return "/undo" if play.is_one_line else "/undo, and then /cancel"
 
 
 def open_conflict(play: Play) -> None:
@@ -119,7 +108,7 @@ def open_conflict(play: Play) -> None:
     before = play.state.realm.conflicts.get(id, Sides((), ()))
     attackers = _ask_side(play, "attackers", "Who attacks?", before.attackers, against=())
     defenders = _ask_side(play, "defenders", "Who defends?", before.defenders, against=attackers)
-    play.record(ConflictSet(id, name, Sides(attackers, defenders)))
+    play.record(events.ConflictSet(id, name, Sides(attackers, defenders)))
 
 
 def _ask_side(
@@ -172,7 +161,7 @@ def settle(play: Play, conflict: int) -> None:
     question = Question(
         "How does it end?", SKIPS, aside=play.state.roster[conflict], kind="story", choices=SKIP
     )
-    play.record(ConflictSettled(conflict, play.ask("outcome", question, str)))
+    play.record(events.ConflictSettled(conflict, play.ask("outcome", question, str)))
 
 
 def give(play: Play) -> None:
@@ -191,7 +180,7 @@ def give(play: Play) -> None:
     tokens = play.ask(
         "n", Question("How many tokens?", aside="Enter: 1", choices=numbers(1, held)), read
     )
-    play.record(TokensGiven(giver, receiver, tokens))
+    play.record(events.TokensGiven(giver, receiver, tokens))
 
 
 def set_tokens(play: Play) -> None:
@@ -203,7 +192,7 @@ def set_tokens(play: Play) -> None:
         Question("How many does it hold?", aside=f"Enter: {held}"),
         lambda typed: number_between(typed or str(held), 0, MOST_TOKENS, "The tokens in hand"),
     )
-    play.record(TokensSet(faction, tokens))
+    play.record(events.TokensSet(faction, tokens))
 
 
 def retire(play: Play) -> None:
@@ -216,7 +205,7 @@ def retire(play: Play) -> None:
                 f"{roster[faction]} is alone on its side of {roster[conflict]}; "
                 "/end that conflict or change its sides first."
             )
-    play.record(FactionRetired(faction))
+    play.record(events.FactionRetired(faction))
     for place in play.state.board.held_by(faction):
         hand_over(play, place, None)
 
@@ -225,7 +214,7 @@ def pay_tribute(play: Play) -> None:
     for pact in play.state.board.pacts:
         can_pay = play.state.realm.factions[pact.a].tokens and play.state.roster.is_current(pact.b)
         if pact.kind == "tribute" and can_pay:
-            play.record(TokensGiven(pact.a, pact.b, 1, tribute=True))
+            play.record(events.TokensGiven(pact.a, pact.b, 1, tribute=True))
 
 
 def end_those_run_out(play: Play) -> None:
@@ -234,7 +223,7 @@ def end_those_run_out(play: Play) -> None:
         is_late = pact.until is not None and pact.until <= state.turn
         is_void = pact not in board.pacts_between(pact.a, pact.b)
         if is_late or is_void or not all(map(state.roster.is_current, (pact.a, pact.b))):
-            play.record(PactEnded(pact))
+            play.record(events.PactEnded(pact))
 
 
 def start_war(play: Play, attacker: int, defender: int, over: int) -> int:
@@ -242,5 +231,5 @@ def start_war(play: Play, attacker: int, defender: int, over: int) -> int:
     id = play.state.roster.next_id
     rng = play.random(f"conflict {id}")
     name = conflict_name(play.state, wording(play.content), attacker, over, rng)
-    play.record(ConflictSet(id, name, Sides((attacker,), (defender,))))
+    play.record(events.ConflictSet(id, name, Sides((attacker,), (defender,))))
     return id

@@ -5,21 +5,9 @@ from random import Random
 
 from msgspec.structs import replace
 
+from regnal import events
 from regnal.engine.play import Play, ask_known, needed, numbered
 from regnal.engine.question import Choice, Question
-from regnal.events.base import Event
-from regnal.events.board import PlaceSet
-from regnal.events.factions import (
-    BlowsCounted,
-    FactionSet,
-    GoalDropped,
-    GoalRead,
-    GoalReworded,
-    GoalSet,
-    GoalsOffered,
-)
-from regnal.events.story import SettingChanged
-from regnal.events.world import Merged, ProjectSet, Renamed
 from regnal.game.rules.content import saga_words, weights_of, wording
 from regnal.game.rules.effects import ChangeList
 from regnal.game.rules.goal_status import KEPT_FOR, completed, how_near, progress, read_goal
@@ -91,27 +79,30 @@ def read_goals(play: Play, factions: Sequence[int]) -> list[int]:
         if not text:
             continue
         if known is None or known.text != text:
-            play.record(GoalRead(id, read_goal(state, id, text, wording(play.content))))
+            play.record(events.GoalRead(id, read_goal(state, id, text, wording(play.content))))
             fresh.append(id)
         elif not known.kind or len(known.named) < 2:
             goal = read_goal(state, id, text, wording(play.content))
             if set(goal.named) > set(known.named) or (goal.kind and not known.kind):
-                play.record(GoalRead(id, goal))
+                play.record(events.GoalRead(id, goal))
     return fresh
 
 
-def follow_changes(play: Play, events: Sequence[Event]) -> None:
+def follow_changes(play: Play, recorded: Sequence[events.Event]) -> None:
     """Rewords or rereads goals, since what they name may be made or renamed after they are set."""
     state, roster = play.state, play.state.roster
     if not state.has_board:
         return
-    for event in events:
+    for event in recorded:
         match event:
-            case Renamed(id, name, was):
+            case events.Renamed(id, name, was):
                 _reword_goals(play, id, was, name)
-            case Merged(old, new):
+            case events.Merged(old, new):
                 _reword_goals(play, new, roster.entries[old].name, roster[new])
-    if any(isinstance(it, FactionSet | PlaceSet | SettingChanged) for it in events):
+    if any(
+        isinstance(it, events.FactionSet | events.PlaceSet | events.SettingChanged)
+        for it in recorded
+    ):
         for id in read_goals(play, state.current_factions):
             _say_how_it_reads(play, id, state.goals.current[id])
 
@@ -120,7 +111,7 @@ def _reword_goals(play: Play, id: int, old: str, new: str) -> None:
     for faction, goal in list(play.state.goals.current.items()):
         text = renamed(goal.text, old, new)
         if id in (goal.target, goal.other, *goal.named) and text != goal.text:
-            play.record(GoalReworded(faction, replace(goal, text=text)))
+            play.record(events.GoalReworded(faction, replace(goal, text=text)))
 
 
 def turn_opens(play: Play) -> None:
@@ -172,12 +163,12 @@ def judge_goals(play: Play) -> None:
         blows = (it for it in own if foe and it.opponent == foe and it.success and not it.is_void)
         landed = [2 if blow.seizes else 1 for blow in blows]
         if landed:
-            play.record(BlowsCounted(faction, goal.blows + sum(landed)))
+            play.record(events.BlowsCounted(faction, goal.blows + sum(landed)))
         now = progress(state, faction, goal)
         if now.is_reached:
             reach_goal(play, faction)
         elif now.is_lost:
-            play.record(GoalDropped(faction, how_near(state, faction, goal)))
+            play.record(events.GoalDropped(faction, how_near(state, faction, goal)))
     if state.turns_left != 0:
         renew_goals(play, offering=False)
 
@@ -198,7 +189,7 @@ def renew_goals(play: Play, *, offering: bool) -> None:
             for goal in next_goals(play, faction)[:1]:
                 adopt(play, faction, goal)
         elif offering:
-            play.record(GoalsOffered(faction, tuple(next_goals(play, faction))))
+            play.record(events.GoalsOffered(faction, tuple(next_goals(play, faction))))
 
 
 def adopt(play: Play, faction: int, goal: Goal) -> None:
@@ -208,13 +199,13 @@ def adopt(play: Play, faction: int, goal: Goal) -> None:
         name = max(named, key=len, default=goal.text)
         goal = Goal(goal.text, "build", play.state.roster.next_id)
         project = Project(faction, _PROJECT_SIZE)
-        play.record(ProjectSet(play.state.roster.next_id, name, project, quiet=True))
-    play.record(GoalSet(faction, goal))
+        play.record(events.ProjectSet(play.state.roster.next_id, name, project, quiet=True))
+    play.record(events.GoalSet(faction, goal))
 
 
 def next_goals(play: Play, faction: int) -> list[Goal]:
     """Returns up to three of different kinds, the likeliest first."""
-    state, view = play.state, FactionView(play.state, faction, wording(play.content))
+    state, view = play.state, FactionView(play, faction)
     rng = play.random(f"turn {state.turn}, goal {state.goals.count(faction)} of {faction}")
     weights = weights_of(play.content, state.realm.factions[faction].temper)
     ideas = list(_ideas(view))

@@ -10,10 +10,10 @@ from random import Random
 from msgspec.structs import replace
 
 from regnal.engine.play import Play
-from regnal.events.changes import Change
-from regnal.game.rules.content import MoveRule, Words, after_verbs, bound, wording
+from regnal.events import Change
+from regnal.game.rules.content import MoveRule, after_verbs, bound, wording
 from regnal.game.rules.effects import ChangeList, promises
-from regnal.state.model import LEADER, TAKE, Action, Effect, Fact, Fate, Move, Secret, State
+from regnal.state.model import LEADER, TAKE, Action, Effect, Fact, Fate, Move
 from regnal.state.roster import FACTION, PLACE, PROJECT
 from regnal.text.matching import closest, name_key
 from regnal.text.private import public
@@ -37,8 +37,9 @@ class Position:
 
     sees_hidden = False  # a faction's hidden projects are for its rival alone to work on
 
-    def __init__(self, state: State) -> None:
-        self.state, self.roster = state, state.roster
+    def __init__(self, play: Play) -> None:
+        self.state = state = play.state
+        self.roster, self.words = state.roster, wording(play.content)
         self.world, self.board, self.places = state.world, state.board, state.board.places
         self.owner, self.opponent = state.owner, state.opponent
 
@@ -72,10 +73,6 @@ class Position:
             if fact.role == "asset" and fact.about in self.places:
                 assets[self.places[fact.about].holder].append(fact)
         return assets
-
-    def secrets_held(self, holder: int, of: int) -> list[Secret]:
-        found = (each for each in self.world.secrets.values() if holder in each.known_to)
-        return [each for each in found if self.owner(each.about) == of]
 
     def holders_around(self, place: int) -> list[int | None]:
         return [self.places[other].holder for other in self.places[place].neighbours]
@@ -120,9 +117,9 @@ def legal_moves(position: Position, faction: int, kind: str, rule: MoveRule) -> 
     return [move for move in moves if not position.lacks_foothold(faction, move)]
 
 
-def read_move(aim: str, faction: int, position: Position, words: Words) -> tuple[Move | None, str]:
+def read_move(aim: str, faction: int, position: Position) -> tuple[Move | None, str]:
     """Returns the move; or, if the aim only looks like one, a remark on why it is not."""
-    aim, remark = public(aim), ""
+    aim, remark, words = public(aim), "", position.words
     for kind, rest in after_verbs(aim, {kind: rule.verbs for kind, rule in words.moves.items()}):
         rule, rest = words.moves[kind], _bare(rest)
         targets = dict.fromkeys(position.targets(faction, rule.target))
@@ -183,16 +180,16 @@ def _named(rest: str, aim: str, named: list[tuple[str, int]], legal: Collection[
     return found.pop() if len(found) == 1 else None
 
 
-def effects_of(position: Position, faction: int, move: Move, words: Words) -> list[Effect]:
+def effects_of(position: Position, faction: int, move: Move) -> list[Effect]:
     """Returns the effects of a success."""
     cast = {"us": move.ally or faction, "target": move.target, "them": position.opponent(move) or 0}
-    return [bound(line, cast) for line in words.moves[move.kind].effects]
+    return [bound(line, cast) for line in position.words.moves[move.kind].effects]
 
 
 def stake(play: Play, faction: int, move: Move, cost: int) -> str:
     """Returns what a success would change, with any warning."""
-    position, words = Position(play.state), wording(play.content)
-    effects = effects_of(position, faction, move, words)
+    position, words = Position(play), wording(play.content)
+    effects = effects_of(position, faction, move)
     result = listed(promises(position.state, words, effects, steps=cost))
     said = filled(words.phrases["stake"], result=result) if result else words.phrases["no_stake"]
     place = position.places.get(move.target) if move.hostile else None
@@ -209,9 +206,9 @@ def betrayal(play: Play, faction: int, move: Move) -> str:
     return ""
 
 
-def gone(position: Position, action: Action, move: Move, words: Words) -> str:
+def gone(position: Position, action: Action, move: Move) -> str:
     """Returns why a move that was paid for can change nothing now, if it cannot."""
-    faction, other = action.faction, position.opponent(move)
+    faction, other, words = action.faction, position.opponent(move), position.words
     rule = words.moves.get(move.kind)
     if rule is None or rule.target != move.on:
         return words.phrases["rule_gone"]
@@ -232,19 +229,14 @@ def gone(position: Position, action: Action, move: Move, words: Words) -> str:
 
 
 def changes(
-    position: Position,
-    action: Action,
-    move: Move,
-    die: int,
-    success: bool,
-    words: Words,
-    rng: Random,
+    position: Position, action: Action, move: Move, die: int, success: bool, rng: Random
 ) -> tuple[Change, ...]:
+    """Returns what a move's roll changes: its effects, any offence, and any mishap."""
     faction, other = action.faction, position.opponent(move)
-    maker = ChangeList(position.state, words, rng, steps=action.cost)
+    maker = ChangeList(position.state, position.words, rng, steps=action.cost)
     maker.names = {"faction": position.roster[faction], "other": position.roster[other or faction]}
-    effects = effects_of(position, faction, move, words) if success else []
-    maker.make(effects)
+    if success:
+        maker.make(effects_of(position, faction, move))
     if move.hostile and other:
         maker.make([Effect("offend", (faction, other))])
         place = move.target if move.target in position.places else None

@@ -13,10 +13,7 @@ from regnal.chance.rolls import Request, columns_of, read_request, roll, roll_na
 from regnal.chance.table import Content
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question, numbers
-from regnal.events.base import Event
-from regnal.events.oracle import OracleAsked, SceneTested, TensionSet
-from regnal.events.story import SceneOpened
-from regnal.events.turn import TurnEnded
+from regnal.events import Event, OracleAsked, SceneOpened, SceneTested, TensionSet, TurnEnded
 from regnal.state.model import EXPOSE, Turn
 from regnal.text.matching import closest, name_key
 from regnal.text.refusal import Refusal

@@ -3,15 +3,11 @@
 from collections.abc import Iterable, Sequence
 from random import Random
 
+from regnal import events
 from regnal.chance.rolls import roll_named
 from regnal.chance.table import Content
 from regnal.engine.play import Play, ask_known, ask_words, needed
 from regnal.engine.question import Choice, Question
-from regnal.events.base import Event
-from regnal.events.changes import Change, ChangesListed
-from regnal.events.factions import FactionRetired, GoalDropped, TemperSet
-from regnal.events.people import Appointed, FateSet, Tied
-from regnal.events.world import CharacterNoted, FactRecorded, Joined
 from regnal.game.rules.content import saga_words, tempers, wording
 from regnal.state.model import FATES, HEIR, LEADER, State
 from regnal.state.roster import CHARACTER, FACTION
@@ -82,7 +78,7 @@ def appoint(play: Play) -> None:
     if office == who.office:
         play.tell(f"That changes nothing; /dossier {name} shows how it stands.")
     else:
-        play.record(Appointed(person, office))
+        play.record(events.Appointed(person, office))
 
 
 def tie(play: Play) -> None:
@@ -94,7 +90,7 @@ def tie(play: Play) -> None:
         raise Refusal("A tie takes two; name someone else.")
     question = f"What is {roster[a]} to {roster[b]}?"
     text = ask_words(play, "text", question, "Sister, debtor, old flame.")
-    play.record(Tied(a, b, text))
+    play.record(events.Tied(a, b, text))
 
 
 def set_fate(play: Play) -> None:
@@ -112,14 +108,14 @@ def set_fate(play: Play) -> None:
     if fate == who.fate and by in (None, who.by):
         play.tell(f"{name} is {fate} already.")
     else:
-        play.record(FateSet(person, fate, state.turn, None if fate == "free" else by))
+        play.record(events.FateSet(person, fate, state.turn, None if fate == "free" else by))
 
 
-def follow_changes(play: Play, events: Sequence[Event]) -> None:
-    gone = {each.faction for each in events if isinstance(each, FactionRetired)}
+def follow_changes(play: Play, recorded: Sequence[events.Event]) -> None:
+    gone = {each.faction for each in recorded if isinstance(each, events.FactionRetired)}
     for id, who in play.state.world.characters.items() if gone else ():
         if who.fate == "captive" and who.by in gone:
-            play.record(FateSet(id, "free", play.state.turn))
+            play.record(events.FateSet(id, "free", play.state.turn))
     replace_lost_leaders(play)
 
 
@@ -143,32 +139,40 @@ class Recruiter:
     def __init__(self, play: Play, rng: Random) -> None:
         self.play, self.rng, self.words = play, rng, saga_words(play.content).people
         self.roster, self.world = play.state.roster, play.state.world
-        self.changes: list[Change] = []
+        self.changes: list[events.Change] = []
         self.items: list[str] = []
         self._used = {word for it in self.roster.entries.values() for word in it.name.split()}
         self._used |= {fact.text for fact in self.world.facts.values()}
         self._families: dict[int, str] = {}
 
     def add(self, faction: int, office: str) -> None:
-        id = self.roster.next_id + sum(isinstance(it, CharacterNoted) for it in self.changes)
+        id = self.roster.next_id + sum(isinstance(it, events.CharacterNoted) for it in self.changes)
         rolled = (roll_named("Given name", self.play.content, self.rng) for _ in range(_TRIES))
         given = next((name for name in rolled if name not in self._used), None)
         given = self._unused([given] if given else self.words.names)
         name = f"{given} {self._family(faction, office)}"
         while self.roster.whole(name, CHARACTER):
             name += " II"
-        self.changes += [CharacterNoted(id, name, ""), Joined(id, faction), Appointed(id, office)]
+        self.changes += [
+            events.CharacterNoted(id, name, ""),
+            events.Joined(id, faction),
+            events.Appointed(id, office),
+        ]
         self.items.append(f"{name}, {office}: {self.trait(id)}")
 
     def appoint(self, person: int, office: str) -> None:
-        self.changes.append(Appointed(person, office))
+        self.changes.append(events.Appointed(person, office))
         self.items.append(f"{self.roster[person]} is {office}")
 
     def trait(self, person: int) -> str:
         is_flawed = self.rng.random() < _FLAWED
         text = self._unused(self.words.weaknesses if is_flawed else self.words.strengths)
-        id = self.world.facts_ever + 1 + sum(isinstance(it, FactRecorded) for it in self.changes)
-        self.changes.append(FactRecorded(id, person, text, "-" if is_flawed else "+"))
+        id = (
+            self.world.facts_ever
+            + 1
+            + sum(isinstance(it, events.FactRecorded) for it in self.changes)
+        )
+        self.changes.append(events.FactRecorded(id, person, text, "-" if is_flawed else "+"))
         return text
 
     def _unused(self, choices: Sequence[str]) -> str:
@@ -210,15 +214,15 @@ def replace_lost_leaders(play: Play) -> None:
 def _succeed(play: Play, faction: int, heir: int) -> None:
     state, reigns = play.state, play.state.people.reigns.get(faction, ())
     rng = play.random(f"turn {state.turn}, leader {len(reigns)} of {faction}")
-    play.record(Appointed(heir, LEADER))
+    play.record(events.Appointed(heir, LEADER))
     own = state.realm.factions[faction]
     moods = tempers(play.content).moods
     if own.temper in moods and rng.random() < _NEW_TEMPER:
         others = [it for it in moods if it != own.temper]
-        play.record(TemperSet(faction, rng.choice(others or moods)))
+        play.record(events.TemperSet(faction, rng.choice(others or moods)))
     if own.temper and own.goal and rng.random() < _NEW_GOAL:
         why = filled(saga_words(play.content).phrases["new_leader"], leader=state.roster[heir])
-        play.record(GoalDropped(faction, why))
+        play.record(events.GoalDropped(faction, why))
 
 
 def _newcomer(play: Play, faction: int, office: str) -> int:
@@ -226,7 +230,9 @@ def _newcomer(play: Play, faction: int, office: str) -> int:
     recruiter = Recruiter(play, play.random(f"newcomer {id}"))
     recruiter.add(faction, office)
     changes = tuple(recruiter.changes)
-    play.record(ChangesListed(f"A newcomer to {name}", tuple(recruiter.items), changes=changes))
+    play.record(
+        events.ChangesListed(f"A newcomer to {name}", tuple(recruiter.items), changes=changes)
+    )
     return id
 
 
@@ -235,7 +241,7 @@ def turn_opens(play: Play) -> None:
     state, world = play.state, play.state.world
     for id, who in world.characters.items():
         if who.fate == "wounded" and state.turn > who.since + HEALS_IN:
-            play.record(FateSet(id, "free", state.turn))
+            play.record(events.FateSet(id, "free", state.turn))
     replace_lost_leaders(play)
     for faction in state.current_factions:
         if state.in_saga and len(world.able(faction)) < 2:

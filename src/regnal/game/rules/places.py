@@ -4,7 +4,7 @@ from random import Random
 
 from regnal.engine.play import Play, ask_known, ask_new_or_old, warn_if_alike
 from regnal.engine.question import Choice, Question
-from regnal.events.board import MapLaidOut, PlaceSet, RelationSet, SeatSet, handing_over
+from regnal.events import MapLaidOut, PlaceSet, RelationSet, SeatSet, handing_over
 from regnal.game.rules.map_layout import lay_out
 from regnal.game.rules.story import turn_on_moves
 from regnal.game.rules.world import ask_faction_or_nobody, faction_or_nobody

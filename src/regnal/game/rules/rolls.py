@@ -13,8 +13,8 @@ from regnal.chance.rolls import Request, read_request, roll, roll_named, roll_ro
 from regnal.chance.table import Content, table_of
 from regnal.engine.play import Play, ask_known, needed
 from regnal.engine.question import Choice, Hints, Question, enter
-from regnal.events.oracle import Consulted, Drawn, OracleAsked, OracleChosen, Rolled, Talked
-from regnal.game.rules.content import saga_words, wording
+from regnal.events import Consulted, Drawn, OracleAsked, OracleChosen, Rolled, Talked
+from regnal.game.rules.content import saga_words
 from regnal.game.rules.oracle import Oracle, Query, chance_in, incidents, known_odds
 from regnal.game.rules.view import FactionView
 from regnal.state.model import OWN_DICE, State
@@ -237,7 +237,7 @@ def _matters(play: Play, speaker: int, listener: int) -> Iterator[tuple[str, int
     us, them = (state.owner(id) for id in (speaker, listener))
     if not us or not them or not {us, them} <= state.realm.factions.keys():
         return
-    view, theirs = FactionView(state, us, wording(play.content)), state.goals.current.get(them)
+    view, theirs = FactionView(play, us), state.goals.current.get(them)
     if us == them:
         yield from (("topic_war", war) for war in view.enemies.values())
         yield from (("topic_captive", id) for id in view.captors.values())
@@ -258,5 +258,5 @@ def _matters(play: Play, speaker: int, listener: int) -> Iterator[tuple[str, int
         if who.fate == "captive" and {who.faction, who.by} == {us, them}:
             yield "topic_captive", id
             yield "offer_captive" if who.by == us else "demand_captive", id
-    yield from (("offer_silence", them) for _ in view.secrets_held(us, them)[:1])
+    yield from (("offer_silence", them) for _ in view.state.secrets_held(us, them)[:1])
     yield from (("topic_betrayal", a) for a, b in view.board.betrayals if {a, b} == {us, them})

@@ -3,22 +3,10 @@
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from regnal import events
 from regnal.chance.cards import CARDS, DECK, Colour, band, chances, draw, pictured, read_card
 from regnal.engine.play import SKIP, SKIPS, Play, ask_known, current, needed, warn_if_alike
 from regnal.engine.question import Choice, Question, enter
-from regnal.events.base import Event
-from regnal.events.people import BennieAwarded, FateSet
-from regnal.events.showdown import (
-    CardDrawn,
-    CardNarrated,
-    CardRedrawn,
-    DroppedOut,
-    ShowdownAbandoned,
-    ShowdownCalled,
-    ShowdownWon,
-    shown,
-)
-from regnal.events.world import CharacterCast
 from regnal.game.rules.content import after_verbs, saga_words, wording
 from regnal.game.rules.effects import ChangeList, promised, sentences
 from regnal.game.rules.moves import Position, effects_of, read_move
@@ -91,7 +79,7 @@ def begin_showdown(
         if who is None:
             who = state.roster.next_id
             warn_if_alike(play, name, CHARACTER, known)
-            play.record(CharacterCast(who, name))
+            play.record(events.CharacterCast(who, name))
         hand = state.showdowns.hand(who)
         free = FREE_TOKENS in state.settings
         staked.append(Stake(who, colour, hand if free else hand.after_spending(colour)))
@@ -99,7 +87,7 @@ def begin_showdown(
     if state.has_board:
         prizes = prizes_of(play, stakes, [it.who for it in staked]) if prizes is None else prizes
         said = tuple(in_words(play, prizes))
-    play.record(ShowdownCalled(stakes, tuple(staked), tuple(prizes or ()), said))
+    play.record(events.ShowdownCalled(stakes, tuple(staked), tuple(prizes or ()), said))
     if not play.unattended:
         play.teach("cards", "The best single card has the final word. Tell a deed after each one.")
     show_chances(play)
@@ -197,7 +185,7 @@ def _buys(colour: Colour, hand: Hand) -> str:
 
 def award_bennie(play: Play) -> None:
     """Award a bennie, which buys a spent token."""
-    play.record(BennieAwarded(ask_known(play, "who", "Who earns a bennie?", CHARACTER)))
+    play.record(events.BennieAwarded(ask_known(play, "who", "Who earns a bennie?", CHARACTER)))
 
 
 def prizes_of(play: Play, stakes: str, cast: Sequence[int]) -> list[Prize]:
@@ -212,10 +200,10 @@ def prizes_of(play: Play, stakes: str, cast: Sequence[int]) -> list[Prize]:
 
 
 def _effects(play: Play, stakes: str, who: int) -> Iterator[Effect]:
-    state, world, words = play.state, play.state.world, wording(play.content)
-    faction, position = world.character(who).faction, Position(state)
-    if faction and (move := read_move(stakes, faction, position, words)[0]):
-        yield from effects_of(position, faction, move, words)
+    state, world = play.state, play.state.world
+    faction, position = world.character(who).faction, Position(play)
+    if faction and (move := read_move(stakes, faction, position)[0]):
+        yield from effects_of(position, faction, move)
         if move.hostile and (other := position.opponent(move)):
             yield Effect("offend", (faction, other))
         return
@@ -252,7 +240,7 @@ def deal(play: Play) -> str | None:
         question = Question(
             f"What does {roster[last.who]} do?",
             f"Enter: {plain}" if plain else f"Tell the deed. {SKIPS}",
-            aside=f"{shown(last.card).text}: {band(last.card)}",
+            aside=f"{events.shown(last.card).text}: {band(last.card)}",
             kind="story",
             actor=last.who,
             choices=[
@@ -262,16 +250,16 @@ def deal(play: Play) -> str | None:
             so_far=cards_so_far(play.state),
         )
         text = "" if play.unattended else play.listen(question)
-        play.record(CardNarrated(text or plain, plain=bool(plain and not text)))
+        play.record(events.CardNarrated(text or plain, plain=bool(plain and not text)))
     elif not is_over:
         round, who = showdown.to_come[0]
-        play.record(CardDrawn(round, who, _card(play, who, draws, rerolls=0)))
+        play.record(events.CardDrawn(round, who, _card(play, who, draws, rerolls=0)))
         show_chances(play)
     elif showdown.counted:
         _final_word(play, showdown)
         return None
     else:
-        play.record(ShowdownAbandoned())
+        play.record(events.ShowdownAbandoned())
         return None
     return DEALING
 
@@ -294,7 +282,9 @@ def _final_word(play: Play, showdown: Showdown) -> None:
     rng = play.random(f"showdown {state.showdowns.called}, outcome") if effects else Random(0)
     changes = ChangeList(state, wording(play.content), rng).make(effects) if effects else ()
     is_plain = bool(plain and not text)
-    play.record(ShowdownWon(best.who, best.card, text or plain, said, is_plain, changes=changes))
+    play.record(
+        events.ShowdownWon(best.who, best.card, text or plain, said, is_plain, changes=changes)
+    )
     replace_lost_leaders(play)
 
 
@@ -347,7 +337,7 @@ def _chances(state: State) -> Row:
     lead = ""
     if showdown.counted:
         best = showdown.leader
-        lead = f"{state.roster[best.who]} leads with {shown(best.card).text}. "
+        lead = f"{state.roster[best.who]} leads with {events.shown(best.card).text}. "
     return row(quiet(f"{lead}Chance of the final word: {everyone}"), indent=2)
 
 
@@ -361,23 +351,23 @@ def cards_so_far(state: State) -> list[Row]:
     return [row(f"Showdown: {state.showdowns.current.stakes}"), _chances(state)]
 
 
-def drop_the_lost(play: Play, events: Sequence[Event]) -> None:
+def drop_the_lost(play: Play, recorded: Sequence[events.Event]) -> None:
     """Takes out of the showdown anyone who has just been killed, captured or exiled."""
     showdown = play.state.showdowns.under_way
     if showdown is None or not play.state.has_board:
         return
-    changes = (each for event in events for each in event.with_effects())
-    fated = {each.character for each in changes if isinstance(each, FateSet)}
+    changes = (each for event in recorded for each in event.with_effects())
+    fated = {each.character for each in changes if isinstance(each, events.FateSet)}
     for who in (stake.who for stake in showdown.cast if stake.who not in showdown.out):
         if who in fated and not play.state.world.character(who).is_present:
-            play.record(DroppedOut(who))
+            play.record(events.DroppedOut(who))
 
 
 def abandon(play: Play, _frame: Frame) -> None:
-    play.record(ShowdownAbandoned())
+    play.record(events.ShowdownAbandoned())
 
 
 def reroll(play: Play) -> None:
     *earlier, last = play.state.showdowns.current.draws
-    play.record(CardRedrawn(_card(play, last.who, earlier, last.rerolls + 1)))
+    play.record(events.CardRedrawn(_card(play, last.who, earlier, last.rerolls + 1)))
     show_chances(play)

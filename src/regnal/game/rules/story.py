@@ -5,8 +5,7 @@ import re
 from regnal.chance.rolls import roll_text
 from regnal.engine.play import Play, ask_words, needed
 from regnal.engine.question import Choice, Question
-from regnal.events.base import Starred
-from regnal.events.story import NoteTaken, SceneOpened, SessionTitled, SettingChanged, StoryTold
+from regnal.events import NoteTaken, SceneOpened, SessionTitled, SettingChanged, Starred, StoryTold
 from regnal.state.model import MOVES, SETTINGS, STORY_ROLLS, Frame
 from regnal.state.news import last_thing
 from regnal.state.roster import read_name

@@ -7,12 +7,12 @@ from zlib import crc32
 
 from msgspec import Struct
 
+from regnal.engine.play import Play
 from regnal.game.rules.aims import price_of_land
 from regnal.game.rules.arguments import is_martial
-from regnal.game.rules.content import Words
 from regnal.game.rules.goal_status import goal_of
 from regnal.game.rules.moves import Position
-from regnal.state.model import BEFRIEND, HEIR, LEADER, Action, Move, State
+from regnal.state.model import BEFRIEND, HEIR, LEADER, Action, Move
 
 
 class Motive(Struct, frozen=True, gc=False):
@@ -22,12 +22,12 @@ class Motive(Struct, frozen=True, gc=False):
 
 
 class FactionView(Position):
-    def __init__(self, state: State, faction: int, words: Words) -> None:
-        super().__init__(state)
-        self.me, self.words, self.realm = faction, words, state.realm
-        self.sees_hidden = state.is_rival(faction)
+    def __init__(self, play: Play, faction: int) -> None:
+        super().__init__(play)
+        self.me, self.realm = faction, play.state.realm
+        self.sees_hidden = play.state.is_rival(faction)
         self.own = self.land[faction]
-        self.goal = goal_of(state, faction, words)
+        self.goal = goal_of(play.state, faction, self.words)
         self.goals, self.means_well = self.goal.named, self.goal.friendly
         beside = (other for place in self.own for other in self.places[place].neighbours)
         self.border = dict.fromkeys(id for id in beside if self.places[id].holder != faction)

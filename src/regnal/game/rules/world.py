@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from regnal import events
 from regnal.engine.play import (
     SKIP,
     SKIPS,
@@ -16,24 +17,6 @@ from regnal.engine.play import (
     needed,
 )
 from regnal.engine.question import Choice, Hints, Question, numbers
-from regnal.events.story import NoteTaken
-from regnal.events.world import (
-    CharacterNoted,
-    ClockSet,
-    Closed,
-    DeadlineMet,
-    DeadlineSet,
-    FactRecorded,
-    FactSigned,
-    FactStruck,
-    Joined,
-    Merged,
-    Renamed,
-    SecretKept,
-    SecretRevealed,
-    ThreadOpened,
-    project_changed,
-)
 from regnal.game.rules.story import turn_on_moves
 from regnal.state.model import SIGN_NAMES, Clock, Fact, Project, Sign, State
 from regnal.state.roster import (
@@ -81,8 +64,8 @@ def keep_secret(play: Play) -> None:
 
     question = Question(f"What is the secret of {name}?", "No export holds it until /reveal.")
     text, notes = play.ask("text", question, read)
-    play.record(SecretKept(world.facts_ever + 1, about, text))
-    play.record_all(NoteTaken(note) for note in notes if note)
+    play.record(events.SecretKept(world.facts_ever + 1, about, text))
+    play.record_all(events.NoteTaken(note) for note in notes if note)
 
 
 def _ask_which(play: Play, text: str, what: str, facts: Sequence[Fact]) -> Fact:
@@ -97,7 +80,7 @@ def reveal(play: Play) -> None:
     secrets = play.state.world.told_secrets([about])
     secret = _ask_which(play, f"Which secret of {name} comes out?", f"secret of {name}", secrets)
     sign: Sign | None = "-" if play.state.has_board else None
-    play.record(SecretRevealed(secret.id, about, secret.text, sign))
+    play.record(events.SecretRevealed(secret.id, about, secret.text, sign))
 
 
 def forget(play: Play) -> None:
@@ -105,7 +88,7 @@ def forget(play: Play) -> None:
     world, (about, name) = play.state.world, _ask_subject(play, "fact")
     facts = [*world.facts_about([about]), *world.told_secrets([about])]
     fact = _ask_which(play, f"What is no longer true of {name}?", f"fact about {name}", facts)
-    play.record(FactStruck(fact.id))
+    play.record(events.FactStruck(fact.id))
 
 
 def faction_or_nobody(state: State, typed: str) -> int | None:
@@ -122,14 +105,14 @@ def ask_faction_or_nobody(play: Play, text: str) -> int | None:
 def join(play: Play) -> None:
     """Make someone a member, whose facts count for the faction."""
     who = ask_known(play, "character", "Who joins a faction?", CHARACTER)
-    play.record(Joined(who, ask_faction_or_nobody(play, "Which faction?")))
+    play.record(events.Joined(who, ask_faction_or_nobody(play, "Which faction?")))
 
 
 def note_character(play: Play) -> None:
     """Note who someone is."""
     id, name = ask_new_or_old(play, "What is the character called?", CHARACTER)
     note = play.ask("note", Question(f"Who is {name}?", SKIPS, choices=SKIP), one_line)
-    play.record(CharacterNoted(id, name, note or play.state.world.character(id).note))
+    play.record(events.CharacterNoted(id, name, note or play.state.world.character(id).note))
 
 
 def open_thread(play: Play) -> None:
@@ -139,13 +122,13 @@ def open_thread(play: Play) -> None:
     known = roster.whole(text, THREAD)
     if known and roster.is_current(known):
         raise Refusal(f"{quoted(text)} is already an open thread; /close ends it.")
-    play.record(ThreadOpened(known or roster.next_id, text))
+    play.record(events.ThreadOpened(known or roster.next_id, text))
 
 
 def close(play: Play) -> None:
     """Close a thread, or put a clock or a project away."""
     id = ask_known(play, "thread", "Which thread is closed?", THREAD, CLOCK, PROJECT)
-    play.record(Closed(id))
+    play.record(events.Closed(id))
 
 
 def rename(play: Play) -> None:
@@ -170,7 +153,7 @@ def rename(play: Play) -> None:
     question = Question("What is renamed?", choices=current(play, *RENAMEABLE))
     old: int = play.ask("old", question, read_old)
     new = play.ask("new", Question(f"{roster[old]} is now called?"), read_new)
-    play.record(Renamed(old, new, roster[old]))
+    play.record(events.Renamed(old, new, roster[old]))
 
 
 def merge(play: Play) -> None:
@@ -195,7 +178,7 @@ def merge(play: Play) -> None:
         return roster.find_among(typed, others, kind)
 
     question = Question(f"{roster[old]} is the same as?", choices=choices_of(roster, others))
-    play.record(Merged(old, play.ask("b", question, read)))
+    play.record(events.Merged(old, play.ask("b", question, read)))
 
 
 def _ask_size(play: Play, default: int) -> int:
@@ -212,7 +195,7 @@ def set_clock(play: Play) -> None:
     id, name = ask_new_or_old(play, "What does the clock count towards?", CLOCK)
     clock = play.state.world.clocks.get(id, Clock(size=6))
     size = _ask_size(play, clock.size)
-    play.record(ClockSet(id, name, size, min(size, clock.filled)))
+    play.record(events.ClockSet(id, name, size, min(size, clock.filled)))
 
 
 def set_project(play: Play) -> None:
@@ -227,7 +210,7 @@ def set_project(play: Play) -> None:
     project = projects.get(id, Project(faction, size=4))
     project = replace(project, size=_ask_size(play, project.size), hidden=False)
     turn_on_moves(play)
-    play.record_all(project_changed(play.state, id, name, project))
+    play.record_all(events.project_changed(play.state, id, name, project))
 
 
 def tick(play: Play) -> None:
@@ -239,9 +222,9 @@ def tick(play: Play) -> None:
     if filled == clock.filled:
         raise Refusal(f"{name} would stay at {filled} of {clock.size}; /close puts a clock away.")
     if isinstance(clock, Clock):
-        play.record(ClockSet(id, name, clock.size, filled))
+        play.record(events.ClockSet(id, name, clock.size, filled))
         return
-    play.record_all(project_changed(play.state, id, name, replace(clock, filled=filled)))
+    play.record_all(events.project_changed(play.state, id, name, replace(clock, filled=filled)))
 
 
 def set_deadline(play: Play) -> None:
@@ -253,13 +236,13 @@ def set_deadline(play: Play) -> None:
         lambda typed: number_between(typed, 1, LARGEST_CLOCK, "The turns"),
     )
     what = ask_words(play, "what", "What happens then?", "It stays private until it does.")
-    play.record(DeadlineSet(id, name, turns, what))
+    play.record(events.DeadlineSet(id, name, turns, what))
 
 
 def tick_deadlines(play: Play) -> None:
     for id, clock in play.state.world.clocks.items():
         if clock.what_happens and clock.filled < clock.size:
-            play.record(ClockSet(id, play.state.roster[id], clock.size, clock.filled + 1))
+            play.record(events.ClockSet(id, play.state.roster[id], clock.size, clock.filled + 1))
 
 
 def fallen_deadlines(state: State) -> list[int]:
@@ -271,7 +254,7 @@ def meet_deadline(play: Play) -> None:
     for id in fallen_deadlines(play.state)[:1]:  # none, if it was closed or wound back meanwhile
         what = row(f"{play.state.roster[id]}: {play.state.world.clocks[id].what_happens}")
         question = Question("What happens?", SKIPS, kind="story", choices=SKIP, about=[what])
-        play.record(DeadlineMet(id, play.listen(question)))
+        play.record(events.DeadlineMet(id, play.listen(question)))
 
 
 def record_fact(play: Play) -> None:
@@ -308,6 +291,6 @@ def _record_fact(play: Play, sign: Sign | None) -> None:
     question = Question(f"What is now true of {name}?", "It will be offered as an argument.")
     text, known = play.ask("text", question, read, Hints(to_mark))
     if known and sign:
-        play.record(FactSigned(known.id, sign))
+        play.record(events.FactSigned(known.id, sign))
     else:
-        play.record(FactRecorded(world.facts_ever + 1, about, text, sign))
+        play.record(events.FactRecorded(world.facts_ever + 1, about, text, sign))

@@ -6,11 +6,9 @@ from random import Random
 
 from msgspec.structs import replace
 
+from regnal import events
 from regnal.engine.play import Play, numbered
 from regnal.engine.question import Choice, Question
-from regnal.events.base import Event
-from regnal.events.saga import DecisionDropped, DecisionMade, DecisionPut, DecisionTold, OfferMade
-from regnal.events.world import ProjectSet, SecretFound
 from regnal.game.rivals.offers import answer_offer, foreseen, reaches
 from regnal.game.rivals.scorer import Scorer
 from regnal.game.rules.content import tempers, wording
@@ -108,13 +106,13 @@ def choose(play: Play, number: int, *, by_rival: bool = False, reason: str = "")
     changes = () if is_untold else maker.make(decision.options[number - 1].effects)
     if decision.terms:
         giver, accepted = decision.cast["them"], number == 1
-        play.record(DecisionMade(number, by_rival))
-        offer = OfferMade(own.offers_ever, giver, decision.faction, decision.terms, accepted)
+        play.record(events.DecisionMade(number, by_rival))
+        offer = events.OfferMade(own.offers_ever, giver, decision.faction, decision.terms, accepted)
         play.record(replace(offer, reason=reason, gist=decision.gist, changes=changes))
     else:
-        play.record(DecisionMade(number, by_rival, changes=changes))
+        play.record(events.DecisionMade(number, by_rival, changes=changes))
     spied = any(each.verb == "expose" for each in decision.options[number - 1].effects)
-    has_found = any(isinstance(it, SecretFound | ProjectSet) for it in changes)
+    has_found = any(isinstance(it, events.SecretFound | events.ProjectSet) for it in changes)
     if spied and not by_rival and not has_found:
         play.tell(wording(play.content).phrases["nothing_hidden"])
     replace_lost_leaders(play)
@@ -130,7 +128,7 @@ def _ask_what_happens(play: Play, decision: Decision, option: Option) -> None:
         so_far=[row(strong(decision.title), f": {option.label}")],
     )
     text = play.listen(question)
-    play.record(DecisionTold(text or option.told, plain=not text))
+    play.record(events.DecisionTold(text or option.told, plain=not text))
 
 
 def call_planned(play: Play, planned: PlannedShowdown) -> str | None:
@@ -172,7 +170,7 @@ def meet_situations(play: Play) -> None:
         # The second is cast before the first is answered, so it must share nobody with it.
         decision = _next(caster, offers=None, showdown=wants_showdown)
         if decision and not any(_overlap(decision, other) for other in state.decisions.waiting):
-            play.record(DecisionPut(decision))
+            play.record(events.DecisionPut(decision))
 
 
 def _overlap(a: Decision, b: Decision) -> bool:
@@ -272,7 +270,7 @@ def _rival_meets(play: Play, rival: int, rng: Random, *, offers: bool, showdown:
         ranks = [rng.random() if temper.picks_evenly else worth for worth in worths]
         wanted = [showdown and bool(option.summons) for option in options]
         number = 1 + max(range(len(options)), key=lambda n: (wanted[n], ranks[n]))
-    play.record(DecisionPut(decision, by_rival=True))
+    play.record(events.DecisionPut(decision, by_rival=True))
     choose(play, number, by_rival=True, reason=reason)
     if summons := options[number - 1].summons:
         play_unattended(play, summons)
@@ -305,17 +303,17 @@ def try_situation(play: Play) -> None:
         raise Refusal(f"{name} cannot be cast now: nothing fits the role {caster.unfilled}.")
     if (lacking := _tokens_lacking(state, decision)) > 0:
         raise Refusal(f"{name} costs {counted(lacking, 'token')} more than you have; see /tokens.")
-    play.record(DecisionPut(decision))
+    play.record(events.DecisionPut(decision))
 
 
-def drop_outdated(play: Play, events: Sequence[Event]) -> None:
+def drop_outdated(play: Play, recorded: Sequence[events.Event]) -> None:
     """Drops each waiting decision that a ruling, a deal or another choice has made untrue."""
     own = play.state.decisions
-    if any(isinstance(each, DecisionPut) for each in events):
+    if any(isinstance(each, events.DecisionPut) for each in recorded):
         return
     for decision in own.waiting[bool(own.chosen) :]:
         if not _still_holds(play, decision):
-            play.record(DecisionDropped(decision.number))
+            play.record(events.DecisionDropped(decision.number))
             play.tell(f"That leaves nothing to decide in {quoted(decision.title)}.")
 
 

@@ -9,8 +9,7 @@ from msgspec.structs import replace
 
 from regnal.engine.play import SKIP, SKIPS, Play
 from regnal.engine.question import Question
-from regnal.events.people import as_subject
-from regnal.events.saga import FinaleCalled, LastWordTold, SagaEnded, ShowdownStarted
+from regnal.events import FinaleCalled, LastWordTold, SagaEnded, ShowdownStarted, as_subject
 from regnal.game.rules.content import saga_words, wording
 from regnal.game.rules.effects import ChangeList
 from regnal.game.rules.showdown import plays_itself

@@ -183,10 +183,10 @@ QUERIES: Mapping[str, Query] = {
         lambda view, of: [it.id for it in view.facts[of] if it.sign == "+"],
     ),
     "found": Query(
-        "secret", "faction", lambda view, of: [it.id for it in view.secrets_held(view.me, of)]
+        "secret", "faction", lambda view, of: [it.id for it in view.state.secrets_held(view.me, of)]
     ),
     "leaked": Query(
-        "secret", "faction", lambda view, of: [it.id for it in view.secrets_held(of, view.me)]
+        "secret", "faction", lambda view, of: [it.id for it in view.state.secrets_held(of, view.me)]
     ),
     "own secret": Query(
         "secret",

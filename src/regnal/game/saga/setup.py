@@ -4,15 +4,10 @@ from collections.abc import Iterable
 from itertools import combinations
 from random import Random
 
+from regnal import events
 from regnal.chance.table import USUAL_GENRE, Content
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question
-from regnal.events.board import PlaceSet, PlaceTaken
-from regnal.events.changes import Change, ChangesListed
-from regnal.events.people import Appointed, Tied
-from regnal.events.saga import SagaBegan
-from regnal.events.story import GenreChosen
-from regnal.events.world import FactRecorded
 from regnal.game.rivals.realm import FEWEST, add_rivals, introduction, place_names, roll_realm
 from regnal.game.rules.content import saga_words, tempers, wording
 from regnal.game.rules.goals import adopt, next_goals, read_goals
@@ -41,7 +36,7 @@ def begin(play: Play, turns: int | None) -> None:
     elif before["faction"] < FEWEST:
         add_rivals(play, max(FEWEST, min(4, len(state.board.places) // 2)), rng)
     turn_on_moves(play)
-    play.record(SagaBegan(turns))
+    play.record(events.SagaBegan(turns))
     if state.board.places:
         _supply_borders(play)
         _supply_land(play, rng, may_found=not is_new_age)
@@ -97,11 +92,11 @@ def _supply_borders(play: Play) -> None:
     links = [(a, b) for a, b in combinations(at, 2) if is_bare and distance(at[a], at[b]) == 1]
     for id in at:
         if others := tuple(a for a, b in links if b == id):
-            play.record(PlaceSet(id, roster[id], None, others))
+            play.record(events.PlaceSet(id, roster[id], None, others))
     for id in at:
         if not places[id].neighbours and len(at) > 1:
             nearest = min((it for it in at if it != id), key=lambda it: distance(at[id], at[it]))
-            play.record(PlaceSet(id, roster[id], None, (nearest,)))
+            play.record(events.PlaceSet(id, roster[id], None, (nearest,)))
 
 
 def _supply_land(play: Play, rng: Random, *, may_found: bool) -> None:
@@ -109,13 +104,15 @@ def _supply_land(play: Play, rng: Random, *, may_found: bool) -> None:
     state, board = play.state, play.state.board
     for faction in (id for id in state.current_factions if not board.held_by(id)):
         if unheld := board.held_by(None):
-            play.record(PlaceTaken(rng.choice(unheld), faction, None, state.turn, ceded=True))
+            play.record(
+                events.PlaceTaken(rng.choice(unheld), faction, None, state.turn, ceded=True)
+            )
         elif may_found:
             names = (it for it in place_names(play, 12, rng) if not state.roster.whole(it, "place"))
             places, id = board.places, state.roster.next_id
             beside = min(places, key=lambda it: (len(places[it].neighbours), rng.random()))
             name = next(names, f"{state.roster[faction]} Camp")
-            play.record(PlaceSet(id, name, faction, (beside,)))
+            play.record(events.PlaceSet(id, name, faction, (beside,)))
             lay_out_map(play)
 
 
@@ -124,7 +121,9 @@ def _supply_people(play: Play, faction: int, rng: Random, *, is_new_age: bool) -
     leader, heir = (world.holder_of(office, faction) for office in (LEADER, HEIR))
     present = world.able(faction)
     if is_new_age and leader and heir in present:
-        play.record_all([Appointed(heir or 0, LEADER), Appointed(leader, words.elder)])
+        play.record_all(
+            [events.Appointed(heir or 0, LEADER), events.Appointed(leader, words.elder)]
+        )
         leader, heir = heir, None
     recruiter, count = Recruiter(play, rng), len(present)
     plain = [id for id in present if not world.characters[id].office]
@@ -146,22 +145,22 @@ def _supply_people(play: Play, faction: int, rng: Random, *, is_new_age: bool) -
     _record(play, heading, recruiter.items, recruiter.changes)
 
 
-def _record(play: Play, heading: str, items: list[str], changes: list[Change]) -> None:
+def _record(play: Play, heading: str, items: list[str], changes: list[events.Change]) -> None:
     if changes:
-        play.record(ChangesListed(heading, tuple(items), changes=tuple(changes)))
+        play.record(events.ChangesListed(heading, tuple(items), changes=tuple(changes)))
 
 
 def _supply_ties(play: Play, rng: Random) -> None:
     state, world, words = play.state, play.state.world, saga_words(play.content).people
     people = [id for faction in state.current_factions for id in world.able(faction)]
     single = [id for id in rng.sample(people, len(people)) if not state.people.ties_of(id)]
-    texts, ties = rng.sample(words.ties, len(words.ties)), list[Tied]()
+    texts, ties = rng.sample(words.ties, len(words.ties)), list[events.Tied]()
     while single:
         a = single.pop()
         strangers = (id for id in single if state.owner(id) != state.owner(a))
         if b := next(strangers, None):
             single.remove(b)
-            ties.append(Tied(a, b, texts[len(ties) % len(texts)]))
+            ties.append(events.Tied(a, b, texts[len(ties) % len(texts)]))
     items = [f"{state.roster[it.a]}, {it.text} of {state.roster[it.b]}" for it in ties]
     _record(play, "Ties", items, list(ties))
 
@@ -171,7 +170,7 @@ def _supply_assets(play: Play, rng: Random) -> None:
     has_one = {fact.about for fact in world.facts.values() if fact.role == "asset"}
     texts = rng.sample(words.assets, len(words.assets))
     assets = [
-        FactRecorded(world.facts_ever + 1 + n, id, texts[n % len(texts)], "+", role="asset")
+        events.FactRecorded(world.facts_ever + 1 + n, id, texts[n % len(texts)], "+", role="asset")
         for n, id in enumerate(id for id in state.board.places if id not in has_one)
     ]
     items = ["; ".join(f"{state.roster[it.about]}: {it.text}" for it in assets)]
@@ -191,7 +190,9 @@ def choose_genre(play: Play) -> None:
         aside=f"now {play.state.genre or USUAL_GENRE}",
         choices=choices,
     )
-    play.record(GenreChosen(play.ask("name", question, one_of(play.content.genres(), "genre"))))
+    play.record(
+        events.GenreChosen(play.ask("name", question, one_of(play.content.genres(), "genre")))
+    )
     for read in (wording, tempers, saga_words, situations):  # so that a slip is named at once
         read(play.content)
     if not play.state.realm.factions:
