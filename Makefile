@@ -9,7 +9,8 @@ play: .venv-play/ready
 	@$(PLAY)/regnal
 
 test: .venv/ready
-	$(DEV)/pytest --numprocesses auto
+	@$(DEV)/python -m compileall -q src  # or every launch in a test may compile it again
+	$(DEV)/pytest --numprocesses auto --dist worksteal -m "not slow"
 
 check: .venv/ready
 	$(DEV)/ruff check .
@@ -24,6 +25,7 @@ generated: .venv/ready
 	$(DEV)/python -m tools.generate
 
 benchmark: .venv/ready
+	$(DEV)/pytest --numprocesses auto -m slow
 	$(DEV)/python -m tools.benchmark
 	$(DEV)/python -m tools.benchmark_world
 	$(DEV)/python -m tools.benchmark_browser

@@ -80,7 +80,12 @@ def random_line(rng):
     return f"/{command.name} {'; '.join(parts[: rng.choice([0, 1, *[9] * 12])])}"
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("REGNAL_LAW_SEEDS", "12"))))
+_MORE_SEEDS = range(4, int(os.environ.get("REGNAL_LAW_SEEDS", "12")))
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in _MORE_SEEDS)]
+)
 def test_reopen_undo_and_retype(seed, tmp_path):
     rng, game = Random(seed), Game(tmp_path, seed=seed)
     game.type(*WAR, "/character Korr; a lieutenant")

@@ -12,7 +12,7 @@ from regnal.events.turn import ActionDeclared, ActionRolled, PhaseBegan, TurnBeg
 from regnal.game.rules.content import wording
 from regnal.state.model import PHASES, State
 from regnal.state.roster import FACTION
-from tools.simulation import SHELF, Simulation
+from tools.simulation import CONTENT, Simulation
 
 TEMPERS = ["shrewd", "warlike", "cautious", "scheming", "diplomatic", "erratic"]
 
@@ -103,7 +103,7 @@ def _check_declaration(state, action, strikes):
 def _patterns():
     return [
         (name, re.compile(re.sub(r"\\{(\w+)\\}", r"(?P<\1>.+)", re.escape(sentence))))
-        for name, sentences in wording(SHELF).reasons.items()
+        for name, sentences in wording(CONTENT).reasons.items()
         for sentence in sentences
     ]
 

@@ -6,7 +6,7 @@ from random import Random
 from regnal.game.rivals.offers import legal_terms
 from regnal.game.rivals.scorer import Scorer
 from regnal.game.rules.arguments import offers
-from regnal.game.rules.content import weights_of, wording
+from regnal.game.rules.content import weights_of
 from regnal.game.rules.moves import Position
 from regnal.game.rules.view import FactionView
 from regnal.game.saga.decisions import scores

@@ -15,7 +15,7 @@ from regnal.events.turn import ActionDeclared, ActionRolled, LeaderLost
 from regnal.game.saga.situations import situations
 from tools import saga_play
 from tools.saga_play import ME
-from tools.simulation import SHELF, duel
+from tools.simulation import CONTENT, duel
 
 played, watched = cache(saga_play.played), cache(saga_play.watched)
 
@@ -68,8 +68,10 @@ def decisions(count):
     pairs = [(a.standing(ME), b.standing(ME)) for a, b in zip(games, last, strict=True)]
     return {
         "decisions a turn": (mean(len(_own(game)) for game in games) / 12,),
-        "situations shipped": (len(situations(SHELF)),),
-        "not put to a player who chooses at random": (sorted(situations(SHELF).keys() - reached),),
+        "situations shipped": (len(situations(CONTENT)),),
+        "not put to a player who chooses at random": (
+            sorted(situations(CONTENT).keys() - reached),
+        ),
         "situations that two sagas share": mean(
             len(a & b) / min(len(a), len(b)) for a, b in pairwise(met)
         ),

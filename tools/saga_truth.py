@@ -11,7 +11,7 @@ from regnal.events.saga import DecisionMade, DecisionPut, SagaEnded
 from regnal.events.showdown import CardDrawn, ShowdownCalled, ShowdownWon
 from regnal.events.turn import ActionDeclared, ActionRolled, TurnBegan, TurnEnded
 from tools.saga_play import SagaGame
-from tools.simulation import SHELF
+from tools.simulation import CONTENT
 from tools.truth.casting import CastChecker
 from tools.truth.epilogue import EpilogueChecker
 
@@ -21,7 +21,7 @@ HAND_MADE = ["Ash", "Birch", "Cedar", "Damson"]
 def random_saga(seed):
     """Most are rolled. The rest are made by hand, with a map that lacks borders or with none."""
     rng = Random(seed)
-    lines = [f"/genre {rng.choice(list(SHELF.genres()))}"]
+    lines = [f"/genre {rng.choice(list(CONTENT.genres()))}"]
     if seed % 4:
         lines.append(f"/realm {rng.choice([2, 3, 4, 5, 5, 7])}")
     else:

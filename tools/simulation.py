@@ -17,9 +17,9 @@ from regnal.game.rules.moves import Position, legal_moves
 from regnal.state.model import Move, State
 from regnal.tables.content import ContentFiles
 
-CONTENT = defaultdict(lambda: ContentFiles([]))  # one for each genre, so that none reads twice
-SHELF = CONTENT[""]
-KINDS = list(wording(SHELF).moves)
+BY_GENRE = defaultdict(lambda: ContentFiles([]))  # one for each genre, so that none reads twice
+CONTENT = BY_GENRE[""]
+KINDS = list(wording(CONTENT).moves)
 # Twelve places, the same from either end.
 DUEL_MAP = {
     "A": "BC",
@@ -47,7 +47,7 @@ def all_moves(position, faction, words):
 class Simulation:
     def __init__(self, seed, *lines):
         self.seed, self.state, self.events = seed, State(), []
-        self.content = CONTENT[next((it[7:] for it in lines if it.startswith("/genre ")), "")]
+        self.content = BY_GENRE[next((it[7:] for it in lines if it.startswith("/genre ")), "")]
         self.recorded = []  # the same events, without their effects
         self.type(*lines)
 
@@ -115,7 +115,7 @@ class Simulation:
         Random(f"{self.seed} {realm.actions_ever}").shuffle(able)
         best = max(
             able,
-            key=lambda it: case_for(position, faction, it, wording(SHELF)).modifier,
+            key=lambda it: case_for(position, faction, it, None).modifier,
             default=None,
         )
         return f"Seize {self.state.target_name(best)}; {costs[best]}" if best else ""
@@ -123,10 +123,8 @@ class Simulation:
     def _own_arguments(self):
         """All that Regnal would argue for a rival in the same place, and then the turn to -."""
         action, position = self.state.action_at_hand, Position(self.play)
-        is_legal = action.move in all_moves(position, action.faction, wording(SHELF))
-        pros = (
-            case_for(position, action.faction, action.move, wording(SHELF)).pros if is_legal else ()
-        )
+        is_legal = action.move in all_moves(position, action.faction, wording(CONTENT))
+        pros = case_for(position, action.faction, action.move, None).pros if is_legal else ()
         return "; ".join([*(argument.text for argument in pros), "-"])
 
 

@@ -124,8 +124,8 @@ def test_a_format_1_campaign_opens_whole_and_plays_on(tmp_path):
 
 def test_the_example_of_format_1_opens_whole_and_takes_rivals_in_mid_turn(tmp_path):
     game = opened_whole(tmp_path, "format-1-example", "The Lamp Tax")
-    game.type("/rival Keepers", "", "", "The lamp gutters.", "")
-    assert game.json["actions"][-1]["reason"]
+    game.type("/rival Keepers", "", "", "The lamp gutters.", "", "")
+    assert [it for it in game.json["actions"] if it["faction"] == "The Keepers" and it["reason"]]
     assert regnal(tmp_path, "check", "lamp").stdout == "No damage in 3 sessions.\n"
 
 

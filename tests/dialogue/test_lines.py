@@ -133,8 +133,9 @@ def test_the_status_bar(game):
     assert advice(game.dialogue, "a; b; - c") == "2 for, 1 against: needs 3+, 67%"
 
 
-def test_the_rules_say_where_a_ruling_goes_beyond_the_article(game):
-    assert "change a conflict's sides. This goes beyond" in game.type("/rules article")
+def test_the_rules_say_where_a_ruling_goes_beyond_the_original(game):
+    shown = game.type("/rules original")
+    assert "change its sides" in shown and "This goes beyond the original" in shown
 
 
 def test_tab_offers_only_what_the_parts_already_typed_allow(game):

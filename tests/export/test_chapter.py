@@ -92,7 +92,10 @@ def test_the_players_words_stand_whole_once_and_in_order(game):
 
 def seize(game, place, die):
     """House Varn makes one attempt in a turn of its own."""
-    game.type("/turn", "/next", f"Seize {place}; 1", "", "", "", die, "")
+    game.type("/goal Varn; Be feared", "/turn", "/next", f"Seize {place}; 1")
+    while game.question != "What does your d6 show?":
+        game.type("")
+    game.type(die)
     while game.question:
         game.type("")
 
@@ -138,7 +141,7 @@ def test_a_star_keeps_what_would_be_routine(game):
     while game.question != "What happens?":
         game.type("")
     game.type("/star", "")
-    (action, *_), starred = game.json["actions"], chapter(game)
+    action, starred = game.json["actions"][-1], chapter(game)
     assert action["narration"] in starred or action["target"] in starred.partition("## Turn")[2]
 
 

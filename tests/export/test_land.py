@@ -55,7 +55,9 @@ def test_the_map_of_an_old_session_is_as_it_was_then(war):
 
 
 def test_the_site_has_the_map_for_each_turn_that_changed_it(war):
-    war.type(*SEIZING, "6", "", *TO_THE_END, "/turn", "/next", "", *TO_THE_END)
+    war.type(
+        "/goal Varn; Be feared", *SEIZING, "6", "", *TO_THE_END, "/turn", "/next", "", *TO_THE_END
+    )
     war.type("/turn", "/take Reed; Salt Pans")
     site = site_of(war)
     assert {name: regions(page) for name, page in site.items() if name.startswith("maps/")} == {
@@ -144,7 +146,7 @@ def test_a_secret_leaves_no_trace_until_it_is_revealed(war, tmp_path):
     war.type("/secret Reed; pays the PIRATES", "/secret Greyford; a tunnel")
     assert published("after") == before
     war.type("/reveal Reed; pirates")
-    assert "pays the PIRATES (from turn 1)" in words(site_of(war)["factions/reedfolk"])
+    assert "pays the PIRATES (a weakness, from turn 1)" in words(site_of(war)["factions/reedfolk"])
 
 
 def test_a_rivals_plain_outcome_is_told_once(game):

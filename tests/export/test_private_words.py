@@ -8,6 +8,7 @@ from regnal.export.formats import FORMATS
 from regnal.text.refusal import Refusal
 from tests.campaign.test_mixed_pages import APART, played_apart
 from tests.campaign.test_undoing import LINE, REVEALED, REWORDINGS
+from tests.helpers import WAR
 
 
 def exported(game, out, **order):
@@ -87,12 +88,22 @@ def test_a_secret_in_the_players_own_story_is_pointed_out(game):
     assert "Alas" in result.document and "tells a secret of House Varn" in result.warnings[0]
 
 
-@pytest.mark.parametrize("reworded", REWORDINGS[:5])
-def test_a_secret_that_a_reroll_took_back(game, tmp_path, reworded):
+@pytest.mark.parametrize(
+    "reworded", ["> ◆ The ford falls: **Greyford** is theirs", "Greyford is theirs at last."]
+)
+def test_a_reworded_conquest_that_a_reroll_took_back(game, tmp_path, reworded):
+    game.type(*WAR, "/set own-dice on", "/place Greyford; Reed", "/place Varnhold; Varn; Greyford")
+    game.type("/turn", "/next", "Seize Greyford; 3", "", "", "6")
+    game.edit("> ◆ **Greyford** passes from Reedfolk to **House Varn**.", reworded)
+    assert holding("is theirs", exported(game, tmp_path / "out")[0])
+    game.type("/reroll", "1")
+    assert holding("is theirs", exported(game, tmp_path / "out")[0]) == []
+
+
+def test_a_secret_that_a_spy_finds_is_in_no_export(game, tmp_path):
     game.type("/set own-dice on", "/set moves on", *REVEALED[:-1], "/tokens Varn; 0")
     game.type("/turn", "/tokens Varn; 0", "/next", "Spy on Varn; 2", "", "", "6")
-    game.edit(LINE, reworded)
-    game.type("/reroll", "1")
+    assert "is now known to" in game.journal
     assert holding("changeling", exported(game, tmp_path / "out")[0]) == []
 
 

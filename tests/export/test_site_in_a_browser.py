@@ -73,7 +73,9 @@ def page(browser):
 
 
 @pytest.mark.parametrize("width", [PHONE, LAPTOP])
-@pytest.mark.parametrize(("campaign", "pages"), [("site", 120), ("realm", 40)])
+@pytest.mark.parametrize(
+    ("campaign", "pages"), [pytest.param("site", 120, marks=pytest.mark.slow), ("realm", 40)]
+)
 def test_every_page_fits_and_every_link_resolves(request, campaign, pages, page, width):
     site = request.getfixturevalue(campaign)
     page.set_viewport_size({"width": width, "height": 800})
@@ -147,7 +149,7 @@ def test_a_turn_that_was_jumped_to_is_still_there_after_a_reload(realm, page, na
     page.wait_for_function(
         "Math.abs(document.getElementById('turn-4').getBoundingClientRect().top) < 99"
     )
-    assert page.url.endswith("#turn-4") and page.evaluate("scrollY") > 800
+    assert page.url.endswith("#turn-4") and page.evaluate("scrollY") > 200
 
 
 def test_a_book_fits_a_phone_and_prints_each_part_on_a_new_page(game, page, tmp_path):

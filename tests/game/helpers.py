@@ -4,7 +4,7 @@ import re
 
 from regnal.game.saga.situations import situations
 from tests.helpers import ROOT
-from tools.simulation import SHELF
+from tools.simulation import CONTENT
 
 WORLD = (
     "/faction Ash; 2; Take Tor",
@@ -50,7 +50,7 @@ def write(game, name, text):
 def begun(game, *lines):
     """No situation comes up unless it is called for."""
     write(game, "tempers.toml", NOTHING_COMES_UP)
-    write(game, "situations.toml", "".join(f"{name}.weight = 0\n" for name in situations(SHELF)))
+    write(game, "situations.toml", "".join(f"{name}.weight = 0\n" for name in situations(CONTENT)))
     game.type(*WORLD, *lines, "/saga")
     return game
 

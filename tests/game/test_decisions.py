@@ -5,7 +5,7 @@ import pytest
 from regnal.game.saga.situations import situations
 from tests.game.helpers import begun, finish, manuals_example, person, write
 from tests.helpers import Game
-from tools.simulation import SHELF
+from tools.simulation import CONTENT
 
 HELD = "/fate Esen; captive; Birch"
 
@@ -111,7 +111,7 @@ def test_the_manuals_situation_can_be_tried_at_once(game):
         ("title =", "weight = -1\ntitle =", ["the-bell.weight", "0 or more"]),
     ],
 )
-def test_a_slip_in_a_situation_is_named(game, old, new, words):
+def test_a_mistake_in_a_situation_is_named(game, old, new, words):
     begun(game, "/tokens Ash; 1")
     write(game, "situations.toml", manuals_example("## A situation").replace(old, new, 1))
     refusal = game.refused("/situation the-bell")
@@ -120,7 +120,7 @@ def test_a_slip_in_a_situation_is_named(game, old, new, words):
 
 def test_no_shipped_option_is_free():
     gifts = ("take us", "strength us", "fortify", "bennie", "closer us", "expose us", "advance")
-    for name, situation in situations(SHELF).items():
+    for name, situation in situations(CONTENT).items():
         ours = [
             role for role, line in situation.cast.items() if line in ("captive", "wounded", "exile")
         ]
@@ -193,7 +193,10 @@ def test_an_undo_names_the_option_that_it_takes_back(game):
 def test_each_kind_of_goal_has_a_short_way_at_a_price(game, goal, situation):
     begun(game, "/project Ash; The Dyke; 6", "/conflict The War; Ash; Birch", "/goal Ash; Be loved")
     assert "cannot be cast" in game.refused(f"/situation {situation}")
-    game.type(f"/goal Ash; {goal}", f"/situation {situation}", "1", "", "/meanwhile")
+    game.type("/turn", f"/goal Ash; {goal}", f"/situation {situation}", "1", "")
+    game.type("/tokens Birch; 0", "/tokens Cedar; 0", "/next")
+    while game.question:
+        game.type("")
     assert goal in [it["text"] for it in game.json["goals"] if it["achieved"] is not None]
 
 

@@ -3,7 +3,7 @@ import pytest
 from regnal.game.rules.content import wording
 from regnal.game.rules.goal_status import read_goal
 from tests.game.helpers import WORLD, begun, finish, to_aim
-from tools.simulation import SHELF, Simulation
+from tools.simulation import CONTENT, Simulation
 
 PHRASINGS = {
     "Take Tor": ("hold", "Tor"),
@@ -72,7 +72,7 @@ def world():
 
 @pytest.mark.parametrize("text", PHRASINGS)
 def test_a_goal_is_read_rightly_or_left_to_the_player(world, text):
-    goal = read_goal(world, 1, text, wording(SHELF))
+    goal = read_goal(world, 1, text, wording(CONTENT))
     assert (goal.kind and (goal.kind, world.roster[goal.target])) == PHRASINGS[text]
 
 

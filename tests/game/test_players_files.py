@@ -1,4 +1,4 @@
-"""A player's own moves, genres and words, and the slips in them."""
+"""A player's own moves, genres and words, and the mistakes in them."""
 
 import shutil
 
@@ -10,7 +10,7 @@ from regnal.tables.content import shipped
 from regnal.text.passage import mechanics
 from tests.game.helpers import WORLD, manuals_example, write
 from tests.helpers import ARGUING, WAR
-from tools.simulation import SHELF
+from tools.simulation import CONTENT
 
 
 def test_the_manuals_move_works_for_the_player_and_in_every_export(game, tmp_path):
@@ -55,8 +55,8 @@ def test_a_fourth_genre_needs_only_what_differs(game):
     assert "Pinch" not in game.type("/roll Given name") and game.json["genre"] == "kingdoms"
 
 
-@pytest.mark.parametrize("genre", [*SHELF.genres(), "shared"])
-def test_our_own_files_have_no_slip(game, genre):
+@pytest.mark.parametrize("genre", [*CONTENT.genres(), "shared"])
+def test_our_own_files_have_no_mistake(game, genre):
     shutil.copytree(shipped("tables") / "genres" / genre, game.home.tables / "genres" / "copy")
     assert "The genre is copy" in game.type("/genre copy")
 
@@ -64,23 +64,10 @@ def test_our_own_files_have_no_slip(game, genre):
 @pytest.mark.parametrize(
     ("file", "text", "words"),
     [
-        (
-            "wording",
-            '[mvoes.seize]\naims = ["Seize {target}"]',
-            ["at mvoes", "did you mean moves?"],
-        ),
-        (
-            "wording",
-            '[moves.sieze]\naims = ["Seize {target}"]',
-            ["moves.sieze", "did you mean seize?"],
-        ),
-        (
-            "wording",
-            '[moves.seize]\nsuccess = ["{taget} fell."]',
-            ["moves.seize.success", "{target}?"],
-        ),
-        ("wording", '[moves.seize]\naims = ["Nibble {target}"]', ["would not read as seize"]),
-        ("wording", '[moves.harm]\naims = ["Attack {target}"]', ["would read as seize"]),
+        ("wording", '[raesons]\ngrudge = ["No."]', ["at raesons", "did you mean reasons?"]),
+        ("moves", '[seize]\nsuccess = ["{taget} fell."]', ["seize.success", "{target}?"]),
+        ("moves", '[seize]\naims = ["Nibble {target}"]', ["would not read as seize"]),
+        ("moves", '[harm]\naims = ["Attack {target}"]', ["would read as seize"]),
         ("wording", '[reasons]\ngrudg = ["No."]', ["reasons.grudg", "did you mean grudge?"]),
         ("wording", '[names]\nopenings = ["{faction} rose."]', ["names.openings", "{count}"]),
         ("tempers", "[motives]\ngrudg = 4", ["motives.grudg", "did you mean grudge?"]),
@@ -102,7 +89,7 @@ def test_our_own_files_have_no_slip(game, genre):
         ("saga", "[calendar\n", ["line 1"]),
     ],
 )
-def test_a_slip_is_refused_with_its_file_key_and_the_nearest_right_word(game, file, text, words):
+def test_a_mistake_is_refused_with_its_file_key_and_the_nearest_right_word(game, file, text, words):
     write(game, f"{file}.toml", text)
     refusal = game.refused("/genre kingdoms")
     assert all(word in refusal for word in (f"{file}.toml", *words)), refusal
@@ -116,7 +103,7 @@ def test_a_file_saved_on_windows_reads_the_same(game):
 
 
 def test_a_fact_that_is_a_clause_stands_in_a_rivals_sentence_as_a_quotation(game):
-    write(game, "tempers.toml", "[moves]\nrecover = 99")
+    write(game, "moves.toml", "[recover]\nweight = 99")
     game.type(
         *WAR, "/weakness Varn; the signal is their own recording", "/rival Varn", "/meanwhile"
     )

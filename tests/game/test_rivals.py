@@ -11,7 +11,7 @@ from regnal.text.words import filled
 from tests.helpers import ARGUING, WAR, Game
 from tools import simulation
 from tools.lawful import check_world, random_world
-from tools.simulation import SHELF, Simulation, all_moves
+from tools.simulation import CONTENT, Simulation, all_moves
 
 FRONT = (
     *WAR,
@@ -136,7 +136,7 @@ def test_suggest_reasons_from_the_board(game):
     assert "all that lies between" in shown
 
 
-@pytest.mark.parametrize("genre", SHELF.genres())
+@pytest.mark.parametrize("genre", CONTENT.genres())
 def test_every_wording_of_an_aim_reads_as_its_move(genre):
     lines = "/project Varn; The Dyke; 4", "/weakness Varn; Its king is old."
     game = Simulation(1, f"/genre {genre}", *FRONT, *lines)
@@ -151,7 +151,7 @@ def test_every_wording_of_an_aim_reads_as_its_move(genre):
 
 
 def test_every_motive_has_a_weight_and_a_sentence():
-    assert {*tempers(SHELF).motives, "whim"} == set(wording(SHELF).reasons)
+    assert {*tempers(CONTENT).motives, "whim"} == set(wording(CONTENT).reasons)
 
 
 def test_no_wording_of_an_aim_stands_more_than_five_times_in_100_actions(game):

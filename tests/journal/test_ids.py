@@ -52,7 +52,7 @@ def test_a_page_stripped_of_its_ids_plays_and_exports_as_before(game):
 
     before = exported()
     game.save(game.journal)
-    assert "!" not in game.reopen() and exported() == before
+    assert "\n!" not in f"\n{game.reopen()}" and exported() == before
     game.type("Rain.", "/undo")
     assert exported() == before
     game.type("/undo")

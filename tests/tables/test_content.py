@@ -86,7 +86,7 @@ def test_a_campaigns_own_lists(tmp_path):
     with pytest.raises(Refusal, match=r"plot\.txt, line 1.*no places to pick from; /place adds"):
         roll_named("plot", content, Random(1))
     write(tmp_path, {"places.md": "# Sites\n- a ruin"})
-    content.look_again()
+    content.clear_cache()
     assert roll_named("plot", content, Random(1)).endswith("want a ruin")
 
 
@@ -110,7 +110,7 @@ def test_data_files_are_laid_over_one_another(tmp_path):
 
 @pytest.mark.parametrize("text", ["size = ", 'colours = []\nsize = "big"'])
 def test_a_broken_data_file_is_named(tmp_path, text):
-    with pytest.raises(Refusal, match=r"words\.toml (cannot be used|has a slip at size)"):
+    with pytest.raises(Refusal, match=r"words\.toml (cannot be used|has a mistake at size)"):
         ContentFiles([write(tmp_path, {"words.toml": text})]).data("words", Words)
 
 

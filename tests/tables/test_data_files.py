@@ -98,7 +98,7 @@ def test_a_file_renamed_during_play_is_read_on_the_next_line(tmp_path):
     with pytest.raises(Refusal):
         content.data("phrases", dict[str, list[str]])
     (tmp_path / "phrase.toml").rename(tmp_path / "phrases.toml")
-    content.look_again()
+    content.clear_cache()
     assert content.data("phrases", dict[str, list[str]]) == {"a": []}
 
 

@@ -212,5 +212,5 @@ def test_typing_wraps_between_words(start):
 
 def test_a_command_typed_after_an_offered_line_takes_its_place(start):
     terminal = start("demo")
-    terminal.type("/suggest\r", "› Seize Oil Store; 2")
+    terminal.type("/suggest\r", "Edit this line")
     terminal.type("/why\r", "The Regency (warlike) weighed")

@@ -96,8 +96,8 @@ def screens_of_a_war(tab, device):
     yield "place"
     tab.fill("Words for the aim.")
     tab.tap("Seize Greyford", "Not played")
-    yield "cost, and words not played"
-    tab.tap("Discard it", "3", "For: heavy cavalry", "Against: they know")
+    yield "words not played"
+    tab.tap("Discard it", "Pass", "For: heavy cavalry", "Against: they know")
     yield "arguments"
     tab.tap("Roll")
     yield "die"
@@ -256,7 +256,7 @@ def test_a_phone_on_its_side_keeps_its_tabs_and_tools(game, serve, visit):
     tab.page.set_viewport_size({"width": 750, "height": 390})
     tab.tap("Map", "Journal", "Seize…")
     assert "Greyford\nNext door. Held by Reedfolk." in tab.texts("#sheet .choice")[0]
-    tab.tap("Seize Greyford", "3", "Undo")
+    tab.tap("Seize Greyford", "Pass", "Undo")
     assert tab.page.evaluate(FAULTS) == []
 
 
@@ -266,14 +266,13 @@ def test_a_turn_and_a_showdown_by_pointing_alone(game, serve, visit, tmp_path):
     tab.tap("Begin a faction turn", "Oracle", "Likely", "Tables", "d20", "End the scenes")
     tab.tap("Map", "Greyford, held")
     assert "passes to House Varn" in tab.text("#sheet")
-    tab.tap("Seize Greyford", "3")
+    tab.tap("Seize Greyford", "Pass")
     chances = []
     for name in ("For: heavy cavalry", "Against: they know", "Strike they know", "Undo"):
         tab.tap(name)
         chances.append(tab.run("() => document.querySelector(`meter`).value"))
     assert chances == [67, 50, 67, 50]
-    tab.tap("Roll", "Skip", "Fortify…", "Fortify Salt Pans", "2", "Next", "Roll", "Skip")
-    tab.tap("Pass", "None")
+    tab.tap("Roll", "Skip", "Fortify…", "Fortify Salt Pans", "Pass", "Next", "Roll", "Skip", "Pass")
     tab.tap("Call a showdown", "Who opened the gate?", "Sable", "Korr", "Send", "Yellow", "Red")
     assert len(tab.texts(".baize .card")) == 1
     tab.tap(*["#enter"] * 4)

@@ -65,7 +65,7 @@ def exported_from_a_pipe(home):
 def test_the_start_of_a_saga_by_touch_is_the_same_as_its_lines_in_a_pipe(serve, visit, tmp_path):
     tab = visit(serve(), PHONE)
     begin_by_touch(tab)
-    for _ in islice(play_by_touch(tab), 15):
+    for _ in islice(play_by_touch(tab), 20):
         assert not tab.text("#refusal")
     played = exported(tmp_path, "Campaign 1")
     assert played == exported_from_a_pipe(tmp_path)
@@ -146,6 +146,6 @@ def test_someone_is_sent_to_lead_a_move(sit, game, tmp_path):
     tab.tap("Seize…")
     tab.page.get_by_label("Led by").select_option(leader.line)
     tab.tap("[data-move]")
-    while tab.question != "What happens?":
+    while tab.question:  # to the turn's end
         tab.type("")
     assert leader.label in [each["led_by"] for each in exported(tmp_path, "test")["actions"]]

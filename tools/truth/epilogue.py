@@ -3,7 +3,7 @@
 import re
 
 from regnal.game.rules.content import saga_words
-from tools.simulation import CONTENT
+from tools.simulation import BY_GENRE
 from tools.truth.replay import Replay
 
 
@@ -43,7 +43,7 @@ class EpilogueChecker(Replay):
     def say(self, key, **names):
         """Returns the genre's sentence for a claim that the record bears out."""
         return (
-            saga_words(CONTENT[self.state.genre].in_genre(self.state.genre))
+            saga_words(BY_GENRE[self.state.genre].in_genre(self.state.genre))
             .epilogue[key]
             .format(**names)
         )

@@ -68,7 +68,7 @@ def band(card: str) -> str:
 
 
 def drawing_order(cast: Sequence[tuple[int, Colour]]) -> list[tuple[int, int]]:
-    """Every draw, as (round, who)."""
+    """Returns every draw, as (round, who)."""
     return [
         (round, who)
         for round in range(1, ROUNDS + 1)

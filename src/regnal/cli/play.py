@@ -58,8 +58,7 @@ def resume_last(place: Home, seed: int | None) -> None:
         return
     answer = name.strip()
     if answer.lower() in ("", "demo"):
-        # A script that presses Enter here must get the demo that it always has.
-        demo(seed=seed, home=place.path, saga=_on_a_terminal() and not answer)
+        demo(seed=seed, home=place.path, saga=not answer)
     elif not answer.startswith("/"):
         new(name, seed, place.path)
     elif answer != "/quit":

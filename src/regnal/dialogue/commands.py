@@ -25,12 +25,12 @@ MOST_HITS = 20
 
 
 def status(game: Game, _: str) -> Reply:
-    """How everything stands."""
+    """Show how everything stands."""
     return Reply([heading(title(game.history))], status=full_status(game.history))
 
 
 def show_recap(game: Game, _: str) -> Reply:
-    """The story so far, on one screen."""
+    """Show the story so far, on one screen."""
     return Reply(recap=recap(game.history, game.question, game.now()))
 
 
@@ -45,7 +45,7 @@ def search(game: Game, words: str) -> Reply:
 
 
 def tables(game: Game, word: str) -> Reply:
-    """What can be rolled, and on which die."""
+    """List what can be rolled, and on which die."""
     content = game.content
     wanted = comparable(word)
     found = [it for it in content.tables() if wanted in comparable(f"{it.name} {it.file}")]
@@ -70,7 +70,7 @@ def suggest(game: Game, _: str) -> Reply:
 
 
 def rules(game: Game, word: str) -> Reply:
-    """The rules and rulings."""
+    """Show the rules and rulings."""
     rows = []
     for topic, every in game.content.data("rules", dict[str, list[str]]).items():
         if found := [it for it in every if comparable(word) in comparable(f"{topic} {it}")]:
@@ -83,7 +83,7 @@ def undo(game: Game, _: str) -> Reply:
     line = game.undo()
     options = {each.line: each.label for each in game.question.choices if each.group == "option"}
     words = shorten(options.get(line, line))
-    said = f"Took back: {words}" if line else "Took back an Enter."
+    said = f"Took back: {words}" if line else "Took back an empty answer."
     return Reply([row(quiet(said))], prefill=line, rewound=True)
 
 
@@ -148,12 +148,12 @@ def find_command(name: str) -> Command | Handler:
 
 
 def show_dossier(game: Game, name: str) -> Reply:
-    """The history of a faction, character or conflict."""
+    """Show the history of a faction, character or conflict."""
     return Reply(dossier(game.history, name))
 
 
 def _help(_game: Game, topic: str) -> Reply:
-    """Commands and keys."""
+    """List the commands and keys."""
     if topic:
         command = find_command(topic.removeprefix("/"))
         rows = [row(strong(f"/{command.usage}")), row(f"{command.help}.", indent=2)]

@@ -21,7 +21,7 @@ from regnal.text.words import comparable
 
 
 def completions(dialogue: Dialogue, typed: str) -> tuple[int, list[Choice]]:
-    """How many of the typed characters a choice replaces, and the choices."""
+    """Returns how many of the typed characters a choice replaces, and the choices."""
     if re.fullmatch(r"/\w*", typed):
         commands = [Choice(f"/{name}", each.help) for name, each in COMMANDS.items()]
         return len(typed), [each for each in commands if each.line.startswith(typed.lower())]
@@ -44,10 +44,10 @@ def completions(dialogue: Dialogue, typed: str) -> tuple[int, list[Choice]]:
 
 
 def offered(game: Game, command: Command | Handler, typed: str = "") -> Iterable[Choice]:
-    """For the part being typed: the answers to the question that would be asked without it."""
+    """Returns the choices for the part of a command that is being typed."""
     *given, _ = split_outside_notes(typed, ";", len(command.parts))
     part = command.parts[len(given)]
-    game.content.look_again()
+    game.content.clear_cache()
     if part in command.offers:
         return command.offers[part](game.state, game.content)
     if isinstance(command, Handler) or part in command.optional:
@@ -79,7 +79,7 @@ def position(dialogue: Dialogue) -> str:
 
 
 def advice(dialogue: Dialogue, typed: str) -> str:
-    """What the line being typed would do, or what to type."""
+    """Returns what the line being typed would do, or else what to type."""
     if (name := re.match(r"/(\w+)", typed)) and (command := COMMANDS.get(name[1].lower())):
         return f"/{command.usage}: {command.help}"
     if typed.startswith("?"):

@@ -61,7 +61,7 @@ class Dialogue:
         return f"{session.number}/{len(session.entries)}/{saved}/{asking}"
 
     def view(self) -> View:
-        """It changes nothing."""
+        """Returns all that a front end shows beside the journal. It changes nothing."""
         history, state, question = self.game.history, self.game.state, self.question
         return View(
             self.version,
@@ -76,7 +76,7 @@ class Dialogue:
         )
 
     def opening(self) -> Reply:
-        """The first screen: the recap, once there is anything to recall. It changes nothing."""
+        """Returns the first screen: the recap, or advice in a new campaign. It changes nothing."""
         game, folder = self.game, self.game.history.folder
         notices = [*folder.stray_notices(), *game.campaign.page_notices()]
         rows = list(map(warning, notices))
@@ -107,7 +107,7 @@ class Dialogue:
         """Raises a Refusal, having changed nothing, if the line will not do."""
         if version not in (None, self.version):
             raise Stale("The game has moved on since that question; your line was not played.")
-        self.game.content.look_again()
+        self.game.content.clear_cache()
         reply = self._route(checked(line))
         notices, self.game.campaign.notices = self.game.campaign.notices, []
         if MARK in public(line) and not line.lstrip().lower().startswith(("//", "/note", "/quit")):

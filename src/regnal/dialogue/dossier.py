@@ -110,9 +110,8 @@ def _among_people(state: State, id: int) -> Iterator[str]:
     for tie in state.people.ties_of(id):
         yield sentence(f"{roster[tie.a]}, {tie.text} of {described(state, tie.b)}")
     if line := state.people.reigns.get(id):
-        leaders = (
-            roster[it.leader] + (f" (from turn {it.turn})" if it.turn else "") for it in line
-        )
+        since = [f" (from turn {it.turn})" if it.turn else "" for it in line]
+        leaders = (roster[it.leader] + turn for it, turn in zip(line, since, strict=True))
         yield sentence(f"Led by {', then '.join(leaders)}")
     for person, held in world.characters.items():
         if (held.fate, held.by) == ("captive", id):

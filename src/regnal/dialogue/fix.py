@@ -65,7 +65,7 @@ def _held(history: History) -> list[str]:
 def _last_place(
     history: History, old: re.Pattern[str], new: str
 ) -> tuple[str, LineEdit | None, int]:
-    """The whole text that holds the words, the page's line, and this session's entry."""
+    """Finds the words. Returns their whole text, the page's line, and this session's entry."""
 
     def last(value: object) -> str:
         return next((text for text in reversed([*texts_in(value)]) if old.search(text)), "")
@@ -114,7 +114,7 @@ def _replaced(old: re.Pattern[str], text: str, new: str) -> str:
 
 
 def _mending(history: History, old: str, new: str, entry: int) -> TextFixed:
-    """If play still uses the text, the entry that first gave it is mended too."""
+    """Returns the event for a fix. If play still uses the text, its first entry is fixed too."""
     entries = {(history.session.number, entry)} if entry else set()
     owners = [about for about, it, field in history.state.texts() if getattr(it, field) == old]
     if not old or not owners:

@@ -154,9 +154,7 @@ class Game:
         return play
 
     def _published_view(self) -> "PublishedView":
-        from regnal.export.published.view import (
-            PublishedView,  # slow, and wanted only for an epilogue
-        )
+        from regnal.export.published.view import PublishedView  # slow to import
 
         return PublishedView(self.history)
 

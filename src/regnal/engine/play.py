@@ -155,7 +155,7 @@ class Play:
     def ask(
         self, name: str, question: Question, read: Callable[[str], T], hints: Hints = NO_HINTS
     ) -> T:
-        """The answer saved under `name`, else the one just typed; else wait for it."""
+        """Returns the answer saved under `name`, or the one just typed. With neither, it waits."""
         if name in self._frame.answers:
             try:
                 return read(self._frame.answers[name])
@@ -170,7 +170,7 @@ class Play:
         return value
 
     def listen(self, question: Question, hints: Hints = NO_HINTS) -> str:
-        """The line just typed, once; after that, wait."""
+        """Returns the line just typed, without saving it. If it has been used, it waits."""
         assert not self._recorded, "a step records nothing before its last question"
         if self._typed is None:
             self.question, self.hints = question, hints
@@ -199,7 +199,7 @@ class Play:
         return convert(answers[name], type(default)) if name in answers else default
 
     def given(self, part: str) -> str:
-        """A part of the command that is never asked for."""
+        """Returns an optional part of the command, which is never asked for."""
         return self._frame.given.get(part, "")
 
     @property
@@ -229,15 +229,15 @@ class Play:
         del self.rows[shown:]
 
     def tell(self, text: str) -> None:
-        """A remark for the screen alone."""
+        """Shows a remark on the screen alone."""
         self.rows.append(row(quiet(text)))
 
     def advise(self, text: str) -> None:
-        """A remark on what to type, which a front end with buttons leaves out."""
+        """Shows a remark on what to type, which a front end with buttons leaves out."""
         self.rows.append(for_terminal(row(quiet(text))))
 
     def teach(self, rule: str, explanation: str) -> None:
-        """Explain a rule the first time it matters."""
+        """Explains a rule the first time that it matters."""
         if rule not in self.state.taught:
             self.record(RuleExplained(rule))
             lesson = row(quiet(f"» {explanation}"), hang=2)
@@ -266,7 +266,7 @@ def names(*kinds: str) -> Completions:
 
 
 def ask_known(play: Play, part: str, text: str, *kinds: str) -> int:
-    """The id of something that already exists."""
+    """Asks for something that already exists, and returns its id."""
     how = "Any part of the name will do; Tab lists them."
     question = Question(text, how, choices=current(play, *kinds))
     return play.ask(part, question, lambda typed: play.state.roster.find(typed, *kinds))
@@ -284,7 +284,7 @@ def needed(typed: str) -> str:
 
 
 def ask_words(play: Play, part: str, text: str, how: str = "") -> str:
-    """One line of plain text that cannot be skipped."""
+    """Asks for one line of plain text, which cannot be skipped."""
     return play.ask(part, Question(text, how), lambda typed: needed(one_line(typed)))
 
 
@@ -296,14 +296,14 @@ def numbered(options: Iterable[tuple[str, Sequence[str]]]) -> Iterator[Row]:
 
 
 def must_be_answered(_play: Play, frame: Frame) -> Frame:
-    """For /cancel, where a procedure is due and would only come back."""
+    """Handles /cancel for a question that would only come back: it drops a half-given answer."""
     if not frame.answers:
         raise Refusal("This waits for an answer, and Enter gives one; /undo steps back.")
     return Frame(frame.procedure)
 
 
 def warn_if_alike(play: Play, name: str, kind: str, others: Iterable[int]) -> None:
-    """For a name that is about to be entered as new."""
+    """Warns if a new name is so like a known one that it may be a typing mistake."""
     if other := alike(name, (known for known, _ in play.state.roster.named(others))):
         merge = f"If that is {other}: /merge {name}; {other}"
         play.rows.append(warning(f"{name} is a new {kind}. {merge}"))

@@ -32,7 +32,7 @@ class Event(Struct, frozen=True, tag_field="event", omit_defaults=True):
         pass
 
     def passage(self, state: State) -> list[Block]:
-        """Its words for the journal."""
+        """Returns its words for the journal."""
         return []
 
     def concerns(self, state: State) -> tuple[int, ...]:
@@ -43,15 +43,15 @@ class Event(Struct, frozen=True, tag_field="event", omit_defaults=True):
         return told.concerns if told and told.weight else ()
 
     def summary(self, state: State) -> Parts:
-        """Its line in that history. With none, it is left out of a dossier."""
+        """Returns its line in that history. With none, it is left out of a dossier."""
         return next((each.line for each in self.passage(state) if isinstance(each, Mechanics)), ())
 
     def news(self, state: State) -> News | None:
-        """What it comes to, for the recap, the news, the dossier and the posts."""
+        """Returns it as one clause, for the recap, the news, the dossier and the posts."""
         return None
 
     def decided_by(self, state: State) -> str:
-        """A name for the die or card that decided it. A reroll gives the same name."""
+        """Returns a name for the die or card that decided it. A reroll gives the same name."""
         return ""
 
     @property
@@ -202,7 +202,7 @@ class Timeline(Struct):
     turn_titles: dict[int, str]
 
     def of(self, *kinds: type[SomeEvent]) -> Iterator[tuple[Moment, SomeEvent]]:
-        """The events of these kinds that no reroll has set aside."""
+        """Yields the events of these kinds that no reroll has set aside."""
         for moment in self.moments:
             if isinstance(moment.event, kinds) and not moment.superseded:
                 yield moment, moment.event

@@ -4,29 +4,21 @@ from collections.abc import Sequence
 
 from msgspec import json
 
+from regnal.events import world
 from regnal.events.base import Event
 from regnal.events.board import PactEnded, PactMade, PlaceTaken, RelationSet, SeatSet
 from regnal.events.factions import ConflictSet, ConflictSettled, GoalReached, TokensChanged
 from regnal.events.people import Appointed, BennieAwarded, FateSet, Tied
-from regnal.events.world import (
-    CharacterNoted,
-    FactRecorded,
-    FactStruck,
-    Joined,
-    ProjectSet,
-    SecretFound,
-    SecretKept,
-    SecretRevealed,
-)
 from regnal.state.model import State
 from regnal.text.passage import Block, mechanics
 from regnal.text.rows import strong
 
 Change = (
-    (FactRecorded | FactStruck | SecretKept | SecretRevealed | SecretFound | ProjectSet)
+    (world.FactRecorded | world.FactStruck | world.ProjectSet)
+    | (world.SecretKept | world.SecretRevealed | world.SecretFound)
     | (PlaceTaken | RelationSet | PactMade | PactEnded | SeatSet)
     | (ConflictSet | ConflictSettled | TokensChanged | GoalReached)
-    | (CharacterNoted | Joined | Appointed | Tied | FateSet | BennieAwarded)
+    | (world.CharacterNoted | world.Joined | Appointed | Tied | FateSet | BennieAwarded)
 )
 
 

@@ -15,7 +15,7 @@ from regnal.text.words import counted, listed, mid_sentence, sentence, shorten
 
 
 def phase_heading(state: State) -> list[Block]:
-    """Written with the phase's first action, so that a late fact stays with its own action."""
+    """Returns the phase's heading, if it is not yet on the page. It waits for the first action."""
     phase = state.realm.turn.phase
     return [] if state.section == phase else [Heading(3, phase.capitalize(), on_screen=False)]
 
@@ -76,7 +76,7 @@ class FactionRetired(Event, frozen=True, tag="faction-retired"):
 
 
 def who_attacks(state: State, sides: Sides) -> Parts:
-    """Worded to suit a singular name or a plural one."""
+    """Returns the sides, in words that suit a singular name or a plural one."""
     return state.roster.listed(sides.attackers), " attacking ", state.roster.listed(sides.defenders)
 
 

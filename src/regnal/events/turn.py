@@ -118,7 +118,7 @@ def verdict(success: bool) -> Span:
 
 
 def result_mark(success: bool) -> Span:
-    """With a space that does not break, so that it stays with what it marks."""
+    """Returns a tick or a cross, with a space that does not break."""
     return Span("✓\xa0" if success else "✗\xa0", verdict(success).style)
 
 
@@ -231,7 +231,7 @@ class SeenResult(ActionResult, frozen=True, kw_only=True):
         return news("action", 0, text, action.faction, action.opponent)
 
     def _block(self, line: Parts, pros: int, cons: int, *before: tuple[str, str]) -> Mechanics:
-        """`before` holds the items that stand above the roll, each with its role."""
+        """Returns the roll's block. `before` holds the items above it, each with its role."""
         items: list[tuple[str, Parts]] = [(role, (text,)) for role, text in before if text]
         items.append(("roll", rolled_line(self.die, pros, cons, self.success)))
         items += [("", (self.remark,))] if self.remark else []

@@ -187,7 +187,7 @@ class ProjectSet(Event, frozen=True, tag="project-set"):
 def project_changed(
     state: State, id: int, name: str, now: Project
 ) -> list[ProjectSet | FactRecorded]:
-    """Once full, a project is in plain sight and becomes a strength."""
+    """Returns the events that change a project. A full one is revealed, and becomes a strength."""
     if now.filled < now.size:
         return [ProjectSet(id, name, now)]
     strength = FactRecorded(state.world.facts_ever + 1, now.faction, name, "+")

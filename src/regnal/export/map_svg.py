@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from wcwidth import iter_graphemes
 
-from regnal.text.hexmap import HUES, Hex, HexMap, Holding, Region, around, southing
+from regnal.text.hexmap import HUES, Hex, HexMap, Holding, Region, around, vertical_position
 from regnal.text.words import clean, columns, counted, listed, one_line
 
 RADIUS = 52
@@ -142,7 +142,7 @@ def map_svg(
 
 
 def _centre(at: Hex) -> complex:
-    return complex(1.5 * at[0], math.sqrt(3) / 2 * southing(at)) * RADIUS
+    return complex(1.5 * at[0], math.sqrt(3) / 2 * vertical_position(at)) * RADIUS
 
 
 def _outline(centre: complex) -> str:

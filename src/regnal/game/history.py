@@ -17,7 +17,7 @@ class FactHistory(Struct):
 
 
 def fact_histories(timeline: events.Timeline) -> dict[int, FactHistory]:
-    """Every fact that ever held, by id."""
+    """Returns every fact that ever held, by id."""
     facts = {}
     for moment, fact in timeline.of(events.FactRecorded):
         about = timeline.state.roster.final(fact.about)
@@ -56,9 +56,8 @@ class FactionHistory:
         self.sources: dict[int, RolledAction | None] = {}  # by fact
         self.argued: dict[int, list[tuple[RolledAction, str]]] = {}  # by fact, with the side
         declared = {event.action: event for _, event in timeline.of(events.ActionDeclared)}
-        seen = {
-            event.project for _, event in timeline.of(events.ProjectSet) if not event.now.hidden
-        }
+        projects = (event for _, event in timeline.of(events.ProjectSet))
+        seen = {event.project for event in projects if not event.now.hidden}
         for id, each in declared.items():
             if (work := each.hidden) and work.move.target in seen:
                 shown = replace(each, aim=work.words, move=work.move, reason=work.why)
@@ -94,9 +93,8 @@ class FactionHistory:
                         if conflict.is_open:
                             conflict.sides = conflict.sides.without(event.faction)
             action = this_turn[-1] if isinstance(event, events.ActionResult) else None
-            caused |= {
-                it.fact: action for it in event.effects if isinstance(it, events.FactRecorded)
-            }
+            facts = (it for it in event.effects if isinstance(it, events.FactRecorded))
+            caused |= {it.fact: action for it in facts}
 
     def _rolled(
         self,
@@ -120,7 +118,7 @@ class FactionHistory:
 
 
 def _source(fact: events.FactRecorded, actions: list[RolledAction]) -> RolledAction | None:
-    """A fact is often typed a few actions late, so the latest action is only the last resort."""
+    """Returns the action that a fact most likely came from. It may be typed a few actions late."""
 
     def likelihood(action: RolledAction) -> tuple[int, bool, bool, bool]:
         shared = long_words(fact.text) & long_words(f"{action.declared.aim} {action.narration}")

@@ -164,7 +164,7 @@ def _land(state: State, before: Mapping[int, int | None], words: Words) -> Itera
 
 
 def _end_if_last(play: Play) -> None:
-    """After the last turn, /meanwhile plays the finale only if no faction is the player's."""
+    """Plays the finale after the last turn, unless one of the factions is the player's."""
     if play.state.turns_left == 0 and play.state.own_factions:
         play.advise("That was the last turn. /turn plays the finale.")
     elif play.state.turns_left == 0:

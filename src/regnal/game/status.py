@@ -89,7 +89,7 @@ def _faction_status(state: State) -> list[Section]:
     factions = [_faction(state, id) for id in roster.current(FACTION)]
     waiting = [
         row(f"{roster[action.faction]}: {action.aim} ", pips(action.cost))
-        for action in (realm.turn.actions if realm.in_turn else ())
+        for action in realm.actions_now
         if action.die is None and action is not state.action_at_hand
     ]
     return [
@@ -101,7 +101,7 @@ def _faction_status(state: State) -> list[Section]:
 
 
 def _faction(state: State, id: int) -> Row:
-    """The quiet parts are those that a crowded recap may shed, from the last."""
+    """Returns a faction's row. A crowded recap drops its quiet parts, from the last."""
     realm, board = state.realm, state.board
     faction, facts = realm.factions[id], reversed(state.world.facts_about([id]))
     colour = state.colours()[id] if board.places else None
@@ -117,7 +117,7 @@ def _faction(state: State, id: int) -> Row:
 
 
 def last_actions(state: State) -> list[Row]:
-    """The latest first."""
+    """Returns rows for the last few actions, the latest first."""
     turns = state.realm.turns[::-1]
     rows = []
     for turn in turns:
@@ -129,9 +129,9 @@ def last_actions(state: State) -> list[Row]:
 
 def _board_status(state: State) -> list[Section]:
     roster, board, colour = state.roster, state.board, state.colours()
-    holders = sorted(roster.current(FACTION), key=lambda id: -len(board.held_by(id)))
+    holders = state.current_factions if board.places else []
     land = []
-    for id in holders if board.places else ():
+    for id in sorted(holders, key=lambda id: -len(board.held_by(id))):
         held = [quiet(f" · {roster[place]}") for place in board.held_by(id)]
         land.append(row(Span(roster[id], "strong", colour[id]), f" {len(held) or 'none'}", *held))
     if unheld := board.held_by(None):

@@ -75,9 +75,8 @@ class WorldImport:
         self._relations()
         for note in self._notes("thread") + self._notes("clock"):
             self._thread_or_clock(note)
-        if any(
-            isinstance(event, events.PlaceSet | events.RelationSet) for event in self._play.events
-        ):
+        of_the_board = events.PlaceSet | events.RelationSet
+        if any(isinstance(event, of_the_board) for event in self._play.events):
             turn_on_moves(self._play)
 
     def _count_turns(self, turns: int) -> None:
@@ -129,9 +128,8 @@ class WorldImport:
         realm, goal = self._play.state.realm, "; ".join(map(words, note.fields["goal"]))
         if not (existing := self._existing_id(note)):
             granted = INCOME if realm.in_turn else 0
-            self._create(
-                note, events.FactionSet(self._roster.next_id, note.name, INCOME, goal, granted)
-            )
+            founded = events.FactionSet(self._roster.next_id, note.name, INCOME, goal, granted)
+            self._create(note, founded)
             return
         self._link_note(note, existing)
         if goal and not realm.factions[existing].goal and self._current_id(note):
@@ -188,9 +186,8 @@ class WorldImport:
             else:
                 self._link_note(note, existing)
                 if linked:
-                    self._play.record(
-                        events.PlaceSet(existing, self._roster[existing], linked=linked)
-                    )
+                    name = self._roster[existing]
+                    self._play.record(events.PlaceSet(existing, name, linked=linked))
             if holder and self._settle(("holder", self._ids[note])):
                 self.added["holding"] += 1
                 if existing:

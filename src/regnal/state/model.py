@@ -300,7 +300,7 @@ class Sides(Struct, frozen=True):
 
 
 class Spender(Struct, frozen=True, omit_defaults=True):
-    """A faction's chance to spend. A neutral has one seat for all its conflicts."""
+    """A faction's chance to spend. A neutral has one chance for all conflicts together."""
 
     faction: int
     conflict: int | None = None
@@ -351,7 +351,7 @@ class Turn(Struct):
     phase: Phase = "scenes"
     spending: Spender | None = None
     resolving: bool = False
-    done: list[Spender] = []  # seats that have had their chance in this phase
+    done: list[Spender] = []  # those that have had their chance in this phase
     actions: list[Action] = []
 
     @property
@@ -379,8 +379,13 @@ class Realm(Struct):
     def turn(self) -> Turn:
         return self.turns[-1]
 
+    @property
+    def actions_now(self) -> list[Action]:
+        """The actions of the turn under way, if there is one."""
+        return self.turn.actions if self.in_turn else []
+
     def merge(self, old: int, new: int) -> None:
-        for action in self.turn.actions if self.turns else ():
+        for action in self.actions_now:
             if action.move and action.move.on != "weakness" and action.move.target == old:
                 action.move = replace(action.move, target=new)
 
@@ -396,7 +401,7 @@ class Realm(Struct):
         return [id for id, sides in self.conflicts.items() if faction not in sides]
 
     def opponents(self, faction: int, conflict: int | None) -> tuple[int, ...]:
-        """For a neutral, both sides of the conflict that it meddles in."""
+        """Returns the other side in a conflict or, for a neutral, both sides."""
         sides = self.conflicts.get(conflict or 0, Sides((), ()))
         if faction in sides.attackers:
             return sides.defenders
@@ -452,7 +457,7 @@ class Hand(Struct, frozen=True):
         return Hand(left or tuple(CARDS), self.bennies)
 
     def joined(self, other: "Hand") -> "Hand":
-        """Of one who has played under two names: what neither spent, and all the bennies."""
+        """Returns two hands merged: the tokens that neither has spent, and all the bennies."""
         left = tuple(token for token in self.tokens if token in other.tokens)
         return Hand(left or tuple(CARDS), self.bennies + other.bennies)
 
@@ -618,7 +623,7 @@ class Decisions(Struct):
         first, new_first = (name.removeprefix("The ").partition(" ")[0] for name in (old, new))
 
         def mended(text: str) -> str:
-            """A situation calls people by their first names, once it has named them."""
+            """Returns the text with the new name, and the new first name where it stands alone."""
             whole = rf"(?<!\w)(?:{re.escape(old)}|{re.escape(mid_sentence(old))})(?!\w)"
             pieces = re.split(whole, text)
             alone = rf"(?<!\w){re.escape(first)}(?!\w| [A-Z])"
@@ -810,7 +815,7 @@ class State(Struct):
         return min(HIGHEST_INCOME, income + 1) if self.in_last_third else income
 
     def facts_at_hand(self, faction: int, conflict: int | None) -> list[Fact]:
-        """A faction's facts and its opponents', oldest first, so a new one renumbers none."""
+        """Returns a faction's facts and its opponents', oldest first."""
         parties = faction, *self.realm.opponents(faction, conflict)
         return self.world.facts_about({id for it in parties for id in self.world.with_members(it)})
 

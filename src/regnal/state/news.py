@@ -83,6 +83,6 @@ def renamed(text: str, old: str, new: str) -> str:
     """Returns the text with the new name wherever the old one stands whole."""
     for was, now in ((old, new), (mid_sentence(old), mid_sentence(new))):
         pieces = re.split(rf"(?<!\w){re.escape(was)}(?!\w)", text)
-        if pieces[1:]:
+        if len(pieces) > 1:
             return now.join(pieces)
     return text

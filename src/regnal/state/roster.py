@@ -44,7 +44,7 @@ class Roster(Struct):
         self.entries[id] = Named(kind, name)
 
     def new_or_old(self, name: str, kind: str) -> tuple[int, str]:
-        """The id and name to record: a known thing's own, or the next id."""
+        """Returns the id and name to record: a known thing's own, or the next id."""
         known = self.whole(name, kind)
         return (known, self[known]) if known else (self.next_id, name)
 
@@ -73,11 +73,11 @@ class Roster(Struct):
         return [id for id, named in self.entries.items() if named.current and named.kind in kinds]
 
     def lists(self) -> dict[str, list[str]]:
-        """What a table may call for, as `{places}`."""
+        """Returns the lists that a table may call for, such as `{places}`."""
         return {name: [self[id] for id in self.current(kind)] for name, kind in LISTS.items()}
 
     def named(self, ids: Iterable[int]) -> list[tuple[str, int]]:
-        """Each thing by its name, then by those of all that were merged into it, and its others."""
+        """Returns each name with its id: today's names first, and then the aliases."""
         own = {id: self[id] for id in ids}
         aliases = [(self.entries[old].name, id) for old, id in self.merged.items() if id in own]
         for id, names in self.aliases.items():
@@ -88,7 +88,7 @@ class Roster(Struct):
         return listed(self[id] for id in ids)
 
     def find(self, typed: str, *kinds: str) -> int:
-        """A current thing, by any unique part of its name."""
+        """Returns the id of a current thing, given any unique part of its name."""
         return self.find_among(typed, self.current(*kinds), *kinds)
 
     def find_among(self, typed: str, ids: Iterable[int], *kinds: str) -> int:
@@ -96,7 +96,7 @@ class Roster(Struct):
         return pick(typed, self.named(ids), listed(kinds, "or"), f"{commands} makes a new one")
 
     def whole(self, name: str, *kinds: str) -> int | None:
-        """Where a new name is allowed, only the whole name means the old thing."""
+        """Returns the id of the thing that has exactly this name, if there is one."""
         key = name_key(public(name))
         named = self.named(self.ever(*kinds))
         return next((id for known, id in named if name_key(public(known)) == key), None)

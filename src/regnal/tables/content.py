@@ -106,7 +106,7 @@ class ContentFiles:
         self._loaded: dict[int, _Layer] = {}
         self._found: dict[tuple[str, str], Table] = {}
 
-    def look_again(self) -> None:
+    def clear_cache(self) -> None:
         """Forgets what was found, since files may have changed since the last line."""
         self._ranked, self._loaded, self._found, self._data = [], {}, {}, {}
         self._toml = None
@@ -120,7 +120,7 @@ class ContentFiles:
     def in_genre(self, genre: str) -> "ContentFiles":
         if (genre or USUAL_GENRE) != self._genre:
             self._genre = genre or USUAL_GENRE
-            self.look_again()
+            self.clear_cache()
         return self
 
     @cached_property

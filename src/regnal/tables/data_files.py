@@ -80,7 +80,7 @@ def read_data(
             except tomllib.TOMLDecodeError as error:
                 raise Refusal(f"{path} cannot be used {_syntax_problem(text, error)}") from None
             except DataError as error:
-                raise Refusal(f"{path} has a slip {error}") from None
+                raise Refusal(f"{path} has a mistake {error}") from None
             except (ValueError, msgspec.ValidationError) as error:
                 problem = str(error).replace("`$.", "`")
                 raise Refusal(f"{path} cannot be used ({problem}); mend it.") from None

@@ -6,7 +6,7 @@ from itertools import chain, groupby, repeat
 
 from wcwidth import wrap
 
-from regnal.text.hexmap import Hex, HexMap, Holding, Region, southing
+from regnal.text.hexmap import Hex, HexMap, Holding, Region, vertical_position
 from regnal.text.rows import Row, Span, lay_out, quiet, row
 from regnal.text.words import clean, columns, counted, one_line
 
@@ -51,7 +51,10 @@ class _Drawing:
         self.holdings = hexmap.holdings()
         self.pitch = inside + 2 - slope
         across = [region.at[0] for region in hexmap.regions]
-        self.west, self.north = min(across), min(southing(each.at) for each in hexmap.regions)
+        self.west, self.north = (
+            min(across),
+            min(vertical_position(each.at) for each in hexmap.regions),
+        )
         self.width = (max(across) - self.west + 1) * self.pitch + slope
         self.margin = max(0, min(2, (screen - self.width) // 2))
         self.cells: dict[Cell, Span] = {}
@@ -59,7 +62,9 @@ class _Drawing:
         self.fitted = Counter(self._fitted(region.name) for region in hexmap.regions)
 
     def rows(self) -> list[Row]:
-        regions = sorted(self.hexmap.regions, key=lambda each: (southing(each.at), each.at))
+        regions = sorted(
+            self.hexmap.regions, key=lambda each: (vertical_position(each.at), each.at)
+        )
         for region in regions:
             self._outline(region)
         for at, side in self.hexmap.borders():
@@ -72,7 +77,7 @@ class _Drawing:
 
     def _corner(self, at: Hex) -> Cell:
         x = self.margin + (at[0] - self.west) * self.pitch
-        return x, (southing(at) - self.north) * self.slope
+        return x, (vertical_position(at) - self.north) * self.slope
 
     def _sides(self, at: Hex) -> list[list[Cell]]:
         """Returns the cells of each side of a hex, in the order of `around`."""

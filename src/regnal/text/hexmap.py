@@ -25,7 +25,7 @@ def distance(a: Hex, b: Hex) -> int:
     return (abs(q) + abs(r) + abs(q + r)) // 2
 
 
-def southing(hex: Hex) -> int:
+def vertical_position(hex: Hex) -> int:
     """Returns how far down the picture the hex lies, in half hexes."""
     return 2 * hex[1] + hex[0]
 

@@ -19,7 +19,7 @@ def name_key(name: str) -> str:
 
 
 def matches(typed: str, named: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
-    """The one thing meant, or else all whose name contains what was typed."""
+    """Returns the one thing meant, or else all whose name contains what was typed."""
     wanted = name_key(typed)
     partial = [pair for pair in named if wanted and wanted in name_key(pair[0])]
     exact = [pair for pair in partial if name_key(pair[0]) == wanted][:1]
@@ -31,7 +31,7 @@ def matches(typed: str, named: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
 
 
 def pick(typed: str, named: Iterable[tuple[str, T]], kind: str, if_none: str = "") -> T:
-    """The thing meant, or a refusal that offers the candidates."""
+    """Returns the thing meant, or raises a Refusal that offers the candidates."""
     named = list(named)
     found = matches(typed, named)
     if len(found) == 1:
@@ -65,7 +65,7 @@ def closest(text: str, others: Iterable[str], likeness: float) -> str | None:
 
 
 def nearest(typed: str, words: Iterable[str]) -> str | None:
-    """What a mistyped or unfinished word was probably meant to be."""
+    """Returns what a mistyped or unfinished word was probably meant to be."""
     by_key = {name_key(word): word for word in words}
     wanted = name_key(typed)[:80]
     begun = next((key for key in by_key if wanted and key.startswith(wanted)), None)
@@ -73,20 +73,20 @@ def nearest(typed: str, words: Iterable[str]) -> str | None:
 
 
 def alike(name: str, others: Iterable[str]) -> str | None:
-    """Another name of which this may be a part, a longer form or a misspelling."""
+    """Returns another name of which this may be a part, a longer form or a misspelling."""
     by_key, key = {name_key(other): other for other in others}, name_key(name)
     within = (each for each in by_key if f" {key} " in f" {each} " or f" {each} " in f" {key} ")
-    numberless = key.rstrip("0123456789")  # `Fort 2` is no slip for `Fort 1`
+    numberless = key.rstrip("0123456789")  # `Fort 2` is no mistake for `Fort 1`
     spelt = [each for each in by_key if each.rstrip("0123456789") != numberless]
     return by_key.get(next(within, None) or closest(key, spelt, 0.8) or "")
 
 
 def long_words(text: str) -> set[str]:
-    """Those that say what a text is about, in most languages."""
+    """Returns the words of five letters or more, which say what a text is about."""
     return set(re.findall(r"\w{5,}", name_key(text)))
 
 
 @lru_cache(maxsize=8192)
 def bare_words(text: str) -> str:
-    """As compared, and without its punctuation."""
+    """Returns the text in lower case, without accents or punctuation."""
     return " ".join(re.findall(r"\w+", name_key(text)))

@@ -59,7 +59,7 @@ def on_page(blocks: Iterable[Block]) -> list[Block]:
 
 
 def on_screen(blocks: Iterable[Block]) -> Iterator[Row]:
-    """The player's story is left out: they have just typed it."""
+    """Yields the rows for the screen. The player's story is left out, as they just typed it."""
     for block in blocks:
         rows: list[Row] = []
         match block:

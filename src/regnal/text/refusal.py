@@ -3,7 +3,7 @@ class Refusal(Exception):
 
 
 def explained(error: Exception) -> str:
-    """What the player is told in place of a traceback."""
+    """Returns what the player is told in place of a traceback."""
     if isinstance(error, Refusal):
         return str(error)
     if isinstance(error, OSError):

@@ -95,7 +95,7 @@ def plain(parts: Iterable[str | Span]) -> str:
 
 
 def lay_out(rows: Iterable[Row], width: int) -> Iterator[list[Span]]:
-    """Screen lines no wider than `width`. All that is shown passes here, so it is cleaned here."""
+    """Yields screen lines no wider than `width`, cleaned of control characters."""
     for paragraph in rows:
         most = paragraph.most_lines
         lines = list(islice(_wrap(paragraph, width), most and most + 1))

@@ -1,4 +1,4 @@
-"""Slips in a player's TOML file, each named by its key and the nearest right word."""
+"""Mistakes in a player's TOML file, each named by its key and the nearest right word."""
 
 from collections.abc import Collection, Iterable
 

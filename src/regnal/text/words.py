@@ -24,13 +24,13 @@ _LOOKALIKES = str.maketrans({**dict(zip("øłđı’‘", "oldi''", strict=True)
 
 
 def clean(text: str) -> str:
-    """The text without anything that could drive a terminal or fail to encode."""
+    """Returns the text without anything that could drive a terminal or fail to encode."""
     text = _LINE_ENDS.sub("\n", text).replace("\t", " ")
     return INVALID_BYTES.sub("\ufffd", _CONTROLS.sub("", text))
 
 
 def without_controls(text: str) -> str:
-    """For a whole file, whose tabs and line ends must stay."""
+    """Returns a file's text without control characters, but for its tabs and line ends."""
     return "\r".join(_CONTROLS.sub("", piece) for piece in text.split("\r"))
 
 
@@ -39,7 +39,7 @@ def one_line(text: str) -> str:
 
 
 def comparable(text: str) -> str:
-    """The text as it is compared: blind to case and accents."""
+    """Returns the text in lower case and without accents, for comparing."""
     # A search compares the whole journal, and a page has few distinct letters outside ASCII.
     data = text.encode(errors="replace")
     for char in set(data.translate(None, _ASCII).decode()):
@@ -93,7 +93,7 @@ def number_between(text: str, low: int, high: int, what: str) -> int:
 
 
 def last_sentences(text: str, length: int) -> str:
-    """As many whole sentences from the end as fit, or else the last words of one."""
+    """Returns as many whole sentences from the end as fit, or else the last words of one."""
     if len(text) <= length:
         return text
     tail = text[-length - 2 :]
@@ -129,7 +129,7 @@ def clause(template: str, /, **names: object) -> str:
 
 
 def columns(text: str) -> int:
-    """How wide the text is on a terminal."""
+    """Returns how wide the text is on a terminal."""
     if not _MAYBE_WIDE.search(text):
         return len(text)
     from wcwidth import wcswidth  # which would take a tenth of a launch

@@ -240,9 +240,8 @@ class PublishedView:
     def _can_skip(self, session: SessionFile, saved: str) -> bool:
         """Whether no other page can depend on it: it is unedited, and has no story to quote."""
         recorded = (event for entry in session.live.values() for event in entry.events)
-        if session.number in self._pages or any(
-            isinstance(each, events.Starred) for each in recorded
-        ):
+        has_star = any(isinstance(each, events.Starred) for each in recorded)
+        if session.number in self._pages or has_star:
             return False
         try:
             return read_page(session.page) == saved

@@ -50,9 +50,8 @@ class Record:
         if not voice.moment.blocks or isinstance(event, events.ActionResult):  # it changes no tie
             event.apply(state)
         else:
-            if isinstance(event, events.ConflictSettled) and (
-                over := self.subjects.get(event.conflict)
-            ):
+            settled = event.conflict if isinstance(event, events.ConflictSettled) else None
+            if over := self.subjects.get(settled):
                 self._last_ties[over] = self.subjects.ties_of(over.id, state)
             before = self.subjects.ties_before(moment.concerns, not voice.is_intact, state)
             event.apply(state)

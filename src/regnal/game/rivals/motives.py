@@ -176,7 +176,7 @@ def _spy(view: FactionView, other: int) -> Iterator[Motive]:
 
 
 def motives(view: FactionView, move: Move) -> Iterator[Motive]:
-    """A move of the player's own making is weighed like the built-in one that it is most like."""
+    """Yields the reasons for a move. A player's own move borrows those of a like built-in one."""
     if move.on == "own place":
         return _fortify(view, move.target)
     if move.on in ("weakness", "project"):
@@ -193,7 +193,7 @@ def is_courting(move: Move) -> bool:
 
 
 def restraints(view: FactionView, move: Move, other: int | None) -> Iterator[str]:
-    """Each that is given multiplies the move's worth, as often as it is given."""
+    """Yields the reasons against a move. Each multiplies its worth, and may come twice."""
     if other and is_courting(move):
         yield from _against_courting(view, other)
     elif other:

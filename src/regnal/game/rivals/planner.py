@@ -42,14 +42,13 @@ class Candidate(Struct, frozen=True):
 
 
 def case_for(position: Position, faction: int, move: Move, leader: int | None) -> Case:
-    """Both sides, as Regnal argues them.
+    """Returns the arguments for and against a move, as Regnal makes them.
 
     All that is true of the land and the place counts. Of each faction's own facts only the
     newest two of each sign that suit the move do. No strength of the actor's
     counts twice in a turn, so it saves its strength from a raid for the seizure that follows.
     """
-    realm = position.state.realm
-    own = [each for each in realm.turn.actions if each.faction == faction] if realm.in_turn else []
+    own = [each for each in position.state.realm.actions_now if each.faction == faction]
     used = {id for action in own for id in action.argued}
     to_seize = any(it.seizes and it.die is None for it in own)
     sides: dict[str, list[Argument]] = {"for": [], "against": []}
@@ -129,7 +128,7 @@ def _is_open(view: FactionView, move: Move) -> bool:
 
 
 def plan(view: FactionView, options: list[Candidate]) -> list[Candidate]:
-    """The best that its tokens will buy, in the order in which to do it."""
+    """Returns the best moves that its tokens will buy, in the order in which to make them."""
     # A cheap move and a poor one to fill up may together be worth less than one dear move.
     dearest_first = sorted(options, key=lambda option: -option.score * option.cost)
     plans = _bought(view, options), _bought(view, dearest_first)
@@ -149,7 +148,7 @@ def _bought(view: FactionView, options: list[Candidate]) -> list[Candidate]:
 
 
 def _clash(view: FactionView, a: Move, b: Move) -> bool:
-    """It varies its lesser moves, and does not court a faction while acting against it."""
+    """Whether two moves repeat each other, or one courts a faction that the other acts against."""
     if a.kind == b.kind:
         return a.effect != TAKE
     return (is_courting(a) or is_courting(b)) and view.opponent(a) == view.opponent(b)
@@ -158,7 +157,7 @@ def _clash(view: FactionView, a: Move, b: Move) -> bool:
 def ranked(
     play: Play, faction: int, may_strike: Collection[int]
 ) -> tuple[FactionView, list[Candidate]]:
-    """Seeded once a turn, so that it does what it opened a conflict for."""
+    """Returns a rival's view and moves. The seed lasts a turn, so its plans hold all turn."""
     view = FactionView(play, faction)
     seed = play.random(f"turn {play.state.turn}, rival {faction}").getrandbits(32)
     temper = view.realm.factions[faction].temper
@@ -167,7 +166,7 @@ def ranked(
 
 
 def open_conflicts(play: Play) -> None:
-    """As a turn begins. Every turn has a conflict, so with none the likeliest strike makes one."""
+    """Opens the wars that rivals plan. If that leaves no conflict, it opens the likeliest."""
     if not play.state.has_rivalry:
         return
     realm, factions = play.state.realm, play.state.current_factions

@@ -74,7 +74,7 @@ def make_mine(play: Play) -> None:
 
 
 def why(play: Play) -> None:
-    """The moves that the last rival weighed."""
+    """Show the moves that the last rival weighed."""
     last = play.state.last_choice
     if last.faction is None:
         raise Refusal("No rival has made a move yet; /rival FACTION makes one, and /turn lets it.")
@@ -113,7 +113,7 @@ def spend_for_rival(play: Play, spender: Spender, *, explained: bool = True) -> 
 
 
 def _later_conflicts(state: State, spender: Spender) -> Iterator[int]:
-    """Those in which the faction has yet to spend this turn."""
+    """Yields the conflicts in which the faction has yet to spend this turn."""
     realm = state.realm
     due = (each for each in state.spenders() if each not in (spender, *realm.turn.done))
     yield from (each.conflict for each in due if each.faction == spender.faction and each.conflict)
@@ -138,15 +138,12 @@ def _declare(
         play.record(events.ProjectSet(move.target, name, project, quiet=True))
     aim, why = _aim(view, move), reason(view, replace(option, move=move))
     conflict = aims.conflict_for(play, spender, move)
-    declared = events.ActionDeclared(
-        realm.actions_ever + 1, me, conflict, events.UNSEEN, option.cost
-    )
+    id, leader = realm.actions_ever + 1, view.sent_on(move)
+    declared = events.ActionDeclared(id, me, conflict, events.UNSEEN, option.cost, led_by=leader)
     if move.on == "project" and view.world.projects[move.target].hidden:
-        declared = replace(
-            declared, hidden=events.HiddenWork(move, aim, why), led_by=view.sent_on(move)
-        )
+        declared = replace(declared, hidden=events.HiddenWork(move, aim, why))
     else:
-        declared = replace(declared, aim=aim, move=move, reason=why, led_by=view.sent_on(move))
+        declared = replace(declared, aim=aim, move=move, reason=why)
     play.record(declared)
     if _touches_player(play.state, view.opponent(move)):
         who = strong(view.roster[me])
@@ -211,7 +208,7 @@ def resolve_with_rivals(play: Play, action: Action) -> None:
 
 
 def _resolve_in_passing(play: Play, action: Action, case: Case) -> None:
-    """The journal gets all of it. The screen gets a sentence, and what is news."""
+    """Resolves an action with no stop. The screen gets only a sentence and any news."""
     told = len(play.news)
     with play.quietly():
         resolve_unasked(play, action, case)
@@ -223,7 +220,7 @@ def _resolve_in_passing(play: Play, action: Action, case: Case) -> None:
 
 
 def _in_rotation(state: State, templates: Sequence[str], count: int) -> str:
-    """Taken in turn, so that none comes back sooner than it must. Each campaign has its order."""
+    """Returns the next template in turn, so that none is repeated early."""
     campaign = state.roster[1]
     shuffled = sorted(templates, key=lambda each: crc32(f"{each}{campaign}".encode()))
     return shuffled[count % len(templates)]

@@ -17,7 +17,7 @@ from regnal.game.rules.places import hexmap
 from regnal.game.rules.story import turn_on_moves
 from regnal.state.model import LEADER
 from regnal.state.roster import FACTION
-from regnal.text.hexmap import Hex, around, distance, southing
+from regnal.text.hexmap import Hex, around, distance, vertical_position
 from regnal.text.matching import alike, long_words
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, Span, quiet, row
@@ -63,9 +63,8 @@ def roll_realm(play: Play, *, for_saga: bool = False) -> None:
     turn_on_moves(play)
     for name, temper in zip(newcomers, cycle(rng.sample(moods, len(moods))), strict=False):
         factions.append(state.roster.next_id)
-        play.record(
-            events.FactionSet(factions[-1], name, 2 if count > 3 else 3, goals[len(factions) - 1])
-        )
+        income, goal = 2 if count > 3 else 3, goals[len(factions) - 1]
+        play.record(events.FactionSet(factions[-1], name, income, goal))
         play.record(events.TemperSet(factions[-1], temper))
         drawn = {key: next(each) for key, each in lists.items()}
         _describe(play, factions[-1], drawn, rng)
@@ -90,12 +89,12 @@ def add_rivals(play: Play, count: int, rng: Random) -> None:
 
 
 def _lands(count: int, rng: Random) -> list[list[Hex]]:
-    """For each faction, hexes that touch. Together they make one country, wider than tall."""
+    """Returns touching hexes for each faction. Together they make one country, wider than tall."""
     lands: list[list[Hex]] = []
     rough: dict[Hex, float] = {}
 
     def remoteness(at: Hex) -> float:
-        return hypot(at[0], southing(at) * 0.95) + rough.setdefault(at, rng.random() * 1.6)
+        return hypot(at[0], vertical_position(at) * 0.95) + rough.setdefault(at, rng.random() * 1.6)
 
     while len(lands) < count:
         taken = [*chain(*lands)]

@@ -103,7 +103,7 @@ class Scorer:
         return other in view.goals and not view.means_well
 
     def _tokens(self, change: events.TokensChanged) -> float:
-        """They count for more where they make or break the price of a seizure."""
+        """Returns the worth of tokens, which is more if they decide whether it can pay to seize."""
         view = self.view
         held = view.realm.factions[change.faction].tokens
         seizures = (held + change.by) // HELD_LAND_COSTS - held // HELD_LAND_COSTS
@@ -140,7 +140,7 @@ class Scorer:
                 yield self._for(faction, value, "land")
 
     def _fact(self, about: int, sign: str | None, held: int = 0) -> Factor:
-        """Each more of a sign counts for less. All count for more in a war, and early on."""
+        """Weighs a fact. Each further one of a sign is worth less; war and time left add worth."""
         view, owner = self.view, self.view.owner(about)
         others = sum(fact.sign == sign for fact in view.facts[about]) - held
         by_sign = {"+": self.weights["strength"], "-": -self.weights["weakness"]}

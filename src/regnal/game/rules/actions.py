@@ -72,13 +72,12 @@ def _own_die(play: Play, action: Action, modifier: int, so_far: Sequence[Row] = 
 
 
 def narrate(play: Play, action: Action, plain: str = "") -> None:
-    """`plain` is the sentence that Enter leaves."""
+    """Asks what happens. `plain` is the sentence that Enter leaves."""
     so_far = [row(*events.action_title(play.state, action))]
     choices = [Choice("", plain, "Keep these words" if plain else "Skip")]
     if not action.unseen:
-        so_far.append(
-            row(*events.rolled_line(action.die or 0, action.pros, action.cons, action.success))
-        )
+        rolled = events.rolled_line(action.die or 0, action.pros, action.cons, action.success)
+        so_far.append(row(*rolled))
         choices += [Choice("/reroll", label="Reroll the die"), _inspiration(action)]
     question = Question(
         "What happens?",

@@ -120,11 +120,11 @@ def leader_named(state: State, faction: int, aim: str) -> int | None:
     if not state.has_board:
         return None
     world, sent = state.world, _SENT.search(public(aim))
-    for id in people_named(state, sent[1], world.members(faction))[:1] if sent else ():
-        if not world.characters[id].is_present:
-            fate = world.characters[id].fate
-            raise Refusal(f"{state.roster[id]} is {fate}, and leads nothing; send someone else.")
-        return id
+    if sent and (named := people_named(state, sent[1], world.members(faction))):
+        name, who = state.roster[named[0]], world.characters[named[0]]
+        if not who.is_present:
+            raise Refusal(f"{name} is {who.fate}, and leads nothing; send someone else.")
+        return named[0]
     return next(iter(people_named(state, public(aim), world.able(faction))), None)
 
 
@@ -143,9 +143,8 @@ def drop_lost_leader(play: Play, action: Action) -> bool:
 
 
 def refuse_if_the_move_changes(play: Play, old: str, new: str) -> None:
-    """An aim was read as a move, or as none, when its tokens were spent."""
-    realm = play.state.realm
-    for action in realm.turn.actions if realm.in_turn else ():
+    """Refuses a /fix that would turn an aim, already paid for, into another move."""
+    for action in play.state.realm.actions_now:
         if action.aim == old and action.die is None:
             moves = [read_aim(play, action.faction, aim)[0] for aim in (old, new)]
             leaders = [leader_named(play.state, action.faction, aim) for aim in (old, new)]

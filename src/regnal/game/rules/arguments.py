@@ -35,7 +35,7 @@ _SIDES = ("for", "against", "")
 
 
 def succeeds(die: int, modifier: int) -> bool:
-    """A natural 1 or 6 decides, whatever the arguments."""
+    """Whether a roll succeeds. A natural 1 or 6 decides, whatever the arguments."""
     return die == 6 or (die != 1 and die + modifier >= TARGET)
 
 
@@ -45,7 +45,7 @@ def chance(modifier: int) -> float:
 
 
 def odds(modifier: int) -> str:
-    """As shown beside the arguments: `needs 3+, 67%`."""
+    """Returns the odds as they are shown beside the arguments: `needs 3+, 67%`."""
     winning = [die for die in range(1, 7) if succeeds(die, modifier)]
     needs = f"{winning[0]}+" if len(winning) > 1 else "6"
     return f"needs {needs}, {chance(modifier):.0%}"
@@ -138,7 +138,7 @@ def _lie_of_the_land(
 
 
 def suits(text: str, sign: Sign | None, move: Move, words: Words) -> bool:
-    """In a blow every weakness tells, and so does a strength that points to no other move."""
+    """Whether a fact bears on a move. In an attack all do, but a strength meant for another."""
     if move.hostile and sign == "-":
         return True
     suited = words.suited(text)
@@ -228,7 +228,7 @@ def as_argument(offer: OfferedArgument) -> Argument:
 
 
 def unseen(words: str, secret: int) -> Argument:
-    """Its weight is public, and its words are a private note."""
+    """Returns a secret as an argument. Its words go into a private note."""
     note = f" {MARK} {words.replace(MARK, '')} {MARK}" if words else ""
     return Argument(f"something unseen{note}", secret)
 
@@ -260,7 +260,7 @@ def _given(typed: str, given: Sequence[Argument], at_hand: AtHand) -> Argument:
 
 
 def argue(play: Play, action: Action, filled: Case) -> Case:
-    """`filled` holds what a rival has already argued."""
+    """Asks for the arguments on both sides. `filled` holds what a rival has already argued."""
     case, filled = play.kept("case", filled), play.kept("filled", filled)
     if not case.closed:
         play.teach("arguments", "Up to 3 arguments a side, each ±1 on a d6. A total of 4 succeeds.")
@@ -285,7 +285,7 @@ def argue(play: Play, action: Action, filled: Case) -> Case:
 
 
 def _offered(play: Play, action: Action) -> list[OfferedArgument]:
-    """With `moves` off: the facts, oldest first, so that a new one renumbers none."""
+    """Returns what can be argued. With no board the oldest come first, so numbers stay put."""
     state, world = play.state, play.state.world
     parties = action.faction, *state.realm.opponents(action.faction, action.conflict)
     subjects = {id: party for party in parties for id in world.with_members(party)}
@@ -413,7 +413,7 @@ def _numbered(
     most: int | None = None,
     argued: Sequence[Argument] = (),
 ) -> list[Row]:
-    """With too many to show, the rest are pointed to: the oldest, or those that bear least."""
+    """Returns the numbered list. If it is too long, a line says how to see the rest."""
     numbers, rows = _most_at_hand(state, len(offered), most), []
     by_side = state.has_board and any(offer.side for offer in offered)
     for number in numbers:
@@ -436,14 +436,14 @@ def _numbered(
 
 
 def _most_at_hand(state: State, count: int, most: int | None) -> range:
-    """The numbers of the first few or, with `moves` off, of the newest."""
+    """Returns the numbers to show: the first few or, with no board, the newest."""
     if most is None or count <= most:
         return range(1, count + 1)
     return range(1, most + 1) if state.has_board else range(count - most + 2, count + 1)
 
 
 def list_facts(play: Play) -> None:
-    """Every fact that can be argued now."""
+    """List every fact that can be argued now."""
     state, world, action = play.state, play.state.world, play.state.action_at_hand
     if action and action.die is None:
         rows = _numbered(state, _offered(play, action))

@@ -82,7 +82,7 @@ def bound(line: str, cast: Mapping[str, int]) -> Effect:
 def check_effect(
     key: str, line: str, roles: Mapping[str, str], verbs: tuple[str, ...] = ()
 ) -> None:
-    """Raises a Slip unless the line fits its verb. `roles` gives the kind of each."""
+    """Raises a DataError unless the line fits its verb. `roles` gives the kind of each."""
     words, _, text = line.partition(":")
     verb, *given = words.lower().split() or [""]
     must_be_among(key, verb, verbs or VERBS, "an effect that can stand here")
@@ -300,7 +300,7 @@ class Tempers(Struct):
         return [name for name, temper in self.tempers.items() if not temper.picks_evenly]
 
     def named(self, name: str | None) -> Temper:
-        """The default also advises the player, and stands in for a temper whose file has gone."""
+        """Returns that temper, or the default one if there is no such name."""
         return self.tempers.get(name or "") or self.tempers[DEFAULT_TEMPER]
 
 

@@ -13,19 +13,8 @@ from msgspec.structs import replace
 from regnal import events
 from regnal.engine.play import Play
 from regnal.game.rules.content import VERBS, Words, wording
-from regnal.state.model import (
-    LEADER,
-    RELATIONS,
-    Effect,
-    FactRole,
-    Fate,
-    Pact,
-    Relation,
-    Sides,
-    Sign,
-    State,
-    shifted,
-)
+from regnal.state import model
+from regnal.state.model import Effect, FactRole, Fate, Pact, Relation, Sides, Sign, State
 from regnal.state.roster import CONFLICT, PLACE
 from regnal.text.private import public
 from regnal.text.words import (
@@ -126,9 +115,8 @@ class ChangeList:
         self.made.append(events.FactRecorded(self._next_fact(), about, text, sign, fortifies, role))
 
     def _next_fact(self) -> int:
-        return (
-            self.world.facts_ever + 1 + sum(type(each) is events.FactRecorded for each in self.made)
-        )
+        made = sum(type(each) is events.FactRecorded for each in self.made)
+        return self.world.facts_ever + 1 + made
 
     def strike(self, fact: int) -> None:
         if fact in self.world.facts and events.FactStruck(fact) not in self.made:
@@ -146,7 +134,7 @@ class ChangeList:
         self.advance(id)
 
     def expose(self, spy: int, faction: int) -> None:
-        """Hidden work comes first, since it is what others have seen signs of."""
+        """Reveals a hidden project if there is one, and otherwise finds a secret."""
         for id, project in self.world.projects.items():
             if project.faction == faction and project.hidden:
                 found = replace(project, hidden=False)
@@ -175,7 +163,7 @@ class ChangeList:
     def achieve(self, faction: int) -> None:
         if self.realm.factions[faction].goal:
             self.made.append(events.GoalReached(faction))
-            if leader := self.world.holder_of(LEADER, faction):
+            if leader := self.world.holder_of(model.LEADER, faction):
                 self.bennie(leader)
 
     # Between factions.
@@ -186,16 +174,16 @@ class ChangeList:
 
     def closer(self, a: int, b: int) -> None:
         """Improves the relation, but never binds the player to an alliance without an offer."""
-        relation = shifted(self.board.relation(a, b), 1)
+        relation = model.shifted(self.board.relation(a, b), 1)
         needs_yes = self.state.is_rival(a) and not self.state.is_rival(b)
         if not (needs_yes and relation == "allied"):
             self._relate(a, b, relation)
 
     def colder(self, a: int, b: int) -> None:
-        self._relate(a, b, shifted(self.board.relation(a, b), -1))
+        self._relate(a, b, model.shifted(self.board.relation(a, b), -1))
 
     def offend(self, a: int, b: int) -> None:
-        """A blow, won or lost. Against an ally or across a pact it is a betrayal."""
+        """Sours a relation after an attack. Against an ally or across a pact, it is a betrayal."""
         if not self.board.are_bound(a, b):
             self.colder(a, b)
             return
@@ -222,19 +210,16 @@ class ChangeList:
 
     def peace(self, a: int, b: int) -> None:
         self._end_wars(a, b)
-        if RELATIONS.index(self.board.relation(a, b)) < RELATIONS.index("wary"):
+        if model.RELATIONS.index(self.board.relation(a, b)) < model.RELATIONS.index("wary"):
             self._relate(a, b, "wary")
         self._bind(Pact("peace", a, b, self.state.turn + PEACE_LASTS))
 
     def _end_wars(self, a: int, b: int) -> None:
-        """Where others fight on, whichever of the two has allies at its side withdraws."""
+        """Ends their wars. If others fight on, whichever of the two has allies there withdraws."""
         names = {"faction": self.state.roster[a], "other": self.state.roster[b]}
         how = filled(self.words.phrases["peace"], **names)
-        ended = {
-            it.conflict
-            for it in self.made
-            if isinstance(it, events.ConflictSet | events.ConflictSettled)
-        }
+        of_a_war = events.ConflictSet | events.ConflictSettled
+        ended = {it.conflict for it in self.made if isinstance(it, of_a_war)}
         for id in (id for id in self.realm.wars_between(a, b) if id not in ended):
             sides = self.realm.conflicts[id]
             rest = (sides.without(a), sides.without(b))

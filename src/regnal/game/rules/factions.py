@@ -138,7 +138,7 @@ def _ask_side(
 
 
 def set_up(play: Play) -> None:
-    """One step towards a first conflict: a faction, or the conflict itself."""
+    """Asks for one more faction, or for the first conflict once there are enough."""
     factions = len(play.state.current_factions)
     play.teach("set-up", "A turn needs a conflict, and a conflict needs two factions or more.")
     if factions < 2:

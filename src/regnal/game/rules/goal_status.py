@@ -48,7 +48,7 @@ def goal_of(state: State, faction: int, words: Words) -> Goal:
 def read_goal(state: State, faction: int, text: str, words: Words) -> Goal:
     plain, named = public(text), _named(state, faction, public(text))
     is_friendly = name_key(plain).startswith(tuple(words.names.friendly_goals))
-    for kind, ids in _readings(_with_ids(state, faction, plain), words) if plain else ():
+    for kind, ids in _readings(_with_ids(state, faction, plain), words):
         other = ids.get("faction") if kind in ("deny", "avenge") else None
         goal = completed(state, faction, Goal(text, kind, ids[_TARGETS[kind]], other, named))
         if _makes_sense(state, faction, goal):
@@ -91,7 +91,8 @@ def _with_ids(state: State, me: int, goal: str) -> str:
             short.setdefault(word, []).append(f"<faction {id}>")
     for id in roster.current(CHARACTER):
         short.setdefault(_key(first_name(state, id)), []).append(f"<person {id}>")
-    names = {key: own[0] for key, own in short.items() if key in capitals and not own[1:]} | names
+    unique = {key: own[0] for key, own in short.items() if key in capitals and len(own) == 1}
+    names = unique | names
     text = _with_pauses(goal)
     # `Keep` may be a place and a verb. Where the player uses capitals, they tell which.
     named = (key for key in names if key and (key.split()[0] in capitals or not capitals))

@@ -99,10 +99,8 @@ def follow_changes(play: Play, recorded: Sequence[events.Event]) -> None:
                 _reword_goals(play, id, was, name)
             case events.Merged(old, new):
                 _reword_goals(play, new, roster.entries[old].name, roster[new])
-    if any(
-        isinstance(it, events.FactionSet | events.PlaceSet | events.SettingChanged)
-        for it in recorded
-    ):
+    may_be_named = events.FactionSet | events.PlaceSet | events.SettingChanged
+    if any(isinstance(it, may_be_named) for it in recorded):
         for id in read_goals(play, state.current_factions):
             _say_how_it_reads(play, id, state.goals.current[id])
 
@@ -246,7 +244,7 @@ def _ideas(view: FactionView) -> Iterator[_Idea]:
         if other in open_to and (is_wrong or other in view.enemies or not view.places):
             name = "to_repay" if (other, me) in board.betrayals else "to_humble"
             yield name, "humble", other, None
-        elif board.relation(me, other) in ("wary", "indifferent") and others[1:]:
+        elif board.relation(me, other) in ("wary", "indifferent") and len(others) > 1:
             yield "to_ally", "ally", other, None
     for id in view.world.members(me):
         who = view.world.characters[id]

@@ -8,7 +8,7 @@ import random
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 
-from regnal.text.hexmap import Hex, around, distance, southing
+from regnal.text.hexmap import Hex, around, distance, vertical_position
 
 # What a layout costs.
 ROAD = 10.0
@@ -27,7 +27,7 @@ PATCHES = (1, 2, 3, 5, 8, 12, 18, 30)
 def lay_out(
     links: Mapping[int, Collection[int]], placed: Mapping[int, Hex], rng: random.Random
 ) -> dict[int, Hex]:
-    """A hex for each place in `links`. Those in `placed` move only if that saves a road."""
+    """Returns a hex for each place in `links`. Those in `placed` move only to save a road."""
     board = _Board(links, placed, rng)
     new = [place for place in board.links if place not in board.at]
     is_first = not board.at
@@ -87,7 +87,7 @@ class _Board:
         return sorted(it for it in touching if not self.links[it].issubset(touching[it]))
 
     def _patch(self, start: int) -> list[int]:
-        """The places nearest to one. Half the time only its own shore, to bring an island over."""
+        """Returns the places nearest to one. Half the time it keeps to that place's own island."""
         size, by_road = self.rng.choice(PATCHES), self.rng.random() < 0.5
         patch = [start]
         for place in patch:
@@ -129,15 +129,19 @@ class _Board:
         cost = BORDER * len((self.on.keys() & ring) - neighbours)
         for other in neighbours.difference(ring):
             cost += ROAD + ROAD_LENGTH * distance(hex, other)
-        sprawl = SPRAWL * (hex[0] ** 2 + 2 * southing(hex) ** 2)  # a screen is wider than tall
+        sprawl = SPRAWL * (
+            hex[0] ** 2 + 2 * vertical_position(hex) ** 2
+        )  # a screen is wider than tall
         return cost + sprawl + MOVE * (self.was.get(place, hex) != hex)
 
 
 def _widest_way_up(at: dict[int, Hex]) -> dict[int, Hex]:
-    """Turned to suit a screen, and centred."""
+    """Returns the layout turned to suit a screen, and centred."""
 
     def height(layout: dict[int, Hex]) -> int:
-        return max(map(southing, layout.values())) - min(map(southing, layout.values()))
+        return max(map(vertical_position, layout.values())) - min(
+            map(vertical_position, layout.values())
+        )
 
     turns = [at]
     for _ in range(2):

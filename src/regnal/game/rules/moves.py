@@ -166,7 +166,7 @@ def _bare(name: str) -> str:
 
 
 def _named(rest: str, aim: str, named: list[tuple[str, int]], legal: Collection[int]) -> int | None:
-    """The longest whole name that `rest` begins with, or the only one with its first words."""
+    """Returns the id of the longest whole name that `rest` begins with, or of a unique part."""
     keys = [(_bare(name).rstrip("."), id) for name, id in named]
     begun = ((key, id) for key, id in keys if rest.startswith(key))
     whole = [(key, id) for key, id in begun if _ENDS_A_NAME.match(rest, len(key))]

@@ -64,7 +64,7 @@ def known_odds(content: Content) -> dict[str, int]:
 
 
 def read_question(typed: str, known: Mapping[str, object] = ODDS) -> tuple[str, str]:
-    """The odds and the question."""
+    """Returns the odds and the question."""
     typed = one_line(typed)
     if percent := re.match(r"([-+−]?[\d.,]+) ?%(?: |$)", typed):
         return f"{number_between(percent[1], 0, 100, 'A percentage')}%", typed[percent.end() :]
@@ -86,7 +86,7 @@ def read_question(typed: str, known: Mapping[str, object] = ODDS) -> tuple[str, 
 
 
 def _opens(lead: str, odds: str, rest: str) -> bool:
-    """`Certain lords flee?` is all question, and so is `no way out?`."""
+    """Whether the first words are the odds. In `Certain lords flee?` they are not."""
     if not rest or rest[0].isupper() or rest[0] == "¿" or re.match(_QUESTION_WORD, rest):
         return True
     if odds in ODDS:
@@ -99,7 +99,7 @@ def chance_of(odds: str, known: Mapping[str, int]) -> int | None:
 
 
 def chance_in(label: str, known: Mapping[str, int]) -> int | None:
-    """Of a column or a table called `Very likely`, `Fate (unlikely)` or `30%`."""
+    """Returns the chance that a label names, such as `Very likely`, `Fate (unlikely)` or `30%`."""
     key = name_key(label)
     if percent := re.search(r"\b(\d{1,3}) ?%", key):
         return int(percent[1])
@@ -138,7 +138,7 @@ class Oracle:
         self._whole = self._as_one_table(content) if name and not self._chances else None
 
     def _columns(self, content: Content) -> dict[str, Request]:
-        """Failing a heading or a table of that name, those called `Fate likely` and so on."""
+        """Returns what to roll for each odds: tables such as `Fate likely`, or one's columns."""
         opening = f"{name_key(self._name)} "
         apart = {
             key.removeprefix(opening).strip(" -–:()"): Request(table.dice, table)
@@ -166,7 +166,7 @@ class Oracle:
         return chance if chance is None or odds.endswith("%") else shifted(chance, self._tension)
 
     def _nearest(self, odds: str, chance: int) -> str:
-        """Of two as near, the odds asked for, or the more even. Even odds are never leant."""
+        """Returns the column nearest to a chance, or "" if two are equally good."""
         ranked = sorted(
             (abs(own - chance), label != odds, abs(own - 50), own, label)
             for label, own in self._chances.items()
@@ -249,7 +249,7 @@ def _what_happens(play: Play, outcome: str, rng: Random) -> str:
 
 
 def incidents(play: Play) -> Request:
-    """The rows that this campaign has the names for; with none, an event that needs no names."""
+    """Returns the incidents that this campaign has the names for, or else plain events."""
     table, lists = play.content.find(INCIDENT), play.state.roster.lists()
     rows = tuple(
         row

@@ -113,7 +113,7 @@ def set_fate(play: Play) -> None:
 
 def follow_changes(play: Play, recorded: Sequence[events.Event]) -> None:
     gone = {each.faction for each in recorded if isinstance(each, events.FactionRetired)}
-    for id, who in play.state.world.characters.items() if gone else ():
+    for id, who in play.state.world.characters.items():
         if who.fate == "captive" and who.by in gone:
             play.record(events.FateSet(id, "free", play.state.turn))
     replace_lost_leaders(play)
@@ -153,11 +153,8 @@ class Recruiter:
         name = f"{given} {self._family(faction, office)}"
         while self.roster.whole(name, CHARACTER):
             name += " II"
-        self.changes += [
-            events.CharacterNoted(id, name, ""),
-            events.Joined(id, faction),
-            events.Appointed(id, office),
-        ]
+        self.changes.append(events.CharacterNoted(id, name, ""))
+        self.changes += [events.Joined(id, faction), events.Appointed(id, office)]
         self.items.append(f"{name}, {office}: {self.trait(id)}")
 
     def appoint(self, person: int, office: str) -> None:
@@ -167,11 +164,8 @@ class Recruiter:
     def trait(self, person: int) -> str:
         is_flawed = self.rng.random() < _FLAWED
         text = self._unused(self.words.weaknesses if is_flawed else self.words.strengths)
-        id = (
-            self.world.facts_ever
-            + 1
-            + sum(isinstance(it, events.FactRecorded) for it in self.changes)
-        )
+        made = sum(isinstance(it, events.FactRecorded) for it in self.changes)
+        id = self.world.facts_ever + 1 + made
         self.changes.append(events.FactRecorded(id, person, text, "-" if is_flawed else "+"))
         return text
 
@@ -181,7 +175,7 @@ class Recruiter:
         return chosen
 
     def _family(self, faction: int, office: str) -> str:
-        """A leader and an heir are of one family."""
+        """Returns a family name for a new person. A leader and an heir share one."""
         everyone = [self.roster[id] for id in self.roster.ever(FACTION)]
         if office not in (LEADER, HEIR):
             return family_name(self.play, "", [*everyone, *self._families.values()], self.rng)
@@ -230,9 +224,8 @@ def _newcomer(play: Play, faction: int, office: str) -> int:
     recruiter = Recruiter(play, play.random(f"newcomer {id}"))
     recruiter.add(faction, office)
     changes = tuple(recruiter.changes)
-    play.record(
-        events.ChangesListed(f"A newcomer to {name}", tuple(recruiter.items), changes=changes)
-    )
+    heading = f"A newcomer to {name}"
+    play.record(events.ChangesListed(heading, tuple(recruiter.items), changes=changes))
     return id
 
 

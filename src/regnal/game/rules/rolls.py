@@ -29,8 +29,8 @@ _USUAL = ("off", "regnal", "built-in", "builtin", "default", "none")
 _BEAT = ("stance", "topic", "offer", "demand", "stance")
 
 
-def _luck(play: Play, what: str) -> Random:
-    """Named by the place in play and the words, so only the very same question keeps its roll."""
+def _random(play: Play, what: str) -> Random:
+    """Returns the dice for this line. After an undo, only the very same words roll the same."""
     return play.random(f"line {play.state.lines + 1}: {what[:200]}")
 
 
@@ -71,7 +71,7 @@ def ask(play: Play) -> None:
 
 def _asked(play: Play, query: Query) -> OracleAsked:
     own = _own_throw(play, query.request, query.question or "the oracle")
-    return query.answered(play.content, _luck(play, f"{query.odds} {query.question}"), own)
+    return query.answered(play.content, _random(play, f"{query.odds} {query.question}"), own)
 
 
 def _oracles(content: Content) -> Iterator[Choice]:
@@ -115,8 +115,8 @@ def draw_event(play: Play) -> None:
 
 
 def _event(play: Play) -> Rolled:
-    """Never on the player's own die, since many of its rows may be passed over."""
-    return rolled(_EVENT, incidents(play), play.content, _luck(play, _EVENT), None)
+    """Rolls an event. It never asks for the player's die, since some rows are left out."""
+    return rolled(_EVENT, incidents(play), play.content, _random(play, _EVENT), None)
 
 
 def _tables(content: Content) -> Iterator[Choice]:
@@ -154,7 +154,7 @@ def draw_from(play: Play) -> None:
     for each in rows:  # by their words, so that a row added to the file shifts nothing
         drawn[request.text_of(each)] -= 1
         left += [each] if drawn[request.text_of(each)] < 0 else []
-    rng, is_fresh = _luck(play, f"draw {what}"), not left
+    rng, is_fresh = _random(play, f"draw {what}"), not left
     left = left or rows
     weights = [each.high - each.low + 1 if each.high - each.low < 1000 else 1 for each in left]
     chosen = rng.choices(left, weights)[0]
@@ -173,7 +173,7 @@ def _rolled(play: Play, what: str, request: Request) -> Rolled:
     own = _own_throw(play, request, request.title)
     if request.table:
         play.rows += map(warning, request.table.warnings[:3])
-    return rolled(what, request, play.content, _luck(play, what), own)
+    return rolled(what, request, play.content, _random(play, what), own)
 
 
 def rolled(what: str, request: Request, content: Content, rng: Random, own: Throw | None) -> Rolled:
@@ -195,7 +195,7 @@ def talk(play: Play) -> None:
 
 
 def _talked(play: Play, speaker: int, listener: int) -> Talked:
-    rng = _luck(play, f"talk {speaker} {listener}")
+    rng = _random(play, f"talk {speaker} {listener}")
     parts = (roll_named(f"Conversation {part}", play.content, rng) for part in _BEAT)
     stance, topic, offer, demand, reception = parts
     talked = Talked(speaker, listener, stance, topic, offer, demand, reception)

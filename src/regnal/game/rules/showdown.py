@@ -11,19 +11,8 @@ from regnal.game.rules.content import after_verbs, saga_words, wording
 from regnal.game.rules.effects import ChangeList, promised, sentences
 from regnal.game.rules.moves import Position, effects_of, read_move
 from regnal.game.rules.people import people_named, replace_lost_leaders
-from regnal.state.model import (
-    DEALING,
-    FREE_TOKENS,
-    OWN_DICE,
-    Draw,
-    Effect,
-    Frame,
-    Hand,
-    Prize,
-    Showdown,
-    Stake,
-    State,
-)
+from regnal.state import model
+from regnal.state.model import Draw, Effect, Frame, Hand, Prize, Showdown, Stake, State
 from regnal.state.roster import CHARACTER, THREAD, read_name
 from regnal.text.matching import bare_words, name_key
 from regnal.text.private import public, split_outside_notes
@@ -81,7 +70,7 @@ def begin_showdown(
             warn_if_alike(play, name, CHARACTER, known)
             play.record(events.CharacterCast(who, name))
         hand = state.showdowns.hand(who)
-        free = FREE_TOKENS in state.settings
+        free = model.FREE_TOKENS in state.settings
         staked.append(Stake(who, colour, hand if free else hand.after_spending(colour)))
     said: tuple[str, ...] = ()
     if state.has_board:
@@ -91,7 +80,7 @@ def begin_showdown(
     if not play.unattended:
         play.teach("cards", "The best single card has the final word. Tell a deed after each one.")
     show_chances(play)
-    return DEALING
+    return model.DEALING
 
 
 def _read_cast(state: State, typed: str) -> list[tuple[str, Colour | None]]:
@@ -128,7 +117,7 @@ def _meant(state: State, name: str) -> str:
 
 
 def _hand(state: State, name: str) -> Hand:
-    if FREE_TOKENS in state.settings:
+    if model.FREE_TOKENS in state.settings:
         return Hand()
     return state.showdowns.hand(state.roster.whole(name, CHARACTER) or 0)
 
@@ -261,7 +250,7 @@ def deal(play: Play) -> str | None:
     else:
         play.record(events.ShowdownAbandoned())
         return None
-    return DEALING
+    return model.DEALING
 
 
 def _final_word(play: Play, showdown: Showdown) -> None:
@@ -282,9 +271,8 @@ def _final_word(play: Play, showdown: Showdown) -> None:
     rng = play.random(f"showdown {state.showdowns.called}, outcome") if effects else Random(0)
     changes = ChangeList(state, wording(play.content), rng).make(effects) if effects else ()
     is_plain = bool(plain and not text)
-    play.record(
-        events.ShowdownWon(best.who, best.card, text or plain, said, is_plain, changes=changes)
-    )
+    won = events.ShowdownWon(best.who, best.card, text or plain, said, is_plain, changes=changes)
+    play.record(won)
     replace_lost_leaders(play)
 
 
@@ -309,7 +297,7 @@ def _plain(play: Play, who: int, key: str) -> str:
 def _card(play: Play, who: int, earlier: Sequence[Draw], rerolls: int) -> str:
     dealt = {each.card for each in earlier}
     typed = ""
-    if OWN_DICE in play.state.settings and not play.unattended:
+    if model.OWN_DICE in play.state.settings and not play.unattended:
         left = [Choice(c, label=pictured(c), group="card") for c in _BY_SUIT if c not in dealt]
         question = Question(
             f"Which card does {play.state.roster[who]} draw?",
@@ -324,7 +312,7 @@ def _card(play: Play, who: int, earlier: Sequence[Draw], rerolls: int) -> str:
 
 
 def shares(showdown: Showdown) -> dict[int, str]:
-    """Each one's chance of the final word."""
+    """Returns each participant's chance of the final word."""
     drawn = [(each.who, each.card) for each in showdown.counted]
     discarded = [each.card for each in showdown.draws if each.who in showdown.out]
     exact = chances(drawn, [who for _, who in showdown.to_come], discarded)

@@ -92,7 +92,8 @@ def turn_on_moves(play: Play) -> None:
 
 def _read_setting(typed: str) -> tuple[str, bool | None]:
     words = typed.lower().split()
-    switch = _read_switch(words.pop()) if words[1:] and words[-1] in ("on", "off") else None
+    has_switch = len(words) > 1 and words[-1] in ("on", "off")
+    switch = _read_switch(words.pop()) if has_switch else None
     return pick("-".join(words), ((name, name) for name in SETTINGS), "setting"), switch
 
 
@@ -115,7 +116,7 @@ def cancel(play: Play) -> None:
 
 
 def with_rolls(play: Play, text: str) -> str:
-    """What cannot be rolled stays as it was typed."""
+    """Returns the text with each `{table}` rolled. What cannot be rolled stays as typed."""
     if STORY_ROLLS not in play.state.settings or play.literal:
         return text
     made = 0

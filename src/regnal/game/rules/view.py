@@ -49,8 +49,7 @@ class FactionView(Position):
     @cached_property
     def leader(self) -> int | None:
         """Whoever holds more land than anyone else, among three or more."""
-        first, *rest = sorted(self.factions, key=lambda id: -len(self.land[id]))
-        return first if rest[1:] and len(self.land[first]) > len(self.land[rest[0]]) else None
+        return _ahead({id: len(self.land[id]) for id in self.factions})
 
     @cached_property
     def is_weak(self) -> bool:
@@ -90,9 +89,7 @@ class FactionView(Position):
     @cached_property
     def front_runner(self) -> int | None:
         """Whoever has reached more goals than anyone else, among three or more."""
-        count = self.state.goals.count
-        first, *rest = sorted(self.factions, key=lambda id: -count(id))
-        return first if rest[1:] and count(first) > count(rest[0]) else None
+        return _ahead({id: self.state.goals.count(id) for id in self.factions})
 
     @cached_property
     def captors(self) -> dict[int | None, int]:
@@ -103,7 +100,7 @@ class FactionView(Position):
     @cached_property
     def contested(self) -> set[int]:
         """The places that others have paid to take this turn, and not yet rolled for."""
-        actions = self.realm.turn.actions if self.realm.in_turn else []
+        actions = self.realm.actions_now
         return {it.move.target for it in actions if it.move and it.seizes and it.die is None}
 
     @cached_property
@@ -123,9 +120,9 @@ class FactionView(Position):
         """Returns who would lead it. The first officer fights and the second talks, as a rule."""
         if not (people := self.people):
             return None
-        if not move.hostile and people[3:]:
+        if not move.hostile and len(people) > 3:
             people = people[1:]
-        elif people[3:]:
+        elif len(people) > 3:
             people = [people[0], *people[2:]]
         throw = crc32(f"{self.state.turn} {self.me} {move.kind}".encode()) % 10
         return people[min(len(people) - 1, (throw > 5) + (throw > 7))]
@@ -145,8 +142,13 @@ class FactionView(Position):
 
 
 def unused_project_names(view: FactionView) -> list[str]:
-    """With no strength for a fight, it builds one."""
+    """Returns the names free for a new project: warlike ones, if it has no such strength."""
     taken = {named.name for named in view.roster.entries.values()}
     names = [name for name in view.words.names.projects if name not in taken]
     martial = [name for name in names if not view.is_armed and is_martial(name, view.words)]
     return martial or names
+
+
+def _ahead(scores: dict[int, int]) -> int | None:
+    best = [id for id in scores if scores[id] == max(scores.values())]
+    return best[0] if len(best) == 1 and len(scores) > 2 else None

@@ -164,7 +164,9 @@ def meet_situations(play: Play) -> None:
         if rng.random() < chances["rival_offer"] * crowding:
             _rival_meets(play, rival, rng, offers=True, showdown=False)
     own = [] if play.unattended else state.own_factions
-    for number in range(2 if rng.random() < chances["second_decision"] else 1) if own else ():
+    if not own:
+        return
+    for number in range(2 if rng.random() < chances["second_decision"] else 1):
         caster = Caster(play, own[(state.turn + number) % len(own)], rng)
         wants_showdown = not number and _showdowns_owed(play, patience=-1) > 0
         # The second is cast before the first is answered, so it must share nobody with it.

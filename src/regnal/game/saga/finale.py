@@ -58,7 +58,7 @@ def _would_prevail(play: Play, faction: int, effects: Sequence[Effect]) -> bool:
 
 
 def start_showdown(play: Play) -> str | None:
-    """The step for a showdown that a decision or the saga's end has called for."""
+    """Starts the showdown that a decision or the saga's end has called for."""
     state, planned = play.state, play.state.decisions.summons
     if is_finale := state.decisions.ending == "finale":
         planned = _finale(play)  # a ruling since may have changed who can take part
@@ -89,10 +89,9 @@ def _unsettled(state: State, faction: int, ranked: list[int]) -> Iterator[Effect
     elif kind != "deny":
         others = [id for id in ranked if id != faction]
         foe = foe or min(others, key=lambda id: board.are_bound(faction, id))
-        own = set(board.held_by(faction))
-        held = sorted(
-            board.held_by(foe), key=lambda id: own.isdisjoint(board.places[id].neighbours)
-        )
+        own = board.held_by(faction)
+        near = {other for id in own for other in board.places[id].neighbours}
+        held = sorted(board.held_by(foe), key=lambda id: id not in near)
         yield Effect("take", (faction, held[0])) if held else Effect("weakness", (foe,))
     if kind:
         yield Effect("achieve", (faction,))
@@ -105,7 +104,7 @@ def end_saga(play: Play) -> None:
 
 
 def close(play: Play) -> None:
-    """The step for whatever of the ending is due."""
+    """Writes the epilogue after the finale, and then asks for the last word."""
     if play.state.decisions.ending == "finale":
         end_saga(play)
         return
@@ -198,7 +197,7 @@ def _of_faction(
     yield filled(phrases[key], faction=roster[id], places=held, leader=roster[leader or id])
     if leader and not state.world.characters[leader].is_present:
         yield filled(phrases["led_in_name"], leader=roster[leader])
-    if line[1:] and line[-1].turn >= first:
+    if len(line) > 1 and line[-1].turn >= first:
         new, old = roster[line[-1].leader], roster[line[-2].leader]
         yield filled(phrases["succeeded"], leader=new, other=old, turn=line[-1].turn)
     goals = [published(each) for each in state.goals.reached.get(id, ())]

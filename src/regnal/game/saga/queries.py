@@ -159,7 +159,7 @@ QUERIES: Mapping[str, Query] = {
     "seat": _places(lambda view, of, id: view.board.seats.get(of) == id and view.owner(id) == of),
     "outpost": _places(
         lambda view, of, id: (
-            view.owner(id) == of and view.board.seats.get(of) != id and view.land[of][1:]
+            view.owner(id) == of and view.board.seats.get(of) != id and len(view.land[of]) > 1
         )
     ),
     "border": _places(lambda view, of, id: view.owner(id) != of and of in view.holders_around(id)),

@@ -85,7 +85,7 @@ def _counts(play: Play) -> dict[str, int]:
 
 
 def _supply_borders(play: Play) -> None:
-    """A map with no borders gets those of its hexes, and a place with none gets its nearest."""
+    """Links touching hexes if the map has no borders, and any lone place to its nearest."""
     places, roster = play.state.board.places, play.state.roster
     at = {id: place.at for id, place in places.items() if place.at}
     is_bare = not any(place.neighbours for place in places.values())
@@ -104,9 +104,8 @@ def _supply_land(play: Play, rng: Random, *, may_found: bool) -> None:
     state, board = play.state, play.state.board
     for faction in (id for id in state.current_factions if not board.held_by(id)):
         if unheld := board.held_by(None):
-            play.record(
-                events.PlaceTaken(rng.choice(unheld), faction, None, state.turn, ceded=True)
-            )
+            place = rng.choice(unheld)
+            play.record(events.PlaceTaken(place, faction, None, state.turn, ceded=True))
         elif may_found:
             names = (it for it in place_names(play, 12, rng) if not state.roster.whole(it, "place"))
             places, id = board.places, state.roster.next_id
@@ -120,10 +119,9 @@ def _supply_people(play: Play, faction: int, rng: Random, *, is_new_age: bool) -
     world, words = play.state.world, saga_words(play.content).people
     leader, heir = (world.holder_of(office, faction) for office in (LEADER, HEIR))
     present = world.able(faction)
-    if is_new_age and leader and heir in present:
-        play.record_all(
-            [events.Appointed(heir or 0, LEADER), events.Appointed(leader, words.elder)]
-        )
+    if is_new_age and leader and heir and heir in present:
+        play.record(events.Appointed(heir, LEADER))
+        play.record(events.Appointed(leader, words.elder))
         leader, heir = heir, None
     recruiter, count = Recruiter(play, rng), len(present)
     plain = [id for id in present if not world.characters[id].office]
@@ -190,10 +188,9 @@ def choose_genre(play: Play) -> None:
         aside=f"now {play.state.genre or USUAL_GENRE}",
         choices=choices,
     )
-    play.record(
-        events.GenreChosen(play.ask("name", question, one_of(play.content.genres(), "genre")))
-    )
-    for read in (wording, tempers, saga_words, situations):  # so that a slip is named at once
+    genre = play.ask("name", question, one_of(play.content.genres(), "genre"))
+    play.record(events.GenreChosen(genre))
+    for read in (wording, tempers, saga_words, situations):  # so that a mistake is named at once
         read(play.content)
     if not play.state.realm.factions:
         play.advise("/saga rolls a world and begins its story. /realm rolls only the world.")

@@ -110,7 +110,7 @@ def _checked_roles(name: str, situation: Situation) -> dict[str, str]:
 
 
 def _placeholders(roles: Mapping[str, str]) -> Iterator[str]:
-    """A secret has none, since a situation's words are published."""
+    """Yields the names that its text may use. A secret has none, since the text is published."""
     for role, kind in roles.items():
         if kind != "secret":
             yield role
@@ -121,7 +121,7 @@ def _placeholders(roles: Mapping[str, str]) -> Iterator[str]:
 def _check_terms(key: str, terms: str, roles: Mapping[str, str]) -> None:
     if terms and roles.get("them") != "faction":
         raise DataError(key, "an offer needs a faction in the role them, to come from.")
-    for term in terms.split(",") if terms else ():
+    for term in filter(None, terms.split(",")):
         kind, rest = split_term(term)
         must_be_among(key, kind, TERMS, "a term")
         wanted = TERMS[kind]
@@ -214,7 +214,7 @@ class Caster:
         return self._found[name, of]
 
     def _may_be_cast(self, id: int) -> bool:
-        """What touches the player is put to the player, so no rival decides it alone."""
+        """Whether it can be cast. A rival's situation never casts anything of the player's."""
         owner = self.view.owner(id)
         is_players = owner in self.view.realm.factions and not self.state.is_rival(owner or 0)
         return self.state.roster.is_current(id) and not (self._is_rival and is_players)
