@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.helpers import Game
@@ -6,3 +8,8 @@ from tests.helpers import Game
 @pytest.fixture
 def game(tmp_path):
     return Game(tmp_path)
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait on a browser or a disk."""
+    return (os.cpu_count() or 1) + 1

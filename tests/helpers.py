@@ -159,3 +159,9 @@ def within(expected, actual):
     if isinstance(expected, list) and len(expected) == len(actual):
         return [within(*pair) for pair in zip(expected, actual, strict=True)]
     return actual
+
+
+def seeds(quick, total):
+    """Returns seeds for a test's parameter. Only the first few are run by `make test`."""
+    slow = (pytest.param(seed, marks=pytest.mark.slow) for seed in range(quick, total))
+    return [*range(min(quick, total)), *slow]

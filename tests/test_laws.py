@@ -9,7 +9,7 @@ from regnal.campaign import pages
 from regnal.dialogue.commands import COMMANDS
 from regnal.export.formats import FORMATS
 from regnal.text.refusal import Refusal
-from tests.helpers import WAR, Game
+from tests.helpers import WAR, Game, seeds
 
 NAMES = [
     "Varn",
@@ -80,12 +80,7 @@ def random_line(rng):
     return f"/{command.name} {'; '.join(parts[: rng.choice([0, 1, *[9] * 12])])}"
 
 
-_MORE_SEEDS = range(4, int(os.environ.get("REGNAL_LAW_SEEDS", "12")))
-
-
-@pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(seed, marks=pytest.mark.slow) for seed in _MORE_SEEDS)]
-)
+@pytest.mark.parametrize("seed", seeds(2, int(os.environ.get("REGNAL_LAW_SEEDS", "12"))))
 def test_reopen_undo_and_retype(seed, tmp_path):
     rng, game = Random(seed), Game(tmp_path, seed=seed)
     game.type(*WAR, "/character Korr; a lieutenant")

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urldefrag
 import pytest
 
 from tests.export.helpers import site_of, words
-from tests.helpers import Game
+from tests.helpers import Game, seeds
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def test_an_editors_own_layout_changes_no_meaning(played, saved):
     assert meaning() == before
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(3, 6))
 def test_random_cuts_and_moves(played, seed):
     rng = Random(seed)
     whole = "".join(played.folder.page(n).read_text(encoding="utf-8") for n in (1, 2))

@@ -12,7 +12,7 @@ from regnal.text.refusal import Refusal
 from tests.export.helpers import site_of
 from tests.export.test_private_words import exported, holding
 from tests.export.test_random_edits import SITUATION, TOLD
-from tests.helpers import WAR, Game, regnal
+from tests.helpers import WAR, Game, regnal, seeds
 
 SAGA = (*WAR, "/character Korr; a soldier", "/join Korr; Varn", "/rival Reedfolk", "/saga 3")
 REMOVALS = {"cut": "", "hidden": r"%% \g<0> %%", "in a callout": r"> [!gm]\n> \g<0>"}
@@ -354,11 +354,15 @@ def test_a_hidden_thread_stays_hidden_when_it_is_closed(game, tmp_path):
     assert holding("esmerald", everywhere(game, tmp_path)) == []
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(1, 3))
 def test_a_saga_with_most_of_its_mechanics_cut_still_exports(tmp_path, seed):
     game, rng = Game(tmp_path, seed=seed), Random(seed)
     game.type("/saga 4", "/meanwhile 4")
-    kept = (it for it in game.source.split("\n\n") if "◆" not in it or rng.random() < seed / 3)
+    kept = (
+        it
+        for it in game.source.split("\n\n")
+        if "◆" not in it or rng.random() < (1, 0, 2)[seed] / 3
+    )
     game.save("\n\n".join(kept))
     files = everywhere(game, tmp_path)
     assert holding("prevailed", files) and holding("<!-- r:", files) == []

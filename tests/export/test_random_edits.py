@@ -16,7 +16,7 @@ from regnal.events.world import SecretRevealed
 from regnal.storage.session_file import Damage
 from regnal.text.refusal import Refusal
 from tests.export.test_private_words import exported
-from tests.helpers import WAR, Game
+from tests.helpers import WAR, Game, seeds
 
 MARKED = re.compile(r"zq\d+x")
 ID = r"<!-- r:\w+ -->"
@@ -289,7 +289,7 @@ def leaks(words, files):
     return found
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("REGNAL_PRIVACY_SEEDS", "8"))))
+@pytest.mark.parametrize("seed", seeds(4, int(os.environ.get("REGNAL_PRIVACY_SEEDS", "8"))))
 def test_random_play_edits_and_undos(tmp_path, seed):
     rng, game, out = Random(seed), Game(tmp_path, seed=seed), tmp_path / "out"
     game.home.tables.mkdir()

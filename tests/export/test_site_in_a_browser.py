@@ -72,7 +72,7 @@ def page(browser):
         yield context.new_page()
 
 
-@pytest.mark.parametrize("width", [PHONE, LAPTOP])
+@pytest.mark.parametrize("width", [PHONE, pytest.param(LAPTOP, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("campaign", "pages"), [pytest.param("site", 120, marks=pytest.mark.slow), ("realm", 40)]
 )

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from tests.helpers import ARGUING, WAR
+from tests.helpers import ARGUING, WAR, seeds
 from tests.web.driving import LAPTOP, PHONE
 
 AIMING = (*WAR, "/turn", "/next")
@@ -246,9 +246,7 @@ def test_an_edit_is_never_saved_over_a_newer_file(sit, game):
     assert tab.text("#editor textarea") == "Mine." and "A bishop comes." in game.journal
 
 
-@pytest.mark.parametrize(
-    "seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(1, SEEDS))]
-)
+@pytest.mark.parametrize("seed", seeds(1, SEEDS))
 def test_random_play_neither_loses_nor_doubles_a_word(sit, game, seed):
     rng, written, sent = Random(seed), [], set()
     tabs = [sit(*WAR, "/turn", device=PHONE if seed % 2 else LAPTOP)]
