@@ -20,6 +20,12 @@ def test_an_asset_goes_with_its_place_and_damage_does_not(game):
     assert asset in offered
 
 
+def test_a_faction_that_never_held_land_is_not_held_back(game):
+    game.type("/faction Guild; 2; Win", "/faction Birch; 2; Win", "/conflict War; Guild; Birch")
+    game.type("/place Tor; Birch", "/turn", "/next", "Seize Tor; 2")
+    assert game.question == "Why might it work?"
+
+
 def test_the_landless_are_poorer_and_need_a_foothold(game):
     to_aim(begun(game))
     game.type("/take Birch; Home", "/take Birch; Mill", "/take Birch; Ford")

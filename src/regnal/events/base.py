@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct, field
 from msgspec.structs import asdict, replace
 
-from regnal.state.fields import id_fields
+from regnal.state.fields import Id, Prose, marked
 from regnal.state.model import Frame, State
 from regnal.state.news import Dated, News, fix_in, keep, last_thing
 from regnal.text.passage import Block, Mechanics
@@ -15,7 +15,7 @@ from regnal.text.rows import Parts
 
 T = TypeVar("T")
 
-# A field of one of these names holds prose, and never anything that a rule reads.
+# A saved answer or a field of one of these names counts as Prose without the mark.
 _PROSE = {
     *("text", "goal", "aim", "note", "outcome", "final_word"),
     *("stakes", "question", "title", "date", "reason", "what_happens"),
@@ -37,7 +37,7 @@ class Event(Struct, frozen=True, tag_field="event", omit_defaults=True):
 
     def concerns(self, state: State) -> tuple[int, ...]:
         """Returns the things whose history it joins: its Id fields, or else those of its news."""
-        if names := id_fields(type(self)):
+        if names := marked(type(self), Id):
             return tuple(filter(None, (getattr(self, name) for name in names)))
         told = self.news(state)
         return told.concerns if told and told.weight else ()
@@ -101,28 +101,36 @@ class RuleExplained(Event, frozen=True, tag="rule-explained"):
         state.taught.add(self.rule)
 
 
-def texts_in(value: object, field: str = "") -> Iterator[str]:
-    if isinstance(value, Struct):
-        value = asdict(value)
-    if isinstance(value, dict):
-        yield from (text for name, each in value.items() for text in texts_in(each, name))
+def texts_in(value: object, is_prose: bool = False) -> Iterator[str]:
+    """Yields each of the player's texts in an event, or in the saved answers."""
+    if isinstance(value, Struct | dict):
+        for _, each, holds_prose in _fields(value):
+            yield from texts_in(each, holds_prose)
     elif isinstance(value, tuple | list):
-        yield from (text for each in value for text in texts_in(each, field))
-    elif isinstance(value, str) and field in _PROSE:
+        yield from (text for each in value for text in texts_in(each, is_prose))
+    elif isinstance(value, str) and is_prose:
         yield value
 
 
-def with_text(value: T, old: str, new: str) -> T:
-    def mended(each: Any, field: str) -> Any:
-        if isinstance(each, Struct):
-            return replace(each, **mended(asdict(each), field))
-        if isinstance(each, dict):
-            return {name: mended(inner, name) for name, inner in each.items()}
-        if isinstance(each, tuple | list):
-            return type(each)(mended(inner, field) for inner in each)
-        return new if each == old and field in _PROSE else each
+def _fields(value: Struct | dict[str, Any]) -> Iterator[tuple[str, Any, bool]]:
+    """Yields each name and value, and whether it is Prose."""
+    prose = marked(type(value), Prose)
+    for name, each in (value if isinstance(value, dict) else asdict(value)).items():
+        yield name, each, name in prose or name in _PROSE
 
-    result: T = mended(value, "")
+
+def with_text(value: T, old: str, new: str) -> T:
+    """Returns a copy, with `new` in place of each of those texts that was `old`."""
+
+    def fixed(each: Any, is_prose: bool) -> Any:
+        if isinstance(each, Struct | dict):
+            fields = {name: fixed(it, prose) for name, it, prose in _fields(each)}
+            return fields if isinstance(each, dict) else replace(each, **fields)
+        if isinstance(each, tuple | list):
+            return type(each)(fixed(inner, is_prose) for inner in each)
+        return new if each == old and is_prose else each
+
+    result: T = fixed(value, False)
     return result
 
 

@@ -1,4 +1,4 @@
-"""Two marks for the state's fields, by which /merge and /fix find what they must change."""
+"""Two marks for fields, by which /merge and /fix find what they must change."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -55,6 +55,6 @@ def prose_in(value: Any, hint: Any, about: int = 0) -> Iterator[Text]:
 
 
 @cache
-def id_fields(kind: type) -> list[str]:
-    """Returns the names of the fields that hold an Id."""
-    return [name for name, hint in _hints(kind).items() if Id in (hint, *get_args(hint))]
+def marked(kind: type, mark: object) -> list[str]:
+    """Returns the names of the fields that have this mark, which is Id or Prose."""
+    return [name for name, hint in _hints(kind).items() if mark in (hint, *get_args(hint))]

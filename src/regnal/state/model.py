@@ -224,6 +224,10 @@ class Board(Struct):
     def held_by(self, faction: int | None) -> list[int]:
         return [id for id, place in self.places.items() if place.holder == faction]
 
+    def has_lost_its_land(self, faction: int) -> bool:
+        """Whether it once had a seat, and now holds nothing. A guild may never have held any."""
+        return faction in self.seats and not self.held_by(faction)
+
     def distances(self, starts: Iterable[int]) -> dict[int, int]:
         """Returns the steps from the nearest of these places to each that can be reached."""
         distances = dict.fromkeys(starts, 0)
@@ -808,9 +812,9 @@ class State(Struct):
         return found
 
     def income_now(self, faction: int) -> int:
-        """Returns its income: less with no land, and otherwise more in a saga's last third."""
-        income, board = self.realm.factions[faction].income, self.board
-        if self.has_board and board.places and not board.held_by(faction):
+        """Returns its income, which is less once its land is lost, or more late in a saga."""
+        income = self.realm.factions[faction].income
+        if self.has_board and self.board.has_lost_its_land(faction):
             return max(LOWEST_INCOME, income - 1)
         return min(HIGHEST_INCOME, income + 1) if self.in_last_third else income
 

@@ -106,8 +106,8 @@ class Position:
         return any(fact.sign == "-" for fact in self.facts[id])
 
     def lacks_foothold(self, faction: int, move: Move) -> bool:
-        """Whether it has no land, and the place that it would take is held and has no weakness."""
-        if move.effect != TAKE or self.land[faction]:
+        """Whether it has lost its land, and would take a held place that has no weakness."""
+        if move.effect != TAKE or self.land[faction] or faction not in self.board.seats:
             return False
         return bool(self.opponent(move)) and not self.has_weakness(move.target)
 
