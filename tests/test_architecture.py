@@ -12,6 +12,7 @@ import pytest
 
 from tools.generate import ROOT
 
+IMPORTS = "from regnal.state.fields import Prose\nfrom regnal.state.model import Epithet\n"
 EDIT = re.compile(r"```python\n# (\S+), (?:above: (.+)|at the end)\n((?s:.*?))```")
 
 
@@ -27,6 +28,8 @@ def source(tmp_path_factory):
         at = re.search(rf"(?m)^( *){re.escape(above)}" if above else r"()\Z", text)
         text = text[: at.start()] + textwrap.indent(code, at[1]) + text[at.start() :]
         path.write_text(text, encoding="utf-8")
+    people = root / "src/regnal/events/people.py"
+    people.write_text(IMPORTS + people.read_text(encoding="utf-8"), encoding="utf-8")
     return root / "src"
 
 
@@ -67,3 +70,5 @@ def test_its_words_leave_the_json_when_they_are_hidden_on_the_page(regnal, tmp_p
     hidden = page.read_text(encoding="utf-8").replace("the Traitor", "%% the Traitor %%")
     page.write_text(hidden, encoding="utf-8")
     assert epithets(regnal) == [{"who": "Korr", "words": ""}]
+    page.write_text(re.sub(".*is called.*", "", hidden), encoding="utf-8")
+    assert epithets(regnal) == []

@@ -8,6 +8,7 @@ from regnal.events import EVENTS
 from regnal.events.oracle import Consulted, OracleAsked
 from regnal.events.story import StoryTold
 from regnal.game.rulebook import RULEBOOK
+from regnal.state.fields import Id, renumbered
 from regnal.state.model import State
 
 
@@ -24,3 +25,8 @@ def test_a_step_may_not_record_before_its_last_question():
     play = Play(rulebook, State(), None, SeededRandom({}, 1))
     with pytest.raises(AssertionError, match="records nothing"):
         play.command(Command("hasty", step), "")
+
+
+def test_a_merge_joins_the_lists_of_two_ids_and_otherwise_keeps_the_survivors():
+    assert renumbered({1: [2], 2: [3]}, dict[Id, list[Id]], 2, 1) == {1: [1, 3]}
+    assert renumbered({1: "kept", 2: "gone"}, dict[Id, str], 2, 1) == {1: "kept"}

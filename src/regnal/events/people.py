@@ -28,7 +28,7 @@ def as_subject(state: State, person: int) -> str:
 
 
 class Appointed(Event, frozen=True, tag="appointed"):
-    character: int
+    character: Id
     office: str | None
 
     def passage(self, state: State) -> list[Block]:
@@ -76,7 +76,7 @@ class Tied(Event, frozen=True, tag="tied"):
 
 
 class FateSet(Event, frozen=True, tag="fate-set"):
-    character: int
+    character: Id
     fate: Fate
     turn: int
     by: int | None = None  # the faction that brought it about: a captive's captor

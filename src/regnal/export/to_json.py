@@ -10,25 +10,20 @@ from regnal.campaign.history import read_timeline
 from regnal.chance.table import USUAL_GENRE
 from regnal.export.job import Job
 from regnal.game import history
+from regnal.state.fields import Id, marked
 from regnal.state.model import State
 from regnal.state.roster import CHARACTER, THREAD, Roster
 from regnal.text.refusal import Refusal
 
 Report = dict[str, Any]
-# Their values are Regnal's own terms, which a program may rely on whatever the pages say.
-_TERMS = {"settings", "genre", "phase", "temper", "move", "side", "sign", "kind", "relation"}
-_TERMS |= {"fate", "card", "tokens"}
-# With no words at all, these would still tell what the player has cut.
-_REVEALING = (
-    events.PlaceTaken,
-    events.RelationSet,
-    events.Appointed,
-    events.FateSet,
-    events.Tied,
-    events.Joined,
-    events.Merged,
-    events.Renamed,
-)
+# Even with no words, an event that names an Id would tell what the player has cut. These three
+# stay, since later events cannot be applied without them.
+_NEEDED = (events.FactionSet, events.PlaceSet, events.TokensGiven)
+_REVEALING = [kind for kind in events.EVENTS if marked(kind, Id) and kind not in _NEEDED]
+
+
+class _Term(str):
+    """One of Regnal's own words, on which a program may rely whatever the pages say."""
 
 
 def document(job: Job) -> str:
@@ -51,16 +46,16 @@ def _campaign(job: Job, timeline: events.Timeline) -> Report:
     return {
         "name": job.history.name,
         "session": job.history.session.number,
-        "settings": sorted(job.history.state.settings),
+        "settings": sorted(map(_Term, job.history.state.settings)),
         "turn": state.turn,
-        "phase": state.realm.turn.phase if state.realm.in_turn else None,
+        "phase": _Term(state.realm.turn.phase) if state.realm.in_turn else None,
         "factions": [_faction(state, id) for id in state.realm.factions],
         "conflicts": [_conflict(roster, id, each) for id, each in past.conflicts.items()],
         "actions": [_action(roster, facts, action) for action in past.actions.values()],
         "facts": [_fact(roster, past, id, fact) for id, fact in facts.items()],
         "places": [_place(state, id) for id in state.board.places],
         "relations": [
-            {"between": [roster[a], roster[b]], "relation": how}
+            {"between": [roster[a], roster[b]], "relation": _Term(how)}
             for a, b, how in state.board.pairs()
         ],
         "showdowns": [_showdown(roster, each) for each in history.showdown_histories(timeline)],
@@ -83,12 +78,12 @@ def _campaign(job: Job, timeline: events.Timeline) -> Report:
 
 
 def _with_texts(value: object, published: Callable[[str], str]) -> object:
-    """Passes every text through `published`, so that no key added later can leak anything."""
+    """Passes every text but a _Term through `published`, so that no new key can leak one."""
     if isinstance(value, dict):
-        return {k: v if k in _TERMS else _with_texts(v, published) for k, v in value.items()}
+        return {key: _with_texts(each, published) for key, each in value.items()}
     if isinstance(value, list):
         return [_with_texts(each, published) for each in value]
-    return published(value) if isinstance(value, str) else value
+    return published(value) if type(value) is str else value
 
 
 def _facts_about(state: State, id: int) -> list[str]:
@@ -104,7 +99,7 @@ def _faction(state: State, id: int) -> Report:
         "tokens": faction.tokens,
         "facts": _facts_about(state, id),
         "retired": not state.roster.is_current(id),
-        "temper": faction.temper,
+        "temper": faction.temper and _Term(faction.temper),
     }
 
 
@@ -125,12 +120,12 @@ def _fact(
     return {
         "about": roster[fact.about],
         "text": fact.text,
-        "sign": fact.sign,
+        "sign": fact.sign and _Term(fact.sign),
         "turn": fact.turn,
         "struck": fact.struck,
         "after": source.declared.aim if source else None,
         "argued": [
-            {"turn": action.turn, "aim": action.declared.aim, "side": side}
+            {"turn": action.turn, "aim": action.declared.aim, "side": _Term(side)}
             for action, side in past.argued.get(id, ())
         ],
     }
@@ -154,9 +149,9 @@ def _character(state: State, id: int) -> Report:
         "note": who.note,
         "facts": _facts_about(state, id),
         "office": who.office,
-        "fate": who.fate,
+        "fate": _Term(who.fate),
         "captor": roster[who.by] if who.by and who.fate == "captive" else None,
-        "tokens": list(hand.tokens),
+        "tokens": list(map(_Term, hand.tokens)),
         "bennies": hand.bennies,
     }
 
@@ -181,11 +176,11 @@ def _action(
         target = facts[move.target].text
     return {
         "turn": action.turn,
-        "phase": action.phase,
+        "phase": _Term(action.phase),
         "conflict": declared.conflict and roster[declared.conflict],
         "faction": roster[declared.faction],
         "aim": declared.aim,
-        "move": move.kind if move else None,
+        "move": _Term(move.kind) if move else None,
         "target": target,
         "reason": declared.reason,
         "led_by": declared.led_by and roster[declared.led_by],
@@ -202,7 +197,7 @@ def _showdown(roster: Roster, showdown: history.ShowdownHistory) -> Report:
     return {
         "stakes": showdown.stakes,
         "draws": [
-            {"who": roster[each.who], "card": each.card, "narration": each.narration}
+            {"who": roster[each.who], "card": _Term(each.card), "narration": each.narration}
             for each in showdown.cards
         ],
         "winner": showdown.winner and roster[showdown.winner],
@@ -227,7 +222,8 @@ def _goals(timeline: events.Timeline) -> list[Report]:
                     latest[id] = {"faction": roster[id], "text": goal.text}
                     latest[id] |= {"set": moment.turn, "achieved": None, "dropped": None}
                     goals.append(latest[id])
-                latest[id] |= {"kind": goal.kind, "target": goal.target and roster[goal.target]}
+                latest[id]["kind"] = goal.kind and _Term(goal.kind)
+                latest[id]["target"] = goal.target and roster[goal.target]
             case events.GoalEnded() if event.faction in latest:
                 how = "achieved" if isinstance(event, events.GoalReached) else "dropped"
                 latest.pop(event.faction)[how] = moment.turn
@@ -290,5 +286,5 @@ def _saga_keys(timeline: events.Timeline) -> Report:
         "epilogue": "\n\n".join(state.saga.epilogue),
         "last_word": last_word,
     }
-    genre = state.genre or USUAL_GENRE
+    genre = _Term(state.genre or USUAL_GENRE)
     return {"genre": genre, "saga": progress, "decisions": decisions, "offers": offers}

@@ -30,7 +30,9 @@ def renumbered(value: Any, hint: Any, old: int, new: int) -> Any:
     elif isinstance(value, dict) and inner:
         values = {key: renumbered(each, inner[1], old, new) for key, each in value.items()}
         if inner[0] == Id and old in values:
-            values.setdefault(new, values.pop(old))
+            gone = values.pop(old)
+            is_list = isinstance(gone, list)
+            values[new] = values.get(new, []) + gone if is_list else values.get(new, gone)
         return values
     elif isinstance(value, list | tuple | set) and inner:
         return type(value)(renumbered(each, inner[0], old, new) for each in value)
