@@ -154,3 +154,45 @@ def test_an_offer_of_tribute_says_that_it_makes_an_attack_a_betrayal(game):
     begun(game).type("/offer Ash; Birch")
     assert "betrayal" in next(it.why for it in game.dialogue.question.choices if it.group == "pay")
     assert "an attack by either side is a betrayal" in game.type("pay 3")
+
+
+@pytest.mark.parametrize("line", ["/rename Esen; Pike", "/merge Esen; Pike"])
+def test_a_price_can_still_be_met_under_a_new_name(game, line):
+    begun(game, HELD, "/character Pike Low; a page")
+    game.type("/offer Ash; Birch; release Esen", line)
+    paid = game.json["offers"][0]["price"][1:]
+    game.type(f"/offer Ash; Birch; {', '.join(['release Pike', *paid])}")
+    assert paid and game.json["offers"][1]["accepted"]
+
+
+def test_a_decisions_showdown_is_called_off_if_someone_in_it_is_lost(game):
+    begun(game, "/place Holm", "/tokens Ash; 2").type("/situation the-free-town", "1")
+    who = game.history.state.decisions.chosen.summons.prizes[0].who
+    assert "no showdown" in game.type(f"/fate {game.history.state.roster[who]}; dead", "")
+    assert game.json["showdowns"] == []
+
+
+def test_a_decision_is_dropped_when_its_faction_is_handed_to_regnal(game):
+    begun(game, HELD).type("/situation ransom")
+    assert "nothing to decide" in game.type("/rival Ash")
+
+
+def test_a_rivals_sentence_names_nobody_who_is_out_of_the_showdown(game):
+    game.type(*WORLD, "/showdown Who prevails?; Osk green, Quill green, Korr green")
+    game.type("/fate Korr; dead")
+    finish(game)
+    assert "Korr" not in game.journal.partition("is out of the showdown")[2]
+
+
+def test_factions_still_act_when_the_last_war_ends_in_mid_turn(game):
+    game.type(*WORLD, "/mine Birch", "/mine Cedar", "/conflict The War; Ash; Birch")
+    assert "at peace" in game.type("/turn", "/next", "/end War; peace")
+    assert game.json["phase"] == "neutrals"
+
+
+def test_the_finale_of_two_factions_breaks_only_a_tie(game):
+    state = begun(game, "/retire Cedar").history.state
+    state.goals.reached[2] = ["one"]
+    assert standings(state, champion=1)[0] == 2
+    state.goals.reached[1] = ["one"]
+    assert standings(state, champion=1)[0] == 1

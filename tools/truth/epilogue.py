@@ -36,9 +36,9 @@ class EpilogueChecker(Replay):
         assert state.goals.count(ending.winner) == score[ending.winner][0]
 
     def _rank(self, id, score):
-        """The finale counts as a goal, and breaks a tie."""
+        """The finale breaks a tie. Among three or more, it counts as a goal too."""
         goals, land = score[id]
-        return goals + (id == self.champion), id == self.champion, land
+        return goals + (id == self.champion and len(score) > 2), id == self.champion, land
 
     def say(self, key, **names):
         """Returns the genre's sentence for a claim that the record bears out."""

@@ -363,4 +363,5 @@ class Merged(Event, frozen=True, tag="merged"):
 
     def apply(self, state: State) -> None:
         rename_in(state.news, self.old, state.roster[self.old], state.roster[self.new])
+        state.decisions.rename(state.roster[self.old], state.roster[self.new])
         state.merge(self.old, self.new)

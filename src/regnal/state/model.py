@@ -633,6 +633,8 @@ class Decisions(Struct):
             alone = rf"(?<!\w){re.escape(first)}(?!\w| [A-Z])"
             return new.join(re.sub(alone, lambda _: new_first, each) for each in pieces)
 
+        for own in self.prices.values():
+            own |= {id: tuple(renamed(it, old, new) for it in terms) for id, terms in own.items()}
         for place, each in enumerate(self.waiting):
             options = (
                 replace(it, label=mended(it.label), told=mended(it.told)) for it in each.options
@@ -796,7 +798,9 @@ class State(Struct):
         """Returns who may spend in this phase, in order."""
         realm, phase = self.realm, self.realm.turn.phase
         if phase == "neutrals":
-            return [Spender(id) for id in self.current_factions if realm.stands_outside(id)]
+            is_peace = self.has_board and not realm.conflicts  # a deal may have ended the last
+            neutrals = (id for id in self.current_factions if is_peace or realm.stands_outside(id))
+            return list(map(Spender, neutrals))
         found = [
             Spender(faction, conflict)
             for conflict, sides in realm.conflicts.items()

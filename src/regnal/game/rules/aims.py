@@ -349,10 +349,11 @@ def _about(state: State, spender: Spender) -> list[Row]:
     own = {id: sides for id, sides in realm.conflicts.items() if spender.faction in sides}
     others = {id: sides for id, sides in own.items() if id != spender.conflict}
     if spender.conflict is None and realm.turn.phase == "attackers":
-        role = "is not attacking anyone yet"
+        role = "may attack anyone"
         reminder = f"It defends in {roster.listed(others)}, next and with the same tokens."
     elif spender.conflict is None:
-        role = f"standing outside {roster.listed(realm.stands_outside(spender.faction))}"
+        outside = roster.listed(realm.stands_outside(spender.faction))
+        role = f"standing outside {outside}" if outside else "at peace"
         reminder = f"It acts here as a bystander, so not on {roster.listed(others)}."
     else:
         verb = "attacking" if realm.turn.phase == "attackers" else "defending against"

@@ -30,7 +30,7 @@ _NEARNESS = {
     "gone": "{other} left the story",
     "betrayed": "{target} turned traitor",
     "courting": "The two are {relation}",
-    "blows": "It needs {blows} against {other}; a place taken counts for two",
+    "blows": "It needs {blows} against {other}; a seizure counts for two",
     "keeping": "That must hold to the end of turn {number}",
     "next_door": "{target} is on its border",
     "away": "{target} lies {places} beyond its border",

@@ -17,7 +17,8 @@ from regnal.text.refusal import Refusal
 from regnal.text.words import filled, mid_sentence, one_line
 
 # A name that begins so is not called by its first word.
-_FORMS_OF_ADDRESS = ("the", "old", "young", "lady", "lord", "sir", "mr", "mrs", "ms", "dr")
+_FORMS_OF_ADDRESS = {"the", "old", "young", "lady", "lord", "sir", "mr", "mrs", "ms", "dr"}
+_FORMS_OF_ADDRESS |= {"mother", "father", "sister", "brother", "captain", "king", "queen"}
 _NO_OFFICE = ("none", "nobody", "nothing")
 _LONGEST_OFFICE = 60
 _TRIES = 12
@@ -27,8 +28,8 @@ _NEW_TEMPER, _NEW_GOAL = 0.5, 0.3  # the chances that a rival's new leader bring
 
 
 def first_name(state: State, person: int) -> str:
-    first, *rest = public(state.roster[person]).split()
-    return rest[0] if rest and bare_words(first) in _FORMS_OF_ADDRESS else first
+    words = public(state.roster[person]).split()
+    return next((it for it in words if bare_words(it) not in _FORMS_OF_ADDRESS), words[-1])
 
 
 def people_named(state: State, text: str, among: Iterable[int]) -> list[int]:

@@ -287,7 +287,11 @@ def _plain(play: Play, who: int, key: str) -> str:
     if not plays_itself(play.state, who):
         return ""
     showdowns, sentences = play.state.showdowns, saga_words(play.content).cards[key]
-    others = [stake.who for stake in showdowns.current.cast if stake.who != who]
+    others = [
+        it.who for it in showdowns.current.cast if it.who not in (who, *showdowns.current.out)
+    ]
+    if not others:
+        return ""
     alike = sum(band(each.card).startswith(key) for each in showdowns.current.draws)
     count = showdowns.called * 5 + alike  # so that one showdown does not repeat a sentence
     names = {"who": play.state.roster[who], "other": play.state.roster[others[count % len(others)]]}

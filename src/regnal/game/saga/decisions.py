@@ -132,12 +132,12 @@ def _ask_what_happens(play: Play, decision: Decision, option: Option) -> None:
 
 
 def call_planned(play: Play, planned: PlannedShowdown) -> str | None:
-    """Calls the showdown, and returns its procedure, if two can still take part."""
+    """Calls the showdown, and returns its procedure, if all can still take part."""
     roster, world = play.state.roster, play.state.world
     final = {roster.final(it.who): it for it in planned.prizes}
     prizes = [replace(it, who=who) for who, it in final.items() if world.character(who).is_present]
-    if len(prizes) < 2:
-        play.tell("Too few can still take part, so there is no showdown.")
+    if len(prizes) < max(2, len(planned.prizes)):
+        play.tell("Not everyone can still take part, so there is no showdown.")
         return None
     return begin_showdown(play, planned.stakes, [(roster[it.who], None) for it in prizes], prizes)
 
@@ -321,7 +321,7 @@ def drop_outdated(play: Play, recorded: Sequence[events.Event]) -> None:
 
 def _still_holds(play: Play, decision: Decision) -> bool:
     state, me = play.state, decision.faction
-    if not all(map(state.roster.is_current, decision.named)):
+    if state.is_rival(me) or not all(map(state.roster.is_current, decision.named)):
         return False
     if state.realm.factions[me].tokens < _price(decision):
         return False

@@ -118,14 +118,15 @@ def close(play: Play) -> None:
 def standings(state: State, champion: int | None = None) -> list[int]:
     """Returns the factions by goals reached, then land, then strengths less weaknesses.
 
-    The finale counts as one more goal for its `champion`, and breaks a tie.
+    The finale breaks a tie. Among three or more factions, it is also a goal for its `champion`.
     """
     champion = champion or (state.saga.champion if state.saga else None)
 
     def score(id: int) -> tuple[int, ...]:
         signs = [fact.sign for fact in state.world.facts_about([id])]
         land, has_won = len(state.board.held_by(id)), id == champion
-        return state.goals.count(id) + has_won, has_won, land, signs.count("+") - signs.count("-")
+        goals = state.goals.count(id) + (has_won and len(state.current_factions) > 2)
+        return goals, has_won, land, signs.count("+") - signs.count("-")
 
     return sorted(state.current_factions, key=score, reverse=True)
 

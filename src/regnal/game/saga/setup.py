@@ -56,7 +56,7 @@ def begin(play: Play, turns: int | None) -> None:
     if is_new_age:
         play.tell(" ".join(["A new age begins.", *map(sentence, successions)]))
     if added and not is_empty:
-        kept = "" if is_new_age else " Nothing of yours was changed."
+        kept = "" if is_new_age else " Nothing of yours was replaced."
         play.tell(f"Added: {listed(added)}.{kept}")
     if not state.has_rivalry:
         play.advise("/mine NAME takes a side, and hands the others to Regnal. Then /turn.")
