@@ -39,9 +39,9 @@ typer.run(lambda: PromptSession().prompt("› "))
 BUILD = """
 import json, sys
 from pathlib import Path
-from regnal.storage.folder import Home
+from regnal.storage.folder import Folder
 from tools.long_campaign import play_long
-folder = Home(Path(sys.argv[1])).folder_for("The Long War")
+folder = Folder(Path(sys.argv[1], "journals", "the-long-war"))
 print(json.dumps(play_long(folder, sessions=int(sys.argv[2]))))
 """
 JRNL_CONFIG = {
