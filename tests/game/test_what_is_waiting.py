@@ -37,6 +37,7 @@ def test_the_odds_allow_for_a_card_that_no_longer_counts():
 def test_a_captive_can_win_only_their_freedom(game):
     game.type(*WORLD, HELD)
     assert "If Esen Ash wins: Nothing" in game.type("/showdown Seize Tor; Esen red, Korr red")
+    assert "can win only their freedom" in game.type("/undo", "/showdown Seize Tor; Esen red, Osk")
     game.type("/cancel")
     assert "If Esen Ash wins: Esen Ash is free" in game.type("/showdown Free Esen; Esen red, Osk")
 

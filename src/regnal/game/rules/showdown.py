@@ -182,7 +182,8 @@ def prizes_of(play: Play, stakes: str, cast: Sequence[int]) -> list[Prize]:
     prizes = []
     for who in cast:
         effects = tuple(_effects(play, public(stakes).rstrip("?"), who))
-        if not play.state.world.character(who).is_present:  # they can win only their own freedom
+        if not play.state.world.character(who).is_present:
+            play.tell(f"{play.state.roster[who]} is not free, and so can win only their freedom.")
             effects = tuple(each for each in effects if each == Effect("free", (who,)))
         prizes.append(Prize(who, effects))
     return prizes if any(prize.effects for prize in prizes) else []
