@@ -151,6 +151,7 @@ def rivals(home):
         "A line among 12 rivals: 99th percentile (median)": (
             f"{slowest * 1000:.0f} ms ({median(lines) * 1000:.1f} ms)"
         ),
+        "A whole turn among them": f"{sum(lines) * 100:.0f} ms, in {len(lines) / 10:.0f} lines",
     }
 
 

@@ -215,7 +215,7 @@ def test_realms_are_alive_and_their_tempers_can_be_told_apart():
 
 @pytest.mark.slow
 def test_a_goal_draws_a_rival_across_the_map():
-    named, unnamed = simulation.purpose(12).values()
+    named, unnamed = simulation.purpose(60).values()
     assert named > 2 * unnamed
 
 

@@ -133,5 +133,5 @@ def test_quick_figures():
     suspense = saga_simulation.suspense(count)
     assert suspense["sagas with two goals reached or more"] >= 0.8
     assert suspense["shrewd beats erratic in a saga for two"] >= 0.75
-    pacts = saga_simulation.pacts(6)
+    pacts = saga_simulation.pacts(count)
     assert pacts["sagas with a pact between rivals"] > 0.5
