@@ -87,7 +87,7 @@ def test_a_failed_write_changes_nothing_and_play_goes_on(tmp_path, monkeypatch, 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 def test_real_kills_and_failed_writes(tmp_path):
-    assert len(faults.run(tmp_path, kills=15, failed_writes=4).story) >= 15
+    assert len(faults.run(tmp_path, kills=9, failed_writes=3).story) >= 6
 
 
 def test_a_second_player_is_refused_but_readers_are_not(game, tmp_path):

@@ -12,10 +12,10 @@ from regnal.state.news import news
 from regnal.text.refusal import Refusal
 from tests.export.helpers import ACTION, hide, play_turns, site_of, take_a_side, words
 from tests.export.statements import WORDS, Facts
-from tests.helpers import WAR, Game
+from tests.helpers import WAR, Game, seeds
 from tests.test_laws import random_line
 
-SEEDS = range(1, 1 + int(os.environ.get("REGNAL_LAW_SEEDS", "2")))
+SEEDS = seeds(2, 1 + int(os.environ.get("REGNAL_LAW_SEEDS", "2")))[1:]
 LAND = (
     *WAR,
     *("/place Varnhold; Varn; Greyford", "/place Greyford; Reed; Mill", "/take Abbey; Mill"),

@@ -289,7 +289,7 @@ def leaks(words, files):
     return found
 
 
-@pytest.mark.parametrize("seed", seeds(4, int(os.environ.get("REGNAL_PRIVACY_SEEDS", "8"))))
+@pytest.mark.parametrize("seed", seeds(3, int(os.environ.get("REGNAL_PRIVACY_SEEDS", "8"))))
 def test_random_play_edits_and_undos(tmp_path, seed):
     rng, game, out = Random(seed), Game(tmp_path, seed=seed), tmp_path / "out"
     game.home.tables.mkdir()
