@@ -21,7 +21,7 @@ REWORDINGS = [
 
 
 def shown(game):
-    return public_page(game.journal)[0]
+    return public_page(game.journal)
 
 
 def words(text):
@@ -54,7 +54,7 @@ def test_one_edited_word_keeps_nothing_else_of_a_meanwhile(game):
     )
     assert "What you added stays" in game.type("/undo")
     added = game.journal.removeprefix(before)
-    assert re.findall(".+", public_page(added)[0]) == ["Mine, later."]
+    assert re.findall(".+", public_page(added)) == ["Mine, later."]
     assert "%% Undone: My own line, typed under it. %%" in added
     assert added.count("Rolled") == 1 and "indeed" in added
 

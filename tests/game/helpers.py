@@ -3,8 +3,9 @@
 import re
 
 from regnal.game.saga.situations import situations
+from regnal.journal.markdown import passage
 from tests.helpers import ROOT
-from tools.simulation import CONTENT
+from tools.simulation import CONTENT, Simulation
 
 WORLD = (
     "/faction Ash; 2; Take Tor",
@@ -80,3 +81,13 @@ def holder(game, place):
 def manuals_example(heading):
     page = (ROOT / "docs" / "modding.md").read_text(encoding="utf-8")
     return re.search(r"```toml\n(.*?)```", page.partition(heading)[2], re.DOTALL)[1]
+
+
+def fifteen_turns(genre, seed):
+    """Returns the page of a rolled world that has been left to run."""
+    game = Simulation(seed, f"/genre {genre}")
+    return "\n".join(
+        passage(each)
+        for line in ("/realm", "/meanwhile 15")
+        for each in game.type(line).play.passages
+    )

@@ -7,10 +7,9 @@ from shutil import copytree
 import pytest
 
 from regnal.chance.rolls import roll_named
-from regnal.journal.markdown import passage
 from regnal.tables.content import ContentFiles, shipped
+from tests.game.helpers import fifteen_turns
 from tests.helpers import Game
-from tools.simulation import Simulation
 
 MEDIEVAL = re.compile(
     r"\b(king|kingdom|queen|prince|throne|crown|regent|vassal|horse|cavalry|harvest|wagon|castle"
@@ -22,15 +21,6 @@ MEDIEVAL = re.compile(
 
 def medieval(text):
     return [line for line in text.splitlines() if MEDIEVAL.search(line)]
-
-
-def fifteen_turns(genre, seed):
-    game = Simulation(seed, f"/genre {genre}")
-    return "\n".join(
-        passage(each)
-        for line in ("/realm", "/meanwhile 15")
-        for each in game.type(line).play.passages
-    )
 
 
 def tables(genre):

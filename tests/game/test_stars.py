@@ -4,9 +4,8 @@ import re
 
 import pytest
 
-from regnal.journal.markdown import passage
 from regnal.tables.content import ContentFiles
-from tools.simulation import Simulation
+from tests.game.helpers import fifteen_turns
 
 MEDIEVAL = re.compile(
     r"\b(king|kingdom|queen|throne|crown|horse|cavalry|harvest|wagon|castle|banner|knight|rider"
@@ -16,15 +15,6 @@ MEDIEVAL = re.compile(
 )
 
 
-def page(genre, seed):
-    game = Simulation(seed, f"/genre {genre}")
-    return "\n".join(
-        passage(each)
-        for line in ("/realm", "/meanwhile 15")
-        for each in game.type(line).play.passages
-    )
-
-
 def dice(genre):
     tables = ContentFiles([]).in_genre(genre).tables()
     return {table.name: (table.dice, len(table.rows)) for table in tables}
@@ -32,13 +22,13 @@ def dice(genre):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_fifteen_turns_hold_no_medieval_word(seed):
-    text = page("stars", seed)
+    text = fifteen_turns("stars", seed)
     assert "Turn 15" in text
     assert [line for line in text.splitlines() if MEDIEVAL.search(line)] == []
 
 
 def test_the_same_search_finds_them_in_kingdoms():
-    assert MEDIEVAL.search(page("kingdoms", 0))
+    assert MEDIEVAL.search(fifteen_turns("kingdoms", 0))
 
 
 def test_no_table_holds_a_medieval_word():

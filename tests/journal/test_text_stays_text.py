@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from regnal.export.published.blocks import parse
 from regnal.journal.markdown import passage
 from regnal.text.passage import Heading, Note, Story, mechanics
-from regnal.text.private import public, public_page
+from regnal.text.private import comments, public, public_page
 from regnal.text.rows import strong
 
 PIECES = [
@@ -28,7 +28,8 @@ def test_nothing_typed_swallows_what_follows(kind):
     for text in random_texts(1, extra=["\n", "\n\n", "\n  "]):
         page = passage([kind(text), Story("After."), Note("secret"), Story("End.")])
         assert "<p>After.</p>" in WITH_HTML.render(page).splitlines(), text
-        shown, unclosed = public_page(page)
+        shown = public_page(page)
+        unclosed = next((each.unclosed for each in comments(page) if each.unclosed), "")
         assert "secret" not in shown and not unclosed, text
         assert [block.lines for block in parse(shown)[-2:]] == [["After."], ["End."]], text
         assert not any(block.is_mechanics for block in parse(shown)), text
@@ -39,7 +40,7 @@ def test_names_and_arguments_stay_plain():
         text = " ".join(text.split())
         if public(text) == text:
             page = passage([Heading(2, text), mechanics(strong(text), " x", items=[(text,)])])
-            title, block = parse(public_page(page)[0])
+            title, block = parse(public_page(page))
             assert (title.lines, block.lines) == ([text], [f"◆ {text} x", text]), page
 
 
@@ -62,4 +63,4 @@ def test_story_keeps_its_markdown():
     ],
 )
 def test_private_notes(page, shown):
-    assert public_page(page)[0] == shown
+    assert public_page(page) == shown

@@ -238,7 +238,7 @@ class PublicPage:
 
 
 def without_notes(passage: str) -> str:
-    return public_page(passage.expandtabs(4))[0]
+    return public_page(passage.expandtabs(4))
 
 
 def _lines(text: str, spans: list[tuple[int, int]]) -> str:

@@ -1,4 +1,4 @@
-"""Every kind of event. Each is a fact of play that can be applied to the state, and told."""
+"""Every kind of event. Events are the record, so their tags and fields are the file format."""
 
 from functools import reduce
 from operator import or_

@@ -16,8 +16,8 @@ from regnal.state.roster import CHARACTER, THREAD, Roster
 from regnal.text.refusal import Refusal
 
 Report = dict[str, Any]
-# Even with no words, an event that names an Id would tell what the player has cut. These three
-# stay, since later events cannot be applied without them.
+# An event with an Id is left out if its passage is cut, since its links alone would be a spoiler.
+# These three stay, because later events cannot be applied without them.
 _NEEDED = (events.FactionSet, events.PlaceSet, events.TokensGiven)
 _REVEALING = [kind for kind in events.EVENTS if marked(kind, Id) and kind not in _NEEDED]
 

@@ -49,7 +49,7 @@ _NOTION_LINK = re.compile(
 
 def _visible(value: str) -> str:
     """Returns the value without its comments and code, or "" if no word is left."""
-    value = one_line(_COMPUTED.sub("", public_page(value)[0])).replace(MARK, "")
+    value = one_line(_COMPUTED.sub("", public_page(value))).replace(MARK, "")
     return value if re.search(r"\w", value) else ""
 
 

@@ -125,7 +125,7 @@ def _escape_html(line: str) -> str:
 
 def _story(text: str) -> str:
     text = NOTE.sub(_line_by_line, _outside_notes(text, str))
-    if fences(text)[1] != fences(public_page(text)[0])[1]:  # a note hides or exposes a fence
+    if fences(text)[1] != fences(public_page(text))[1]:  # a note hides or exposes a fence
         text = re.sub(r"```|~~~", lambda fence: escaped(fence[0]), text)
     code, closer = fences(text)
     lines, has_open_formula = [], text.count("$$") % 2

@@ -74,7 +74,7 @@ def why_private(
     if may_mark and _any_private(pieces, vocabulary):
         return "its name"
     opened = re.sub(r"%%|<!--|-->", "\n", text)  # fields and tags are often kept in a comment
-    shown = public_page(text)[0]
+    shown = public_page(text)
     head = _HEAD.match(shown)
     fields = [(key, value) for key, values in front.items() for value in values]
     for pattern, source in ((_PLAIN_FIELD, head[0] if head else ""), (_MARKED_FIELD, opened)):

@@ -81,7 +81,7 @@ def last_words(folder: Folder, last_session: int, is_regnals: Callable[[str], bo
     for session in range(last_session, max(0, last_session - _SESSIONS_BACK), -1):
         if not folder.page(session).exists():
             continue
-        page, _ = public_page(FRONT_MATTER.sub("", read_page(folder.page(session))))
+        page = public_page(FRONT_MATTER.sub("", read_page(folder.page(session))))
         for paragraph in reversed(page.split("\n\n")):
             lines = paragraph.strip().split("\n")
             if lines[0].startswith(f"> {MECHANICS_MARK}"):

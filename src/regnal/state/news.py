@@ -28,7 +28,7 @@ def news(kind: str, weight: int, text: str, *concerns: int | None) -> News:
 
 def quotation(story: str) -> str:
     """Returns the opening of the player's story, as the news of it."""
-    return shorten(public_page(story)[0][:400], 160).rstrip(".")
+    return shorten(public_page(story)[:400], 160).rstrip(".")
 
 
 class Dated(Struct):

@@ -97,11 +97,9 @@ def masked(comment: str) -> str:
     return re.sub(r"[^\n> ]", "\1", comment)
 
 
-def public_page(page: str) -> tuple[str, str]:
-    """Returns a page without its comments and ids, and the mark of any that was left open."""
-    found = comments(page)
-    text = without_spans(page, [(each.start, each.end) for each in found])
-    return without_ids(text), next((each.unclosed for each in found if each.unclosed), "")
+def public_page(page: str) -> str:
+    """Returns a page without its comments and ids."""
+    return without_ids(without_spans(page, [(each.start, each.end) for each in comments(page)]))
 
 
 def without_spans(text: str, spans: Iterable[tuple[int, int]]) -> str:

@@ -104,7 +104,7 @@ class RenderedJournal:
         return Roll("", "", int(rolled[1]), rolled[2] == "success", roles)
 
     def _render(self, passage: str) -> str:
-        blocks = self.pictures.relink(parse(public_page(passage)[0]))
+        blocks = self.pictures.relink(parse(public_page(passage)))
         if blocks and blocks[0].is_mechanics:
             blocks[0].roll = self._roll_in(passage)
         notes = [each.text.strip() for each in comments(passage)]

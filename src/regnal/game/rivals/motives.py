@@ -176,7 +176,7 @@ def _spy(view: FactionView, other: int) -> Iterator[Motive]:
 
 
 def motives(view: FactionView, move: Move) -> Iterator[Motive]:
-    """Yields the reasons for a move. A player's own move borrows those of a like built-in one."""
+    """Yields the reasons for a move. A modded move uses those of the nearest built-in one."""
     if move.on == "own place":
         return _fortify(view, move.target)
     if move.on in ("weakness", "project"):

@@ -138,7 +138,7 @@ def _lie_of_the_land(
 
 
 def suits(text: str, sign: Sign | None, move: Move, words: Words) -> bool:
-    """Whether a fact bears on a move. In an attack all do, but a strength meant for another."""
+    """Whether a fact bears on a move. In an attack, weaknesses and general strengths all do."""
     if move.hostile and sign == "-":
         return True
     suited = words.suited(text)

@@ -142,7 +142,7 @@ class FactionView(Position):
 
 
 def unused_project_names(view: FactionView) -> list[str]:
-    """Returns the names free for a new project: warlike ones, if it has no such strength."""
+    """Returns unused names for a project. A faction with no martial strength gets martial ones."""
     taken = {named.name for named in view.roster.entries.values()}
     names = [name for name in view.words.names.projects if name not in taken]
     martial = [name for name in names if not view.is_armed and is_martial(name, view.words)]
@@ -150,5 +150,7 @@ def unused_project_names(view: FactionView) -> list[str]:
 
 
 def _ahead(scores: dict[int, int]) -> int | None:
-    best = [id for id in scores if scores[id] == max(scores.values())]
+    """Returns the one faction with the highest score, if there are three or more."""
+    highest = max(scores.values())
+    best = [id for id, score in scores.items() if score == highest]
     return best[0] if len(best) == 1 and len(scores) > 2 else None
