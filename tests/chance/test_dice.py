@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from regnal.chance.cards import DECK, read_card
-from regnal.chance.dice import die, parse_dice
+from regnal.chance.dice import die
+from regnal.chance.notation import parse_dice
 from regnal.text.refusal import Refusal
 
 D6 = range(1, 7)

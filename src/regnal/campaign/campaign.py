@@ -179,6 +179,9 @@ class Campaign:
         return line
 
     def _write(self, session: SessionFile, entry: Entry[Event]) -> None:
+        if (number := pages.page_changed_by(entry, session)) != session.number:
+            self._write_earlier(self.folder.page(number), session, entry)
+            return
         path, known = session.page, self._known
         with writing(self.folder.path, then="enter the line again"):
             known = known if known and known[0] == stamp(path) else None
@@ -196,6 +199,19 @@ class Campaign:
         self._known = (now, text[-4:], newline) if is_seen and now[0] == size else None
         if not self._has_written:
             discard(self.folder.welcome)
+        self._has_written = True
+
+    def _write_earlier(self, path: Path, session: SessionFile, entry: Entry[Event]) -> None:
+        """Saves a /fix of an earlier session's page, or its undo."""
+        with writing(self.folder.path, then="enter the line again"):
+            before = path.read_bytes() if path.exists() else b""
+            text, notices = page.decode(path, before), list[str]()
+            if entry.undoes:
+                text, notices = pages.undone(text, session, entry.undoes)
+            else:
+                text = pages.changed(text, entry)
+            session.add(entry, lambda: page.changing(path, before, text.encode()))
+        self.notices += notices
         self._has_written = True
 
     def _write_whole(
@@ -260,7 +276,10 @@ def finish_interrupted(folder: Folder) -> None:
         if has_past and saved.entries != earlier:
             discard(folder.staged_file(number))  # already saved, or a sync tool's leftover
             continue
-        path = folder.page(number)
+        path = folder.page(pages.page_changed_by(entry, saved))
+        if not path.exists() and path != folder.page(number):
+            discard(folder.staged_file(number))  # a /fix of a page that has since gone
+            continue
         with writing(folder.path):
             before = path.read_bytes() if path.exists() else None
             if before is None:

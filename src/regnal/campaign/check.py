@@ -114,13 +114,19 @@ def rebuild_pages(folder: Folder, out: Path) -> tuple[int, list[Damage]]:
     for number in numbers:
         if target.page(number).exists():
             raise Refusal(f"{target.page(number)} already exists; give --out an empty folder.")
-    damages = []
+    damages, texts = [], dict[int, str]()
+    for number in numbers:
+        try:
+            live = SessionFile.open(folder, number).live
+        except Damage as damage:
+            damages.append(damage)
+            continue
+        texts[number] = pages.written_afresh(live)
+        for entry in live.values():
+            if entry.mend and entry.mend.session in texts:
+                texts[entry.mend.session] = pages.changed(texts[entry.mend.session], entry)
     with writing(out):
         out.mkdir(parents=True, exist_ok=True)
-        for number in numbers:
-            try:
-                text = pages.written_afresh(SessionFile.open(folder, number).live)
-                write_synced(target.page(number), text.encode(), "xb")
-            except Damage as damage:
-                damages.append(damage)
-    return len(numbers) - len(damages), damages
+        for number, text in texts.items():
+            write_synced(target.page(number), text.encode(), "xb")
+    return len(texts), damages

@@ -30,7 +30,7 @@ def as_played(live: Mapping[int, Entry[Event]]) -> dict[int, str]:
     for number, entry in live.items():
         if new_title(entry):
             passages[1] = page.with_title(passages[1], new_title(entry))
-        if mend := entry.mend:
+        if (mend := entry.mend) and not mend.session:
             for earlier in reversed(passages):
                 if mend.before in (text := passages[earlier]).split("\n"):
                     passages[earlier] = page.with_line(text, len(text), mend.before, mend.after)
@@ -42,6 +42,12 @@ def as_played(live: Mapping[int, Entry[Event]]) -> dict[int, str]:
 
 def written_afresh(live: Mapping[int, Entry[Event]]) -> str:
     return "\n".join(f"{passage}\n" for passage in as_played(live).values())
+
+
+def page_changed_by(entry: Entry[Event], session: SessionFile) -> int:
+    """Returns the number of the one page that the entry changes. A /fix may change an older one."""
+    mend = (session.live[entry.undoes] if entry.undoes else entry).mend
+    return (mend and mend.session) or session.number
 
 
 def is_edited(session: SessionFile) -> bool:
@@ -76,7 +82,8 @@ def changed(text: str, entry: Entry[Event]) -> str:
 
 def undone(text: str, session: SessionFile, number: int) -> tuple[str, list[str]]:
     """Returns the page without what a live entry did to it, and what to tell the player."""
-    entry, name = session.live[number], session.page.name
+    entry = session.live[number]
+    name = session.folder.page(page_changed_by(entry, session)).name
     reverted, notices = text, []
     if mend := entry.mend:
         reverted = page.with_line(text, mend.number, mend.after, mend.before)

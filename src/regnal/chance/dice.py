@@ -1,7 +1,10 @@
-"""Dice expressions: `d20`, `2d6+1`, `d%`, `d66`, `4dF`, `4d6kh3`, `4d6dl1`, `d6!`."""
+"""Dice and arithmetic on them, such as `(4d6kh3+1)*5`, and how they are thrown and shown."""
 
+import operator
 import re
-from random import Random
+from collections.abc import Callable
+from itertools import product
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -15,89 +18,193 @@ MOST_EXPLOSIONS = 100
 DIGIT_DICE = ("66", "666")
 FATE = "F"
 
-_DIE = r"(\d*)d(\d+|%|f)(!?)(?:(kh|kl|k|dh|dl)(\d*))?"
-_TERM = rf"([-+]?)(?:{_DIE}|(\d+))"
-_EXPRESSION = rf"[-+]?(?:{_DIE}|\d+)(?:[-+](?:{_DIE}|\d+))*"
+_ARITHMETIC: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+}
+_SHOWN = str.maketrans("-*/", "−×÷")
+_HAS_ARITHMETIC = re.compile(" [+−×÷] ")
 
 
-class Term(Struct, frozen=True):
-    """Dice of one kind, such as the `-4d6kh3` of a longer expression."""
+class Faces(Protocol):
+    """Where faces come from: a Random, or the player's own dice."""
 
-    sign: int
-    count: int
-    sides: str  # text, because d66 is two digits while d066 runs evenly from 1 to 66
-    explodes: bool
-    kept: int
-    keeps_lowest: bool
-
-    @property
-    def face_range(self) -> tuple[int, int]:
-        if self.sides == FATE:
-            return -1, 1
-        return int("1" * len(self.sides)) if self.sides in DIGIT_DICE else 1, int(self.sides)
-
-    def face(self, rng: Random) -> int:
-        if self.sides in DIGIT_DICE:
-            return int("".join(str(rng.randint(1, 6)) for _ in self.sides))
-        return rng.randint(*self.face_range)
-
-    def __str__(self) -> str:
-        keep = f"k{'l' if self.keeps_lowest else 'h'}{self.kept}" if self.kept < self.count else ""
-        count = self.count if self.count > 1 else ""
-        return f"{count}d{self.sides}{'!' * self.explodes}{keep}"
+    def randint(self, low: int, high: int, /) -> int: ...
 
 
 class Throw(Struct, frozen=True):
     total: int
-    faces: str = ""  # every face, as a sum; empty when the total says it all
+    faces: str = ""  # the working; empty when the total says it all
+    kept: tuple[int, ...] = ()
+    dice: tuple[int, ...] = ()  # in the order rolled, dropped ones too
+
+    @property
+    def shown(self) -> str:
+        if _HAS_ARITHMETIC.search(self.faces):
+            return f"{self.faces} = {signed(self.total)}"
+        return self.faces or signed(self.total)
+
+
+class Constant(Struct, frozen=True):
+    value: int
+    name: str = ""  # if it is from a sheet
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        return self.value, self.value
+
+    def throw(self, _source: Faces) -> Throw:
+        return Throw(self.value, f"{signed(self.value)} {self.name}" if self.name else "")
+
+    def __str__(self) -> str:
+        return self.name or str(self.value)
+
+
+class Term(Struct, frozen=True):
+    """Dice of one kind, such as `4d6r1kh3`."""
+
+    count: int
+    sides: str  # text, because d66 is two digits while d066 runs evenly from 1 to 66
+    kept: int
+    keeps_lowest: bool = False
+    explodes: bool = False
+    rerolled: tuple[int, ...] = ()
+    repeats: bool = False  # until none of those faces is left
+
+    @property
+    def faces(self) -> range | list[int]:
+        if self.sides in DIGIT_DICE:
+            return [int("".join(digits)) for digits in product("123456", repeat=len(self.sides))]
+        return range(-1, 2) if self.sides == FATE else range(1, int(self.sides) + 1)
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        faces = self.faces
+        return self.kept * faces[0], self.kept * faces[-1]
+
+    def _face(self, source: Faces) -> int:
+        if self.sides in DIGIT_DICE:
+            return int("".join(str(source.randint(1, 6)) for _ in self.sides))
+        return source.randint(self.faces[0], self.faces[-1])
+
+    def throw(self, source: Faces) -> Throw:
+        chains = [[self._face(source)] for _ in range(self.count)]  # a die, and its explosions
+        replaced, explosions = [], 0
+        for chain in chains:
+            while chain[0] in self.rerolled:
+                replaced.append(chain[0])
+                chain[0] = self._face(source)
+                if not self.repeats:
+                    break
+            while self.explodes and chain[-1] == int(self.sides):
+                explosions += 1
+                if explosions > MOST_EXPLOSIONS:
+                    raise Refusal(
+                        f"{self} passes the limit of {MOST_EXPLOSIONS} explosions; "
+                        "roll fewer dice, or dice with more sides."
+                    )
+                chain.append(self._face(source))
+        best_first = sorted(chains, key=sum, reverse=not self.keeps_lowest)
+        kept = chains if self.kept == self.count else best_first[: self.kept]
+        text = self._shown(kept, " + ")
+        text += f" (rerolled {', '.join(map(signed, replaced))})" if replaced else ""
+        if dropped := best_first[self.kept :]:
+            text += f" (dropped {self._shown(dropped, ', ')})"
+        counted, rolled = (tuple(face for it in each for face in it) for each in (kept, chains))
+        return Throw(sum(counted), text, counted, rolled)
+
+    def _shown(self, chains: list[list[int]], separator: str) -> str:
+        if self.sides == FATE:
+            return "(" + " ".join("−0+"[chain[0] + 1] for chain in chains) + ")"
+        return separator.join("! + ".join(map(str, chain)) for chain in chains)
+
+    def __str__(self) -> str:
+        count = self.count if self.count > 1 else ""
+        rerolls = "".join(f"{'rr' if self.repeats else 'r'}{face}" for face in self.rerolled)
+        keep = f"k{'l' if self.keeps_lowest else 'h'}{self.kept}" if self.kept < self.count else ""
+        return f"{count}d{self.sides}{rerolls}{'!' * self.explodes}{keep}"
 
 
 class Dice(Struct, frozen=True):
-    terms: tuple[Term, ...]
-    modifier: int = 0
+    """A sum or a product. Each step is an operator and its operand, applied in order to 0."""
+
+    steps: tuple[tuple[str, "Term | Constant | Dice"], ...]
+
+    @property
+    def terms(self) -> list[Term]:
+        found: list[Term] = []
+        for _, part in self.steps:
+            if not isinstance(part, Constant):
+                found += part.terms if isinstance(part, Dice) else [part]
+        return found
+
+    @property
+    def pool(self) -> Term | None:
+        """Its dice, if it is nothing else."""
+        (sign, part), *others = self.steps
+        return part if isinstance(part, Term) and sign == "+" and not others else None
+
+    @property
+    def explodes(self) -> bool:
+        return any(term.explodes for term in self.terms)
+
+    @property
+    def bounds(self) -> tuple[int, int]:
+        """The lowest and highest totals, not counting explosions."""
+        ends = [0]
+        for sign, part in self.steps:
+            ends = [_ARITHMETIC[sign](a, b) for a in (min(ends), max(ends)) for b in part.bounds]
+        return min(ends), max(ends)
 
     @property
     def lowest(self) -> int:
-        return self.modifier + sum(min(_extremes(term)) for term in self.terms)
+        return self.bounds[0]
 
     @property
     def highest(self) -> int:
-        """The highest total, not counting explosions."""
-        return self.modifier + sum(max(_extremes(term)) for term in self.terms)
+        return self.bounds[1]
 
     def totals(self) -> range | list[int]:
-        """Returns every total that the dice can show, not counting explosions."""
-        span = range(self.lowest, self.highest + 1)
-        if str(self) in ("d66", "d666"):
-            return [total for total in span if set(str(total)) <= set("123456")]
-        return span
+        """Returns the totals from the lowest to the highest, or a d66's own."""
+        pool = self.pool
+        return pool.faces if pool and pool.count == 1 else range(self.lowest, self.highest + 1)
 
-    def throw(self, rng: Random) -> Throw:
-        total, shown, explosions = self.modifier, "", 0
-        for term in self.terms:
-            chains = [[term.face(rng)] for _ in range(term.count)]
-            for chain in chains:
-                while term.explodes and chain[-1] == int(term.sides):
-                    explosions += 1
-                    if explosions > MOST_EXPLOSIONS:
-                        raise _too_explosive(str(self))
-                    chain.append(term.face(rng))
-            best_first = sorted(chains, key=sum, reverse=not term.keeps_lowest)
-            kept = chains if term.kept == term.count else best_first[: term.kept]
-            total += term.sign * sum(map(sum, kept))
-            shown += " − " if term.sign < 0 else " + "
-            shown += _show(term, kept, best_first[term.kept :])
-        if self.modifier:
-            shown += f" {'−' if self.modifier < 0 else '+'} {abs(self.modifier)}"
-        shown = shown.removeprefix(" + ").strip()
-        return Throw(total, "" if shown == str(total) else shown)
+    def plus(self, number: int) -> "Dice":
+        step = "-" if number < 0 else "+", Constant(abs(number))
+        return Dice((*self.steps, step)) if number else self
+
+    def throw(self, source: Faces) -> Throw:
+        throws, total = [part.throw(source) for _, part in self.steps], 0
+        for (sign, _), throw in zip(self.steps, throws, strict=True):
+            total = _ARITHMETIC[sign](total, throw.total)
+        text = ""
+        for sign, shown in self._bracketed([it.faces or signed(it.total) for it in throws]):
+            if sign == "+" and shown.startswith("−"):
+                sign, shown = "-", shown[1:]
+            text += f" {sign.translate(_SHOWN)} {shown}" if text else "−" * (sign == "-") + shown
+        kept = tuple(face for each in throws for face in each.kept)
+        rolled = tuple(face for each in throws for face in each.dice)
+        return Throw(total, "" if text == signed(total) else text, kept, rolled)
+
+    def _bracketed(self, texts: list[str]) -> list[tuple[str, str]]:
+        """Returns each operator with its operand's text, in brackets where it could be misread."""
+        is_product, pairs = self.steps[-1][0] in "*/", []
+        for (sign, part), text in zip(self.steps, texts, strict=True):
+            is_compound = isinstance(part, Dice) or " + " in text
+            pairs.append(
+                (sign, f"({text})" if is_compound and (is_product or sign == "-") else text)
+            )
+        return pairs
 
     def read_total(self, typed: str) -> Throw:
         """Reads the total that the player rolled with their own dice."""
         percentile_zero = str(self) == "d100" and typed.strip() == "00"
         total = 100 if percentile_zero else whole_number(typed)
-        explodes = any(term.explodes for term in self.terms)
-        if total is None or not (total in self.totals() or (explodes and total > self.highest)):
+        if total is None or not (
+            total in self.totals() or (self.explodes and total > self.highest)
+        ):
             digits = ", in digits from 1 to 6" if isinstance(self.totals(), list) else ""
             raise Refusal(
                 f"{quoted(typed)} is not a roll of {self}; type {signed(self.lowest)} to "
@@ -106,79 +213,35 @@ class Dice(Struct, frozen=True):
         return Throw(total)
 
     def __str__(self) -> str:
-        text = "".join(f"{'-' if term.sign < 0 else '+'}{term}" for term in self.terms)
-        return text.removeprefix("+") + (f"{self.modifier:+}" if self.modifier else "")
-
-
-def _extremes(term: Term) -> list[int]:
-    return [term.sign * term.kept * face for face in term.face_range]
-
-
-def _show(term: Term, kept: list[list[int]], dropped: list[list[int]]) -> str:
-    def faces(chains: list[list[int]]) -> str:
-        if term.sides == FATE:
-            return "(" + " ".join("−0+"[chain[0] + 1] for chain in chains) + ")"
-        return " + ".join("! + ".join(map(str, chain)) for chain in chains)
-
-    text = faces(kept)
-    if term.sign < 0 and " + " in text:
-        text = f"({text})"
-    return f"{text} (dropped {faces(dropped).replace(' + ', ', ')})" if dropped else text
+        pairs = self._bracketed([str(part) for _, part in self.steps])
+        return "".join(sign + text for sign, text in pairs).removeprefix("+")
 
 
 def die(sides: int) -> Dice:
     """Returns one die that runs evenly from 1 to `sides`."""
-    return parse_dice(f"d0{sides}" if str(sides) in DIGIT_DICE else f"d{sides}")
+    if not 1 <= sides <= MOST_SIDES:
+        raise Refusal(f"The number of sides must be from 1 to {MOST_SIDES:,}, not {sides:,}.")
+    return Dice((("+", Term(1, f"0{sides}" if str(sides) in DIGIT_DICE else str(sides), 1)),))
 
 
-def _normalised(text: str) -> str:
-    text = text.lower().replace("−", "-").replace("–", "-")
-    return re.sub(r" ?([-+]) ?", r"\1", " ".join(text.split()))
+class OwnFaces:
+    """The faces that the player typed, handed out in order."""
 
+    def __init__(self, typed: str) -> None:
+        self._left = typed.replace(",", " ").replace("−", "-").split()[::-1]
 
-def is_dice(text: str) -> bool:
-    normalised = _normalised(text)
-    return "d" in normalised and re.fullmatch(_EXPRESSION, normalised) is not None
+    def randint(self, low: int, high: int, /) -> int:
+        if not self._left:
+            raise Refusal("More dice are needed; type every face, with spaces between.")
+        word = self._left.pop()
+        face = whole_number(f"{word}1" if word in ("+", "-") and low < 0 else word)
+        face = high if face == 0 and high in (10, 100) else face  # as those dice are printed
+        if face is None or not low <= face <= high:
+            faces = "+, 0 or -" if low < 0 else f"{low} to {high}"
+            raise Refusal(f"{quoted(word)} is not on that die, which shows {faces}.")
+        return face
 
-
-def parse_dice(text: str) -> Dice:
-    if not is_dice(text):
-        raise Refusal(f"{quoted(text)} is not a dice roll; try d20, 2d6+1, d66, 4dF or 4d6kh3.")
-    terms, modifier = [], 0
-    for minus, count, sides, bang, keep, kept, constant in re.findall(_TERM, _normalised(text)):
-        sign = -1 if minus == "-" else 1
-        if constant:
-            modifier += sign * _in_range(constant, MOST_SIDES, "A modifier", lowest=0)
-            continue
-        number = _in_range(count or "1", MOST_DICE, "The number of dice")
-        if keep.startswith("d"):
-            keeping = number - _in_range(kept or "1", number - 1, "The number of dice dropped")
-        else:
-            keeping = _in_range(kept or "1", number, "The number of dice kept") if keep else number
-        faces = _sides(sides)
-        if bang and faces == "1":
-            raise _too_explosive(text)
-        if bang and faces == FATE:
-            raise Refusal("Fate dice cannot explode; leave out the !.")
-        terms.append(Term(sign, number, faces, bool(bang), keeping, keep in ("kl", "dh")))
-    _in_range(str(sum(term.count for term in terms)), MOST_DICE, "The number of dice")
-    return Dice(tuple(terms), modifier)
-
-
-def _sides(text: str) -> str:
-    named = {"f": FATE, "%": "100", "00": "100", "066": "066", "0666": "0666"}
-    return named.get(text) or str(_in_range(text, MOST_SIDES, "The number of sides"))
-
-
-def _in_range(digits: str, most: int, what: str, lowest: int = 1) -> int:
-    number = whole_number(digits)
-    if number is None or not lowest <= number <= most:
-        raise Refusal(f"{what} must be from {lowest} to {most:,}, not {quoted(digits)}.")
-    return number
-
-
-def _too_explosive(dice: str) -> Refusal:
-    return Refusal(
-        f"{quoted(dice)} passes the limit of {MOST_EXPLOSIONS} explosions; "
-        "roll fewer dice, or dice with more sides."
-    )
+    def refuse_spare(self) -> None:
+        if self._left:
+            spare = quoted(" ".join(reversed(self._left)))
+            raise Refusal(f"There is no die left for {spare}; type only the faces, in order.")

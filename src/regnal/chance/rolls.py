@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from copy import copy
 from functools import cached_property
 from random import Random
 
 from msgspec import Struct
 
-from regnal.chance.dice import Dice, Throw, is_dice, parse_dice
+from regnal.chance.comparisons import Roll
+from regnal.chance.dice import Dice, Throw
+from regnal.chance.notation import NotUnderstood, is_dice, opens_with_dice, parse_dice, read_rolls
 from regnal.chance.table import CELL_SEPARATOR, Content, FollowUp, Table, TableRow
 from regnal.text.matching import matches, pick
 from regnal.text.refusal import Refusal
@@ -20,7 +23,6 @@ MOST_ROLLS = 1_000
 _ROLL_IN_BRACES = r"\{\{([^{}]+)\}\}|\{([^{}]+)\}"
 _OPTION = r"(?:[^{}|]|\{[^{}|]*\})*+"
 _CHOICE = rf"\{{({_OPTION}(?:\|{_OPTION})+)\}}"
-_MULTIPLIED = r"(.+?) ?[*x×] ?(\d{1,7})"
 _OTHER_DICE = r"(?i)(.+?) (\d*d[\d%f].*)"
 
 
@@ -28,6 +30,7 @@ class Request(Struct, frozen=True):
     dice: Dice
     table: Table | None = None
     column: int | None = None
+    rolls: tuple[Roll, ...] = ()  # in place of a table
 
     @property
     def title(self) -> str:
@@ -39,8 +42,7 @@ class Request(Struct, frozen=True):
     def rows_at(self, total: int) -> list[TableRow]:
         if self.table is None:
             return []
-        explodes = any(term.explodes for term in self.dice.terms)
-        runs_off_the_end = explodes or self.dice != self.table.dice
+        runs_off_the_end = self.dice.explodes or self.dice != self.table.dice
         rows = self.table.rows_at(self.table.clamped(total) if runs_off_the_end else total)
         # A column may be shorter than its neighbours.
         return [row for row in rows if self.column is None or self.text_of(row)]
@@ -62,17 +64,36 @@ class Result(Struct, frozen=True):
 
 
 def read_request(what: str, content: Content, beside: Table | None = None) -> Request:
-    """Reads `2d6+1`, `weather`, `weather 2d6+1` or `names:trolls`."""
+    """Reads dice or a table. `d100 trinkets` is a table if there is one, or else a label."""
     what = one_line(what)
-    if is_dice(what):
-        return Request(parse_dice(what))
+    try:
+        dice = _dice_request(what, content)
+    except NotUnderstood as fault:
+        try:
+            return _table_request(what, content, beside)
+        except Refusal as refusal:
+            raise (fault if opens_with_dice(what) else refusal) from None
+    if dice.rolls[0].label and ";" not in what:
+        with suppress(Refusal):
+            return _table_request(what, content, beside)
+    return dice
+
+
+def _dice_request(what: str, content: Content) -> Request:
+    rolls = read_rolls(what, content.numbers())
+    if bare := next((each for each in rolls if not each.terms), None):
+        raise NotUnderstood(f"{quoted(str(bare))} in {quoted(what)} has no dice to roll.")
+    return Request(rolls[0].dice, rolls=tuple(rolls))
+
+
+def _table_request(what: str, content: Content, beside: Table | None) -> Request:
+    """Reads `weather`, `weather 2d6+1` or `names:trolls`."""
     try:
         table = content.find(what, beside)
     except Refusal:
-        if (other := re.fullmatch(_OTHER_DICE, what)) and is_dice(other[2]):
-            request = read_request(other[1], content, beside)
-            if request.table:
-                return Request(parse_dice(other[2]), request.table, request.column)
+        if (other := re.fullmatch(_OTHER_DICE, what)) and is_dice(other[2], content.numbers()):
+            request = _table_request(other[1], content, beside)
+            return Request(parse_dice(other[2], content.numbers()), request.table, request.column)
         name, _, column = what.rpartition(":")
         if not name or re.search(r"[a-z]/[a-z]", column):  # the latter is a Datasworn id
             raise
@@ -113,9 +134,10 @@ def roll_row(request: Request, row: TableRow, content: Content, rng: Random) -> 
     return _Roller(content, rng).row_text(row, table, request.text_of(row), (table.name,))
 
 
-def roll_text(text: str, content: Content, rng: Random) -> str:
-    """Rolls what is in braces, as if the text were a table's row."""
-    return _Roller(content, rng).filled(text, lambda what: read_request(what, content), ())
+def roll_text(text: str, content: Content, rng: Random) -> tuple[str, list[str]]:
+    """Rolls what is in braces, as in a table's row. Returns the text, and how its dice fell."""
+    roller = _Roller(content, rng)
+    return roller.filled(text, lambda what: read_request(what, content), ()), roller.workings
 
 
 class _Roller:
@@ -125,6 +147,7 @@ class _Roller:
         self.content = content
         self.rng = rng
         self.rolls = 0
+        self.workings: list[str] = []
         self.named: dict[str, list[TableRow]] = {}  # so that no faction quarrels with itself
 
     def roll(
@@ -155,13 +178,23 @@ class _Roller:
         return Result(throw, text)
 
     def _throw(self, request: Request, within: tuple[str, ...]) -> Throw:
+        self._count(within)
+        return request.dice.throw(self.rng)
+
+    def _told(self, roll: Roll, within: tuple[str, ...]) -> str:
+        self._count(within)
+        outcome = roll.throw(self.rng)
+        if outcome.working != signed(outcome.value):
+            self.workings.append(outcome.working)
+        return roll.told(outcome)
+
+    def _count(self, within: tuple[str, ...]) -> None:
         self.rolls += 1
         if self.rolls > MOST_ROLLS:
             raise Refusal(
                 f"{within[0]} needs more than {MOST_ROLLS:,} rolls for one result; "
                 "look for a loop or a wide gap in it."
             )
-        return request.dice.throw(self.rng)
 
     @cached_property
     def _choice_rng(self) -> Random:
@@ -182,10 +215,9 @@ class _Roller:
 
     def filled(self, text: str, find: Callable[[str], Request], within: tuple[str, ...]) -> str:
         def inner(placeholder: re.Match[str]) -> str:
-            what = placeholder[1] or placeholder[2]
-            if (product := re.fullmatch(_MULTIPLIED, what)) and is_dice(product[1]):
-                return str(self._throw(find(product[1]), within).total * int(product[2]))
-            request = find(what)
+            request = find(placeholder[1] or placeholder[2])
+            if request.rolls:
+                return ", ".join(self._told(each, within) for each in request.rolls)
             is_names = request.table and request.table.literal
             taken = self.named.setdefault(request.title, []) if is_names else None
             return self.roll(request, within, taken=taken).text

@@ -1,6 +1,6 @@
 """A random table, whatever file it came from, and the interface for finding tables and data."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol, TypeVar
 
 from msgspec import Struct
@@ -84,6 +84,9 @@ class Content(Protocol):
         """Returns the table, or refuses. Tables in the same file as `beside` come first."""
 
     def tables(self) -> list[Table]: ...
+
+    def numbers(self) -> Mapping[str, int]:
+        """Returns the numbers on the hero's sheet, which dice may name."""
 
     def under(self, name: str) -> list[Table]:
         """Returns the tables under the heading, or in the file, that has this name."""

@@ -3,21 +3,23 @@
 import json
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from random import Random
 from typing import Annotated
 
 import typer
 
-from regnal.chance.dice import is_dice
+from regnal.chance.comparisons import Outcome
+from regnal.chance.notation import is_dice
 from regnal.chance.rolls import Request, read_request
-from regnal.chance.table import Reading, Table
+from regnal.chance.rolls import roll as roll_request
+from regnal.chance.table import Content, Reading, Table
 from regnal.cli.options import MOST_TIMES, HomeOption, Seed, Times
 from regnal.dialogue.lists import table_summaries
 from regnal.events import Event, OracleAsked
 from regnal.game.rules.oracle import Oracle
-from regnal.game.rules.rolls import rolled
+from regnal.game.rules.rolls import dice_rolled, rolled
 from regnal.state.model import State
 from regnal.storage.folder import Home
 from regnal.tables.content import ContentFiles
@@ -47,16 +49,43 @@ def roll(
     ],
     times: Times = 1,
     seed: Seed = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="An object a line for each roll.")
+    ] = False,
     home: HomeOption = None,
 ) -> None:
     """Roll dice or a table."""
     repeats, rng = _repeats(times), Random(seed)
     request, content = _request(what, Home(home))
+    for message in request.table.warnings if request.table else ():
+        complain(message)
+    if as_json:
+        reports = (report for _ in repeats for report in _reports(request, content, rng))
+        sys.stdout.writelines(json.dumps(each, ensure_ascii=False) + "\n" for each in reports)
+    elif rolls := request.rolls:
+        events = (dice_rolled("", rolls, [each.throw(rng) for each in rolls]) for _ in repeats)
+        _print((it, "\n".join(each.text for each in (it, *it.others))) for it in events)
+    else:
+        events = (rolled("", request, content, rng, None) for _ in repeats)
+        _print((event, event.text) for event in events)
+
+
+def _reports(request: Request, content: Content, rng: Random) -> Iterator[dict[str, object]]:
     if request.table:
-        for message in request.table.warnings:
-            complain(message)
-    events = (rolled("", request, content, rng, None) for _ in repeats)
-    _print((event, event.text) for event in events)
+        result = roll_request(request, content, rng)
+        yield _report(Outcome(result.throw), request.title) | {"text": result.text}
+    yield from (_report(each.throw(rng), each.label) for each in request.rolls)
+
+
+def _report(outcome: Outcome, label: str) -> dict[str, object]:
+    return {
+        "total": outcome.throw.total,
+        "dice": outcome.dice or outcome.throw.dice,
+        "kept": outcome.throw.kept,
+        "successes": outcome.successes,
+        "against": outcome.against,
+        "label": label,
+    }
 
 
 def _request(words: list[str], home: Home) -> tuple[Request, ContentFiles]:
@@ -67,7 +96,7 @@ def _request(words: list[str], home: Home) -> tuple[Request, ContentFiles]:
         rest = f":{column} {rest}"
     if not os.path.isfile(first):  # noqa: PTH113
         content = ContentFiles([home.tables])
-        return read_request(" ".join(words), content), content
+        return read_request(clean(" ".join(words)), content), content
     path = Path(first)
     content = ContentFiles([path, home.tables])
     tables = _usable(content.reading(path))

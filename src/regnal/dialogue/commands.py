@@ -8,6 +8,7 @@ from regnal.dialogue import lists
 from regnal.dialogue.dossier import DOSSIER_KINDS, dossier
 from regnal.dialogue.fix import fix
 from regnal.dialogue.game import Game, Reply
+from regnal.dialogue.help import useful_now
 from regnal.dialogue.recap import full_status, recap, title
 from regnal.engine.play import Command, Completions, Play, Usage, names
 from regnal.engine.question import Choice
@@ -19,7 +20,15 @@ from regnal.state.roster import read_name
 from regnal.text.matching import nearest
 from regnal.text.refusal import Refusal
 from regnal.text.rows import BLANK, Row, heading, quiet, row, strong, warning
-from regnal.text.words import capital, comparable, counted, one_line, quoted, shorten
+from regnal.text.words import (
+    capital,
+    comparable,
+    counted,
+    number_between,
+    one_line,
+    quoted,
+    shorten,
+)
 
 MOST_HITS = 20
 
@@ -93,9 +102,10 @@ def restore(game: Game, _: str) -> Reply:
     return Reply([row(f"Put back {restored}, at the end of the page.")])
 
 
-def edit(game: Game, _: str) -> Reply:
-    """Open the journal in your editor."""
-    return Reply(edit=game.history.folder.page(game.history.session.number))
+def edit(game: Game, number: str) -> Reply:
+    """Open this session's page in your editor, or an earlier one's."""
+    last = game.history.session.number
+    return Reply(edit=number_between(number or str(last), 1, last, "The session"))
 
 
 def next_session(game: Game, name: str) -> Reply:
@@ -143,18 +153,23 @@ def find_command(name: str) -> Command | Handler:
     if name.lower() in COMMANDS:
         return COMMANDS[name.lower()]
     close = _SYNONYMS.get(name.lower()) or nearest(name, COMMANDS)
-    advice = f"did you mean /{close}?" if close else "see /help, or start story with \\."
+    advice = f"did you mean /{close}?" if close else "see /help all, or start story with \\."
     raise Refusal(f"There is no command /{shorten(name, 30)}; {advice}")
 
 
 def show_dossier(game: Game, name: str) -> Reply:
-    """Show the history of a faction, character or conflict."""
+    """Show all that is known of a name, and the scenes that it is in."""
     return Reply(dossier(game.history, name))
 
 
-def _help(_game: Game, topic: str) -> Reply:
-    """List the commands and keys."""
-    if topic:
+def _help(game: Game, topic: str) -> Reply:
+    """List what is useful now; /help all lists every command and key."""
+    if not topic:
+        useful = (COMMANDS[name] for name in useful_now(game.state))
+        rows = [row(strong(f"{f'/{it.name}':<11}"), it.help, hang=11) for it in useful]
+        more = row(quiet("/help NAME explains a command. /help all lists them all, and the keys."))
+        return Reply([heading("Useful now"), *rows, more])
+    if topic.lower() != "all":
         command = find_command(topic.removeprefix("/"))
         rows = [row(strong(f"/{command.usage}")), row(f"{command.help}.", indent=2)]
         if len(command.parts) > len(command.optional):
@@ -169,7 +184,7 @@ def _help(_game: Game, topic: str) -> Reply:
 
 
 def offer_commands(_state: State, _content: Content) -> Iterable[Choice]:
-    return [Choice(name, command.help) for name, command in COMMANDS.items()]
+    return [Choice("all"), *(Choice(name, command.help) for name, command in COMMANDS.items())]
 
 
 def _offer_formats(_state: State, _content: Content) -> Iterable[Choice]:
@@ -189,7 +204,7 @@ _LOOKING = [
 _MANAGING = [
     Handler("undo", undo),
     Handler("fix OLD; NEW", fix, "Which words, and what should they be? As in: teh; the"),
-    Handler("edit", edit),
+    Handler("edit [N]", edit),
     Handler("restore", restore),
     Handler("session [TITLE]", next_session),
     Handler(

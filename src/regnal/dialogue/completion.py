@@ -73,9 +73,12 @@ def _answers(question: Question, hints: Hints) -> Iterable[Choice]:
 
 
 def position(dialogue: Dialogue) -> str:
-    history = dialogue.game.history
-    campaign = [] if history.state.stack else [history.name, f"session {history.session.number}"]
-    return " · ".join([*campaign, *headline(history.state)])
+    history, state = dialogue.game.history, dialogue.game.state
+    where, *rest = headline(state)
+    if state.sheets.hero and not state.realm.in_turn:  # the numbers matter most, if it is cut
+        return " · ".join([*rest, where])
+    campaign = [] if state.stack else [history.name, f"session {history.session.number}"]
+    return " · ".join([*campaign, where, *rest])
 
 
 def advice(dialogue: Dialogue, typed: str) -> str:

@@ -92,8 +92,9 @@ class Dialogue:
         if game.state.lines > 1:
             return Reply(rows, recap(game.history, self.question, game.now()))
         ways = {
+            "/hero": "names your character, to play with your own rules and dice",
             "/genre": f"sets the scene: {listed(game.content.genres(), 'or')}",
-            "/saga": "rolls a world, with people, choices and an end. Start here",
+            "/saga": "rolls a world, with people, choices and an end",
             "/realm": "rolls only the world: a map and rivals, and no end",
             "/turn": "asks you for factions and a conflict: just the two games, no rivals",
             "Your notes": f"come in by: /quit, then regnal import {folder.path.name} FOLDER",

@@ -1,20 +1,29 @@
 """All that is known of one thing."""
 
+import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
 from regnal.campaign.history import History, read_timeline
 from regnal.events import Timeline, described, pact_terms, verdict, who_attacks
+from regnal.events.base import Moment
+from regnal.events.hero import Tried, Went
+from regnal.events.people import fate_of
+from regnal.events.world import Renamed
 from regnal.game.history import FactionHistory, RolledAction, fact_histories, showdown_histories
 from regnal.game.rules.goal_status import how_near
+from regnal.game.rules.hero import sheet_rows, whereabouts
+from regnal.game.rules.people import first_name, people_named
 from regnal.game.rules.showdown import describe
-from regnal.game.status import fate_of
+from regnal.journal.scenes import scenes_with
 from regnal.state.model import SIGN_NAMES, State
 from regnal.state.roster import CHARACTER, CONFLICT, FACTION, PLACE, PROJECT
+from regnal.text.private import public
 from regnal.text.rows import Row, heading, quiet, row, strong
-from regnal.text.words import capital, counted, listed, mid_sentence, sentence
+from regnal.text.words import capital, counted, listed, mid_sentence, sentence, shorten
 
 DOSSIER_KINDS = (FACTION, CONFLICT, PLACE, CHARACTER, PROJECT)
+_MOST_SCENES = _MOST_ROUTINE = 12
 
 
 def dossier(history: History, name: str) -> list[Row]:
@@ -24,16 +33,38 @@ def dossier(history: History, name: str) -> list[Row]:
     state, past = timeline.state, FactionHistory(timeline)
     lines = (*_on_the_board(state, id), *_among_people(state, id), *_aims(state, id))
     rows = [heading(roster[id]), *_in_turns(state, past, id), *_in_showdowns(timeline, id)]
-    rows += (row(line, hang=2) for line in lines if line)
+    rows += [*(row(line, hang=2) for line in lines if line), *sheet_rows(state, id)]
     own = [m for m in timeline.moments if id in m.concerns and m.summary and not m.superseded]
-    for turn, moments in groupby(own, key=lambda moment: moment.turn):
-        rows.append(row(strong(timeline.turn_titles[turn])))
+    if scenes := list(_scenes(history, own, id)):
+        rows += [row(strong("Scenes")), *scenes]
+    # A hero rolls and travels without end, and /search finds the rest.
+    routine = [each for each in own if isinstance(each.event, Tried | Went)]
+    old = {(each.session, each.entry) for each in routine[:-_MOST_ROUTINE]}
+    own = [each for each in own if (each.session, each.entry) not in old]
+    for when, moments in groupby(own, lambda each: each.turn if state.turn else each.session):
+        rows.append(row(strong(timeline.turn_titles[when] if state.turn else f"Session {when}")))
         rows += (row(*moment.summary, indent=2, hang=2) for moment in moments)
     if facts := list(_facts(timeline, past, id)):
         rows += [row(strong("Facts")), *facts]
     if secrets := state.world.told_secrets([id]):
         rows += [row(strong("Secrets")), *(row(it.text, indent=2, hang=2) for it in secrets)]
     return rows
+
+
+def _scenes(history: History, own: list[Moment], id: int) -> Iterator[Row]:
+    roster = history.state.roster
+    names = [name for name, _ in roster.named([id])]
+    names += (it.event.was for it in own if isinstance(it.event, Renamed) and it.event.was)
+    if roster.kind_of(id) == CHARACTER:
+        first = first_name(history.state, id)
+        names += [first] * (people_named(history.state, first, roster.current(CHARACTER)) == [id])
+    words = {re.sub("(?i)^the ", "", public(name)) for name in names}
+    found = list(islice(scenes_with(history.folder, words), _MOST_SCENES + 1))
+    for each in found[:_MOST_SCENES]:
+        title = f"Session {each.session}{each.title and ', '}{each.title}"
+        yield row(title, quiet(each.line and f": {shorten(each.line, 120)}"), indent=2, hang=2)
+    if found[_MOST_SCENES:]:
+        yield row(quiet(f"Those are the newest {_MOST_SCENES}; /search finds the rest."), indent=2)
 
 
 def _in_turns(state: State, past: FactionHistory, id: int) -> Iterator[Row]:
@@ -66,7 +97,8 @@ def _facts(timeline: Timeline, history: FactionHistory, about: int) -> Iterator[
         yield row(fact.text, quiet(remark), indent=2, hang=2)
         origin = f"From turn {fact.turn}" if fact.turn else "From before the first turn"
         source = history.sources.get(id)
-        yield row(quiet(origin + (f", after {named(source)}" if source else "")), indent=4)
+        if timeline.state.turn:
+            yield row(quiet(origin + (f", after {named(source)}" if source else "")), indent=4)
         for action, side in history.argued.get(id, ()):
             use = f"{side} {named(action)} ({verdict(action.success).text})"
             yield row(quiet(f"Argued in turn {action.turn}, {use}"), indent=4)
@@ -94,12 +126,21 @@ def _in_showdowns(timeline: Timeline, id: int) -> Iterator[Row]:
         winners = [s.winner for s in showdown_histories(timeline) if id in s.cast and s.winner]
         record = f"the final word in {winners.count(id)} of {counted(len(winners), 'showdown')}"
         hand = describe(timeline.state.showdowns.hand(id))
-        yield row(f"Record: {record}. " if winners else "", quiet(f"Tokens: {hand}."))
+        if (
+            winners
+            or id in timeline.state.showdowns.hands
+            or id not in timeline.state.sheets.heroes
+        ):
+            yield row(f"Record: {record}. " if winners else "", quiet(f"Tokens: {hand}."))
 
 
 def _among_people(state: State, id: int) -> Iterator[str]:
     roster, world, who = state.roster, state.world, state.world.character(id)
     yield who.note
+    if id in state.sheets.heroes:
+        yield sentence(f"Your hero, {whereabouts(state, id)}".rstrip(", "))
+    if here := [each for each in state.sheets.heroes if state.sheets.at.get(each) == id]:
+        yield f"Here now: {roster.listed(here)}."
     if who.faction:
         yield f"Belongs to {mid_sentence(roster[who.faction])}."
     if members := [each for each in world.members(id) if world.characters[each].fate != "dead"]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cache
-from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -47,7 +46,7 @@ class Reply(Struct, frozen=True):
     recap: Recap | None = None  # before the rows
     status: Sequence[Section] = ()  # after the rows, in full
     prefill: str = ""
-    edit: Path | None = None
+    edit: int = 0  # the session whose page is to be opened
     quit: bool = False
     rewound: bool = False  # so the answers given so far are worth showing again
     keys: bool = False  # the front end's own keys are asked for
@@ -99,6 +98,7 @@ class Game:
         self.history = campaign.history
         self._content = content
         content.lists = lambda: self.state.roster.lists()
+        content.numbers = lambda: self.state.sheets.values(self.state.sheets.hero)
         self.seed = seed
         self.now = now
         self.progress: Progress = iter

@@ -3,10 +3,13 @@
 from datetime import datetime
 from heapq import nlargest
 
+from msgspec.structs import replace
+
 from regnal.campaign.history import History
 from regnal.dialogue.game import Recap
 from regnal.engine.question import Question
-from regnal.game.status import ESSENTIAL, Section, headline, status
+from regnal.events.hero import TRY
+from regnal.game.status import ESSENTIAL, LEADING, Section, headline, status
 from regnal.journal.search import last_words
 from regnal.state.model import State
 from regnal.state.news import NOTABLE
@@ -16,6 +19,7 @@ from regnal.text.words import counted, last_sentences
 
 _LONGEST_QUOTATION = 130
 _MOST_NEWS, _MOST_STARS = 8, 3
+_FACTION_LINES = 3  # beside a hero
 _FADING = 25  # the weight that news loses in a turn
 _UNITS = (
     ("year", 365 * 86400),
@@ -55,9 +59,7 @@ def recap(history: History, question: Question, now: datetime) -> Recap:
     asked = row(strong(question.text), " " if question.text else "", question.how)
     sections = [
         Section("Your note", [row(strong(note))] if note else [], ESSENTIAL),
-        _changed(state),
-        *status(state),
-        _quotation(history),
+        *(_of_the_hero(history) if state.sheets.hero else _of_the_factions(history)),
         Section("Stopped at", stopped, ESSENTIAL - 1, "question"),
         Section("Next", [asked], ESSENTIAL, "question"),
     ]
@@ -66,6 +68,32 @@ def recap(history: History, question: Question, now: datetime) -> Recap:
         f"Last played {ago(played, now)}, on {played.day} {played:%B %Y}.",
         [section for section in sections if section.rows and section.weight],
     )
+
+
+def _of_the_factions(history: History) -> list[Section]:
+    state = history.state
+    return [_changed(state), *status(state), _quotation(history, _LONGEST_QUOTATION)]
+
+
+def _of_the_hero(history: History) -> list[Section]:
+    """Returns the hero, the end of the last scene and what is open, and then the factions."""
+    state = history.state
+    by_role = {section.role: section for section in status(state)}
+    wrote = _quotation(history, 2 * _LONGEST_QUOTATION)
+    title = [row(strong(state.bookmark.scene))] if state.bookmark.scene else []
+    rolled = [row(each.news.text) for each in state.news[-1:] if each.news.kind == TRY]
+    scene = Section("Last scene", [*title, *wrote.rows, *rolled], max(wrote.weight, LEADING))
+    own = ("threads", "clocks", *([] if state.realm.factions else ["people"]))
+    sides = (
+        it for role in ("conflicts", "factions") if role in by_role for it in by_role[role].rows
+    )
+    lines = [replace(each, most_lines=1) for each in (*_changed(state).rows, *sides)]
+    return [
+        by_role["hero"],
+        scene,
+        *(replace(by_role[role], weight=6) for role in own if role in by_role),
+        Section("Factions" if state.realm.factions else "Changed", lines[:_FACTION_LINES], LEADING),
+    ]
 
 
 def _changed(state: State) -> Section:
@@ -82,7 +110,7 @@ def _changed(state: State) -> Section:
     return Section("Changed", rows, weight=7, role="news")
 
 
-def _quotation(history: History) -> Section:
+def _quotation(history: History, length: int) -> Section:
     def is_regnals(words: str) -> bool:
         entries = history.session.live.values()
         return any(words in each.passage and words not in each.line for each in entries)
@@ -91,5 +119,5 @@ def _quotation(history: History) -> Section:
         words = last_words(history.folder, history.session.number, is_regnals)
     except (Refusal, OSError) as error:
         return Section("You wrote", [row(Span(explained(error), "warn"))], ESSENTIAL)
-    quoted = Span(last_sentences(words, _LONGEST_QUOTATION), "story")
+    quoted = Span(last_sentences(words, length), "story")
     return Section("You wrote", [row(quoted)] if words else [], weight=3)

@@ -49,11 +49,16 @@ class Usage(Struct, frozen=True):
 
     @property
     def parts(self) -> list[str]:
-        return _part_names(self.usage.removeprefix(self.name))
+        return _part_names(self._parts_typed.removeprefix(self.name))
 
     @property
     def optional(self) -> list[str]:
-        return _part_names(self.usage.partition("[")[2])
+        return _part_names(self._parts_typed.partition("[")[2])
+
+    @property
+    def _parts_typed(self) -> str:
+        """The usage without the words that share a part with others, as in `[WHO] STAT[±N]`."""
+        return re.sub(r"\[WHO\] |\[?±N\]?| \[vs N\]", "", self.usage)
 
 
 def _part_names(usage: str) -> list[str]:

@@ -8,6 +8,7 @@ from regnal.events.base import *
 from regnal.events.board import *
 from regnal.events.changes import *
 from regnal.events.factions import *
+from regnal.events.hero import *
 from regnal.events.oracle import *
 from regnal.events.people import *
 from regnal.events.saga import *

@@ -154,12 +154,13 @@ class TextFixed(Event, frozen=True, tag="text-mended"):
 AnyEvent = TypeVar("AnyEvent", bound=Event, covariant=True)
 
 
-class LineEdit(Struct, frozen=True):
+class LineEdit(Struct, frozen=True, omit_defaults=True):
     """A line of the page, reworded."""
 
     number: int  # from 0; the player's edits may have moved it since
     before: str
     after: str
+    session: int = 0  # if it is an earlier one's page
 
 
 class Entry(Struct, Generic[AnyEvent], frozen=True, omit_defaults=True):

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from regnal.events.base import Event
+from regnal.state.fields import Prose
 from regnal.state.model import LastRoll, State
 from regnal.text.passage import Block, Mechanics, mechanics
 from regnal.text.rows import Parts, plain, strong
@@ -73,13 +74,21 @@ class Rolled(Consulted, frozen=True, tag="rolled"):
     faces: str
     total: int
     text: str
+    label: Prose = ""
+    working: str = ""  # if the faces and the total do not say it all
+    verdict: str = ""
+    others: tuple["Rolled", ...] = ()  # rolled on the same line
 
     def words(self, state: State) -> Mechanics:
         faces = f"{self.faces} = " if self.faces else ""
-        if not self.title:
-            return mechanics(f"{self.dice}: {faces}", strong(signed(self.total)))
-        roll = "" if self.dice == "d1" else f" ({self.dice}, {faces}{signed(self.total)})"
-        return mechanics(f"{self.title}{roll}: ", strong(self.text))
+        if self.title:
+            roll = "" if self.dice == "d1" else f" ({self.dice}, {faces}{signed(self.total)})"
+            return mechanics(f"{self.title}{roll}: ", strong(self.text))
+        opening = f"{self.label}, {self.dice}" if self.label else self.dice
+        working = f"{self.working}: " if self.working else faces
+        result = strong(self.verdict or signed(self.total))
+        items = [each.words(state).line for each in self.others]
+        return mechanics(f"{opening}: {working}", result, items=items)
 
     def request(self) -> LastRoll:
         return LastRoll("roll", self.what)

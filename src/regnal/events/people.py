@@ -27,6 +27,15 @@ def as_subject(state: State, person: int) -> str:
     return described(state, person) + ("," if who.office and who.faction else "")
 
 
+def fate_of(state: State, person: int) -> str:
+    """Returns a few words, such as `held by House Varn since turn 3`, unless they are free."""
+    who = state.world.character(person)
+    since = f" since turn {who.since}" if who.since else ""
+    if who.fate == "captive" and who.by:
+        return f"held by {mid_sentence(state.roster[who.by])}{since}"
+    return "" if who.fate == "free" else f"{who.fate}{since}"
+
+
 class Appointed(Event, frozen=True, tag="appointed"):
     character: Id
     office: str | None
@@ -64,15 +73,17 @@ class Appointed(Event, frozen=True, tag="appointed"):
 class Tied(Event, frozen=True, tag="tied"):
     a: Id
     b: Id
-    text: str
+    text: str  # none, to remove it
 
     def passage(self, state: State) -> list[Block]:
         a, b = strong(state.roster[self.a]), strong(state.roster[self.b])
+        if not self.text:
+            return [mechanics(a, " no longer has a tie to ", b, ".")]
         return [mechanics(a, f", {self.text} of ", b, ".")]
 
     def apply(self, state: State) -> None:
         others = [tie for tie in state.people.ties if (tie.a, tie.b) != (self.a, self.b)]
-        state.people.ties = [*others, Tie(self.a, self.b, self.text)]
+        state.people.ties = [*others, Tie(self.a, self.b, self.text)] if self.text else others
 
 
 class FateSet(Event, frozen=True, tag="fate-set"):

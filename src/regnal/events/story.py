@@ -32,7 +32,7 @@ class SceneOpened(Event, frozen=True, tag="scene-opened"):
         return [Heading(3, self.title)]
 
     def apply(self, state: State) -> None:
-        state.section = "scene"
+        state.section, state.bookmark.scene = "scene", self.title
 
 
 class NoteTaken(Event, frozen=True, tag="note-taken"):

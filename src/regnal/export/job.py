@@ -26,7 +26,6 @@ from regnal.export.published.view import PublishedView
 from regnal.export.record.incidents import PageReader
 from regnal.export.record.record import Record
 from regnal.state.model import State
-from regnal.state.roster import PLACE
 from regnal.storage.folder import icloud_remedy
 from regnal.tables.content import campaign_content
 from regnal.text.obsidian import FRONT_MATTER, front_matter_fields
@@ -156,7 +155,9 @@ class Job:
         """
         order, precedents, roster = self.order, Precedents(), self.history.state.roster
         names = {each.name for each in roster.entries.values() if " " not in each.name}
-        with_map = bool(roster.ever(PLACE)) and (order.detail == "report" or self.has_switch)
+        with_map = bool(self.history.state.board.places) and (
+            order.detail == "report" or self.has_switch
+        )
         with_past = with_past or with_map or order.detail == "chapter"
         first = 1 if with_past else max(1, self.sessions[0] - order.previously)
         moments: dict[int, list[Moment]] = defaultdict(list)

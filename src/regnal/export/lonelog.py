@@ -6,7 +6,7 @@ a last number, and a later value of that key replaces the earlier.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import count, groupby
 
 from regnal import events
@@ -19,7 +19,7 @@ from regnal.game.rules.arguments import TARGET
 from regnal.journal.markdown import yaml_text
 from regnal.state.model import State
 from regnal.state.roster import CHARACTER, CLOCK, CONFLICT, FACTION, PLACE, PROJECT, THREAD, Roster
-from regnal.text.words import sentence
+from regnal.text.words import capital, sentence
 
 _IN_PARENTHESES = str.maketrans("()", "‹›")
 _AGAIN = "(retcon: rolled again)\n"
@@ -30,6 +30,8 @@ _TAG_ALONE = (
     events.ThreadOpened,
     events.ClockSet,
     events.ProjectSet,
+    events.NumbersSet,
+    events.HeroChosen,
 )
 _TYPES = {
     **dict.fromkeys((FACTION, CHARACTER), "N"),
@@ -163,6 +165,16 @@ class Notation:
             case events.FactStruck() if event.fact in self._facts:
                 about, value = self._facts[event.fact]
                 return tag(about, f"-{value}")
+            case events.HeroChosen() if event.on and self._name(event.character, told, state):
+                self.tags.heroes.add(event.character)
+                return tag(event.character)
+            case events.NumbersSet():
+                gone = (f"-{said(each.name)}:" for each in event.removed if said(each.name))
+                return tag(
+                    event.who, *gone, *(said(str(each)).replace("−", "-") for each in event.numbers)
+                )
+            case events.Marked():
+                return tag(event.who, said(str(event.number)).replace("−", "-"))
             case events.ProjectSet() if self._name(event.project, told, state):
                 return self.tags.progress(event.project, event.now.filled, event.now.size)
             case events.ClockSet() if self._name(event.clock, told, state):
@@ -196,12 +208,15 @@ def _roll(page_event: PageEvent, block: Block, state: State) -> str:
             twists = "".join(f"\n=> {_plain(item)}" for item in block.lines[1:])
             return f"{again}{question}\n{answer}{twists}"
         case events.Rolled():
-            equals = " =" if event.dice.endswith("!") else "="  # `!=` would be a comparison
-            dice = f"{event.dice}{equals}{event.total}{event.faces and f' [{event.faces}]'}"
-            if not event.title:
-                return f"{again}d: {dice}"
-            dice = "" if event.dice == "d1" else f" {dice}"
-            return f"{again}tbl: {said(event.title)}{dice} -> {said(event.text)}"
+            return again + "\n".join(_dice(each, said) for each in (event, *event.others))
+        case events.Tried() if not page_event.is_edited:
+            who = event.who and f"({said(state.roster[event.who]).translate(_IN_PARENTHESES)})"
+            deed = f"@{who or ''} {said(event.what)}\n" if said(event.what) else ""
+            result = ", ".join(filter(None, map(said, (event.result, *event.remarks))))
+            working = said(event.working).replace(" against ", " vs ")
+            return f"{again}{deed}d: {working} -> {capital(result)}"
+        case events.Tried():
+            return f"{again}d: {_plain(block.says)}"
         case events.Consulted():
             return f"{again}tbl: {_plain(block.says)}{_details(block)}"
         case events.CardDrawn() | events.CardRedrawn():
@@ -210,6 +225,18 @@ def _roll(page_event: PageEvent, block: Block, state: State) -> str:
                 return f"{again}d: {_plain(block.says)}"
             return f"{again}d: {who} draws {pictured(event.card)} -> {outcome}"
     return ""
+
+
+def _dice(event: events.Rolled, said: Callable[[str], str]) -> str:
+    equals = " =" if event.dice.endswith("!") else "="  # `!=` would be a comparison
+    faces = said(event.faces) and f" [{said(event.faces)}]"
+    dice = f"{said(event.dice) or 'dice'}{equals}{event.total}{faces}"
+    if event.title:
+        return f"tbl: {said(event.title)}{f' {dice}' * (event.dice != 'd1')} -> {said(event.text)}"
+    label = said(event.label) and f"{said(event.label)} "
+    if event.verdict:
+        return f"d: {label}{said(event.dice)} [{said(event.working)}] -> {capital(event.verdict)}"
+    return f"d: {label}{dice}"
 
 
 def _action(block: Block, sides: Sequence[Sequence[str]], result: str) -> str:
@@ -256,6 +283,7 @@ class Tags:
     def __init__(self) -> None:
         self.names: dict[int, str] = {}  # as the pages have them
         self.roster = Roster()
+        self.heroes: set[int] = set()
 
     def tag(self, id: int, *values: str) -> str:
         return self._made(id, "", "".join(f"|{in_tag(value)}" for value in values if value))
@@ -281,7 +309,9 @@ class Tags:
             if id in keys:
                 return f"[{mark}{keys[id]}{rest}]"
             kind = self.roster.kind_of(id)
-            key = f"{_TYPES[kind]}:{in_tag(self.names.get(id) or self.names[own])}"
+            is_hero = id in map(self.roster.final, self.heroes)
+            name = in_tag(self.names.get(id) or self.names[own])
+            key = f"{'PC' if is_hero else _TYPES[kind]}:{name}"
             choices = (f"{key} ({n})" if n > 1 else key for n in count(1))
             keys[id] = next(each for each in choices if each not in taken)
             taken.add(keys[id])

@@ -20,7 +20,7 @@ from regnal.export.files import Files, Output
 from regnal.export.job import Job, Post, session_page, templates
 from regnal.export.map_svg import least_room, map_svg
 from regnal.export.record.record import KINDS, MapView, Record
-from regnal.export.record.subjects import HistoryLine, Subject
+from regnal.export.record.subjects import Subject
 from regnal.export.to_html import to_html
 from regnal.storage.disk import replace_whole
 from regnal.storage.folder import slug
@@ -293,13 +293,9 @@ class Site:
                 "subject.html",
                 subject=subject,
                 score=(sum(bool(each.success) for each in own), len(own)),
-                history=self._by_turn(weightiest(history, weights, LONGEST_HISTORY)),
+                history=self._record.by_turn(weightiest(history, weights, LONGEST_HISTORY)),
                 left_out=max(0, len(history) - LONGEST_HISTORY),
             )
-
-    def _by_turn(self, lines: Iterable[HistoryLine]) -> list[tuple[str, list[HistoryLine]]]:
-        turns = groupby(lines, lambda line: line.turn)
-        return [(self._record.turn_title(turn), list(run)) for turn, run in turns]
 
     def write_maps(self) -> None:
         views = self._record.land.views

@@ -11,8 +11,8 @@ from regnal.chance.table import USUAL_GENRE
 from regnal.export.job import Job
 from regnal.game import history
 from regnal.state.fields import Id, marked
-from regnal.state.model import State
-from regnal.state.roster import CHARACTER, THREAD, Roster
+from regnal.state.model import Place, State
+from regnal.state.roster import CHARACTER, PLACE, THREAD, Roster
 from regnal.text.refusal import Refusal
 
 Report = dict[str, Any]
@@ -47,13 +47,16 @@ def _campaign(job: Job, timeline: events.Timeline) -> Report:
         "name": job.history.name,
         "session": job.history.session.number,
         "settings": sorted(map(_Term, job.history.state.settings)),
+        "system": _Term(state.sheets.system) or None,
         "turn": state.turn,
         "phase": _Term(state.realm.turn.phase) if state.realm.in_turn else None,
         "factions": [_faction(state, id) for id in state.realm.factions],
         "conflicts": [_conflict(roster, id, each) for id, each in past.conflicts.items()],
         "actions": [_action(roster, facts, action) for action in past.actions.values()],
         "facts": [_fact(roster, past, id, fact) for id, fact in facts.items()],
-        "places": [_place(state, id) for id in state.board.places],
+        "places": [
+            _place(state, id) for id in dict.fromkeys([*state.board.places, *roster.ever(PLACE)])
+        ],
         "relations": [
             {"between": [roster[a], roster[b]], "relation": _Term(how)}
             for a, b, how in state.board.pairs()
@@ -72,6 +75,7 @@ def _campaign(job: Job, timeline: events.Timeline) -> Report:
             {"from": roster[tie.a], "to": roster[tie.b], "text": tie.text}
             for tie in state.people.ties
         ],
+        "tries": [_try(roster, moment.turn, it) for moment, it in timeline.of(events.Tried)],
         "goals": _goals(timeline),
         **_saga_keys(timeline),
     }
@@ -90,6 +94,23 @@ def _facts_about(state: State, id: int) -> list[str]:
     return [fact.text for fact in state.world.facts_about([id])]
 
 
+def _numbers(state: State, id: int) -> list[Report]:
+    numbers = ((each, *(each.limits or (None, None))) for each in state.sheets.of(id))
+    return [{"name": it.name, "value": it.value, "min": a, "max": b} for it, a, b in numbers]
+
+
+def _try(roster: Roster, turn: int, tried: events.Tried) -> Report:
+    return {
+        "turn": turn,
+        "who": tried.who and roster[tried.who],
+        "what": tried.what,
+        "dice": list(tried.dice),
+        "outcome": tried.result,
+        "grade": _Term(tried.grade),
+        "ruled": False,
+    }
+
+
 def _faction(state: State, id: int) -> Report:
     faction = state.realm.factions[id]
     return {
@@ -98,6 +119,7 @@ def _faction(state: State, id: int) -> Report:
         "income": faction.income,
         "tokens": faction.tokens,
         "facts": _facts_about(state, id),
+        "numbers": _numbers(state, id),
         "retired": not state.roster.is_current(id),
         "temper": faction.temper and _Term(faction.temper),
     }
@@ -132,12 +154,13 @@ def _fact(
 
 
 def _place(state: State, id: int) -> Report:
-    roster, place = state.roster, state.board.places[id]
+    roster, place = state.roster, state.board.places.get(id, Place())
     return {
         "name": roster[id],
         "holder": place.holder and roster[place.holder],
         "neighbours": [roster[other] for other in place.neighbours],
         "facts": _facts_about(state, id),
+        "numbers": _numbers(state, id),
     }
 
 
@@ -148,11 +171,14 @@ def _character(state: State, id: int) -> Report:
         "faction": who.faction and roster[who.faction],
         "note": who.note,
         "facts": _facts_about(state, id),
+        "numbers": _numbers(state, id),
         "office": who.office,
         "fate": _Term(who.fate),
         "captor": roster[who.by] if who.by and who.fate == "captive" else None,
         "tokens": list(map(_Term, hand.tokens)),
         "bennies": hand.bennies,
+        "hero": id in state.sheets.heroes,
+        "at": roster[state.sheets.at[id]] if id in state.sheets.at else None,
     }
 
 

@@ -276,6 +276,8 @@ class NoteWriter:
         if subject.leaders:
             leaders = (f"{self.link(who)} (from {turn_name(at)})" for who, at in subject.leaders)
             yield f"\n**Leaders:** {', '.join(leaders)}"
+        if subject.numbers:
+            yield f"\n**Sheet:** {escaped(' · '.join(subject.numbers))}"
         if subject.bonds:
             yield "\n## Ties\n"
         for one, text, other in subject.bonds:
@@ -287,8 +289,8 @@ class NoteWriter:
             yield f"- {text if fact.struck is None else f'~~{text}~~'} ({fact.span})"
         if subject.history:
             yield "\n## History"
-        for turn, lines in groupby(subject.history, lambda each: each.turn):
-            yield f"\n### {escaped(self.record.turn_title(turn))}\n"
+        for title, lines in self.record.by_turn(subject.history):
+            yield f"\n### {escaped(title)}\n"
             yield from (f"- {self._history_line(each, subject)}" for each in lines)
 
     def _history_line(self, each: HistoryLine, subject: Subject) -> str:

@@ -8,12 +8,24 @@ from regnal.game.rules.story import OPEN_QUESTION, tell_story
 from regnal.text.words import capital, counted
 
 _SAGA = Choice("/saga", "People, choices and an ending, in twelve turns", "Begin a saga")
+_HERO_ALONE = replace(
+    OPEN_QUESTION,
+    how="Write your story, or: /try, /mark, /scene, ? a question, /help.",
+    choices=[
+        Choice("/scene", label="Start a scene"),
+        Choice("/go", label="Go somewhere"),
+        Choice("/thread", label="Open a thread"),
+        OPEN_QUESTION.choices[-1],
+    ],
+)
 _PASSING = (1, 2, 3, 5, 10)
 
 
 def open_play(play: Play) -> None:
     state = play.state
-    if not state.realm.factions:
+    if state.sheets.hero and not state.realm.factions:
+        tell_story(play, _HERO_ALONE)
+    elif not state.realm.factions:
         tell_story(play, _at_the_start(play))
     elif state.in_saga or state.has_rivalry:
         tell_story(play, _among_rivals(play))
@@ -26,10 +38,11 @@ def _at_the_start(play: Play) -> Question:
     choices = [
         *(Choice(f"/genre {name}", about, capital(name), "genre") for name, about in genres),
         _SAGA,
+        Choice("/hero", "Your own character, rules and dice", "Play a hero"),
         Choice("/realm", "A map and five rivals, with no saga", "Roll a realm"),
         *OPEN_QUESTION.choices,
     ]
-    how = "Write your story, or: /genre stars, /saga, /realm, /turn, /help."
+    how = "Write your story, or: /hero, /genre stars, /saga, /realm, /turn, /help."
     return replace(OPEN_QUESTION, how=how, choices=choices)
 
 

@@ -20,12 +20,14 @@ from regnal.game.rules import (
     arguments,
     factions,
     goals,
+    hero,
     oracle,
     people,
     places,
     rolls,
     showdown,
     story,
+    tries,
     world,
 )
 from regnal.game.saga import decisions, finale, setup
@@ -39,7 +41,7 @@ def reroll(play: Play) -> str:
     state, waiting = play.state, [OPEN_PLAY, *play.interrupted][-1]
     action = state.action_at_hand
     if state.oracle.last.line == state.lines:  # it may have been asked since the die or the card
-        return "reroll-oracle"
+        return "reroll-try" if state.oracle.last.kind == "try" else "reroll-oracle"
     if waiting == DEALING and not state.showdowns.current.is_told:
         return "reroll-card"
     if waiting == TURN and action and action.die and not action.unseen:
@@ -69,6 +71,14 @@ def _after_step(play: Play, events: Sequence[Event]) -> None:
 
 
 COMMAND_GROUPS = {
+    "The hero": [
+        Command("hero NAME[; NOTE]", hero.choose_hero),
+        Command("sheet [WHO][; NUMBERS]", hero.sheet, {"who": hero.offer_owners}),
+        Command("system NAME", tries.choose_system),
+        Command("try [WHO] STAT[±N] [vs N][; WHAT]", tries.attempt),
+        Command("mark [WHO] NUMBER ±N[; WHY]", hero.mark),
+        Command("go PLACE", hero.go),
+    ],
     "Faction turns": [
         Command("turn [DATE]", turn.begin_turn),
         Command("next", turn.end_scenes),
@@ -97,7 +107,7 @@ COMMAND_GROUPS = {
     "Oracle": [
         Command("ask [QUESTION]", rolls.ask, {"question": rolls.offer_odds}),
         Command("roll WHAT", rolls.roll_on),
-        Command("draw TABLE", rolls.draw_from),
+        Command("draw TABLE[; shuffle]", rolls.draw_from),
         Command("talk A; B", rolls.talk),
         Command("event", rolls.draw_event),
         Command("oracle NAME", rolls.choose_oracle),
@@ -110,7 +120,11 @@ COMMAND_GROUPS = {
         Command("secret NAME; TEXT", world.keep_secret),
         Command("reveal NAME; TEXT", world.reveal),
         Command("forget NAME; TEXT", world.forget),
-        Command("character NAME; NOTE", world.note_character),
+        Command(
+            "character NAME; NOTE[; FACTION; OFFICE]",
+            people.note_character,
+            {"faction": names(FACTION)},
+        ),
         Command("join CHARACTER; FACTION", world.join),
         Command("thread TEXT", world.open_thread),
         Command("close THREAD", world.close),
@@ -167,6 +181,7 @@ _PROCEDURES = {
     "reroll-action": Procedure(actions.reroll),
     "reroll-card": Procedure(showdown.reroll),
     "reroll-oracle": Procedure(rolls.reroll),
+    "reroll-try": Procedure(tries.reroll),
     "deadline-met": Procedure(world.meet_deadline, must_be_answered),
     "next-goal": Procedure(goals.pick_goal, must_be_answered),
     "decision": Procedure(decisions.decide, must_be_answered),

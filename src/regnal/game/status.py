@@ -5,16 +5,19 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from regnal.events import described, pact_terms, result_mark, shown, who_attacks
+from regnal.events.people import fate_of
 from regnal.game.rules.goal_status import how_near, progress
+from regnal.game.rules.hero import sheet_rows, whereabouts
 from regnal.game.rules.showdown import describe, shares
 from regnal.state.model import HEIR, LEADER, RELATIONS, State
 from regnal.state.roster import CHARACTER, FACTION, THREAD
 from regnal.text.passage import Block, Heading
 from regnal.text.rows import Row, Span, pips, quiet, row, strong
-from regnal.text.words import counted, mid_sentence, sentence, shorten
+from regnal.text.words import counted, sentence, shorten
 
 LEADING = 9  # a section of this weight or more comes before the others
 ESSENTIAL = 100  # the weight of a section that the recap always shows whole
+HERO_WEIGHT = 20
 LATEST_ACTIONS = 4
 
 
@@ -30,12 +33,18 @@ class Section(Struct, frozen=True):
 def headline(state: State) -> list[str]:
     """Returns the parts of the status bar."""
     tension = [f"tension {state.oracle.tension}"] if state.oracle.tension else []
-    return [*_position(state), *(["showdown"] if state.showdowns.under_way else []), *tension]
+    where, *rest = _position(state)
+    meters = (it for it in state.sheets.of(state.sheets.hero) if it.limits)
+    sheet = "  ".join(f"{shorten(it.name, 12)} {it.amount}" for it in meters)
+    showdown = "showdown" if state.showdowns.under_way else ""
+    return list(filter(None, (where, sheet, *rest, showdown, *tension)))
 
 
 def _position(state: State) -> list[str]:
     """Returns where the campaign stands and, in a turn, the tokens left."""
-    realm = state.realm
+    realm, hero = state.realm, state.sheets.hero
+    if hero and not realm.factions:
+        return [f"{state.roster[hero]} {whereabouts(state, hero)}".strip()]
     if not realm.in_turn:
         where = f"After turn {state.turn}" if state.turn else "Before the first turn"
         return list(filter(None, (where, time_left(state))))
@@ -69,6 +78,7 @@ def continuing(state: State) -> list[Block]:
 
 def status(state: State) -> list[Section]:
     sections = (
+        _hero_status(state),
         *_faction_status(state),
         *_board_status(state),
         *_showdown_status(state),
@@ -78,6 +88,22 @@ def status(state: State) -> list[Section]:
         *_saga_status(state),
     )
     return sorted((it for it in sections if it.rows), key=lambda it: it.weight < LEADING)
+
+
+def _hero_status(state: State) -> Section:
+    rows = []
+    for id in reversed(state.sheets.heroes):
+        about = ", ".join(filter(None, (whereabouts(state, id), fate_of(state, id))))
+        known = (
+            state.world.character(id).note,
+            *(it.text for it in state.world.facts_about([id])[::-1]),
+        )
+        facts = (quiet(f" · {text}") for text in known if text)
+        rows += [
+            row(strong(state.roster[id]), about and f", {about}", *facts),
+            *sheet_rows(state, id),
+        ]
+    return Section("Hero", rows, weight=HERO_WEIGHT, role="hero")
 
 
 def _faction_status(state: State) -> list[Section]:
@@ -181,20 +207,11 @@ def _world_status(state: State) -> list[Section]:
     secrets = [row(f"{roster[each.about]}: {each.text}") for each in world.told_secrets()]
     threads = [row(roster[id]) for id in reversed(roster.current(THREAD))]
     return [
-        Section("Threads", threads),
-        Section("Clocks", clocks),
+        Section("Threads", threads, role="threads"),
+        Section("Clocks", clocks, role="clocks"),
         Section("Projects", projects),
         Section("Secrets", secrets, weight=0, role="secrets"),
     ]
-
-
-def fate_of(state: State, person: int) -> str:
-    """Returns a few words, such as `held by House Varn since turn 3`, unless they are free."""
-    who = state.world.character(person)
-    since = f" since turn {who.since}" if who.since else ""
-    if who.fate == "captive" and who.by:
-        return f"held by {mid_sentence(state.roster[who.by])}{since}"
-    return "" if who.fate == "free" else f"{who.fate}{since}"
 
 
 def _people_status(state: State) -> list[Section]:
@@ -203,7 +220,7 @@ def _people_status(state: State) -> list[Section]:
     captives = [id for id, who in people.items() if who.fate == "captive"]
     captives.sort(key=lambda id: people[id].faction not in own and people[id].by not in own)
     held = [row(f"{described(state, id)}: {fate_of(state, id)}") for id in captives]
-    order = list(people)
+    order = [id for id, who in people.items() if who.faction or id not in state.sheets.heroes]
     if any(who.office for who in people.values()):
         ranks = {LEADER: 0, HEIR: 1}
         order.sort(

@@ -176,7 +176,7 @@ class WorldImport:
         notes.sort(key=lambda note: not neighbours[note] and note not in holders)
         for note in notes:
             existing, holder = self._existing_id(note), holders.get(note)
-            if not existing and len(places) >= MOST_PLACES:
+            if existing not in places and len(places) >= MOST_PLACES:
                 self._vault.left[f"Past the map's {MOST_PLACES} places"].append(note.name)
                 continue
             linked = tuple(self._borders(note, existing or self._roster.next_id, neighbours[note]))
@@ -185,14 +185,14 @@ class WorldImport:
                 self._create(note, events.PlaceSet(self._roster.next_id, note.name, holder, linked))
             else:
                 self._link_note(note, existing)
-                if linked:
+                if linked or existing not in places:
                     name = self._roster[existing]
                     self._play.record(events.PlaceSet(existing, name, linked=linked))
             if holder and self._settle(("holder", self._ids[note])):
                 self.added["holding"] += 1
                 if existing:
                     hand_over(self._play, existing, holder)
-        if self.names["place"] or self.added["border"]:
+        if any(isinstance(event, events.PlaceSet) for event in self._play.events):
             lay_out_map(self._play)
             if len(places) > 1 and not any(place.neighbours for place in places.values()):
                 advice = "Give places a `borders` field, or use /place."
@@ -204,7 +204,7 @@ class WorldImport:
         room = MOST_NEIGHBOURS - (len(places[place].neighbours) if place in places else 0)
         for each in neighbours:
             other = self._current_id(each)
-            if other and other != place and self._settle(_pair(place, other)):
+            if other in places and other != place and self._settle(_pair(place, other)):
                 if room > 0 and len(places[other].neighbours) < MOST_NEIGHBOURS:
                     room -= 1
                     yield other

@@ -13,6 +13,7 @@ from regnal.chance.cards import ACE_OF_SPADES, CARDS, Colour, drawing_order, str
 from regnal.state.fields import Id, Prose, Text, prose_in, renumbered
 from regnal.state.news import Dated, renamed
 from regnal.state.roster import FACTION, THREAD, Roster
+from regnal.state.sheets import Sheets
 from regnal.text.hexmap import HUES, Hex
 from regnal.text.refusal import Refusal
 from regnal.text.words import mid_sentence
@@ -250,6 +251,7 @@ class Board(Struct):
 
     def merge(self, old: int, new: int) -> None:
         if old in self.places:
+            self.places.setdefault(new, replace(self.places[old], neighbours=[]))  # if off the map
             for other in self.places[old].neighbours:
                 self.link(old, other, cut=True)
                 if other != new:
@@ -645,12 +647,13 @@ class Decisions(Struct):
 class LastRoll(Struct, frozen=True):
     """What /reroll would do again, while no other line has been played."""
 
-    kind: Literal["ask", "roll", "talk"] = "ask"
+    kind: Literal["ask", "roll", "talk", "try"] = "ask"
     what: str = ""
     speakers: tuple[int, ...] = ()
     line: int = -1
     number: int = 0  # rerolls apart
     odds: str = ""
+    label: str = ""
 
 
 class OracleState(Struct):
@@ -664,6 +667,7 @@ class Bookmark(Struct):
     """Where the player is in the book of the campaign."""
 
     title: str = ""
+    scene: Prose = ""
     reminder: str = ""
     reminder_line: int = 0
 
@@ -693,6 +697,7 @@ class State(Struct):
     world: World = field(default_factory=World)
     people: People = field(default_factory=People)
     goals: Goals = field(default_factory=Goals)
+    sheets: Sheets = field(default_factory=Sheets)
     oracle: OracleState = field(default_factory=OracleState)
     bookmark: Bookmark = field(default_factory=Bookmark)
     last_choice: LastChoice = field(default_factory=LastChoice)
@@ -787,6 +792,7 @@ class State(Struct):
             part.merge(old, new)
         renumbered(self, State, old, new)
         self.people.tidy()
+        self.sheets.tidy()
 
     def texts(self) -> list[Text]:
         """Returns the player's words that play still uses, for /fix. A rival's secret is none."""

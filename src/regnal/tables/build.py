@@ -62,7 +62,7 @@ def numbered_table(rows: Sequence[RawRow], dice: Dice | None, source: str) -> Ta
             advice = "name the die in the header or the heading, as in 2d6"
             raise TableError(rows[0].line, f"{problem}; {advice}.")
         dice, source = inferred, _INFERRED
-    elif inferred == Dice(dice.terms, -1):  # 00 to 99
+    elif inferred == dice.plus(-1):  # 00 to 99
         dice = inferred
     closed = [
         TableRow(

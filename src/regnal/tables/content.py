@@ -98,6 +98,7 @@ class ContentFiles:
         self._folders = folders
         self._genre_roots = [folder / GENRES for folder in reversed(folders)]
         self.lists = lists
+        self.numbers: Callable[[], Mapping[str, int]] = dict
         self._genre = USUAL_GENRE
         self._data: dict[object, object] = {}
         self._read: dict[Path, tuple[tuple[int, ...], Reading]] = {}

@@ -11,7 +11,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from regnal.chance.dice import Dice, die, is_dice, parse_dice
+from regnal.chance.dice import Dice, die
+from regnal.chance.notation import is_dice, parse_dice
 from regnal.chance.table import FollowUp, Table, TableRow
 from regnal.tables.build import TableError, assemble
 from regnal.text.refusal import Refusal
@@ -144,7 +145,7 @@ def _oracle_table(oracle: _Oracle, full_id: Callable[[str], str]) -> Table:
         table = assemble(rows, parse_dice(oracle.dice), "from the file")
     else:  # Delve shares one d100 between a theme and a domain
         low, high = min(row.low for row in rows), max(row.high for row in rows)
-        table = assemble(rows, Dice(die(high - low + 1).terms, low - 1), "for its part of a d100")
+        table = assemble(rows, die(high - low + 1).plus(low - 1), "for its part of a d100")
     return replace(table, key=oracle.id, columns=_cells(oracle.column_labels or _Texts()))
 
 
@@ -253,11 +254,7 @@ def _as_placeholder(formula: str) -> str:
     """Returns an inline roll as `{2d6}` or `{d6×10}`, or "" if Regnal cannot roll it."""
     formula = re.sub(r"#.*|\[[^\[\]]*\]", "", formula).strip()  # both only describe it
     formula = _EVEN_D66.sub("0", formula)
-    formula = re.sub(r"^(\d+) ?\* ?(\w+|\([^()]+\))$", r"\2*\1", formula)
-    if product := re.fullmatch(r"(?:\(([^()]+)\)|(\w+)) ?\* ?(\d{1,7})", formula):
-        dice = product[1] or product[2]
-        return f"{{{dice}×{product[3]}}}" if is_dice(dice) else ""
-    return f"{{{formula}}}" if is_dice(formula) else ""
+    return f"{{{formula.replace('*', '×')}}}" if is_dice(formula) else ""
 
 
 def _inline(found: re.Match[str]) -> str:

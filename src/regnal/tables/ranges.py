@@ -6,7 +6,8 @@ from itertools import pairwise, product
 
 from msgspec import Struct
 
-from regnal.chance.dice import MOST_SIDES, Dice, die, parse_dice
+from regnal.chance.dice import MOST_SIDES, Dice, die
+from regnal.chance.notation import parse_dice
 from regnal.text.refusal import Refusal
 from regnal.text.words import one_line, quoted
 
@@ -152,4 +153,4 @@ def infer_dice(spans: Sequence[Range]) -> Dice | None:
     open_below = any(span.low is None for span in spans) and low > 0
     if (low == 1 or open_below) and high <= MOST_SIDES:
         return die(high)
-    return Dice(die(high + 1).terms, -1) if low == 0 and high < MOST_SIDES else None
+    return die(high + 1).plus(-1) if low == 0 and high < MOST_SIDES else None

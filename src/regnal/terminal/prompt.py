@@ -264,8 +264,8 @@ class Prompt:
         self._buffer.reset(Document(reply.prefill))
         if reply.quit:
             application.exit()
-        elif page := reply.edit:
-            run_in_terminal(lambda: _edit_page(page))
+        elif reply.edit:
+            run_in_terminal(lambda: _edit_page(self._history.folder.page(reply.edit)))
         elif not application.key_processor.input_queue:
             application.renderer.request_absolute_cursor_position()
 

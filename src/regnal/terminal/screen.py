@@ -84,7 +84,7 @@ def labelled(title: str, rows: Sequence[Row]) -> list[Row]:
     for each in rows:
         label = "" if result else title
         margin = quiet(label.ljust(LABEL_WIDTH + each.indent))
-        result.append(Row((margin, *each.parts), hang=LABEL_WIDTH + 2))
+        result.append(Row((margin, *each.parts), hang=LABEL_WIDTH + 2, most_lines=each.most_lines))
     return result
 
 
@@ -117,7 +117,7 @@ def _shortened(section: Section, width: int) -> list[tuple[Row, int]]:
             fitting = sum(1 for _ in takewhile(width.__ge__, widths))
             is_all_quiet = details == len(parts)  # then it is no detail, but the row itself
             parts = parts if is_all_quiet else parts[: max(len(parts) - details, fitting)]
-        short = replace(each, parts=parts, most_lines=_MOST_LINES)
+        short = replace(each, parts=parts, most_lines=each.most_lines or _MOST_LINES)
         measured.append((short, len([*lay_out([short], width)])))
     return measured
 
@@ -139,7 +139,7 @@ def play_piped(dialogue: Dialogue) -> None:
         try:
             reply = dialogue.send(line)
             if reply.edit:
-                open_editor(reply.edit)
+                open_editor(dialogue.game.history.folder.page(reply.edit))
         except Refusal as refusal:
             raise Refusal(f"Line {number}: {refusal}") from None
         if reply.quit:

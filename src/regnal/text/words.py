@@ -75,7 +75,7 @@ def listed(items: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(others)} {last} {final}" if others else final
 
 
-def signed(number: int) -> str:
+def signed(number: int | str) -> str:
     return str(number).replace("-", "−")
 
 

@@ -160,7 +160,7 @@ def play_line(folder: str) -> ResponseReturnValue:
     if has_sheet := _HAS_SHEET.fullmatch(checked(sent.line)):
         opened = {"sheet": [has_sheet[1].lower(), has_sheet[2]], "fate": {"played": True}}
         return {**_with_view(game, sent), **opened}
-    # At a asked-up's question, the last thing that the player did was to ask for it.
+    # At a look-up's question, the last thing that the player did was to ask for it.
     is_going_back = game.is_looking_up and sent.line.strip().lower() == "/undo"
     last = game.history.session.entries[-1]
     reply = game.dialogue.send("/cancel" if is_going_back else sent.line)
@@ -176,7 +176,7 @@ def play_line(folder: str) -> ResponseReturnValue:
         **_with_view(game, sent, remarks(game, reply, written)),
         "fate": msgspec.to_builtins(taken_back(game, back.text) if reply.rewound else back),
         "summary": summary_opening(reply),
-        "edit": reply.edit and _for_editing(game, session.number),
+        "edit": _for_editing(game, reply.edit) if reply.edit else None,
     }
 
 

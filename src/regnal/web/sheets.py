@@ -6,13 +6,16 @@ from typing import Any
 
 from msgspec import Struct
 
+from regnal.chance.systems import systems
 from regnal.dialogue.commands import COMMANDS, GROUPS
 from regnal.dialogue.completion import offered
 from regnal.dialogue.dossier import dossier
 from regnal.dialogue.game import View
 from regnal.engine.question import Choice
 from regnal.export.formats import DETAILS
+from regnal.game.rules.hero import known_of
 from regnal.journal.search import search
+from regnal.state.roster import SUBJECTS
 from regnal.text.private import public
 from regnal.text.words import counted, listed, mid_sentence
 from regnal.web.games import OpenGame
@@ -69,15 +72,30 @@ def _moves(game: OpenGame, group: str) -> Details:
 
 
 def _name(game: OpenGame, name: str) -> Details:
-    now = game.dialogue.view()
+    now, state = game.dialogue.view(), game.history.state
     choices = [each for each in now.question.choices if name and public(each.target) == name]
-    is_other_side = name in map(public, game.history.state.roster.lists()["factions"])
+    is_other_side = name in map(public, state.roster.lists()["factions"])
     is_other_side &= bool(now.sides) and name not in map(public, now.sides)
     return {
         "whereabouts": _whereabouts(now, name),
         "moves": [_offered(game, now, each) for each in choices],
         "endings": now.question.endings,
+        "numbers": state.sheets.of(state.roster.whole(name, *SUBJECTS)),
         "offerers": now.sides if is_other_side and "saga" in rows_by_role(now) else [],
+    }
+
+
+def _hero(game: OpenGame, name: str) -> Details:
+    """Returns the sheet of that name or else the hero's, and what is needed to roll from it."""
+    state, every = game.history.state, systems(game.dialogue.game.content)
+    who = state.roster.whole(name, *SUBJECTS) or state.sheets.hero
+    return {
+        "name": public(state.roster[who]) if who else "",
+        "rows": list(known_of(state, who)) if who else [],
+        "numbers": state.sheets.of(who),
+        "others": [public(state.roster[id]) for id in state.sheets.heroes if id != who],
+        "systems": every,
+        "system": every.get(state.sheets.system),
     }
 
 
@@ -139,6 +157,7 @@ def _search(game: OpenGame, words: str) -> Details:
 SHEETS: dict[str, Callable[[OpenGame, str], Details]] = {
     "oracle": _oracle,
     "tables": _tables,
+    "hero": _hero,
     "more": _more,
     "export": _export,
     "moves": _moves,

@@ -127,13 +127,15 @@ def view_of(game: OpenGame, passages: int = 0) -> dict[str, Any]:
     panels = [section for section in now.sections if section.role not in _DRAWN_APART]
     colours = {each.holder: each.colour for each in now.map.regions} if now.map else {}
     card = question, without_keys(question.aside), roles, colours, _may_cancel(game)
+    sheets = game.history.state.sheets
+    has_meters = any(each.limits for each in sheets.of(sheets.hero))
     return {
         "stamp": stamp_of(game)["stamp"],
         "position": msgspec.to_builtins(position(game)),
         "title": public(now.campaign),
         "names": _names(game.history.state.roster),
         "parts": {
-            "headline": escape(public(now.headline[0])),
+            "headline": escape(public(" · ".join(now.headline[: 1 + has_meters]))),
             "aims": part("aims", roles, now.sides),
             "question": part("question", *card, template="question.html"),
             "status": part("sections", sorted(panels, key=lambda each: -each.weight)),

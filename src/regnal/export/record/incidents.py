@@ -124,6 +124,8 @@ class PageReader:
         elif isinstance(event, events.ShowdownCalled):
             self._stakes = sentence(page_event.words(event.stakes))
         elif page_event.moment.news and not page_event.moment.superseded:
+            if isinstance(event, events.Tried):
+                _report_try(page_event, event, state)
             incident = self._news(page_event, page_event.moment.news, state)
         if cause is page_event:
             self._cause = incident
@@ -298,6 +300,16 @@ class PageReader:
             elif detail == "chapter" or self.stock.get(id(block), True):
                 arranged.append(block)
         return arranged
+
+
+def _report_try(page_event: PageEvent, tried: events.Tried, state: State) -> None:
+    """Gives a roll that has a label its words for a report and a summary, with no dice."""
+    texts = state.roster[tried.who] if tried.who else "", tried.what, tried.result
+    who, what, result = map(page_event.words, texts)
+    if (block := page_event.mechanics) and what and result:
+        opening = f"{who}: {what}" if who else what
+        block.report = f"{opening} ({result})."
+        block.bullet = f"{escaped(opening)} (**{escaped(result)}**)"
 
 
 def _touches_player(ids: Iterable[int], state: State) -> bool:

@@ -5,6 +5,7 @@ ALLIED, HOSTILE, PEACE, TRUCE = "allied", "hostile", "peace", "truce"
 ATTACKER, DEFENDER = "attacker", "defender"
 HOLDER, NEIGHBOUR = "holder", "neighbour"
 NOTE, FACTION, OFFICE, FATE, CAPTIVE, BOND = "note", "faction", "office", "fate", "captive", "bond"
+HERO, AT, NUMBER = "hero", "at", "number"
 NEARLY_FULL = "nearly full"
 
 # A tie's heading on its subject's page, and on the other subject's.
@@ -15,6 +16,7 @@ HEADINGS = {
     ATTACKER: ("Attacking", "Attacking in"),
     DEFENDER: ("Defending", "Defending in"),
     FACTION: ("Faction", "Members"),
+    AT: ("Last seen at", "Here"),
     CAPTIVE: ("Captive of", "Captives"),
     PEACE: ("At peace with", ""),
     TRUCE: ("In a truce with", ""),

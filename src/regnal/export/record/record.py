@@ -1,7 +1,8 @@
 """Gathers each subject's facts and history, the map and the sides, from the pages' events."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from itertools import groupby
 
 from msgspec import Struct
 
@@ -23,7 +24,7 @@ class Record:
     def __init__(self, today: State, first: int) -> None:
         self.subjects = Subjects(today.roster.merged)
         self.war, self.land = War(self.subjects), Land(self.subjects)
-        self._first = first
+        self._first, self._has_turns = first, today.turn > 0
         self._titles: dict[int, str] = {}
         self._facts: dict[int, tuple[Subject, DatedFact]] = {}
         self._lines: list[tuple[HistoryLine, list[Subject]]] = []
@@ -33,6 +34,14 @@ class Record:
 
     def turn_title(self, number: int) -> str:
         return self._titles.get(number, f"Turn {number}") if number else "At the start"
+
+    def by_turn(self, lines: Iterable[HistoryLine]) -> list[tuple[str, list[HistoryLine]]]:
+        """Returns the lines under each turn's title or, if no turn was played, each session's."""
+        if self._has_turns:
+            runs = groupby(lines, lambda line: self.turn_title(line.turn))
+        else:
+            runs = groupby(lines, lambda line: f"Session {line.session}")
+        return [(title, list(run)) for title, run in runs]
 
     def apply(self, page_event: PageEvent, voice: PageEvent, state: State) -> None:
         """Applies the event to the state. `voice` is the page event whose passage stands for it."""
@@ -109,6 +118,8 @@ class Record:
         texts = {tie.label: tie.text for tie in reversed(ties)}
         subject.about = texts.get(labels.GOAL) or texts.get(labels.NOTE, "")
         subject.office, subject.fate = texts.get(labels.OFFICE, ""), texts.get(labels.FATE, "")
+        subject.hero = texts.get(labels.HERO, "")
+        subject.numbers = [tie.text for tie in ties if tie.label.startswith(labels.NUMBER)]
         for tie in ties:
             if tie.label in (labels.HOLDER, labels.FACTION):
                 subject.owner = subject.owner or self.subjects.get(tie.other)
@@ -122,17 +133,20 @@ class Record:
 
     def _note_facts(self, event: events.Event, page_event: PageEvent, state: State) -> None:
         """Keeps facts with their dates, and struck facts too, since the state forgets both."""
+        now, unit = (
+            (state.turn, "turn") if self._has_turns else (page_event.moment.session, "session")
+        )
         match event:
             case events.FactRecorded() if about := self.subjects.get(event.about):
                 if text := page_event.words(event.text):
                     kind = SIGN_NAMES[event.sign] if event.sign else ""
-                    about.facts.append(DatedFact(text, state.turn, kind, event.fortifies))
+                    about.facts.append(DatedFact(text, now, kind, event.fortifies, unit))
                     self._facts[event.fact] = about, about.facts[-1]
             case events.FactSigned() if event.fact in self._facts:
                 self._facts[event.fact][1].kind = SIGN_NAMES[event.sign]
             case events.FactStruck() if event.fact in self._facts:
                 about, fact = self._facts.pop(event.fact)
-                fact.struck = state.turn
+                fact.struck = now
                 if page_event.moment.session < self._first:
                     about.facts.remove(fact)
 

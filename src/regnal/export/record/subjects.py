@@ -34,12 +34,13 @@ class DatedFact(Struct, eq=False):
     turn: int
     kind: str  # a strength or a weakness, if either
     fortifies: bool
+    unit: str  # "session" in a campaign that has no turns
     struck: int | None = None  # the turn
 
     @property
     def span(self) -> str:
-        until = "" if self.struck is None else f" until {turn_name(self.struck)}"
-        return f"{self.kind and f'a {self.kind}, '}from {turn_name(self.turn)}{until}"
+        until = "" if self.struck is None else f" until {turn_name(self.struck, self.unit)}"
+        return f"{self.kind and f'a {self.kind}, '}from {turn_name(self.turn, self.unit)}{until}"
 
 
 class Subject:
@@ -56,7 +57,8 @@ class Subject:
         self.history: list[HistoryLine] = []
         self.ties: dict[str, list[Subject]] = {}  # by label
         self.owner: Subject | None = None  # a place's holder, or a person's faction
-        self.office = self.fate = ""
+        self.office = self.fate = self.hero = ""
+        self.numbers: list[str] = []
         self.bonds: list[tuple[Subject, str, Subject]] = []  # who is what to whom
         self.leaders: list[tuple[Subject, int]] = []  # each with the turn in which they began
 
@@ -76,7 +78,7 @@ class Subject:
     @property
     def status(self) -> str:
         if self.closed is None:
-            return capital(", ".join(filter(None, (self.office, self.fate))))
+            return capital(", ".join(filter(None, (self.hero, self.office, self.fate))))
         ending = "Settled" if self.kind == "conflict" else "Retired"
         return f"{ending} {'in' if self.closed else 'at'} {turn_name(self.closed)}"
 
@@ -95,8 +97,8 @@ class HistoryLine(Struct):
     success: bool | None = None
 
 
-def turn_name(number: int) -> str:
-    return f"turn {number}" if number else "the start"
+def turn_name(number: int, unit: str = "turn") -> str:
+    return f"{unit} {number}" if number else "the start"
 
 
 class Subjects:
@@ -191,7 +193,11 @@ class Subjects:
 def real_ties(state: State, id: int) -> Iterator[SubjectTie]:
     """Yields a thing's ties in the state. Empty ones count, so that a cut can undo a removal."""
     named, board, world = state.roster.entries.get(id), state.board, state.world
-    kind = named.kind if named else ""
+    kind, sheets = named.kind if named else "", state.sheets
+    yield from (SubjectTie(f"{labels.NUMBER} {it.id}", text=str(it)) for it in sheets.of(id))
+    if id in sheets.heroes or id in sheets.at:
+        yield SubjectTie(labels.HERO, text=labels.HERO if id in sheets.heroes else "")
+        yield SubjectTie(labels.AT, sheets.at.get(id, 0))
     if kind == FACTION:
         yield SubjectTie(labels.GOAL, text=state.realm.factions[id].goal)
         yield from (SubjectTie(how, other) for other, how in board.relations.get(id, {}).items())

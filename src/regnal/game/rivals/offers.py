@@ -116,8 +116,8 @@ def problem(state: State, giver: int, receiver: int, term: Term, others: list[Te
         case "alliance" if board.are_allies(giver, receiver):
             return "the two are allies already"
         case "give" | "get":
-            owner, place = giver if term.kind == "give" else receiver, board.places[term.arg]
-            if place.holder != owner:
+            owner, place = giver if term.kind == "give" else receiver, board.places.get(term.arg)
+            if not place or place.holder != owner:
                 return f"it is not held by {roster[owner]}"
             if place.ceded and state.turn - (place.changed or 0) < _SETTLING:
                 return f"land that was handed over stays out of bargains for {_SETTLING} turns"

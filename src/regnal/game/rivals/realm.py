@@ -115,7 +115,11 @@ def place_names(play: Play, count: int, rng: Random) -> list[str]:
     halves = zip(rng.sample(starts, len(starts)), cycle(rng.sample(ends, len(ends))))
     made = [start + end for start, end in halves if start.lower() != end.strip().lower()]
     whole = rng.sample(names.places, min(len(names.places), count // 3))
-    found = sorted(dict.fromkeys([*whole, *made]), key=lambda name: len(name) > _HEX_WIDTH)[:count]
+    used = set(play.state.roster.lists()["places"])
+    found = sorted(
+        dict.fromkeys([*whole, *made]), key=lambda it: (it in used, len(it) > _HEX_WIDTH)
+    )
+    found = found[:count]
     if len(found) < count:
         raise Refusal(f"wording.toml has too few place_starts to name {count} places; add more.")
     return rng.sample(found, count)

@@ -108,7 +108,8 @@ def _with_pauses(text: str) -> str:
 
 def _is_within_reach(state: State, me: int, id: int) -> bool:
     project = state.world.projects.get(id)
-    return project is None or project.faction == me
+    is_off_the_map = state.roster.kind_of(id) == PLACE and id not in state.board.places
+    return not is_off_the_map and (project is None or project.faction == me)
 
 
 def _readings(marked: str, words: Words) -> Iterator[tuple[GoalKind, dict[str, int]]]:

@@ -138,7 +138,9 @@ def read_move(aim: str, faction: int, position: Position) -> tuple[Move | None, 
         target = _named(rest, aim, things, targets)
         if target and target in targets:
             return _in_full(rule.moves(kind, [target])[0], aim, faction, position)
-        if target:
+        if target and position.roster.kind_of(target) == PLACE and target not in position.places:
+            remark = remark or f"{position.roster[target]} is not on the map; /place puts it there."
+        elif target:
             remark = remark or f"To {kind} needs {_NEEDS[rule.target]}."
         elif not re.match(r"[^']*'s\b", rest):
             names = {_bare(name): name for name, id in things if id in targets}

@@ -6,15 +6,15 @@ from random import Random
 from regnal import events
 from regnal.chance.rolls import roll_named
 from regnal.chance.table import Content
-from regnal.engine.play import Play, ask_known, ask_words, needed
+from regnal.engine.play import SKIP, SKIPS, Play, ask_known, ask_new_or_old, ask_words, needed
 from regnal.engine.question import Choice, Question
 from regnal.game.rules.content import saga_words, tempers, wording
 from regnal.state.model import FATES, HEIR, LEADER, State
 from regnal.state.roster import CHARACTER, FACTION
-from regnal.text.matching import bare_words, name_key, one_of
+from regnal.text.matching import bare_words, name_key, one_of, pick
 from regnal.text.private import public
 from regnal.text.refusal import Refusal
-from regnal.text.words import filled, mid_sentence, one_line
+from regnal.text.words import filled, mid_sentence, one_line, quoted
 
 # A name that begins so is not called by its first word.
 _FORMS_OF_ADDRESS = {"the", "old", "young", "lady", "lord", "sir", "mr", "mrs", "ms", "dr"}
@@ -52,30 +52,49 @@ def people_named(state: State, text: str, among: Iterable[int]) -> list[int]:
     ]
 
 
+def note_character(play: Play) -> None:
+    """Note who someone is, and perhaps their faction and office."""
+    state, roster = play.state, play.state.roster
+    id, name = ask_new_or_old(play, "What is the character called?", CHARACTER)
+    note = play.ask("note", Question(f"Who is {name}?", SKIPS, choices=SKIP), one_line)
+    side, office = one_line(play.given("faction")), play.given("office")
+    factions = roster.named(state.current_factions)
+    named = [pair for pair in factions if f" {name_key(side)} " in f" {name_key(pair[0])} "]
+    if side and not named:  # a note may have a ; of its own
+        note, office = "; ".join(filter(None, (note, side, one_line(office)))), ""
+        if factions:
+            play.tell(f"{quoted(side)} is no faction, so it is part of the note.")
+    play.record(events.CharacterNoted(id, name, note or state.world.character(id).note))
+    if named:
+        play.record(events.Joined(id, pick(side, named, FACTION)))
+    if office:
+        play.record(events.Appointed(id, _read_office(state, id, office)))
+
+
+def _read_office(state: State, person: int, typed: str) -> str | None:
+    name, who = state.roster[person], state.world.character(person)
+    office = needed(one_line(typed))
+    if len(office) > _LONGEST_OFFICE:
+        raise Refusal(f"An office may have up to {_LONGEST_OFFICE} characters; shorten it.")
+    if name_key(office) in _NO_OFFICE:
+        return None
+    if name_key(office) not in (LEADER, HEIR):
+        return office
+    if not who.faction:
+        raise Refusal(f"{name} belongs to no faction; /join {name}; FACTION comes first.")
+    if not who.may_hold_office:
+        raise Refusal(f"{name} is {who.fate}; name someone else, or /fate {name}; free.")
+    return name_key(office)
+
+
 def appoint(play: Play) -> None:
     """Make someone leader or heir, or give a title."""
     person = ask_known(play, "character", "Who is appointed?", CHARACTER)
     name, who = play.state.roster[person], play.state.world.character(person)
-
-    def read(typed: str) -> str | None:
-        office = needed(one_line(typed))
-        if len(office) > _LONGEST_OFFICE:
-            raise Refusal(f"An office may have up to {_LONGEST_OFFICE} characters; shorten it.")
-        if name_key(office) in _NO_OFFICE:
-            return None
-        if name_key(office) not in (LEADER, HEIR):
-            return office
-        if not who.faction:
-            raise Refusal(f"{name} belongs to no faction; /join {name}; FACTION comes first.")
-        if not who.may_hold_office:
-            raise Refusal(f"{name} is {who.fate}; name someone else, or /fate {name}; free.")
-        return name_key(office)
-
     how = "leader and heir mean something to the rules; any other word is a title."
     choices = [Choice(LEADER), Choice(HEIR), Choice(_NO_OFFICE[0])]
-    office = play.ask(
-        "office", Question(f"What office does {name} hold?", how, choices=choices), read
-    )
+    question = Question(f"What office does {name} hold?", how, choices=choices)
+    office = play.ask("office", question, lambda typed: _read_office(play.state, person, typed))
     if office == who.office:
         play.tell(f"That changes nothing; /dossier {name} shows how it stands.")
     else:
@@ -83,15 +102,21 @@ def appoint(play: Play) -> None:
 
 
 def tie(play: Play) -> None:
-    """Say what A is to B: sister, debtor, old flame."""
+    """Say what A is to B: sister, debtor, old flame. The word none removes it."""
     roster = play.state.roster
     a = ask_known(play, "a", "Who has a tie?", CHARACTER)
     b = ask_known(play, "b", "To whom?", CHARACTER)
     if a == b:
         raise Refusal("A tie takes two; name someone else.")
     question = f"What is {roster[a]} to {roster[b]}?"
-    text = ask_words(play, "text", question, "Sister, debtor, old flame.")
-    play.record(events.Tied(a, b, text))
+    text = ask_words(play, "text", question, "Sister, debtor, old flame, or none.")
+    if name_key(text) not in (*_NO_OFFICE, "off"):
+        play.record(events.Tied(a, b, text))
+        return
+    pairs = [(each.a, each.b) for each in play.state.people.ties_of(a) if b in (each.a, each.b)]
+    if not pairs:
+        raise Refusal(f"{roster[a]} and {roster[b]} have no tie to remove.")
+    play.record(events.Tied(*((a, b) if (a, b) in pairs else (b, a)), ""))
 
 
 def set_fate(play: Play) -> None:

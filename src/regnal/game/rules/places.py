@@ -39,7 +39,7 @@ def set_place(play: Play) -> None:
         else:
             linked.append(_place_named(play, read_name(piece), beside=name))
     if is_new:
-        id = state.roster.next_id
+        id = state.roster.whole(name, PLACE) or state.roster.next_id
         _make(play, PlaceSet(id, name, holder, tuple(dict.fromkeys(linked))))
     elif linked or cut:
         play.record(PlaceSet(id, name, None, tuple(dict.fromkeys(linked)), tuple(cut)))
@@ -58,7 +58,7 @@ def _place_named(play: Play, name: str, beside: str) -> int:
     id, name = roster.new_or_old(name, PLACE)
     if name_key(name) == name_key(beside):
         raise Refusal(f"{name} cannot be its own neighbour.")
-    if id == roster.next_id:
+    if id not in play.state.board.places:
         _make(play, PlaceSet(id, name))
     return id
 
@@ -67,7 +67,8 @@ def _make(play: Play, place: PlaceSet) -> None:
     places = play.state.board.places
     if len(places) == MOST_PLACES:
         raise Refusal(f"A map may have up to {MOST_PLACES} places; /merge makes two one.")
-    warn_if_alike(play, place.name, PLACE, places)
+    if place.place == play.state.roster.next_id:
+        warn_if_alike(play, place.name, PLACE, places)
     play.record(place)
 
 
@@ -91,6 +92,9 @@ def take(play: Play) -> None:
     """Hand a place over without a roll, to a faction or to nobody."""
     holder = ask_faction_or_nobody(play, "Who takes a place?")
     place = ask_known(play, "place", "Which place?", PLACE)
+    if place not in play.state.board.places:
+        name = play.state.roster[place]
+        raise Refusal(f"{name} is not on the map; /place {name}; HOLDER puts it there.")
     if holder == play.state.board.places[place].holder:
         raise Refusal(f"{play.state.roster[place]} is held so already; /map shows who holds what.")
     hand_over(play, place, holder)

@@ -1,14 +1,15 @@
 """Commands that ask the oracle, roll on a table or roll a conversation."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import starmap
 from random import Random
 
 from msgspec.structs import replace
 
-from regnal.chance.dice import Throw
+from regnal.chance.comparisons import Outcome, Roll
+from regnal.chance.dice import OwnFaces, Term, Throw
 from regnal.chance.rolls import Request, read_request, roll, roll_named, roll_row
 from regnal.chance.table import Content, table_of
 from regnal.engine.play import Play, ask_known, needed
@@ -19,7 +20,7 @@ from regnal.game.rules.oracle import Oracle, Query, chance_in, incidents, known_
 from regnal.game.rules.view import FactionView
 from regnal.state.model import OWN_DICE, State
 from regnal.state.roster import CHARACTER, FACTION, LISTS
-from regnal.text.matching import name_key
+from regnal.text.matching import name_key, one_of
 from regnal.text.refusal import Refusal
 from regnal.text.rows import warning
 from regnal.text.words import clause, listed, one_line
@@ -29,12 +30,12 @@ _USUAL = ("off", "regnal", "built-in", "builtin", "default", "none")
 _BEAT = ("stance", "topic", "offer", "demand", "stance")
 
 
-def _random(play: Play, what: str) -> Random:
+def dice_for(play: Play, what: str) -> Random:
     """Returns the dice for this line. After an undo, only the very same words roll the same."""
     return play.random(f"line {play.state.lines + 1}: {what[:200]}")
 
 
-def _record(play: Play, event: Consulted) -> None:
+def consult(play: Play, event: Consulted) -> None:
     action = play.state.action_at_hand
     play.record(replace(event, action=action.id) if action and action.die is None else event)
 
@@ -66,12 +67,12 @@ def offer_odds(state: State, content: Content) -> Iterator[Choice]:
 
 def ask(play: Play) -> None:
     """Ask the oracle, odds first; ? is short for it."""
-    _record(play, _asked(play, _oracle(play.state, play.content).read(play.given("question"))))
+    consult(play, _asked(play, _oracle(play.state, play.content).read(play.given("question"))))
 
 
 def _asked(play: Play, query: Query) -> OracleAsked:
     own = _own_throw(play, query.request, query.question or "the oracle")
-    return query.answered(play.content, _random(play, f"{query.odds} {query.question}"), own)
+    return query.answered(play.content, dice_for(play, f"{query.odds} {query.question}"), own)
 
 
 def _oracles(content: Content) -> Iterator[Choice]:
@@ -111,12 +112,12 @@ def choose_oracle(play: Play) -> None:
 
 def draw_event(play: Play) -> None:
     """Draw an event that names your own factions, people, places or threads."""
-    _record(play, _event(play))
+    consult(play, _event(play))
 
 
 def _event(play: Play) -> Rolled:
     """Rolls an event. It never asks for the player's die, since some rows are left out."""
-    return rolled(_EVENT, incidents(play), play.content, _random(play, _EVENT), None)
+    return rolled(_EVENT, incidents(play), play.content, dice_for(play, _EVENT), None)
 
 
 def _tables(content: Content) -> Iterator[Choice]:
@@ -132,11 +133,11 @@ def roll_on(play: Play) -> None:
     hints = Hints(lambda: _tables(play.content))
     request = play.ask("what", question, lambda typed: _request(play, needed(typed)), hints)
     what = one_line(play.kept("what", ""))
-    _record(play, _rolled(play, what, request))
+    consult(play, _rolled(play, what, request))
 
 
 def draw_from(play: Play) -> None:
-    """Draw from a table, with no repeats until it is used up."""
+    """Draw cards, or from a table, with no repeats until it is used up or shuffled."""
 
     def read(typed: str) -> tuple[str, Request]:
         request = _request(play, needed(typed))
@@ -149,12 +150,13 @@ def draw_from(play: Play) -> None:
     )
     what, request = play.ask("table", question, read, Hints(lambda: _tables(play.content)))
     rows = [each for each in request.table.rows if request.text_of(each)] if request.table else []
-    drawn = Counter(play.state.oracle.drawn.get(request.title, ()))
+    shuffles = bool(play.given("shuffle") and one_of(["shuffle"], "word")(play.given("shuffle")))
+    drawn = Counter(() if shuffles else play.state.oracle.drawn.get(request.title, ()))
     left = []
     for each in rows:  # by their words, so that a row added to the file shifts nothing
         drawn[request.text_of(each)] -= 1
         left += [each] if drawn[request.text_of(each)] < 0 else []
-    rng, is_fresh = _random(play, f"draw {what}"), not left
+    rng, is_fresh = dice_for(play, f"draw {what}"), shuffles or not left
     left = left or rows
     weights = [each.high - each.low + 1 if each.high - each.low < 1000 else 1 for each in left]
     chosen = rng.choices(left, weights)[0]
@@ -170,10 +172,56 @@ def _request(play: Play, what: str) -> Request:
 
 
 def _rolled(play: Play, what: str, request: Request) -> Rolled:
+    if rolls := request.rolls:
+        # A label is left out, so that undoing to mend one keeps the dice.
+        name = ", ".join(map(str, rolls)) if any(each.label for each in rolls) else what
+        own_dice = _own_total(play, request) if _is_a_sum(rolls) else own_outcomes(play, rolls)
+        rng = dice_for(play, name)
+        return dice_rolled(what, rolls, own_dice or [each.throw(rng) for each in rolls])
     own = _own_throw(play, request, request.title)
     if request.table:
         play.rows += map(warning, request.table.warnings[:3])
-    return rolled(what, request, play.content, _random(play, what), own)
+    return rolled(what, request, play.content, dice_for(play, what), own)
+
+
+def _is_a_sum(rolls: Sequence[Roll]) -> bool:
+    """Whether it is one roll of dice and plain numbers, which a player adds up at a glance."""
+    parts = (part for _, part in rolls[0].dice.steps)
+    is_simple = all(isinstance(it, Term) or str(it).isdigit() for it in parts)
+    return is_simple and len(rolls) == 1 and not (rolls[0].target or rolls[0].twice)
+
+
+def _own_total(play: Play, request: Request) -> list[Outcome]:
+    throw = _own_throw(play, request, request.rolls[0].label)
+    return [Outcome(throw)] if throw else []
+
+
+def own_outcomes(play: Play, rolls: Sequence[Roll]) -> list[Outcome]:
+    """Asks once for the faces of the player's own dice. Returns nothing if Regnal is to roll."""
+    if OWN_DICE not in play.state.settings:
+        return []
+    terms = [term for each in rolls for term in each.terms]
+
+    def read(typed: str) -> list[Outcome]:
+        faces = OwnFaces(typed)
+        outcomes = [each.throw(faces) for each in rolls] if typed else []
+        faces.refuse_spare()
+        return outcomes
+
+    dice = listed(str(Term(each.count, each.sides, each.count)) for each in terms)
+    extra = ", then any extra dice" if any(it.explodes or it.rerolled for it in terms) else ""
+    how = f"Every face in that order{extra}, with spaces between. Enter lets Regnal roll."
+    question = Question("What do your dice show?", how, aside=dice, choices=[enter("Roll")])
+    return play.ask("faces", question, read)
+
+
+def dice_rolled(what: str, rolls: Sequence[Roll], outcomes: Sequence[Outcome]) -> Rolled:
+    made = []
+    for each, outcome in zip(rolls, outcomes, strict=True):
+        throw, working = outcome.throw, outcome.working if each.target or each.twice else ""
+        event = Rolled(what, "", str(each), throw.faces, throw.total, str(outcome.value))
+        made.append(replace(event, label=each.label, working=working, verdict=outcome.verdict))
+    return replace(made[0], others=tuple(made[1:]))
 
 
 def rolled(what: str, request: Request, content: Content, rng: Random, own: Throw | None) -> Rolled:
@@ -191,11 +239,11 @@ def talk(play: Play) -> None:
             raise Refusal(f"{play.state.roster[id]} is dead; name someone else.")
     if speaker == listener:
         raise Refusal("A conversation takes two; name someone else to speak to.")
-    _record(play, _talked(play, speaker, listener))
+    consult(play, _talked(play, speaker, listener))
 
 
 def _talked(play: Play, speaker: int, listener: int) -> Talked:
-    rng = _random(play, f"talk {speaker} {listener}")
+    rng = dice_for(play, f"talk {speaker} {listener}")
     parts = (roll_named(f"Conversation {part}", play.content, rng) for part in _BEAT)
     stance, topic, offer, demand, reception = parts
     talked = Talked(speaker, listener, stance, topic, offer, demand, reception)
@@ -215,7 +263,7 @@ def reroll(play: Play) -> None:
         event = _talked(play, *last.speakers)
     else:
         event = _rolled(play, last.what, _request(play, last.what))
-    _record(play, replace(event, again=True))
+    consult(play, replace(event, again=True))
 
 
 def subjects(play: Play, speaker: int, listener: int, rng: Random) -> dict[str, str]:

@@ -130,12 +130,13 @@ def with_rolls(play: Play, text: str) -> str:
             if made > MOST_ROLLS:
                 raise Refusal(f"A paragraph may have up to {MOST_ROLLS} rolls.")
             rng = play.random(f"line {play.state.lines + 1}: story {made} {what[:200]}")
-            result = roll_text(what, play.content, rng)
+            result, workings = roll_text(what, play.content, rng)
         except Refusal as refusal:
             if made <= MOST_ROLLS + 1:
                 play.rows.append(warning(f"{shorten(what)} is kept as typed. {refusal}"))
             return what
-        play.rows.append(row(quiet(f"{shorten(what)}: "), result, hang=2))
+        dice = quiet(f" ({shorten('; '.join(workings), 200)})" if workings else "")
+        play.rows.append(row(quiet(f"{shorten(what)}: "), result, dice, hang=2))
         return result
 
     return re.sub(_ROLL, rolled, text, flags=re.DOTALL)

@@ -17,6 +17,7 @@ from regnal.engine.play import (
     needed,
 )
 from regnal.engine.question import Choice, Hints, Question, numbers
+from regnal.game.rules.hero import read_number_name
 from regnal.game.rules.story import turn_on_moves
 from regnal.state.model import SIGN_NAMES, Clock, Fact, Project, Sign, State
 from regnal.state.roster import (
@@ -30,6 +31,7 @@ from regnal.state.roster import (
     THREAD,
     read_name,
 )
+from regnal.state.sheets import Number
 from regnal.text.matching import matches, name_key, pick
 from regnal.text.private import MARK, NOTE, public
 from regnal.text.refusal import Refusal
@@ -108,13 +110,6 @@ def join(play: Play) -> None:
     play.record(events.Joined(who, ask_faction_or_nobody(play, "Which faction?")))
 
 
-def note_character(play: Play) -> None:
-    """Note who someone is."""
-    id, name = ask_new_or_old(play, "What is the character called?", CHARACTER)
-    note = play.ask("note", Question(f"Who is {name}?", SKIPS, choices=SKIP), one_line)
-    play.record(events.CharacterNoted(id, name, note or play.state.world.character(id).note))
-
-
 def open_thread(play: Play) -> None:
     """Open a question to come back to."""
     roster = play.state.roster
@@ -133,9 +128,12 @@ def close(play: Play) -> None:
 
 def rename(play: Play) -> None:
     """Rename anything; its history follows."""
-    roster = play.state.roster
+    roster, hero = play.state.roster, play.state.sheets.hero
+    numbers = {name_key(each.name): each for each in play.state.sheets.of(hero)}
 
-    def read_old(typed: str) -> int:
+    def read_old(typed: str) -> int | Number:
+        if name_key(typed) in numbers and not roster.whole(typed, *RENAMEABLE):
+            return numbers[name_key(typed)]
         # Threads and clocks often mention a faction, and should not make its name doubtful.
         players = roster.ever(FACTION, CHARACTER, CONFLICT, PLACE)
         others = roster.current(CLOCK, PROJECT, THREAD)
@@ -144,16 +142,20 @@ def rename(play: Play) -> None:
         return exact or roster.find_among(typed, among, FACTION, CHARACTER, CONFLICT)
 
     def read_new(typed: str) -> str:
-        name = read_name(typed)
-        taken = roster.whole(name, *RENAMEABLE)
-        if taken not in (None, old):
+        name = read_number_name(typed) if isinstance(old, Number) else read_name(typed)
+        same = numbers.get(name_key(name)) if isinstance(old, Number) else None
+        if (same or roster.whole(name, *RENAMEABLE)) not in (None, old):
             raise Refusal(f"There is already something called {name}; choose another name.")
         return name
 
     question = Question("What is renamed?", choices=current(play, *RENAMEABLE))
-    old: int = play.ask("old", question, read_old)
-    new = play.ask("new", Question(f"{roster[old]} is now called?"), read_new)
-    play.record(events.Renamed(old, new, roster[old]))
+    old = play.ask("old", question, read_old)
+    was = old.name if isinstance(old, Number) else roster[old]
+    new = play.ask("new", Question(f"{was} is now called?"), read_new)
+    if isinstance(old, Number):
+        play.record(events.NumbersSet(hero or 0, (replace(old, name=new),), (replace(old),)))
+    else:
+        play.record(events.Renamed(old, new, was))
 
 
 def merge(play: Play) -> None:

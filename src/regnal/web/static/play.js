@@ -53,6 +53,25 @@ function askOracle(odds) {
   send(draft ? `? ${odds}: ${draft.text}` : `? ${odds}`, draft);
 }
 
+/** Plays a line from a sheet. If it is refused, the sheet stays as it is, with what was typed. */
+function playOnSheet(line, isDone = false) {
+  whileBusy(async () => {
+    const focused = document.activeElement.getAttribute("aria-label");
+    if (!(await play(line))) $("#sheet .refusal").textContent = $("#refusal").textContent;
+    else if (isDone) sheet.close();
+    else await reopenSheet();
+    if (sheet.open && focused) $(`#sheet [aria-label="${CSS.escape(focused)}"]`)?.focus();
+  });
+}
+
+const ownerOf = (control) => control.closest("[data-who]").dataset.who;
+const purpose = () => ($("#purpose").value.trim() ? `; ${$("#purpose").value}` : "");
+
+function tryStat(stat, button) {
+  const [kind, bonus] = [$("#kind")?.value ?? "", $("#bonus").value];
+  playOnSheet(`/try ${ownerOf(button)} ${kind}${stat}${bonus}${purpose()}`, true);
+}
+
 // By the name of a control's data attribute. Each is given its value, the control and the click.
 const ACTIONS = {
   send: (line) => send(line),
@@ -60,6 +79,9 @@ const ACTIONS = {
   afterStory: sendAfterStory,
   option: pickOption,
   odds: askOracle,
+  onSheet: (line) => playOnSheet(line),
+  try: tryStat,
+  mark: (change, button) => playOnSheet(`/mark ${ownerOf(button)} ${change}${purpose()}`),
   undo: () => whileBusy(() => play("/undo")),
   add: (name, _, event) => {
     toggle(name);
@@ -92,7 +114,7 @@ document.addEventListener("click", (event) => {
   const control = event.target.closest("button, a[data-name], [role=button]");
   if (!control) return;
   const action = Object.keys(control.dataset).find((name) => name in ACTIONS);
-  const isStray = isSecondTap(event) && action !== "undo";
+  const isStray = isSecondTap(event) && action !== "undo" && action !== "mark";
   if (action || isStray) event.preventDefault();
   if (action && !isStray) ACTIONS[action](control.dataset[action], control, event);
 });
@@ -105,6 +127,10 @@ document.addEventListener("submit", (event) => {
     send(box.value.trim() ? box.value : picked, heldDraft());
   } else if (form.matches(".search")) openSheet("search", form.elements.words.value);
   else if (form.matches(".download")) download(form);
+  else if (form.matches(".dice")) playOnSheet(`/roll ${form.elements.dice.value}`, true);
+  else if (form.matches(".set-numbers")) {
+    playOnSheet(`/sheet ${ownerOf(form)}; ${form.elements.numbers.value}`);
+  }
 });
 
 sheet.addEventListener("keydown", (event) => {

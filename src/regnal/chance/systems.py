@@ -1,0 +1,133 @@
+"""A rules system from `systems.toml`: its roll, its outcomes, and the checks on a player's own."""
+
+import re
+from itertools import product
+from random import Random
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from regnal.chance.comparisons import Outcome, Roll
+from regnal.chance.dice import Constant, Dice
+from regnal.chance.notation import Numbers, read_rolls
+from regnal.chance.table import Content
+from regnal.text.refusal import Refusal
+from regnal.text.validation import DataError
+from regnal.text.words import quoted
+
+Grade = Literal["success", "partial", "failure"]
+_SAMPLES = (1, 2, 3, 5, 10, 50), (2, 10), range(10)  # stats, targets and throws
+
+
+class Remark(Struct, frozen=True):
+    name: Annotated[str, Meta(min_length=1)]
+    when: str = ""
+
+    def holds(self, measures: Numbers) -> bool:
+        tests = [_one_roll(each, measures) for each in re.split("(?i) and ", self.when) if each]
+        if any(each.terms or not each.target for each in tests):
+            raise Refusal(f"{quoted(self.when)} must compare numbers, as in: total >= 7.")
+        return all(each.throw(Random(0)).successes for each in tests)
+
+
+class Result(Remark, frozen=True, kw_only=True):
+    grade: Grade
+
+
+class System(Struct, frozen=True):
+    roll: str
+    outcomes: Annotated[list[Result], Meta(min_length=1)]
+    about: str = ""
+    rolls: dict[str, str] = {}  # others, by the word that calls for each
+    with_none: str = ""  # the roll for a stat of 0 or less
+    most: int | None = None
+    remarks: list[Remark] = []
+
+    def notation(self, kind: str, stat: Dice) -> str:
+        usual = self.with_none if self.with_none and stat.highest <= 0 else self.roll
+        return self.rolls[kind] if kind else usual
+
+    def roll_for(self, notation: str, stat: Dice, target: Dice | None) -> Roll:
+        numbers = {"stat": stat} | ({"target": target} if target else {})
+        return replace(_one_roll(notation, numbers), most=self.most)
+
+    def judge(self, roll: Roll, outcome: Outcome, stat: Dice) -> tuple[Result, list[str]]:
+        """Returns the first of its outcomes that holds, and every remark that does."""
+        measures = _measures(roll, outcome, stat)
+        result = next(each for each in self.outcomes if each.holds(measures))
+        return result, [each.name for each in self.remarks if each.holds(measures)]
+
+
+def needs_target(notation: str) -> bool:
+    return re.search(r"(?i)\btarget\b", notation) is not None
+
+
+def systems(content: Content) -> dict[str, System]:
+    return content.data("systems", dict[str, System], check=_check)
+
+
+def _one_roll(text: str, numbers: Numbers) -> Roll:
+    roll, *others = read_rolls(text, numbers)
+    if others or roll.label:
+        raise Refusal(
+            f"{quoted(roll.label or str(others[0]))} in {quoted(text)} is not understood."
+        )
+    return roll
+
+
+def _measures(roll: Roll, outcome: Outcome, stat: Dice) -> Numbers:
+    """Returns the numbers that a `when` may name."""
+    throw, terms = outcome.throw, roll.dice.terms
+    kept = throw.kept or (0,)
+    measures = {"total": throw.total, "stat": stat.lowest}
+    if outcome.successes is not None:
+        target = outcome.against[0]
+        measures |= {"successes": outcome.successes, "margin": throw.total - target}
+        measures |= {"target": target}
+    measures |= {"natural": kept[0], "highest": max(kept), "lowest": min(kept)}
+    maxed = throw.dice.count(terms[0].faces[-1]) if terms else 0
+    return measures | {"maxed": maxed, "ones": throw.dice.count(1), "match": int(outcome.is_match)}
+
+
+def _check(every: dict[str, System], _content: Content) -> None:
+    for name, system in every.items():
+        *earlier, last = system.outcomes
+        if last.when:
+            problem = f"the last, {quoted(last.name)}, takes all that is left; take out its when."
+            raise DataError(f"{name}.outcomes", problem)
+        for each in (it for it in (*earlier, *system.remarks) if not it.when.strip()):
+            raise DataError(
+                name, f"{quoted(each.name)} needs a when; only the last outcome has none."
+            )
+        for word in (it for it in system.rolls if not it.isalpha()):
+            raise DataError(f"{name}.rolls", f"{quoted(word)} must be one word, of letters.")
+        others = {f"rolls.{word}": each for word, each in system.rolls.items()}
+        for key, notation in {"roll": system.roll, "with_none": system.with_none, **others}.items():
+            if notation or key == "roll":
+                _check_roll(name, key, system, notation)
+
+
+def _check_roll(name: str, key: str, system: System, notation: str) -> None:
+    """Tries the roll with many stats. An outcome that holds but never comes is out of order."""
+    held, chosen, rng = set[Remark](), set[Remark](), Random(0)
+    for number, against, _ in product(*_SAMPLES):
+        stat, target = (Dice((("+", Constant(each, "stat")),)) for each in (number, against))
+        at = f"{name}.{key}"
+        try:
+            roll = system.roll_for(notation, stat, target)
+            if not roll.terms or (key == "roll" and "stat" not in notation.lower()):
+                raise Refusal(f"{quoted(notation)} needs dice and the word stat, as in: 2d6+stat.")
+            measures, at = _measures(roll, roll.throw(rng), stat), f"{name}.outcomes"
+            holding = [each for each in system.outcomes if each.holds(measures)]
+            at = f"{name}.remarks"
+            for each in system.remarks:
+                each.holds(measures)
+        except Refusal as refusal:
+            raise DataError(at, str(refusal)) from None
+        held.update(holding)
+        chosen.add(holding[0])
+    for each in system.outcomes[:-1]:
+        if key == "roll" and each in held - chosen:
+            problem = f"{quoted(each.name)} never comes, as an outcome above it does; move it up."
+            raise DataError(f"{name}.outcomes", problem)

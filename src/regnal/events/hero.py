@@ -1,0 +1,146 @@
+"""Events of heroes, sheets and the player's rules system."""
+
+from msgspec.structs import replace
+
+from regnal.chance.systems import Grade
+from regnal.events.base import Event
+from regnal.events.oracle import Consulted
+from regnal.state.fields import Id, Prose
+from regnal.state.model import LastRoll, State
+from regnal.state.news import News, news
+from regnal.state.roster import PLACE
+from regnal.state.sheets import Number
+from regnal.text.passage import Block, Mechanics, mechanics
+from regnal.text.rows import Parts, Span, plain, strong
+from regnal.text.words import listed, mid_sentence, signed
+
+TRY = "try"  # the kind of its news
+
+
+class HeroChosen(Event, frozen=True, tag="hero-chosen"):
+    character: Id
+    on: bool = True
+
+    def passage(self, state: State) -> list[Block]:
+        now = " is the hero." if self.on else " is no longer a hero."
+        return [mechanics(strong(state.roster[self.character]), now)]
+
+    def apply(self, state: State) -> None:
+        others = [id for id in state.sheets.heroes if id != self.character]
+        state.sheets.heroes = [*others, self.character] if self.on else others
+
+
+class PlaceNamed(Event, frozen=True, tag="place-named"):
+    """A place that is not on the map. The passage of whoever goes there names it."""
+
+    place: int
+    name: str
+
+    def apply(self, state: State) -> None:
+        state.roster.enter(self.place, PLACE, self.name)
+
+
+class Went(Event, frozen=True, tag="went"):
+    character: Id
+    place: Id
+
+    def passage(self, state: State) -> list[Block]:
+        place = strong(mid_sentence(state.roster[self.place]))
+        return [mechanics(strong(state.roster[self.character]), " is at ", place, ".")]
+
+    def apply(self, state: State) -> None:
+        state.sheets.at[self.character] = self.place
+
+
+class NumbersSet(Event, frozen=True, tag="numbers-set"):
+    who: Id
+    numbers: tuple[Number, ...]
+    removed: tuple[Number, ...] = ()
+
+    def passage(self, state: State) -> list[Block]:
+        changes = [f"{each}{each.span}" for each in self.numbers]
+        changes += (f"no more {each.name}" for each in self.removed)
+        return [mechanics("Sheet of ", strong(state.roster[self.who]), f": {', '.join(changes)}")]
+
+    def apply(self, state: State) -> None:
+        sheets, gone = state.sheets, {each.id for each in self.removed}
+        gone -= {each.id for each in self.numbers}  # one that is renamed keeps its place
+        sheets.numbers[self.who] = [each for each in sheets.of(self.who) if each.id not in gone]
+        for each in self.numbers:
+            sheets.put(self.who, each)
+
+    def summary(self, state: State) -> Parts:
+        return ()  # a dossier shows the sheet itself
+
+
+class Marked(Event, frozen=True, tag="marked"):
+    who: Id
+    number: Number  # as it now stands
+    change: int  # as it was asked for
+    lost: int = 0  # the part of it that a limit stopped
+    why: Prose = ""
+
+    def passage(self, state: State) -> list[Block]:
+        change = signed(f"{self.change:+}")
+        change += f", with {abs(self.lost)} left over" if self.lost else ""
+        ends = zip(self.number.limits or (), (", at its lowest", ", at its highest"), strict=False)
+        end = dict(ends).get(self.number.value, "")
+        opening = strong(state.roster[self.who]), f", {self.why}: " if self.why else ": "
+        return [mechanics(*opening, strong(str(self.number)), f" ({change}){end}")]
+
+    def apply(self, state: State) -> None:
+        state.sheets.put(self.who, self.number)
+
+    def summary(self, state: State) -> Parts:
+        return ()
+
+
+class SystemChosen(Event, frozen=True, tag="system-chosen"):
+    name: str
+
+    def passage(self, state: State) -> list[Block]:
+        return [mechanics("The rules system is ", strong(self.name), ".")]
+
+    def apply(self, state: State) -> None:
+        state.sheets.system = self.name
+
+
+class Tried(Consulted, frozen=True, tag="tried"):
+    """A roll of the player's rules system."""
+
+    who: Id | None
+    what: Prose
+    stat: str  # as typed, for a reroll
+    number: int  # the same for its rerolls, even in an export that has left others out
+    dice: tuple[int, ...]
+    working: str
+    result: str
+    grade: Grade
+    remarks: tuple[str, ...] = ()
+
+    def words(self, state: State) -> Mechanics:
+        who = [strong(state.roster[self.who]), ", " if self.what else ""] if self.who else []
+        opening = (*who, f"{self.what}: ") if who or self.what else ()
+        result = Span(self.result, "strong" if self.grade == "partial" else self.grade)
+        remarks = f", with {listed(self.remarks)}" if self.remarks else ""
+        return mechanics(*opening, f"{self.working}: ", result, remarks)
+
+    def request(self) -> LastRoll:
+        who = (self.who,) if self.who else ()
+        return LastRoll("try", self.stat, who, label=self.what)
+
+    def decided_by(self, state: State) -> str:
+        return f"try {self.number}"
+
+    def apply(self, state: State) -> None:
+        super().apply(state)
+        if self.again:
+            earlier, roll = state.news[:-1], self.decided_by(state)
+            state.news[:-1] = [each for each in earlier if each.roll != roll]
+
+    def summary(self, state: State) -> Parts:
+        return replace(self, again=False).words(state).line if self.what else ()
+
+    def news(self, state: State) -> News:
+        text = plain(self.words(state).line).replace(f"{self.working}: ", "")
+        return news(TRY, 0, text, self.who)

@@ -1,0 +1,106 @@
+"""Commands that choose the player's rules system, and roll it."""
+
+import re
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from regnal.chance.comparisons import VERSUS, Roll
+from regnal.chance.dice import Dice
+from regnal.chance.notation import read_rolls
+from regnal.chance.systems import System, needs_target, systems
+from regnal.engine.play import Play, needed
+from regnal.engine.question import Choice, Question
+from regnal.events import SystemChosen, Tried
+from regnal.game.rules.hero import offer_numbers, with_owner
+from regnal.game.rules.rolls import consult, dice_for, own_outcomes
+from regnal.text.matching import one_of
+from regnal.text.refusal import Refusal
+from regnal.text.words import listed, one_line, quoted
+
+
+def choose_system(play: Play) -> None:
+    """Choose the rules that /try rolls, such as ironsworn, pbta or d20."""
+    every = systems(play.content)
+    now = f"now {play.state.sheets.system or 'none'}"
+    choices = [Choice(name, system.about) for name, system in every.items()]
+    question = Question("Which rules system?", f"{listed(every, 'or')}.", now, choices=choices)
+    name = play.ask("name", question, lambda it: one_of(every, "system")(it.replace(" ", "-")))
+    play.record(SystemChosen(name))
+    target = " vs N" if needs_target(every[name].roll) else ""
+    play.advise(f"/try STAT{target}; WHAT rolls {every[name].about or every[name].roll}.")
+
+
+class _Attempt(Struct, frozen=True):
+    who: int | None
+    kind: str  # the word for one of the system's other rolls, if any
+    notation: str  # the system's
+    asked: Roll  # its dice are the stat
+
+
+def _system(play: Play) -> System:
+    every, name = systems(play.content), play.state.sheets.system
+    if name not in every:
+        fault = f"No systems.toml has {name} any more" if name else "There is no rules system yet"
+        raise Refusal(f"{fault}; /system chooses one: {listed(every, 'or')}.")
+    return every[name]
+
+
+def _read(play: Play, system: System, who: int | None, typed: str) -> _Attempt:
+    numbers, (first, _, rest) = play.state.sheets.values(who), typed.partition(" ")
+    is_a_name = any(typed.lower().startswith(name.lower()) for name in numbers if " " in name)
+    kind = first.lower() if first.lower() in system.rolls and rest and not is_a_name else ""
+    asked, *others = read_rolls(rest if kind else typed, numbers)
+    if others or asked.label or asked.comparison not in ("", VERSUS):
+        advice = "write it like wits+1 or str vs 15, and put ; before what it is for"
+        raise Refusal(f"{quoted(typed)} is more than a stat; {advice}.")
+    return _Attempt(who, kind, system.notation(kind, asked.dice), asked)
+
+
+def attempt(play: Play) -> None:
+    """Roll your rules system: /try wits+1; Slip past the watch."""
+    system = _system(play)
+
+    def read(typed: str) -> _Attempt:
+        text, hero = needed(one_line(typed)), play.state.sheets.hero
+        return with_owner(play.state, text, hero, lambda who, rest: _read(play, system, who, rest))
+
+    how = "A number on the sheet, or a plain number. It may have +1, adv or dis after it."
+    question = Question("Roll which stat?", how, choices=list(offer_numbers(play.state)))
+    chosen = play.ask("stat", question, read)
+    what = one_line(play.given("what"))
+    consult(play, _tried(play, system, chosen, what, play.state.oracle.last.number + 1))
+
+
+def reroll(play: Play) -> None:
+    last, system = play.state.oracle.last, _system(play)
+    chosen = _read(play, system, next(iter(last.speakers), None), last.what)
+    consult(play, replace(_tried(play, system, chosen, last.label, last.number), again=True))
+
+
+def _target(play: Play, chosen: _Attempt) -> Dice | None:
+    target, name = chosen.asked.target, play.state.sheets.system
+    if target and not needs_target(chosen.notation):
+        raise Refusal(f"{name} rolls against no number; leave out {quoted(f'vs {target}')}.")
+    if target or not needs_target(chosen.notation):
+        return target
+    question = Question("Against what number?", "Next time, put it after the stat: vs 12.")
+    return play.ask("target", question, lambda typed: read_rolls(needed(typed), {})[0].dice)
+
+
+def _tried(play: Play, system: System, chosen: _Attempt, what: str, number: int) -> Tried:
+    stat, target = chosen.asked.dice, _target(play, chosen)
+    roll = system.roll_for(chosen.notation, stat, target)
+    roll = replace(roll, twice=chosen.asked.twice or roll.twice)
+    # The dice go by the line alone, so that undoing to add a forgotten +1 keeps them.
+    [outcome] = own_outcomes(play, [roll]) or [roll.throw(dice_for(play, "try"))]
+    result, remarks = system.judge(roll, outcome, stat)
+    working = outcome.working
+    if not re.search(r"(?i)\bstat\b(?!\))", chosen.notation):  # it is the number of dice
+        working = f"with {stat.throw(dice_for(play, 'try')).shown}, rolled {working}"
+    typed = one_line(
+        f"{chosen.kind} {stat} {chosen.asked.twice} {f'vs {target}' if target else ''}"
+    )
+    dice = *outcome.dice, *outcome.their_dice
+    verdict = result.name, result.grade, tuple(remarks)
+    return Tried(chosen.who, what, typed, number, dice, working, *verdict)
