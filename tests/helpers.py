@@ -30,6 +30,11 @@ WAR = (
     "/faction Lantern Abbey; 1; Control the toll road",
     "/conflict The Fen War; Varn; Reedfolk",
 )
+HERO = (
+    "/hero Teshel; a grave robber",
+    "/sheet Shadow 2, Wits 3, Health 5/5, Momentum 2 (-6 to 10)",
+    "/system ironsworn",
+)
 ARGUING = (*WAR, "/turn Thaw", "/next", "Seize Greyford; 3")
 
 

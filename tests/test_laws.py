@@ -42,7 +42,14 @@ PARTS = {
     "n": ["0", "1", "2"],
     "size": ["0", "4"],
     "cast": ["Korr, Sable green", "Korr red, Élan, Sable"],
-    "what": ["2d6", "twist", "factions", "threads", "characters"],
+    "what": [
+        "2d6",
+        "d6+wits vs 2d10 x %% SECRET7 %%, d8",
+        "twist",
+        "factions",
+        "threads",
+        "characters",
+    ],
     "question": ["likely Rain?", "30% Snow?"],
     "neighbours": ["Tor, Mire", "-Tor", "Korr"],
     "holder": ["Varn", "Reedfolk", "nobody", ""],
@@ -54,12 +61,22 @@ PARTS = {
     "office": ["leader", "heir", "spy"],
     "fate": ["dead", "captive", "free", "wounded", "exiled"],
     "terms": ["peace", "truce 2, pay 1", "give Tor", "alliance", "release Korr", "war on Abbey"],
-    "table": ["twist"],
+    "table": ["twist", "cards"],
+    "shuffle": ["", "shuffle"],
     "format": ["markdown; summary"],
     **dict.fromkeys(["text", "goal", "outcome", "note", "title", "stakes", "date"], TEXTS),
 }
 WHOLE_LINES = {
     "genre": ["/genre stars", "/genre city", "/genre Tor"],
+    "system": ["/system ironsworn", "/system d20", "/system blades", "/system"],
+    "sheet": [
+        "/sheet Wits 2, Health 2/3",
+        "/sheet Varn; Gold 1",
+        "/sheet Korr; Wits 1",
+        "/sheet -Wits",
+    ],
+    "try": ["/try wits+1; x %% SECRET7 %%", "/try Korr wits vs 9; the ford", "/try 2", "/try"],
+    "mark": ["/mark Health -1; x %% SECRET7 %%", "/mark Varn Gold +2, Gold -1", "/mark wits"],
     "saga": ["/saga", "/saga 4"],
     "situation": ["/situation", "/situation peace-offer", "/situation the-great-work"],
     "deadline": ["/deadline Doom; 2; x %% SECRET7 %%", "/deadline Winter; 1; the ford"],
@@ -70,7 +87,9 @@ NOT_ONE_ENTRY = ("/undo", "/session")
 def random_line(rng):
     if rng.random() < 0.5:
         return rng.choice(rng.choice([ANSWERS, ANSWERS, ANSWERS, TEXTS, NAMES]))
-    command = COMMANDS[rng.choice([*COMMANDS, "turn", "next", "cancel", "reroll", "fact", "place"])]
+    command = COMMANDS[
+        rng.choice([*COMMANDS, "turn", "next", "cancel", "reroll", "fact", "place", "try"])
+    ]
     if command.name == "set":
         setting = rng.choice(["own-dice", "carry-over", "free-tokens", "moves"])
         return f"/set {setting} {rng.choice(['on', 'off'])}"
@@ -84,6 +103,8 @@ def random_line(rng):
 def test_reopen_undo_and_retype(seed, tmp_path):
     rng, game = Random(seed), Game(tmp_path, seed=seed)
     game.type(*WAR, "/character Korr; a lieutenant")
+    if seed % 4 < 2:
+        game.type("/hero Sable", "/sheet Wits 1, Health 3/3", "/system pbta")
     if seed % 2:
         game.type("/place Tor; Varn; Mire, Ford", "/take Reedfolk; Mire", "/project Varn; Doom; 3")
         game.type(f"/rival {rng.choice(NAMES[:3])}; {rng.choice(PARTS['temper'])}")

@@ -13,6 +13,7 @@ import typer.main
 
 from regnal.campaign.campaign import Campaign
 from regnal.campaign.history import read_timeline
+from regnal.chance.systems import systems
 from regnal.cli.app import COMMANDS, app
 from regnal.dialogue.commands import GROUPS, LINES
 from regnal.dialogue.dialogue import Dialogue
@@ -35,6 +36,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 PART = re.compile(r"(<!-- generated: ([\w' -]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 SEED = 10  # the stories below suit its dice
 SAGA_SEED = 5
+HERO_SEED = 1
 EVENING = datetime(2026, 3, 2, 19, tzinfo=UTC)
 
 WORLD = [
@@ -62,6 +64,20 @@ FIRST_TURN = {
                  "He is already sitting on the toll chest.", "She demands the key.",
                  "Heron keeps the ford, and charges her to leave."],
 }  # fmt: skip
+HERO = {
+    "a hero": [
+        "/hero Ilsa; the last letter-carrier of the flooded cantons",
+        "/sheet Edge 2, Heart 3, Iron 1, Shadow 1, Wits 2, Health 5/5, Supply 4/5",
+        "/system ironsworn",
+    ],
+    "a scene": [
+        "/go The Steeples",
+        "We tie up to a weathercock. Below us, somebody is ringing the hour.",
+        "/try edge+1; Dive for the belfry door",
+        "/mark Health -2; the cold",
+        "? likely Is the door barred?",
+    ],
+}
 
 
 class Stage:
@@ -105,6 +121,14 @@ def the_world(scratch):
     move = stage.play(["Seize Greyford; 3", "1 2 3", "", ""])
     shown = [each for each in move if not plain(each.parts).startswith("»")]
     return made | {"a move": screen(shown)}
+
+
+def the_hero(scratch):
+    stage = Stage(scratch, HERO_SEED)
+    made = {}
+    for name, lines in HERO.items():
+        made[name] = screen(each for each in stage.play(lines) if not each.terminal)
+    return made
 
 
 def the_saga(scratch):
@@ -183,6 +207,14 @@ def parts(scratch):
         **first_turn(scratch),
         **the_world(scratch),
         **the_saga(scratch),
+        **the_hero(scratch),
+        "systems": table(
+            ["System", "Rolls", "Outcomes"],
+            [
+                [f"`{name}`", capital(it.about), ", ".join(each.name for each in it.outcomes)]
+                for name, it in systems(ContentFiles([])).items()
+            ],
+        ),
         "tempers": table(
             ["Temper", "It"],
             [[f"`{name}`", each.about] for name, each in tempers(ContentFiles([])).tempers.items()],

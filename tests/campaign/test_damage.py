@@ -164,6 +164,11 @@ def test_a_format_4_campaign_opens_whole_and_plays_on(tmp_path):
     assert "So it was." in post and "The Mill is quiet." in post and "Esen's spy" not in post
 
 
+def test_a_format_4_campaign_with_a_hero_opens_whole_at_its_dice(tmp_path):
+    game = opened_whole(tmp_path, "format-4-hero", "Format Four Hero")
+    assert "Ilsa, Hail the ringer: 6 + 3 heart = 9 against 2 and 7" in game.type("6 2 7")
+
+
 @pytest.mark.parametrize(("number", "name"), [(2, "Format Two"), (3, "Format Three")])
 def test_an_old_page_gains_ids_and_its_old_passages_can_still_be_undone(tmp_path, number, name):
     game = opened_whole(tmp_path, f"format-{number}", name)

@@ -81,12 +81,12 @@ def test_a_list_of_66_is_not_a_d66():
         ("600d6+600d4", "1,000"),
         ("d1000001", "1,000,000"),
         ("d" + "9" * 5000, "1,000,000"),
-        ("d1!", "100 explosions"),
+        ("d1!", "for ever"),
         ("1000d2!", "100 explosions"),
         ("d0", "sides"),
         ("2d6kh3", "kept"),
         ("2d6dl2", "dropped"),
-        ("2d6+", "not a dice roll"),
+        ("2d6+", "not a whole roll"),
     ],
 )
 def test_limits(text, cause):

@@ -58,13 +58,13 @@ def test_an_argued_fact_is_mended_behind_its_argument(game):
     assert game.json["facts"][0]["text"] == "heavy horse"
 
 
-def test_a_text_from_an_earlier_session_is_mended_from_now_on(game):
+def test_a_text_from_an_earlier_session_is_mended_there_and_from_now_on(game):
     game.type(*WAR, "/fact Varn; hevy cavalry", "/session")
     first = game.folder.page(1).read_bytes()
-    assert "session-001.md" in game.type("/fix hevy; heavy")
+    assert "in session 1" in game.type("/fix hevy; heavy")
     game.type("/fix cavalry; horse")
     assert game.json["facts"][0]["text"] == game.json["factions"][0]["facts"][0] == "heavy horse"
-    assert game.folder.page(1).read_bytes() == first
+    assert game.folder.page(1).read_bytes() == first.replace(b"hevy cavalry", b"heavy horse")
     assert_whole(game)
 
 
@@ -133,6 +133,6 @@ def test_a_session_that_the_player_has_written_in_stays(game):
 
 def test_fix_never_breaks_into_a_word_of_regnals_own(game):
     game.type("/faction Varn; 2; Rule")
-    assert "is not on this page" in game.refused("/fix ken; x")
+    assert "is on no page" in game.refused("/fix ken; x")
     game.type("/fact Varn; a brokken bridge", "/fix kk; k")
     assert game.journal.endswith("a broken bridge\n")

@@ -39,6 +39,7 @@ PRIVATE_LINES = [
     "/deadline The flood of {who}; 9; {word} drowns",
     "/say Rain %% {word} %% falls.",
     "/fact {who}; rich %%{word}%%",
+    "/try 2; Listen %% for {word} %%",
     "/say > [!secret] It was {word} all along.",
     "/say **GM note:** it was {word} all along.",
 ]
@@ -48,6 +49,7 @@ LINES = [
     *("/say Then {word} comes over the hill. All is still. Nobody speaks of {word} again.",) * 3,
     *("/character {word}; a spy", "/place {word}; {who}", "/thread Where is {word}?"),
     *("? likely Is {word} near?", "/scene At {word}", "/session", "/roll 2d6", "/star", "/star"),
+    *("/try 1; Find {word}", "/go {word}", "/roll d6 for {word}", "/mark Luck -1; from {word}"),
 ]
 
 
@@ -295,6 +297,7 @@ def test_random_play_edits_and_undos(tmp_path, seed):
     game.home.tables.mkdir()
     (game.home.tables / "situations.toml").write_text(SITUATION, encoding="utf-8")
     game.type(*WAR, "/character Korr; a soldier", "/join Korr; Varn", "/rival Reedfolk", "/saga 6")
+    game.type("/hero Sable", "/sheet Luck 50", "/system pbta")
     player = Player(game, rng, out / "obsidian")
     player.decide()
     doings = {player.play: 20, player.play_on: 4, player.undo: 10, player.edit_page: 14}

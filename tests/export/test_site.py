@@ -190,7 +190,7 @@ def test_merged_characters_have_one_page_and_mended_texts_are_mended(game):
     game.type("/fact Ysolde Marr; tall", "/merge Ysolde; Ysolde Marr", "/fix lmps; limps")
     site = site_of(game)
     assert [name for name in site if "characters/" in name] == ["characters/ysolde-marr"]
-    assert "a spy Facts limps (from the start) tall" in words(site["characters/ysolde-marr"])
+    assert "a spy Facts limps (from session 1) tall" in words(site["characters/ysolde-marr"])
 
 
 def feed_ids(game, out, address):

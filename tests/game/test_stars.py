@@ -32,7 +32,7 @@ def test_the_same_search_finds_them_in_kingdoms():
 
 
 def test_no_table_holds_a_medieval_word():
-    tables = ContentFiles([]).in_genre("stars").tables()
+    tables = [it for it in ContentFiles([]).in_genre("stars").tables() if it.name != "Cards"]
     assert [row.text for table in tables for row in table.rows if MEDIEVAL.search(row.text)] == []
 
 

@@ -35,7 +35,7 @@ def test_a_typed_id_is_only_text(game):
 def test_search_fix_and_import_pass_over_ids(game, tmp_path):
     game.type("Rain.")
     (id,) = ID.findall(game.source)
-    assert "is not on this page" in game.refused(f"/fix {id}; x")
+    assert "is on no page" in game.refused(f"/fix {id}; x")
     assert "<!--" not in game.type(f"/search {id}")
     other = Game(tmp_path, "Other")
     shutil.copytree(game.folder.path, tmp_path / "Sessions")

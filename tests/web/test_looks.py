@@ -88,7 +88,7 @@ def screens_of_a_war(tab, device):
     tab.type("/set own-dice on", "/turn Thaw", "The ice leaves the fens. %% Not yet. %%", "/next")
     yield "aim"
     if device is PHONE:
-        tab.tap("Factions")
+        tab.tap("Status")
         yield "factions"
         tab.tap("Map")
         yield "map"
@@ -141,6 +141,20 @@ def screens_of_a_new_campaign(tab, _device):
         tab.type("/cancel")
 
 
+def screens_of_a_hero(tab, _device):
+    begin(tab, "A blank page")
+    tab.tap("Sheet")
+    yield "no hero"
+    tab.tap("Name your hero")
+    tab.type("Teshel", "/sheet Wits 3, Health 5/5, Find the barley before the second frost 0/10")
+    tab.tap("Sheet")
+    yield "no system"
+    tab.tap("ironsworn")
+    yield "a sheet"
+    tab.tap("Roll Wits")
+    yield "a roll"
+
+
 def screens_of_a_realm(tab, device):
     begin(tab, "A rolled realm")
     yield "a realm"
@@ -191,6 +205,7 @@ def screens_of_a_saga(tab, _device):
     [
         screens_of_a_war,
         screens_of_a_saga,
+        screens_of_a_hero,
         pytest.param(screens_of_a_new_campaign, marks=pytest.mark.slow),
         pytest.param(screens_of_a_realm, marks=pytest.mark.slow),
     ],

@@ -51,7 +51,7 @@ def test_shift_enter_completion_and_the_oracle_by_keyboard_alone(sit, game):
     tab.keys("; flat boats\n")
     tab.settle()
     assert "**Reedfolk**: flat boats" in game.journal
-    for key in ("Tab", "Tab", "Enter"):
+    for key in ("Tab", "Tab", "Tab", "Enter"):
         tab.press(key)
     tab.until(lambda: tab.run("() => document.activeElement.id") == "wondering")
     tab.keys("Rain?")

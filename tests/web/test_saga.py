@@ -106,7 +106,7 @@ def test_the_goal_and_the_turn_are_in_sight_on_every_tab(sit, game):
     game.type("/saga")
     faction = game.json["factions"][2]
     tab = sit(f"/mine {faction['name']}", "/turn", device=PHONE)
-    for name in ("Map", "Factions", "People", "Journal"):
+    for name in ("Map", "Status", "People", "Journal"):
         tab.tap(name)
         assert "1 of 12" in tab.text("#aims") and faction["goal"] in tab.text("#aims")
 
@@ -125,7 +125,7 @@ def test_an_offer_is_put_together_from_the_sheet_of_a_faction(sit, game, tmp_pat
     game.type("/saga")
     own, other = (each["name"] for each in game.json["factions"][:2])
     tab = sit(f"/mine {own}", device=PHONE)
-    tab.tap("Factions", other, "Make an offer")
+    tab.tap("Status", other, "Make an offer")
     send = "() => document.querySelector('#enter').getBoundingClientRect().bottom"
     before = tab.run(send)
     tab.tap("Give", "Pay")

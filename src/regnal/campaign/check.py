@@ -28,7 +28,7 @@ class Finding(Struct, frozen=True):
 def findings(folder: Folder) -> Iterator[Finding]:
     """Yields damage and harmless differences. It reads every file, and uses no cache."""
     state, follows, fingerprint = State(), True, ""
-    content = campaign_content(folder.path)
+    content, played = campaign_content(folder.path), _played_pages(folder)[0]
     for number in range(1, folder.last_session() + 1):
         session = None
         try:
@@ -46,7 +46,7 @@ def findings(folder: Folder) -> Iterator[Finding]:
             yield Finding(f"{damage.path} {damage.fault}; {remedy}.")
             follows = False
         fingerprint = session.fingerprint if session else ""
-        yield from _check_page(folder, number, session, state, content)
+        yield from _check_page(folder, number, session, state, content, played.get(number, ""))
     yield from map(Finding, folder.stray_notices())
     if folder.staged_files():
         yield Finding("A line is being saved, or was cut short; the next start finishes it.", False)
@@ -78,7 +78,12 @@ def _which_belong_together(folder: Folder, session: SessionFile) -> str:
 
 
 def _check_page(
-    folder: Folder, number: int, session: SessionFile | None, state: State, content: ContentFiles
+    folder: Folder,
+    number: int,
+    session: SessionFile | None,
+    state: State,
+    content: ContentFiles,
+    played: str,
 ) -> Iterator[Finding]:
     from regnal.campaign.public_page import PublicPage  # these two are slow to import
     from regnal.tables.vocabulary import Vocabulary
@@ -102,20 +107,15 @@ def _check_page(
     if not folder.data_file(number + 1).exists():
         yield from map(Finding, older_data_notice(text, session))
     kept = {each.content for each in paragraphs(text)}
-    played = paragraphs(pages.written_afresh(session.live))
-    if absent := [each for each in played if each.content not in kept]:
+    if absent := [each for each in paragraphs(played) if each.content not in kept]:
         remark = f"{path.name} differs from what was played in {counted(len(absent), 'paragraph')}"
         yield Finding(f"{remark}; if the edits are not yours, see `regnal rebuild`.", False)
 
 
-def rebuild_pages(folder: Folder, out: Path) -> tuple[int, list[Damage]]:
-    """Writes every page whose data can be read. Returns how many, and the damage met."""
-    target, numbers = Folder(out), range(1, folder.last_session() + 1)
-    for number in numbers:
-        if target.page(number).exists():
-            raise Refusal(f"{target.page(number)} already exists; give --out an empty folder.")
+def _played_pages(folder: Folder) -> tuple[dict[int, str], list[Damage]]:
+    """Returns each page as it was played and fixed, and the damage that keeps others unread."""
     damages, texts = [], dict[int, str]()
-    for number in numbers:
+    for number in range(1, folder.last_session() + 1):
         try:
             live = SessionFile.open(folder, number).live
         except Damage as damage:
@@ -125,6 +125,14 @@ def rebuild_pages(folder: Folder, out: Path) -> tuple[int, list[Damage]]:
         for entry in live.values():
             if entry.mend and entry.mend.session in texts:
                 texts[entry.mend.session] = pages.changed(texts[entry.mend.session], entry)
+    return texts, damages
+
+
+def rebuild_pages(folder: Folder, out: Path) -> tuple[int, list[Damage]]:
+    """Writes every page whose data can be read. Returns how many, and the damage met."""
+    target, (texts, damages) = Folder(out), _played_pages(folder)
+    for path in filter(Path.exists, map(target.page, texts)):
+        raise Refusal(f"{path} already exists; give --out an empty folder.")
     with writing(out):
         out.mkdir(parents=True, exist_ok=True)
         for number, text in texts.items():

@@ -42,9 +42,11 @@ class Throw(Struct, frozen=True):
 
     @property
     def shown(self) -> str:
-        if _HAS_ARITHMETIC.search(self.faces):
-            return f"{self.faces} = {signed(self.total)}"
-        return self.faces or signed(self.total)
+        """The working, and the total unless the working is just that."""
+        total = signed(self.total)
+        if self.faces.startswith(f"{total} ") and not _HAS_ARITHMETIC.search(self.faces):
+            return self.faces
+        return f"{self.faces} = {total}" if self.faces else total
 
 
 class Constant(Struct, frozen=True):

@@ -35,11 +35,15 @@ def completions(dialogue: Dialogue, typed: str) -> tuple[int, list[Choice]]:
         choices = ideas
     else:
         choices = _answers(dialogue.question, dialogue.hints)
-    piece = re.split("[;,]", typed)[-1].lstrip(" +-")
-    wanted = comparable(piece)
     # A fact is offered by its number, and found by its words too.
-    words = ((it, f"{it.line} {it.why}" if it.line[:1] == "#" else it.line) for it in choices)
-    found = [choice for choice, text in words if wanted in comparable(text)]
+    words = [(it, f"{it.line} {it.why}" if it.line[:1] == "#" else it.line) for it in choices]
+    last = re.split("[;,]", typed)[-1].lstrip(" +-")
+    # A number may follow other words, as in `/try progress Vow`.
+    is_number = any(each.group == "number" for each, _ in words)
+    for piece in (last, *last.split(" ")[-1:] * is_number):
+        wanted = comparable(piece)
+        if found := [choice for choice, text in words if wanted in comparable(text)]:
+            break
     return len(piece), sorted(found, key=lambda each: not comparable(each.line).startswith(wanted))
 
 

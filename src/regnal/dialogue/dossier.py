@@ -13,7 +13,7 @@ from regnal.events.world import Renamed
 from regnal.game.history import FactionHistory, RolledAction, fact_histories, showdown_histories
 from regnal.game.rules.goal_status import how_near
 from regnal.game.rules.hero import sheet_rows, whereabouts
-from regnal.game.rules.people import first_name, people_named
+from regnal.game.rules.people import first_of
 from regnal.game.rules.showdown import describe
 from regnal.journal.scenes import scenes_with
 from regnal.state.model import SIGN_NAMES, State
@@ -41,8 +41,9 @@ def dossier(history: History, name: str) -> list[Row]:
     routine = [each for each in own if isinstance(each.event, Tried | Went)]
     old = {(each.session, each.entry) for each in routine[:-_MOST_ROUTINE]}
     own = [each for each in own if (each.session, each.entry) not in old]
-    for when, moments in groupby(own, lambda each: each.turn if state.turn else each.session):
-        rows.append(row(strong(timeline.turn_titles[when] if state.turn else f"Session {when}")))
+    has_turns = bool(state.realm.factions)
+    for when, moments in groupby(own, lambda each: each.turn if has_turns else each.session):
+        rows.append(row(strong(timeline.turn_titles[when] if has_turns else f"Session {when}")))
         rows += (row(*moment.summary, indent=2, hang=2) for moment in moments)
     if facts := list(_facts(timeline, past, id)):
         rows += [row(strong("Facts")), *facts]
@@ -56,8 +57,10 @@ def _scenes(history: History, own: list[Moment], id: int) -> Iterator[Row]:
     names = [name for name, _ in roster.named([id])]
     names += (it.event.was for it in own if isinstance(it.event, Renamed) and it.event.was)
     if roster.kind_of(id) == CHARACTER:
-        first = first_name(history.state, id)
-        names += [first] * (people_named(history.state, first, roster.current(CHARACTER)) == [id])
+        others = {
+            word for it in roster.entries if roster.final(it) != id for word in roster[it].split()
+        }
+        names += set(map(first_of, names)) - others
     words = {re.sub("(?i)^the ", "", public(name)) for name in names}
     found = list(islice(scenes_with(history.folder, words), _MOST_SCENES + 1))
     for each in found[:_MOST_SCENES]:
@@ -97,7 +100,7 @@ def _facts(timeline: Timeline, history: FactionHistory, about: int) -> Iterator[
         yield row(fact.text, quiet(remark), indent=2, hang=2)
         origin = f"From turn {fact.turn}" if fact.turn else "From before the first turn"
         source = history.sources.get(id)
-        if timeline.state.turn:
+        if timeline.state.realm.factions:
             yield row(quiet(origin + (f", after {named(source)}" if source else "")), indent=4)
         for action, side in history.argued.get(id, ()):
             use = f"{side} {named(action)} ({verdict(action.success).text})"
@@ -126,11 +129,7 @@ def _in_showdowns(timeline: Timeline, id: int) -> Iterator[Row]:
         winners = [s.winner for s in showdown_histories(timeline) if id in s.cast and s.winner]
         record = f"the final word in {winners.count(id)} of {counted(len(winners), 'showdown')}"
         hand = describe(timeline.state.showdowns.hand(id))
-        if (
-            winners
-            or id in timeline.state.showdowns.hands
-            or id not in timeline.state.sheets.heroes
-        ):
+        if timeline.state.showdowns.hands:
             yield row(f"Record: {record}. " if winners else "", quiet(f"Tokens: {hand}."))
 
 

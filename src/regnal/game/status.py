@@ -34,10 +34,15 @@ def headline(state: State) -> list[str]:
     """Returns the parts of the status bar."""
     tension = [f"tension {state.oracle.tension}"] if state.oracle.tension else []
     where, *rest = _position(state)
-    meters = (it for it in state.sheets.of(state.sheets.hero) if it.limits)
-    sheet = "  ".join(f"{shorten(it.name, 12)} {it.amount}" for it in meters)
+    sheet = "  ".join(map(" ".join, meters(state)))
     showdown = "showdown" if state.showdowns.under_way else ""
     return list(filter(None, (where, sheet, *rest, showdown, *tension)))
+
+
+def meters(state: State) -> list[tuple[str, str]]:
+    """Returns a short name and the amount of each of the hero's numbers that has limits."""
+    own = state.sheets.of(state.sheets.hero)
+    return [(shorten(each.name, 12), each.amount) for each in own if each.limits]
 
 
 def _position(state: State) -> list[str]:

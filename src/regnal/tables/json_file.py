@@ -205,6 +205,8 @@ def _foundry_dice(formula: str) -> Dice:
     """Returns a formula's dice. Foundry writes Regnal's d66 as `1d6*10+1d6`."""
     if re.fullmatch(r"1?d6\*10\+1?d6", re.sub(r"[ ()]", "", formula.lower())):
         return parse_dice("d66")
+    if "x" in formula.lower():
+        raise Refusal(f"Regnal cannot roll {quoted(formula)}, in which x means that dice explode.")
     return parse_dice(_EVEN_D66.sub("0", formula))
 
 
@@ -254,7 +256,8 @@ def _as_placeholder(formula: str) -> str:
     """Returns an inline roll as `{2d6}` or `{d6×10}`, or "" if Regnal cannot roll it."""
     formula = re.sub(r"#.*|\[[^\[\]]*\]", "", formula).strip()  # both only describe it
     formula = _EVEN_D66.sub("0", formula)
-    return f"{{{formula.replace('*', '×')}}}" if is_dice(formula) else ""
+    can_be_rolled = is_dice(formula) and "x" not in formula.lower()  # Foundry's x explodes
+    return f"{{{formula.replace('*', '×')}}}" if can_be_rolled else ""
 
 
 def _inline(found: re.Match[str]) -> str:

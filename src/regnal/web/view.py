@@ -11,12 +11,12 @@ from typing import Any
 
 import msgspec
 from flask import get_template_attribute
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from regnal.dialogue.commands import COMMANDS
 from regnal.dialogue.game import Reply, View
 from regnal.engine.question import Choice
-from regnal.game.status import ESSENTIAL
+from regnal.game.status import ESSENTIAL, meters
 from regnal.state.roster import Roster
 from regnal.storage import disk
 from regnal.text.private import MARK, NOTE, public
@@ -26,6 +26,7 @@ from regnal.web.games import OpenGame, position
 
 _PRIVATE = Markup('<span class="as-private">{}</span>')
 PASSAGES = 50  # of the journal, until earlier ones are asked for
+_MOST_METERS = 6
 _NAMED = ("faction", "character", "place")
 _DRAWN_APART = ("cards", "declared", "saga", "people", "epilogue")  # sections, by their role
 _PLACEHOLDERS = {
@@ -127,15 +128,15 @@ def view_of(game: OpenGame, passages: int = 0) -> dict[str, Any]:
     panels = [section for section in now.sections if section.role not in _DRAWN_APART]
     colours = {each.holder: each.colour for each in now.map.regions} if now.map else {}
     card = question, without_keys(question.aside), roles, colours, _may_cancel(game)
-    sheets = game.history.state.sheets
-    has_meters = any(each.limits for each in sheets.of(sheets.hero))
     return {
         "stamp": stamp_of(game)["stamp"],
         "position": msgspec.to_builtins(position(game)),
         "title": public(now.campaign),
         "names": _names(game.history.state.roster),
         "parts": {
-            "headline": escape(public(" · ".join(now.headline[: 1 + has_meters]))),
+            "headline": part(
+                "headline", now.headline[0], meters(game.history.state)[:_MOST_METERS]
+            ),
             "aims": part("aims", roles, now.sides),
             "question": part("question", *card, template="question.html"),
             "status": part("sections", sorted(panels, key=lambda each: -each.weight)),

@@ -24,7 +24,7 @@ class Record:
     def __init__(self, today: State, first: int) -> None:
         self.subjects = Subjects(today.roster.merged)
         self.war, self.land = War(self.subjects), Land(self.subjects)
-        self._first, self._has_turns = first, today.turn > 0
+        self._first, self._has_turns = first, bool(today.realm.factions)
         self._titles: dict[int, str] = {}
         self._facts: dict[int, tuple[Subject, DatedFact]] = {}
         self._lines: list[tuple[HistoryLine, list[Subject]]] = []

@@ -10,6 +10,7 @@ from regnal import events
 from regnal.chance.table import Content
 from regnal.engine.play import Play, current, needed, warn_if_alike
 from regnal.engine.question import Choice, Question
+from regnal.game.rules.people import people_named
 from regnal.state.model import State
 from regnal.state.roster import CHARACTER, PLACE, SUBJECTS, read_name
 from regnal.state.sheets import Number
@@ -17,7 +18,15 @@ from regnal.text.matching import matches, name_key, pick
 from regnal.text.private import MARK, public
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, heading, quiet, row, strong
-from regnal.text.words import capital, mid_sentence, number_between, one_line, quoted, sentence
+from regnal.text.words import (
+    capital,
+    mid_sentence,
+    number_between,
+    one_line,
+    quoted,
+    sentence,
+    shorten,
+)
 
 MOST_NUMBERS = 100
 LARGEST_NUMBER = 999_999_999
@@ -109,7 +118,9 @@ def offer_numbers(state: State) -> Iterator[Choice]:
     hero = state.sheets.hero
     for who in sorted(state.sheets.numbers, key=lambda id: id != hero):
         owner = "" if who == hero else f"{public(state.roster[who])} "
-        yield from (Choice(owner + each.name, each.amount) for each in state.sheets.of(who))
+        yield from (
+            Choice(owner + each.name, each.amount, group="number") for each in state.sheets.of(who)
+        )
 
 
 def mark(play: Play) -> None:
@@ -167,6 +178,9 @@ def sheet(play: Play) -> None:
     state, roster = play.state, play.state.roster
     name, typed = play.given("who"), play.given("numbers")
     if re.search(r"\d|^-", name) and not matches(name, roster.named(roster.current(*SUBJECTS))):
+        first, _, rest = name.partition(" ")
+        if rest[:1].isalpha() and people_named(state, first, state.sheets.heroes):
+            raise Refusal(f"Put ; after whose sheet it is: /sheet {first}; {shorten(rest)}")
         name, typed = "", f"{name};{typed}"
     who = roster.find(name, *SUBJECTS) if name else state.sheets.hero
     if not who:

@@ -28,7 +28,11 @@ _NEW_TEMPER, _NEW_GOAL = 0.5, 0.3  # the chances that a rival's new leader bring
 
 
 def first_name(state: State, person: int) -> str:
-    words = public(state.roster[person]).split()
+    return first_of(state.roster[person])
+
+
+def first_of(name: str) -> str:
+    words = public(name).split()
     return next((it for it in words if bare_words(it) not in _FORMS_OF_ADDRESS), words[-1])
 
 

@@ -56,11 +56,15 @@ function askOracle(odds) {
 /** Plays a line from a sheet. If it is refused, the sheet stays as it is, with what was typed. */
 function playOnSheet(line, isDone = false) {
   whileBusy(async () => {
-    const focused = document.activeElement.getAttribute("aria-label");
-    if (!(await play(line))) $("#sheet .refusal").textContent = $("#refusal").textContent;
+    const label = document.activeElement.getAttribute("aria-label");
+    const scrolled = $("#sheet .content").scrollTop;
+    if (!(await play(line))) $("#sheet .refusal")?.replaceChildren($("#refusal").textContent);
     else if (isDone) sheet.close();
-    else await reopenSheet();
-    if (sheet.open && focused) $(`#sheet [aria-label="${CSS.escape(focused)}"]`)?.focus();
+    else if (sheet.open) {
+      await reopenSheet();
+      $(`#sheet [aria-label="${CSS.escape(label)}"]`)?.focus();
+      $("#sheet .content").scrollTop = scrolled; // so that the button stays under the finger
+    }
   });
 }
 
