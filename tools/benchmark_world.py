@@ -91,6 +91,18 @@ def large_map(home):
     }
 
 
+def a_heros_lines(home):
+    """Each kind of line takes turns with a line of story."""
+    game = begun(home, "Hero")
+    for line in ("/hero Ilsa", "/sheet Wits 2, Gold 0", "/system ironsworn"):
+        game.send(line)
+    lines = ["/try wits+1; Listen", "/mark Gold +1; a fee", "/roll d6+wits vs 2d10 Listen"]
+    times = [[timed(game, line) for line in ("Rain.", *lines)] for _ in range(200)]
+    story, *others = (median(column) * 1000 for column in zip(*times, strict=True))
+    figures = ", ".join(f"{each:.1f} ms" for each in others)
+    return {"A `/try`, a `/mark` and a labelled `/roll`": f"{figures} (story: {story:.1f} ms)"}
+
+
 def in_launches(home, lines, rounds=25):
     """Returns what the lines cost in a realm of 12, with their own launch, against a launch."""
     if not (home / "realm").exists():
@@ -161,7 +173,7 @@ def main():
         home = Path(scratch)
         sessions = played(home, "Long", 2950), played(home, "Short", 50)
         figures = {"A session's 3,000th line, against its 100th": side_by_side(*sessions, 100)}
-        figures |= large_map(home) | rivals(home) | many_situations(home)
+        figures |= a_heros_lines(home) | large_map(home) | rivals(home) | many_situations(home)
     print("| Measure | Result |\n| --- | --- |")
     for name, result in figures.items():
         print(f"| {name} | {result} |")

@@ -143,6 +143,7 @@ def test_a_result_shows_its_dice_and_how_they_were_read(text, faces, working, ve
         ("d20 disarm the trap", [("d20", "disarm the trap")]),
         ("d20 with advantage vs DC 12", [("d20 adv vs 12", "")]),
         ("d6+wi Ask %% a, d4; b %%", [("d6+wits", "Ask %% a, d4; b %%")]),
+        ("d20+5 DC 15 Secure an Advantage", [("d20+5 vs 15", "Secure an Advantage")]),
         ("d6; 2 guards", [("d6", "2 guards")]),
     ],
 )
@@ -161,6 +162,10 @@ def test_labels(text, expected):
         ("2d6 d8", '"d8" in'),
         ("2d6^2", r'"\^2" in'),
         ("d6!5", '"!5" in'),
+        ("d8+3 slashing + 2d6 sneak", '"2d6" comes after the label'),
+        ("2d6 Persuade +1", r'"\+1" comes after the label'),
+        ("d20+5 stealth adv", '"adv" comes after the label'),
+        ("d20+5 stealth vs 12", '"vs 12" comes after the label'),
         ("2d6>=", "is not a whole roll"),
         ("(2d6+1", r"lacks a \)"),
         ("2d6+1)", r'"\)" in'),

@@ -5,7 +5,7 @@ import pytest
 from icepool import d6, d8, d10, d20, d100
 
 from regnal.chance.notation import read_rolls
-from regnal.chance.systems import systems
+from regnal.chance.systems import measures_of, systems
 from regnal.tables.content import ContentFiles
 from tests.chance.odds import exact_odds, odds_of
 from tests.helpers import ROOT
@@ -65,7 +65,7 @@ def odds_in(system, stat, kind=""):
     roll = system.roll_for(system.notation(kind, stat), stat, target)
 
     def named(dice):
-        result, remarks = system.judge(roll, roll.throw(dice), stat)
+        result, remarks = system.judge(measures_of(roll, roll.throw(dice), stat, target))
         return ", ".join([result.name, *remarks])
 
     return exact_odds(named)
@@ -113,19 +113,21 @@ def test_the_manuals_example(game):
         ("2d8+stat vs", "2d8+stats vs", 'lantern.roll: "stats" is neither'),
         ("2d8+stat vs", "2d8 vs", "needs dice and the word stat"),
         ("2d8+stat vs", "2d8+stat over", '"over target" in "2d8+stat over target"'),
-        ("2d8+stat vs target", "2d8+stat", 'lantern.outcomes: "margin" is neither'),
+        ("2d8+stat vs target", "(stat)d10>=target", "Write cs before the sign"),
         ("2d8+stat", "2d8q+stat", '"q+stat vs target" in'),
         ('grade = "partial"', 'grade = "parital"', "did you mean partial?"),
         ('grade = "partial", ', "", "the key grade is missing"),
         ("margin >= 5", "margn >= 5", '"margn" is neither'),
         ("margin >= 5", "5", "must compare numbers"),
         ("margin >= 5", "margin => 5", '"> 5" in "margin => 5"'),
-        ("margin >= 5", "margin >= 5 or match = 1", '"or match = 1" in'),
+        ("margin >= 5", "margin >= 5 but no match", '"but no match" in'),
         ("margin >= 5", "margin >= -1", '"success" never comes'),
         (', when = "margin >= 0"', "", '"success" needs a when'),
         ('grade = "failure"', 'grade = "failure", when = "margin < 0"', "take out its when"),
         ("match = 1", "doubles = 1", 'lantern.remarks: "doubles" is neither'),
         ('"margin >= 5"', "“margin >= 5”", "curly quote"),
+        ("[lantern]", "```toml\n[lantern]", "line 1 has ```"),
+        ("roll = ", "roll\xa0= ", "line 3 has a no-break space"),
         ("[lantern]", "", "systems.toml"),
     ],
 )
@@ -135,6 +137,25 @@ def test_a_slip_is_named(game, old, new, named):
     refusal = game.refused("/system lantern")
     assert named in refusal
     assert "systems.toml" in refusal
+
+
+@pytest.mark.parametrize(
+    ("roll", "when", "stat", "faces", "outcome"),
+    [
+        ("(stat)d10cs>=target", "successes >= 2", "3 vs 6", "6 7 1", "yes"),
+        ("(stat)d10>=6", "successes >= target", "3 vs 3", "6 7 1", "no"),
+        ("(stat)d10>=6", "margin >= 0", "3 vs 2", "6 7 1", "yes"),
+        ("(stat)d10>=6", "margin >= 0", "1 vs 2", "9", "no"),
+        ("3d6<=stat", "total <= stat-2 or total <= 4", "5", "1 1 2", "yes"),
+        ("3d6<=stat", "successes = 1", "6", "3 3 3", "no"),
+        ("d100<=stat", "total <= stat/2", "45", "23", "no"),
+    ],
+)
+def test_pools_and_rolling_under(game, roll, when, stat, faces, outcome):
+    yes, no = f'name = "yes", grade = "success", when = "{when}"', 'name = "no", grade = "failure"'
+    save(game, f'[own]\nroll = "{roll}"\noutcomes = [{{ {yes} }}, {{ {no} }}]')
+    game.type("/system own", "/set own-dice on", f"/try {stat}", faces)
+    assert game.json["tries"][0]["outcome"] == outcome
 
 
 def test_a_system_whose_file_has_gone_leaves_the_campaign_whole(game):

@@ -20,6 +20,11 @@ def test_the_recap_opens_on_the_hero_and_gives_the_factions_three_lines(game):
     assert set(labels[:-1]) <= {"", "Hero", "Last scene", "Threads", "Factions", "Next"}
 
 
+def test_the_recap_puts_no_words_under_a_scene_that_has_none(game):
+    shown = game.type(*HERO, "/scene One", "We sleep.", "/scene Two", "/recap")
+    assert "Last scene We sleep.\n           Two\n" in shown
+
+
 def test_the_status_bar_shows_the_limited_numbers(game):
     game.type(*HERO)
     assert completion.position(game.dialogue) == "Health 5/5  Momentum 2 · Teshel"

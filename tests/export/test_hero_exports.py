@@ -8,7 +8,13 @@ from tests.helpers import HERO
 
 EVENING = (
     *HERO,
-    *("/go Ul Crossing", "/scene Under the wall", "The drain is dry.", "/set own-dice on"),
+    *(
+        "/go The Inn",
+        "/go Ul Crossing",
+        "/scene Under the wall",
+        "The drain is dry.",
+        "/set own-dice on",
+    ),
     *("/try shadow+1; Slip past the watch", "4 3 9", "/mark Health -1; the grate"),
     *("/roll d20+3 vs 15 Lift it, d8", "12 5"),
 )
@@ -22,6 +28,7 @@ def test_the_site_and_the_vault_have_the_sheet(game, tmp_path):
     assert "Sheet Shadow 2 Wits 3 Health 4/5 Momentum 2 History Session 1" in page
     assert "Slip past the watch" in page
     assert "Here: Teshel" in words(site["places/ul-crossing"])
+    assert "places/the-inn" in site
     game.export("obsidian", tmp_path / "vault")
     note = (tmp_path / "vault" / "Characters" / "Teshel.md").read_text("utf-8")
     assert "**Sheet:** Shadow 2 · Wits 3 · Health 4/5 · Momentum 2" in note

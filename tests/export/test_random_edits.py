@@ -316,4 +316,8 @@ def test_random_play_edits_and_undos(tmp_path, seed):
         assert player.in_vault <= set(MARKED.findall(" ".join(vault)))
         if "took back" not in warnings and "held back" not in warnings:
             own = player.shown() & (player.stories | player.editor.written)
+            for page in player.pages():  # one with nothing but headings is not exported
+                body = re.sub(r"(?s)---.*?\n---", "", visible(page.read_text("utf-8")), count=1)
+                if not re.sub(r"(?m)^#.*", "", body).strip():
+                    own -= set(MARKED.findall(body))
             assert own - player.forbidden() <= set(MARKED.findall(full))

@@ -68,11 +68,16 @@ def test_a_sheet_as_people_type_it(game, typed):
         ("/sheet Luck 1, %% Doom 3 %%", "no %% note"),
         ("/sheet ; " + ", ".join(f"N{n} 1" for n in range(100)), "up to 100 numbers"),
         ("/sheet Nobody", "No faction, character or place matches"),
-        ("/mark Helth -1", 'No number of Teshel matches "Helth"'),
+        ("/mark Helth -1", '"Helth" is no one number of Teshel; try Shadow'),
         ("/mark Health 3", "must end in a change"),
         ("/mark Health -1 the grate", "put ; before why"),
-        ("/mark Nin Health -1", "no number of Nin"),
+        ("/mark Nin Health -1", "no one number of Nin"),
         ("/try wits Slip past", "put ; before"),
+        ("/sheet Cool - 1", "The - in"),
+        ("/sheet Nin: Nerve 4", "/sheet Nin; Nerve 4"),
+        ("/mark Health -1; Wits +1", "second change"),
+        ("/mark Health -d6", "must end in a change"),
+        ("/try d6+wits", "leave out d6"),
         ("/try wyts", '"wyts" is neither'),
         ("/try Nin wits", '"wits" is neither'),
         ("/try wits vs 12", "ironsworn rolls against no number"),
@@ -99,13 +104,21 @@ def test_a_number_stops_at_its_ends_and_says_so(game):
     assert "Teshel, rest: Health 5/5 (+5), at its highest" in game.type("/mark hea + 5; rest")
     assert "Wits 103 (+100)" in game.type("/mark Wits+100")
     game.type("/mark", "Momentum")
-    assert game.question == "Momentum changes by?"
+    assert game.question == "Momentum 2 changes by?"
     game.type("-3", "/sheet Health 2, -Wits")
     assert numbers(game) == {
         "Shadow": (2, None, None),
         "Health": (2, 0, 5),
         "Momentum": (-1, -6, 10),
     }
+
+
+def test_a_label_may_be_given_at_the_question_or_be_all_private(game):
+    game.type(*HERO, "/try", "wits+d4; Listen", "/mark", "Health -1; a fall")
+    assert "**Teshel**, Listen: " in game.journal and "**Teshel**, a fall: " in game.journal
+    game.type("/roll d1 %% why %%", "/mark Health -1; %% why %%")
+    post = game.export("markdown").document
+    assert "◆ d1: **1**" in post and "◆ **Teshel**: **Health 3/5**" in post
 
 
 def test_anyone_can_have_numbers(game):
@@ -232,7 +245,8 @@ def test_a_place_that_a_hero_visits_stays_off_the_map(game):
     assert "not on the map" in game.refused("/take Varn; Inn")
     game.type("/goal Varn; Hold the Eel Inn", "/saga", "/rival Varn", "/meanwhile 3")
     assert "not held by" in game.refused("/offer Varn; Reed; give Inn")
-    game.type("/go Inn", "/place Cellar; ; The Eel Inn")
+    assert "/merge Eel Inn; The Eel Inn" in flat(game.type("/place Eel Inn"))
+    game.type("/undo", "/go Inn", "/place Cellar; ; The Eel Inn")
     [inn] = [each for each in game.json["places"] if "Inn" in each["name"]]
     assert (inn["holder"], inn["neighbours"]) == (None, ["Cellar"])
 

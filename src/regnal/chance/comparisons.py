@@ -91,7 +91,7 @@ class Roll(Struct, frozen=True):
         throw, working = outcome.throw, outcome.working
         successes, against = self._passes(throw, theirs), self._against(theirs)
         verdict = "success" if successes else "failure"
-        if self.counts:
+        if self.counts and len(throw.kept) > 1:
             working += f", each needing {COMPARISONS[self.comparison][1].format(theirs.shown)}"
             verdict = counted(successes, "success", "successes")
         elif self.comparison != VERSUS:
@@ -110,7 +110,8 @@ class Roll(Struct, frozen=True):
 
     def told(self, outcome: Outcome) -> str:
         """Returns the outcome as it stands in a sentence or a table's row."""
-        is_yes_or_no = len(outcome.against) == 1 and not self.counts
+        is_pool = self.counts and any(it.kept > 1 or it.explodes for it in self.dice.terms)
+        is_yes_or_no = len(outcome.against) == 1 and not is_pool
         value = ("success" if outcome.value else "failure") if is_yes_or_no else outcome.value
         return f"{value} {self.label}".strip()
 

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from regnal.chance.comparisons import VERSUS, Roll
 from regnal.chance.dice import FATE, MOST_DICE, MOST_SIDES, Constant, Dice, Term
-from regnal.text.matching import candidates, matches, name_key
-from regnal.text.private import split_outside_notes
+from regnal.text.matching import beginning_with, candidates
+from regnal.text.private import public, split_outside_notes
 from regnal.text.refusal import Refusal
 from regnal.text.words import one_line, quoted, whole_number
 
@@ -28,6 +28,10 @@ _TWICE = r"(?:with |at )?(adv|dis)(?:antage|advantage)?(?!\w)"
 _NO_LABEL = re.compile(
     r"(?i)[-+*/^!<>=≥≤)\[\]\d]|%(?!%)|[a-z]{1,3}\d|(?:k[hl]?|d[hl]|r[ro]?|cs|adv|dis|vs)\b"
     r"|(?:keep|drop) (?:the )?(?:high|low|best|worst)"
+)
+_NOT_IN_A_LABEL = re.compile(
+    r"(?i)(?<!\w)(?:\d*d\d+|[-+−] ?\d+|(?:vs\.?|dc|tn) ?\d+|adv|dis|with (?:dis)?advantage)(?!\w)"
+    r"|[<>]=? ?\d+"
 )
 _EXAMPLES = "try 2d6+1, 4d6kh3, 5d10>=8 or d20+5 vs 15, and put ; before a label"
 
@@ -115,11 +119,14 @@ class _Reader:
         twice = twice or self._take(_TWICE)
         if self.rest and (self._plain[self._at] != " " or _NO_LABEL.match(self.rest)):
             raise self.stuck()
+        if found := _NOT_IN_A_LABEL.search(public(self.rest)):
+            advice = "put the label last, or put ; before it if it is all a label"
+            raise NotUnderstood(f"{quoted(found[0])} comes after the label has begun; {advice}.")
         label = ", ".join(filter(None, (self.rest, *self._labels)))
         return replace(roll, twice=twice[1].lower() if twice else "", label=label)
 
     def _compared(self, dice: Dice) -> Roll:
-        if self._take(r"(?:vs\.?|versus)(?![a-z])(?: (?:dc|tn|ac)(?= ?\d))?"):
+        if self._take(r"(?:vs\.? ?)?(?:dc|tn|ac)(?= ?\d)|(?:vs\.?|versus)(?![a-z])"):
             return Roll(dice, comparison=VERSUS, target=self.sum())
         found = self._take(r"(cs)? ?([<>]=?|[≥≤]|==?)")
         if not found:
@@ -131,8 +138,7 @@ class _Reader:
         # Never for a name: 3d6<=wits must not change its meaning when Wits falls to 6.
         number = whole_number(self._plain[start : self._at])
         is_face = pool and number is not None and number in pool.faces
-        counts = bool(found[1] or (pool and is_face and (pool.kept > 1 or pool.explodes)))
-        return Roll(dice, comparison=sign, target=target, counts=counts)
+        return Roll(dice, comparison=sign, target=target, counts=bool(found[1] or is_face))
 
     def sum(self) -> Dice:
         steps: list[tuple[str, Part]] = []
@@ -185,9 +191,7 @@ class _Reader:
             raise self.stuck()
         typed = self._text[found.start() : found.end()].strip()
         every = [(name, name) for name in self._numbers]
-        meant = matches(
-            typed, (it for it in every if f" {name_key(typed)}" in f" {name_key(it[0])}")
-        )
+        meant = beginning_with(typed, every)
         if len(meant) != 1:
             known = f"try {candidates(meant or every)}" if every else "/sheet sets one"
             fault = (

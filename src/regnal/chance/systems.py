@@ -25,10 +25,11 @@ class Remark(Struct, frozen=True):
     when: str = ""
 
     def holds(self, measures: Numbers) -> bool:
-        tests = [_one_roll(each, measures) for each in re.split("(?i) and ", self.when) if each]
-        if any(each.terms or not each.target for each in tests):
+        either = (re.split("(?i) and ", each) for each in re.split("(?i) or ", self.when))
+        groups = [[_one_roll(each, measures) for each in group if each] for group in either]
+        if any(each.terms or not each.target for group in groups for each in group):
             raise Refusal(f"{quoted(self.when)} must compare numbers, as in: total >= 7.")
-        return all(each.throw(Random(0)).successes for each in tests)
+        return any(all(each.throw(Random(0)).successes for each in group) for group in groups)
 
 
 class Result(Remark, frozen=True, kw_only=True):
@@ -52,15 +53,14 @@ class System(Struct, frozen=True):
         numbers = {"stat": stat} | ({"target": target} if target else {})
         return replace(_one_roll(notation, numbers), most=self.most)
 
-    def judge(self, roll: Roll, outcome: Outcome, stat: Dice) -> tuple[Result, list[str]]:
+    def needs_target(self, notation: str) -> bool:
+        conditions = (each.when for each in (*self.outcomes, *self.remarks))
+        return bool(re.search(r"(?i)\b(?:target|margin)\b", " ".join([notation, *conditions])))
+
+    def judge(self, measures: Numbers) -> tuple[Result, list[str]]:
         """Returns the first of its outcomes that holds, and every remark that does."""
-        measures = _measures(roll, outcome, stat)
         result = next(each for each in self.outcomes if each.holds(measures))
         return result, [each.name for each in self.remarks if each.holds(measures)]
-
-
-def needs_target(notation: str) -> bool:
-    return re.search(r"(?i)\btarget\b", notation) is not None
 
 
 def systems(content: Content) -> dict[str, System]:
@@ -76,15 +76,16 @@ def _one_roll(text: str, numbers: Numbers) -> Roll:
     return roll
 
 
-def _measures(roll: Roll, outcome: Outcome, stat: Dice) -> Numbers:
+def measures_of(roll: Roll, outcome: Outcome, stat: Dice, target: Dice | None) -> Numbers:
     """Returns the numbers that a `when` may name."""
     throw, terms = outcome.throw, roll.dice.terms
     kept = throw.kept or (0,)
     measures = {"total": throw.total, "stat": stat.lowest}
-    if outcome.successes is not None:
-        target = outcome.against[0]
-        measures |= {"successes": outcome.successes, "margin": throw.total - target}
-        measures |= {"target": target}
+    measures |= {} if outcome.successes is None else {"successes": outcome.successes}
+    if target:
+        number = outcome.against[0] if outcome.their_dice and target.terms else target.lowest
+        score = outcome.value if roll.counts else throw.total
+        measures |= {"target": number, "margin": score - number}
     measures |= {"natural": kept[0], "highest": max(kept), "lowest": min(kept)}
     maxed = throw.dice.count(terms[0].faces[-1]) if terms else 0
     return measures | {"maxed": maxed, "ones": throw.dice.count(1), "match": int(outcome.is_match)}
@@ -118,7 +119,9 @@ def _check_roll(name: str, key: str, system: System, notation: str) -> None:
             roll = system.roll_for(notation, stat, target)
             if not roll.terms or (key == "roll" and "stat" not in notation.lower()):
                 raise Refusal(f"{quoted(notation)} needs dice and the word stat, as in: 2d6+stat.")
-            measures, at = _measures(roll, roll.throw(rng), stat), f"{name}.outcomes"
+            if re.search(r"(?i)\)d\d+[!r\d]* ?[<>]=? ?[a-z]", notation):
+                raise Refusal("Write cs before the sign to count dice, or use vs for their total.")
+            measures, at = measures_of(roll, roll.throw(rng), stat, target), f"{name}.outcomes"
             holding = [each for each in system.outcomes if each.holds(measures)]
             at = f"{name}.remarks"
             for each in system.remarks:

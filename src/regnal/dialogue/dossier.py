@@ -12,8 +12,9 @@ from regnal.events.people import fate_of
 from regnal.events.world import Renamed
 from regnal.game.history import FactionHistory, RolledAction, fact_histories, showdown_histories
 from regnal.game.rules.goal_status import how_near
-from regnal.game.rules.hero import sheet_rows, whereabouts
+from regnal.game.rules.hero import whereabouts
 from regnal.game.rules.people import first_of
+from regnal.game.rules.sheets import sheet_rows
 from regnal.game.rules.showdown import describe
 from regnal.journal.scenes import scenes_with
 from regnal.state.model import SIGN_NAMES, State

@@ -80,9 +80,10 @@ def _of_the_hero(history: History) -> list[Section]:
     state = history.state
     by_role = {section.role: section for section in status(state)}
     wrote = _quotation(history, 2 * _LONGEST_QUOTATION)
-    title = [row(strong(state.bookmark.scene))] if state.bookmark.scene else []
+    title = [row(strong(state.bookmark.scene))] if state.section == "scene" else []
     rolled = [row(each.news.text) for each in state.news[-1:] if each.news.kind == TRY]
-    scene = Section("Last scene", [*title, *wrote.rows, *rolled], max(wrote.weight, LEADING))
+    told = [*wrote.rows, *title] if state.bookmark.scene_is_empty else [*title, *wrote.rows]
+    scene = Section("Last scene", [*told, *rolled], max(wrote.weight, LEADING))
     own = ("threads", "clocks", *([] if state.realm.factions else ["people"]))
     sides = (
         it for role in ("conflicts", "factions") if role in by_role for it in by_role[role].rows

@@ -1,7 +1,5 @@
 """Events of heroes, sheets and the player's rules system."""
 
-from msgspec.structs import replace
-
 from regnal.chance.systems import Grade
 from regnal.events.base import Event
 from regnal.events.oracle import Consulted
@@ -11,10 +9,16 @@ from regnal.state.news import News, news
 from regnal.state.roster import PLACE
 from regnal.state.sheets import Number
 from regnal.text.passage import Block, Mechanics, mechanics
+from regnal.text.private import public
 from regnal.text.rows import Parts, Span, plain, strong
-from regnal.text.words import listed, mid_sentence, signed
+from regnal.text.words import listed, signed
 
 TRY = "try"  # the kind of its news
+
+
+def _after_name(label: str) -> str:
+    """Returns the label with its comma, unless it is all private and would leave that alone."""
+    return f", {label}" if public(label) else f" {label}".rstrip()
 
 
 class HeroChosen(Event, frozen=True, tag="hero-chosen"):
@@ -45,8 +49,8 @@ class Went(Event, frozen=True, tag="went"):
     place: Id
 
     def passage(self, state: State) -> list[Block]:
-        place = strong(mid_sentence(state.roster[self.place]))
-        return [mechanics(strong(state.roster[self.character]), " is at ", place, ".")]
+        who, place = strong(state.roster[self.character]), strong(state.roster[self.place])
+        return [mechanics(who, " is at ", place, ".")]
 
     def apply(self, state: State) -> None:
         state.sheets.at[self.character] = self.place
@@ -85,7 +89,7 @@ class Marked(Event, frozen=True, tag="marked"):
         change += f", with {abs(self.lost)} left over" if self.lost else ""
         ends = zip(self.number.limits or (), (", at its lowest", ", at its highest"), strict=False)
         end = dict(ends).get(self.number.value, "")
-        opening = strong(state.roster[self.who]), f", {self.why}: " if self.why else ": "
+        opening = strong(state.roster[self.who]), f"{_after_name(self.why)}: "
         return [mechanics(*opening, strong(str(self.number)), f" ({change}){end}")]
 
     def apply(self, state: State) -> None:
@@ -119,8 +123,9 @@ class Tried(Consulted, frozen=True, tag="tried"):
     remarks: tuple[str, ...] = ()
 
     def words(self, state: State) -> Mechanics:
-        who = [strong(state.roster[self.who]), ", " if self.what else ""] if self.who else []
-        opening = (*who, f"{self.what}: ") if who or self.what else ()
+        opening: Parts = (f"{self.what}{': ' if public(self.what) else ' '}".lstrip(),)
+        if self.who:
+            opening = strong(state.roster[self.who]), f"{_after_name(self.what)}: "
         result = Span(self.result, "strong" if self.grade == "partial" else self.grade)
         remarks = f", with {listed(self.remarks)}" if self.remarks else ""
         return mechanics(*opening, f"{self.working}: ", result, remarks)
@@ -139,7 +144,7 @@ class Tried(Consulted, frozen=True, tag="tried"):
             state.news[:-1] = [each for each in earlier if each.roll != roll]
 
     def summary(self, state: State) -> Parts:
-        return replace(self, again=False).words(state).line if self.what else ()
+        return self.words(state).line if self.what else ()
 
     def news(self, state: State) -> News:
         text = plain(self.words(state).line).replace(f"{self.working}: ", "")

@@ -6,6 +6,7 @@ from regnal.events.base import Event
 from regnal.state.fields import Prose
 from regnal.state.model import LastRoll, State
 from regnal.text.passage import Block, Mechanics, mechanics
+from regnal.text.private import public
 from regnal.text.rows import Parts, plain, strong
 from regnal.text.words import sentence, signed
 
@@ -84,7 +85,7 @@ class Rolled(Consulted, frozen=True, tag="rolled"):
         if self.title:
             roll = "" if self.dice == "d1" else f" ({self.dice}, {faces}{signed(self.total)})"
             return mechanics(f"{self.title}{roll}: ", strong(self.text))
-        opening = f"{self.label}, {self.dice}" if self.label else self.dice
+        opening = f"{self.label}{',' if public(self.label) else ''} {self.dice}".lstrip()
         working = f"{self.working}: " if self.working else faces
         result = strong(self.verdict or signed(self.total))
         items = [each.words(state).line for each in self.others]

@@ -19,6 +19,9 @@ class StoryTold(Event, frozen=True, tag="story-told"):
     def passage(self, state: State) -> list[Block]:
         return [Story(self.text, self.plain)]
 
+    def apply(self, state: State) -> None:
+        state.bookmark.scene_is_empty = False
+
     def news(self, state: State) -> News | None:
         if self.plain:
             return None
@@ -33,6 +36,7 @@ class SceneOpened(Event, frozen=True, tag="scene-opened"):
 
     def apply(self, state: State) -> None:
         state.section, state.bookmark.scene = "scene", self.title
+        state.bookmark.scene_is_empty = True
 
 
 class NoteTaken(Event, frozen=True, tag="note-taken"):

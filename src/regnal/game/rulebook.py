@@ -25,6 +25,7 @@ from regnal.game.rules import (
     people,
     places,
     rolls,
+    sheets,
     showdown,
     story,
     tries,
@@ -73,10 +74,10 @@ def _after_step(play: Play, events: Sequence[Event]) -> None:
 COMMAND_GROUPS = {
     "The hero": [
         Command("hero NAME[; NOTE]", hero.choose_hero),
-        Command("sheet [WHO][; NUMBERS]", hero.sheet, {"who": hero.offer_owners}),
+        Command("sheet [WHO][; NUMBERS]", sheets.sheet, {"who": sheets.offer_owners}),
         Command("system NAME", tries.choose_system),
         Command("try [WHO] STAT[±N] [vs N][; WHAT]", tries.attempt),
-        Command("mark [WHO] NUMBER ±N[; WHY]", hero.mark),
+        Command("mark [WHO] NUMBER ±N[; WHY]", sheets.mark),
         Command("go PLACE", hero.go),
     ],
     "Faction turns": [

@@ -7,7 +7,8 @@ from msgspec import Struct
 from regnal.events import described, pact_terms, result_mark, shown, who_attacks
 from regnal.events.people import fate_of
 from regnal.game.rules.goal_status import how_near, progress
-from regnal.game.rules.hero import sheet_rows, whereabouts
+from regnal.game.rules.hero import whereabouts
+from regnal.game.rules.sheets import sheet_rows
 from regnal.game.rules.showdown import describe, shares
 from regnal.state.model import HEIR, LEADER, RELATIONS, State
 from regnal.state.roster import CHARACTER, FACTION, THREAD

@@ -668,6 +668,7 @@ class Bookmark(Struct):
 
     title: str = ""
     scene: Prose = ""
+    scene_is_empty: bool = False
     reminder: str = ""
     reminder_line: int = 0
 

@@ -89,7 +89,7 @@ def read_data(
 
 
 def _syntax_problem(text: str, error: tomllib.TOMLDecodeError) -> str:
-    """Returns the cause and what to do, naming curly quotes if they are where the TOML broke."""
+    """Returns the cause and what to do, naming any pasted mark that is where the TOML broke."""
     at = re.search(r"\(at line (\d+), column \d+\)$", str(error))  # else at the end of the file
     for number, line in enumerate(text.split("\n"), 1):
         if at and number != int(at[1]):
@@ -97,6 +97,9 @@ def _syntax_problem(text: str, error: tomllib.TOMLDecodeError) -> str:
         if quote := re.search("[“”„‘’‚«»]", _STRING_OR_COMMENT.sub("", line)):
             advice = 'type straight quotes (") around text, and turn off smart quotes'
             return f"(line {number} has a curly quote, {quote[0]}); {advice}."
+        if pasted := re.search("^```|\xa0", line):  # both come of copying from a web page
+            what = "a no-break space; type a plain one" if pasted[0] == "\xa0" else "```; delete it"
+            return f"(line {number} has {what})."
     return f"({error}); mend it."
 
 

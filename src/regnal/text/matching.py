@@ -30,6 +30,11 @@ def matches(typed: str, named: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
     return partial
 
 
+def beginning_with(typed: str, named: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
+    """Returns the same, but only of the names in which a word begins with what was typed."""
+    return matches(typed, (it for it in named if f" {name_key(typed)}" in f" {name_key(it[0])}"))
+
+
 def pick(typed: str, named: Iterable[tuple[str, T]], kind: str, if_none: str = "") -> T:
     """Returns the thing meant, or raises a Refusal that offers the candidates."""
     named = list(named)

@@ -13,7 +13,7 @@ from regnal.dialogue.dossier import dossier
 from regnal.dialogue.game import View
 from regnal.engine.question import Choice
 from regnal.export.formats import DETAILS
-from regnal.game.rules.hero import known_of
+from regnal.game.rules.sheets import known_of
 from regnal.journal.search import search
 from regnal.state.roster import SUBJECTS
 from regnal.text.private import public

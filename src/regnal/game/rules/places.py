@@ -68,7 +68,7 @@ def _make(play: Play, place: PlaceSet) -> None:
     if len(places) == MOST_PLACES:
         raise Refusal(f"A map may have up to {MOST_PLACES} places; /merge makes two one.")
     if place.place == play.state.roster.next_id:
-        warn_if_alike(play, place.name, PLACE, places)
+        warn_if_alike(play, place.name, PLACE, play.state.roster.current(PLACE))
     play.record(place)
 
 

@@ -1,19 +1,17 @@
 """Commands that choose the player's rules system, and roll it."""
 
-import re
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.chance.comparisons import VERSUS, Roll
-from regnal.chance.dice import Dice
+from regnal.chance.dice import Dice, Term
 from regnal.chance.notation import read_rolls
-from regnal.chance.systems import System, needs_target, systems
+from regnal.chance.systems import System, measures_of, systems
 from regnal.engine.play import Play, needed
 from regnal.engine.question import Choice, Question
 from regnal.events import SystemChosen, Tried
-from regnal.game.rules.hero import offer_numbers, with_owner
 from regnal.game.rules.rolls import consult, dice_for, own_outcomes
+from regnal.game.rules.sheets import offer_numbers, with_owner
 from regnal.text.matching import one_of
 from regnal.text.refusal import Refusal
 from regnal.text.words import listed, one_line, quoted
@@ -27,7 +25,7 @@ def choose_system(play: Play) -> None:
     question = Question("Which rules system?", f"{listed(every, 'or')}.", now, choices=choices)
     name = play.ask("name", question, lambda it: one_of(every, "system")(it.replace(" ", "-")))
     play.record(SystemChosen(name))
-    target = " vs N" if needs_target(every[name].roll) else ""
+    target = " vs N" if every[name].needs_target(every[name].roll) else ""
     play.advise(f"/try STAT{target}; WHAT rolls {every[name].about or every[name].roll}.")
 
 
@@ -51,7 +49,7 @@ def _read(play: Play, system: System, who: int | None, typed: str) -> _Attempt:
     is_a_name = any(typed.lower().startswith(name.lower()) for name in numbers if " " in name)
     kind = first.lower() if first.lower() in system.rolls and rest and not is_a_name else ""
     asked, *others = read_rolls(rest if kind else typed, numbers)
-    if others or asked.label or asked.comparison not in ("", VERSUS):
+    if others or (asked.label and ";" not in typed) or asked.comparison not in ("", VERSUS):
         advice = "write it like wits+1 or str vs 15, and put ; before what it is for"
         raise Refusal(f"{quoted(typed)} is more than a stat; {advice}.")
     return _Attempt(who, kind, system.notation(kind, asked.dice), asked)
@@ -65,10 +63,10 @@ def attempt(play: Play) -> None:
         text, hero = needed(one_line(typed)), play.state.sheets.hero
         return with_owner(play.state, text, hero, lambda who, rest: _read(play, system, who, rest))
 
-    how = "A number on the sheet, or a plain number. It may have +1, adv or dis after it."
+    how = "A number on the sheet, or a plain number. As in: wits+1; what it is for"
     question = Question("Roll which stat?", how, choices=list(offer_numbers(play.state)))
     chosen = play.ask("stat", question, read)
-    what = one_line(play.given("what"))
+    what = chosen.asked.label or one_line(play.given("what"))
     consult(play, _tried(play, system, chosen, what, play.state.oracle.last.number + 1))
 
 
@@ -78,29 +76,36 @@ def reroll(play: Play) -> None:
     consult(play, replace(_tried(play, system, chosen, last.label, last.number), again=True))
 
 
-def _target(play: Play, chosen: _Attempt) -> Dice | None:
+def _target(play: Play, system: System, chosen: _Attempt) -> Dice | None:
     target, name = chosen.asked.target, play.state.sheets.system
-    if target and not needs_target(chosen.notation):
-        raise Refusal(f"{name} rolls against no number; leave out {quoted(f'vs {target}')}.")
-    if target or not needs_target(chosen.notation):
-        return target
+    if not system.needs_target(chosen.notation):
+        if target:
+            raise Refusal(f"{name} rolls against no number; leave out {quoted(f'vs {target}')}.")
+        return None
     question = Question("Against what number?", "Next time, put it after the stat: vs 12.")
-    return play.ask("target", question, lambda typed: read_rolls(needed(typed), {})[0].dice)
+    target = target or play.ask("target", question, lambda it: read_rolls(needed(it), {})[0].dice)
+    if target.terms and "vs target" not in chosen.notation.lower():
+        raise Refusal(f"{name} rolls against a number, not against dice.")
+    return target
 
 
 def _tried(play: Play, system: System, chosen: _Attempt, what: str, number: int) -> Tried:
-    stat, target = chosen.asked.dice, _target(play, chosen)
+    stat, notation = chosen.asked.dice, chosen.notation.lower()
+    is_pool = ")d" in notation or "stat" not in notation
+    first = stat.steps[0][1]
+    if (stat.terms and is_pool) or (isinstance(first, Term) and notation.startswith(str(first))):
+        raise Refusal(f"/try rolls the system's dice itself; leave out {stat.terms[0]}.")
+    target = _target(play, system, chosen)
     roll = system.roll_for(chosen.notation, stat, target)
     roll = replace(roll, twice=chosen.asked.twice or roll.twice)
     # The dice go by the line alone, so that undoing to add a forgotten +1 keeps them.
-    [outcome] = own_outcomes(play, [roll]) or [roll.throw(dice_for(play, "try"))]
-    result, remarks = system.judge(roll, outcome, stat)
-    working = outcome.working
-    if not re.search(r"(?i)\bstat\b(?!\))", chosen.notation):  # it is the number of dice
-        working = f"with {stat.throw(dice_for(play, 'try')).shown}, rolled {working}"
-    typed = one_line(
-        f"{chosen.kind} {stat} {chosen.asked.twice} {f'vs {target}' if target else ''}"
+    rng = dice_for(play, "try")
+    [outcome] = own_outcomes(play, [roll]) or [roll.throw(rng)]
+    result, remarks = system.judge(measures_of(roll, outcome, stat, target))
+    working = (
+        f"with {stat.throw(rng).shown}, rolled {outcome.working}" if is_pool else outcome.working
     )
-    dice = *outcome.dice, *outcome.their_dice
-    verdict = result.name, result.grade, tuple(remarks)
-    return Tried(chosen.who, what, typed, number, dice, working, *verdict)
+    working += f", against {target}" if target and "target" not in notation else ""
+    typed = f"{chosen.kind} {stat} {chosen.asked.twice} {f'vs {target}' if target else ''}"
+    dice, verdict = outcome.dice + outcome.their_dice, (result.name, result.grade, tuple(remarks))
+    return Tried(chosen.who, what, one_line(typed), number, dice, working, *verdict)

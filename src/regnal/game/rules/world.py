@@ -17,7 +17,7 @@ from regnal.engine.play import (
     needed,
 )
 from regnal.engine.question import Choice, Hints, Question, numbers
-from regnal.game.rules.hero import read_number_name
+from regnal.game.rules.sheets import read_number_name
 from regnal.game.rules.story import turn_on_moves
 from regnal.state.model import SIGN_NAMES, Clock, Fact, Project, Sign, State
 from regnal.state.roster import (
