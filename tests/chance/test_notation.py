@@ -114,6 +114,7 @@ def test_exact_odds_of_exploding():
     [
         ("(2d6+6)*5", "2 3", "(2 + 3 + 6) × 5 = 55", ""),
         ("d6+cool", "4", "4 − 1 cool = 3", ""),
+        ("d6+sle", "4", "4 + 2 (Sleight of hand) = 6", ""),
         ("3d10>=8", "9 3 0", "9, 3, 10, each needing 8 or more", "2 successes"),
         ("3d6<=10", "3 4 2", "3 + 4 + 2 = 9, needing a total of 10 or less", "success"),
         ("d20+5 vs 15", "10", "10 + 5 = 15 against 15", "success"),

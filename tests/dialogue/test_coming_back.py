@@ -11,9 +11,9 @@ def test_the_recap_opens_on_the_hero_and_gives_the_factions_three_lines(game):
     game.type("/scene Under the wall", "The drain is dry.", "/try wits; Listen")
     lines = game.reopen(days=90).split("\n")[2:]
     labels = [line[:11].strip() for line in lines]
-    assert lines[0] == "Hero       Teshel, at Ul Crossing · a grave robber"
+    assert lines[0] == "Hero       Teshel, at Ul Crossing"
     scene = labels.index("Last scene")
-    assert "Health 5/5" in lines[scene - 1]
+    assert "Health 5/5" in lines[scene - 2] and "a grave robber" in lines[scene - 1]
     told = [line[11:].partition(":")[0] for line in lines[scene : scene + 4]]
     assert told == ["Under the wall", "The drain is dry.", "Teshel, Listen", "Who has Nin?"]
     assert labels[scene + 3 :][: labels.index("Next") - scene - 3][-3:] == ["Factions", "", ""]

@@ -9,7 +9,7 @@ from regnal.importer.run import import_notes
 from regnal.storage.folder import Home
 from regnal.text.passage import without_ids
 from regnal.text.refusal import Refusal
-from tests.helpers import FIXTURES, WAR, regnal
+from tests.helpers import FIXTURES, WAR, Game, regnal
 from tests.importer.helpers import by_name, contents, published
 from tests.links import link
 
@@ -292,3 +292,14 @@ def test_mangled_notes_never_stop_an_import(bring):
     game = bring(notes, private=True)
     document = game.export("markdown", sessions="all").document
     assert "The hull" in document and not set(document) & set("\0\1\2")
+
+
+def test_a_place_that_the_hero_has_visited_is_put_on_the_map(tmp_path):
+    notes = tmp_path / "notes" / "Places"
+    notes.mkdir(parents=True)
+    (notes / "Abbey.md").write_text("---\nborders: Inn\n---\n")
+    (notes / "Inn.md").write_text("A low house.\n")
+    Game(tmp_path).type("/hero Ilsa", "/go Inn")
+    assert regnal(tmp_path, "import", "Test", notes.parent).returncode == 0
+    places = Game(tmp_path).json["places"]
+    assert {it["name"]: it["neighbours"] for it in places} == {"Abbey": ["Inn"], "Inn": ["Abbey"]}

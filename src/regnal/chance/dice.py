@@ -58,7 +58,8 @@ class Constant(Struct, frozen=True):
         return self.value, self.value
 
     def throw(self, _source: Faces) -> Throw:
-        return Throw(self.value, f"{signed(self.value)} {self.name}" if self.name else "")
+        name = f"({self.name})" if " " in self.name else self.name
+        return Throw(self.value, name and f"{signed(self.value)} {name}")
 
     def __str__(self) -> str:
         return self.name or str(self.value)

@@ -201,7 +201,7 @@ class _Reader:
         name, value = meant[0][0], self._numbers[meant[0][0]]
         if isinstance(value, Dice):
             return value
-        return Constant(value, name.lower() if name == name.capitalize() else name)
+        return Constant(value, name.lower() if name.istitle() and " " not in name else name)
 
     def _term(self, count: str, typed_sides: str) -> Term:
         number = _in_range(count, MOST_DICE, "The number of dice")

@@ -97,18 +97,13 @@ def status(state: State) -> list[Section]:
 
 
 def _hero_status(state: State) -> Section:
-    rows = []
+    rows, world = [], state.world
     for id in reversed(state.sheets.heroes):
         about = ", ".join(filter(None, (whereabouts(state, id), fate_of(state, id))))
-        known = (
-            state.world.character(id).note,
-            *(it.text for it in state.world.facts_about([id])[::-1]),
-        )
-        facts = (quiet(f" · {text}") for text in known if text)
-        rows += [
-            row(strong(state.roster[id]), about and f", {about}", *facts),
-            *sheet_rows(state, id),
-        ]
+        rows += [row(strong(state.roster[id]), about and f", {about}"), *sheet_rows(state, id)]
+        facts = (fact.text for fact in reversed(world.facts_about([id])))
+        if known := " · ".join(filter(None, (world.character(id).note, *facts))):
+            rows.append(row(quiet(known)))
     return Section("Hero", rows, weight=HERO_WEIGHT, role="hero")
 
 
