@@ -115,3 +115,11 @@ def test_the_next_export_clears_what_a_killed_one_left(game, tmp_path):
         path.write_text("half")
     game.export("site", site)
     assert list(site.rglob("*.tmp")) == [theirs]
+
+
+def test_an_undone_heading_that_is_saved_back_longer_and_with_no_id_is_withheld(game):
+    game.type("Rain.", "/scene At Morne")
+    stripped = game.journal
+    game.type("/undo")
+    game.save(stripped.replace("At Morne", "At Morne after dark"))
+    assert "Morne" not in game.export("markdown").document

@@ -170,11 +170,11 @@ def test_a_secret_is_in_no_export_until_it_is_revealed(war, tmp_path):
     assert "(secret): a smugglers tunnel" in war.type("Seize Greyford; 3")
     war.type("pays the pirates; +2", "", "", "6", "Done.", "/forget Varn; forged")
     assert len(war.json["actions"][0]["for"]) == 2
-    assert not [
-        word for word in (b"pirates", b"deeds", b"tunnel", b"secret") if word in published()
-    ]
+    before = published()
+    assert not [word for word in (b"pirates", b"deeds", b"tunnel", b"secret") if word in before]
     war.type("/reveal Reed; pirates")
-    assert b"pays the pirates" in published() and b"tunnel" not in published()
+    after = published()
+    assert b"pays the pirates" in after and b"tunnel" not in after
     assert [fact["turn"] for fact in war.json["facts"] if "pirates" in fact["text"]] == [1]
 
 

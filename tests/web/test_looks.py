@@ -205,7 +205,7 @@ def screens_of_a_saga(tab, _device):
     [
         screens_of_a_war,
         screens_of_a_saga,
-        screens_of_a_hero,
+        pytest.param(screens_of_a_hero, marks=pytest.mark.slow),
         pytest.param(screens_of_a_new_campaign, marks=pytest.mark.slow),
         pytest.param(screens_of_a_realm, marks=pytest.mark.slow),
     ],

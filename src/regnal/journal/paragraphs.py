@@ -89,6 +89,8 @@ def is_made_from(found: Key, undone: Key, accounted_for: Set[str], *, loosely: b
         return False
     if not loosely:
         return len(theirs) >= _PHRASE and theirs <= words
+    if found[0] == undone[0] == HEADING and theirs <= words:  # too short for its likeness to count
+        return True
     if found[0] == undone[0] != STORY:  # mechanics share many stock phrases
         return likeness(words, theirs) > max(likeness(words, accounted_for), KEPT_IN_PLACE)
     is_alike = len(words - theirs) <= len(words & theirs)
