@@ -7,7 +7,7 @@ import pytest
 from icepool import d, d4, d6, d8, d10, d20, d100
 
 from regnal.chance.dice import OwnFaces
-from regnal.chance.notation import read_rolls
+from regnal.chance.notation import opens_with_dice, read_rolls
 from regnal.text.refusal import Refusal
 from tests.chance.odds import exact_odds, odds_of
 from tests.helpers import regnal
@@ -192,6 +192,11 @@ def test_labels(text, expected):
 def test_what_is_refused(text, cause):
     with pytest.raises(Refusal, match=cause):
         roll_of(text).throw(Random(1))
+
+
+def test_a_long_row_of_names_is_not_taken_for_dice():
+    assert opens_with_dice("wits + edge + 2d6")
+    assert not opens_with_dice("a+ " * 300)
 
 
 def test_random_text_is_refused_or_reads_back_as_the_same_roll():
