@@ -83,6 +83,7 @@ def test_a_list_of_66_is_not_a_d66():
         ("d" + "9" * 5000, "1,000,000"),
         ("d1!", "for ever"),
         ("1000d2!", "100 explosions"),
+        ("70d2!+70d2!+70d2!", "100 explosions"),
         ("d0", "sides"),
         ("2d6kh3", "kept"),
         ("2d6dl2", "dropped"),

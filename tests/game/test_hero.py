@@ -208,6 +208,13 @@ def test_a_table_whose_name_opens_with_dice_is_still_a_table(game):
     assert "trinkets, d100: " in game.type("/roll d100; trinkets")
 
 
+def test_a_table_whose_name_opens_with_a_long_number_is_a_table(game):
+    game.home.tables.mkdir()
+    (game.home.tables / "20260302 omens.txt").write_text("1-3 a crow\n4-6 a crow again\n")
+    assert "a crow" in game.type("/roll 20260302 omens")
+    assert "number of dice must be from 1" in game.refused("/roll (1-1)d6")
+
+
 def test_cards_are_dealt_once_each_until_a_shuffle(game):
     dealt = {game.type("/draw cards").rpartition(": ")[2] for _ in range(52)}
     assert len(dealt) == 52

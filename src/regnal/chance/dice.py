@@ -103,11 +103,7 @@ class Term(Struct, frozen=True):
                     break
             while self.explodes and chain[-1] == int(self.sides):
                 explosions += 1
-                if explosions > MOST_EXPLOSIONS:
-                    raise Refusal(
-                        f"{self} passes the limit of {MOST_EXPLOSIONS} explosions; "
-                        "roll fewer dice, or dice with more sides."
-                    )
+                _refuse_if_too_many(explosions, self)
                 chain.append(self._face(source))
         best_first = sorted(chains, key=sum, reverse=not self.keeps_lowest)
         kept = chains if self.kept == self.count else best_first[: self.kept]
@@ -189,6 +185,7 @@ class Dice(Struct, frozen=True):
             text += f" {sign.translate(_SHOWN)} {shown}" if text else "−" * (sign == "-") + shown
         kept = tuple(face for each in throws for face in each.kept)
         rolled = tuple(face for each in throws for face in each.dice)
+        _refuse_if_too_many(len(rolled) - sum(term.count for term in self.terms), self)
         return Throw(total, "" if text == signed(total) else text, kept, rolled)
 
     def _bracketed(self, texts: list[str]) -> list[tuple[str, str]]:
@@ -218,6 +215,14 @@ class Dice(Struct, frozen=True):
     def __str__(self) -> str:
         pairs = self._bracketed([str(part) for _, part in self.steps])
         return "".join(sign + text for sign, text in pairs).removeprefix("+")
+
+
+def _refuse_if_too_many(explosions: int, dice: Term | Dice) -> None:
+    if explosions > MOST_EXPLOSIONS:
+        raise Refusal(
+            f"{dice} passes the limit of {MOST_EXPLOSIONS} explosions; "
+            "roll fewer dice, or dice with more sides."
+        )
 
 
 def die(sides: int) -> Dice:

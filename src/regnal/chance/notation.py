@@ -22,7 +22,7 @@ Part = Term | Constant | Dice
 
 _SIGNS = str.maketrans("−–×÷", "--*/")
 _DIE = r"d(\d+|%|f(?![a-z]))"
-_OPENS_WITH_DICE = re.compile(rf"(?i)(?:[-+−( ]|\w++ ?[-+−*×])*\d*{_DIE}")
+_OPENS_WITH_DICE = re.compile(rf"(?i)(?:[-+−( ]|\w++ ?[-+−*×)])*\d*{_DIE}")
 _TWICE = r"(?:with |at )?(adv|dis)(?:antage|advantage)?(?!\w)"
 # After a space these are more likely notation that Regnal lacks than the start of a label.
 _NO_LABEL = re.compile(

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from regnal.chance.comparisons import Roll
 from regnal.chance.dice import Dice, Throw
-from regnal.chance.notation import NotUnderstood, is_dice, opens_with_dice, parse_dice, read_rolls
+from regnal.chance.notation import is_dice, opens_with_dice, parse_dice, read_rolls
 from regnal.chance.table import CELL_SEPARATOR, Content, FollowUp, Table, TableRow
 from regnal.text.matching import matches, pick
 from regnal.text.refusal import Refusal
@@ -68,7 +68,7 @@ def read_request(what: str, content: Content, beside: Table | None = None) -> Re
     what = one_line(what)
     try:
         dice = _dice_request(what, content)
-    except NotUnderstood as fault:
+    except Refusal as fault:
         try:
             return _table_request(what, content, beside)
         except Refusal as refusal:
@@ -82,7 +82,7 @@ def read_request(what: str, content: Content, beside: Table | None = None) -> Re
 def _dice_request(what: str, content: Content) -> Request:
     rolls = read_rolls(what, content.numbers())
     if bare := next((each for each in rolls if not each.terms), None):
-        raise NotUnderstood(f"{quoted(str(bare))} in {quoted(what)} has no dice to roll.")
+        raise Refusal(f"{quoted(str(bare))} in {quoted(what)} has no dice to roll.")
     return Request(rolls[0].dice, rolls=tuple(rolls))
 
 
