@@ -211,7 +211,7 @@ def parts(scratch):
         "systems": table(
             ["System", "Rolls", "Outcomes"],
             [
-                [f"`{name}`", capital(it.about), ", ".join(each.name for each in it.outcomes)]
+                [f"`{name}`", it.about, ", ".join(each.name for each in it.outcomes)]
                 for name, it in systems(ContentFiles([])).items()
             ],
         ),

@@ -205,11 +205,7 @@ class Campaign:
         """Saves a /fix of an earlier session's page, or its undo."""
         with writing(self.folder.path, then="enter the line again"):
             before = path.read_bytes() if path.exists() else b""
-            text, notices = page.decode(path, before), list[str]()
-            if entry.undoes:
-                text, notices = pages.undone(text, session, entry.undoes)
-            else:
-                text = pages.changed(text, entry)
+            text, notices = pages.after(page.decode(path, before), session, entry)
             session.add(entry, lambda: page.changing(path, before, text.encode()))
         self.notices += notices
         self._has_written = True
@@ -234,14 +230,10 @@ class Campaign:
             notices.append(f"{path.name} no longer has a title line, so it is left as it is.")
         undone = session.live[entry.undoes] if entry.undoes else None
         entry = pages.noted(text, len(before or text.encode()), entry, undone)
-        if entry.undoes:
-            text, edits = pages.undone(text, session, entry.undoes)
-            notices += edits
-        else:
-            text = pages.changed(text, entry)
+        text, edits = pages.after(text, session, entry)
         after = text.encode()
         session.add(entry, lambda: page.changing(path, before, after))
-        self.notices += notices
+        self.notices += notices + edits
         return text, len(after)
 
 

@@ -131,8 +131,9 @@ def _played_pages(folder: Folder) -> tuple[dict[int, str], list[Damage]]:
 def rebuild_pages(folder: Folder, out: Path) -> tuple[int, list[Damage]]:
     """Writes every page whose data can be read. Returns how many, and the damage met."""
     target, (texts, damages) = Folder(out), _played_pages(folder)
-    for path in filter(Path.exists, map(target.page, texts)):
-        raise Refusal(f"{path} already exists; give --out an empty folder.")
+    for path in map(target.page, texts):
+        if path.exists():
+            raise Refusal(f"{path} already exists; give --out an empty folder.")
     with writing(out):
         out.mkdir(parents=True, exist_ok=True)
         for number, text in texts.items():

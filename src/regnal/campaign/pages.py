@@ -80,6 +80,11 @@ def changed(text: str, entry: Entry[Event]) -> str:
     return page.with_passage(text, entry.passage)
 
 
+def after(text: str, session: SessionFile, entry: Entry[Event]) -> tuple[str, list[str]]:
+    """Returns the page once the entry or undo is applied, and what to tell the player."""
+    return undone(text, session, entry.undoes) if entry.undoes else (changed(text, entry), [])
+
+
 def undone(text: str, session: SessionFile, number: int) -> tuple[str, list[str]]:
     """Returns the page without what a live entry did to it, and what to tell the player."""
     entry = session.live[number]

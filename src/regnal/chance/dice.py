@@ -42,7 +42,7 @@ class Throw(Struct, frozen=True):
 
     @property
     def shown(self) -> str:
-        """The working, and the total unless the working is just that."""
+        """The working and its total, as in `4 + 2 = 6`. A lone die's total is not repeated."""
         total = signed(self.total)
         if self.faces.startswith(f"{total} ") and not _HAS_ARITHMETIC.search(self.faces):
             return self.faces
@@ -141,7 +141,7 @@ class Dice(Struct, frozen=True):
 
     @property
     def pool(self) -> Term | None:
-        """Its dice, if it is nothing else."""
+        """Its one term, if it has no arithmetic, as with `5d10`."""
         (sign, part), *others = self.steps
         return part if isinstance(part, Term) and sign == "+" and not others else None
 

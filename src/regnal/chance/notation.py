@@ -49,7 +49,7 @@ def parse_dice(text: str, numbers: Numbers | None = None) -> Dice:
     reader = _Reader(one_line(text), numbers or {})
     dice = reader.sum()
     if reader.rest or not dice.terms:
-        raise reader.stuck()
+        raise reader.not_understood()
     _refuse_if_huge([Roll(dice)])
     return dice
 
@@ -104,7 +104,7 @@ class _Reader:
         self._at = found.end() if found else self._at
         return found
 
-    def stuck(self) -> NotUnderstood:
+    def not_understood(self) -> NotUnderstood:
         whole = quoted(self._text)
         if not self._text:
             return NotUnderstood(f"A roll is missing; {_EXAMPLES}.")
@@ -118,7 +118,7 @@ class _Reader:
         roll = self._compared(dice)
         twice = twice or self._take(_TWICE)
         if self.rest and (self._plain[self._at] != " " or _NO_LABEL.match(self.rest)):
-            raise self.stuck()
+            raise self.not_understood()
         if found := _NOT_IN_A_LABEL.search(public(self.rest)):
             advice = "put the label last, or put ; before it if it is all a label"
             raise NotUnderstood(f"{quoted(found[0])} comes after the label has begun; {advice}.")
@@ -177,7 +177,11 @@ class _Reader:
             raise Refusal(f"A roll may have brackets up to {MOST_BRACKETS} deep.")
         inner = self.sum()
         if not self._take(r"\)"):
-            raise self.stuck() if self.rest else NotUnderstood(f"{quoted(self._text)} lacks a ).")
+            raise (
+                self.not_understood()
+                if self.rest
+                else NotUnderstood(f"{quoted(self._text)} lacks a ).")
+            )
         self._depth -= 1
         if not inner.terms and (found := self._take(_DIE, spaced=False)):
             return self._term(str(inner.lowest), found[1])
@@ -188,7 +192,7 @@ class _Reader:
         names = sorted(self._numbers, key=len, reverse=True)
         wholes = "".join(rf"{re.escape(name.translate(_SIGNS))}(?!\w)|" for name in names)
         if not (found := self._take(rf"{wholes}[^\W\d]\w*")):
-            raise self.stuck()
+            raise self.not_understood()
         typed = self._text[found.start() : found.end()].strip()
         every = [(name, name) for name in self._numbers]
         meant = beginning_with(typed, every)
@@ -215,7 +219,7 @@ class _Reader:
             kind = "k" if option[0] in "kd" else option[0]
             if kind in seen or (kind == "!" and digits) or self._at > LONGEST_NOTATION:
                 self._at = found.start()
-                raise self.stuck()
+                raise self.not_understood()
             term, seen = _with_option(term, option, digits), seen + kind.strip("r")
         _refuse_if_endless(term)
         return term

@@ -97,12 +97,13 @@ def _check(every: dict[str, System], _content: Content) -> None:
         if last.when:
             problem = f"the last, {quoted(last.name)}, takes all that is left; take out its when."
             raise DataError(f"{name}.outcomes", problem)
-        for each in (it for it in (*earlier, *system.remarks) if not it.when.strip()):
-            raise DataError(
-                name, f"{quoted(each.name)} needs a when; only the last outcome has none."
-            )
-        for word in (it for it in system.rolls if not it.isalpha()):
-            raise DataError(f"{name}.rolls", f"{quoted(word)} must be one word, of letters.")
+        for each in (*earlier, *system.remarks):
+            if not each.when.strip():
+                problem = f"{quoted(each.name)} needs a when; only the last outcome has none."
+                raise DataError(name, problem)
+        for word in system.rolls:
+            if not word.isalpha():
+                raise DataError(f"{name}.rolls", f"{quoted(word)} must be one word, of letters.")
         others = {f"rolls.{word}": each for word, each in system.rolls.items()}
         for key, notation in {"roll": system.roll, "with_none": system.with_none, **others}.items():
             if notation or key == "roll":

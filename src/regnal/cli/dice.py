@@ -50,7 +50,7 @@ def roll(
     times: Times = 1,
     seed: Seed = None,
     as_json: Annotated[
-        bool, typer.Option("--json", help="An object a line for each roll.")
+        bool, typer.Option("--json", help="Print each roll as one line of JSON.")
     ] = False,
     home: HomeOption = None,
 ) -> None:

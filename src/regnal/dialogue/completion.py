@@ -40,7 +40,7 @@ def completions(dialogue: Dialogue, typed: str) -> tuple[int, list[Choice]]:
     last = re.split("[;,]", typed)[-1].lstrip(" +-")
     # A number may follow other words, as in `/try progress Vow`.
     is_number = any(each.group == "number" for each, _ in words)
-    for piece in (last, *last.split(" ")[-1:] * is_number):
+    for piece in (last, last.rpartition(" ")[2]) if is_number else (last,):
         wanted = comparable(piece)
         if found := [choice for choice, text in words if wanted in comparable(text)]:
             break

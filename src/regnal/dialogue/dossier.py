@@ -5,15 +5,22 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 
 from regnal.campaign.history import History, read_timeline
-from regnal.events import Timeline, described, pact_terms, verdict, who_attacks
-from regnal.events.base import Moment
-from regnal.events.hero import Tried, Went
-from regnal.events.people import fate_of
-from regnal.events.world import Renamed
+from regnal.events import (
+    Moment,
+    Renamed,
+    Timeline,
+    Tried,
+    Went,
+    described,
+    fate_of,
+    pact_terms,
+    verdict,
+    who_attacks,
+)
 from regnal.game.history import FactionHistory, RolledAction, fact_histories, showdown_histories
 from regnal.game.rules.goal_status import how_near
 from regnal.game.rules.hero import whereabouts
-from regnal.game.rules.people import first_of
+from regnal.game.rules.people import first_name_in
 from regnal.game.rules.sheets import sheet_rows
 from regnal.game.rules.showdown import describe
 from regnal.journal.scenes import scenes_with
@@ -61,7 +68,7 @@ def _scenes(history: History, own: list[Moment], id: int) -> Iterator[Row]:
         others = {
             word for it in roster.entries if roster.final(it) != id for word in roster[it].split()
         }
-        names += set(map(first_of, names)) - others
+        names += set(map(first_name_in, names)) - others
     words = {re.sub("(?i)^the ", "", public(name)) for name in names}
     found = list(islice(scenes_with(history.folder, words), _MOST_SCENES + 1))
     for each in found[:_MOST_SCENES]:

@@ -20,7 +20,7 @@ from regnal.text.words import one_line, quoted, shorten
 
 _MECHANICS = re.compile(rf"> [{MECHANICS_MARK}-]|#|{MARK}")
 _ESCAPE = re.compile(r"\\(?=\W|_)")
-Place = tuple[int, int]  # a session, and an entry in it
+EntryKey = tuple[int, int]  # a session's number, and an entry's
 
 
 def fix(game: Game, words: str) -> Reply:
@@ -66,7 +66,7 @@ def _held(history: History) -> list[str]:
 
 def _last_place(
     history: History, old: re.Pattern[str], new: str
-) -> tuple[str, LineEdit | None, Place | None]:
+) -> tuple[str, LineEdit | None, EntryKey | None]:
     """Finds the words. Returns their whole text, the page's line, and the entry that has them."""
 
     def last(value: object) -> str:
@@ -76,7 +76,7 @@ def _last_place(
         return half_given, None, None
     held, now = [text for text in _held(history) if old.search(text)], history.session
     mend = _on_page(history, old, new)
-    events: dict[Place, list[object]] = {}
+    events: dict[EntryKey, list[object]] = {}
     sessions = {now.number: now}
     if mend and mend.session:
         sessions[mend.session] = SessionFile.open(history.folder, mend.session)
@@ -114,7 +114,8 @@ def _on_page(history: History, old: re.Pattern[str], new: str) -> LineEdit | Non
                 as_story = passage([Story(new)]).split("\n")[0]
                 as_mechanics = passage([mechanics(new)]).removeprefix(f"> {MECHANICS_MARK} ")
                 words = as_mechanics if _MECHANICS.match(line) else as_story
-                return LineEdit(number, line, _replaced(old, line, words), session % last)
+                earlier = session if session < last else 0
+                return LineEdit(number, line, _replaced(old, line, words), earlier)
     return None
 
 
@@ -127,7 +128,7 @@ def _replaced(old: re.Pattern[str], text: str, new: str) -> str:
     return text
 
 
-def _mending(history: History, old: str, new: str, place: Place | None) -> TextFixed:
+def _mending(history: History, old: str, new: str, place: EntryKey | None) -> TextFixed:
     """Returns the event for a fix. If play still uses the text, its first entry is fixed too."""
     entries = {place} if place else set()
     owners = [about for about, it, field in history.state.texts() if getattr(it, field) == old]

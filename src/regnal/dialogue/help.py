@@ -7,21 +7,23 @@ def useful_now(state: State) -> list[str]:
     """Returns the names of the commands most likely to be wanted, the likeliest first."""
     sheets, realm = state.sheets, state.realm
     with_hero = ["try" if sheets.system else "system", "mark", "sheet"] if sheets.hero else []
+    board = ["map"] if state.board.places else []
     if state.showdowns.under_way:
         names = ["reroll", "say", "ask", "bennie", "cancel"]
     elif state.action_at_hand:
         names = ["facts", "ask", "reroll", "fact", "say", "cancel", *with_hero[:1]]
     elif realm.in_turn and realm.turn.phase != "scenes":
-        names = ["suggest", "status", *["map"] * bool(state.board.places), "give", "ask", "say"]
+        names = ["suggest", "status", *board, "give", "ask", "say"]
     elif realm.in_turn:
         names = ["next", *with_hero, "scene", "ask", "showdown", "fact"]
     elif realm.factions:
-        rivals = ["meanwhile", "offer" if state.own_factions else "mine"] * state.has_rivalry
-        board = ["map"] * bool(state.board.places)
+        side = "offer" if state.own_factions else "mine"
+        rivals = ["meanwhile", side] if state.has_rivalry else []
         names = [*with_hero, "turn", *rivals, *board, "scene", "ask", "status", "export"]
     elif sheets.hero:
         names = [*with_hero, "go", "scene", "ask", "roll", "thread", "fact", "export"]
     else:
         names = ["hero", "turn", "saga", "showdown", "ask", "roll", "scene"]
-    is_asking = state.stack and not realm.in_turn
-    return list(dict.fromkeys([*["cancel"] * bool(is_asking), *names, "undo", "quit"]))
+    if state.stack and not realm.in_turn:  # a command is waiting for one of its parts
+        names.insert(0, "cancel")
+    return list(dict.fromkeys([*names, "undo", "quit"]))

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from regnal.campaign.history import History
 from regnal.dialogue.game import Recap
 from regnal.engine.question import Question
-from regnal.events.hero import TRY
+from regnal.events import TRY
 from regnal.game.status import ESSENTIAL, LEADING, Section, headline, status
 from regnal.journal.search import last_words
 from regnal.state.model import State

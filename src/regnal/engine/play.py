@@ -49,16 +49,16 @@ class Usage(Struct, frozen=True):
 
     @property
     def parts(self) -> list[str]:
-        return _part_names(self._parts_typed.removeprefix(self.name))
+        return _part_names(self.form.removeprefix(self.name))
 
     @property
     def optional(self) -> list[str]:
-        return _part_names(self._parts_typed.partition("[")[2])
+        return _part_names(self.form.partition("[")[2])
 
     @property
-    def _parts_typed(self) -> str:
-        """The usage without the words that share a part with others, as in `[WHO] STAT[±N]`."""
-        return re.sub(r"\[WHO\] |\[?±N\]?| \[vs N\]", "", self.usage)
+    def form(self) -> str:
+        """The usage with one word for each part, which is the part's name."""
+        return self.usage
 
 
 def _part_names(usage: str) -> list[str]:
@@ -70,6 +70,11 @@ class Command(Usage, frozen=True):
 
     step: Step
     offers: Mapping[str, Completions] = {}  # for Tab, in a part that is never asked for
+    read_as: str = ""  # its form, if the usage has several words for one part
+
+    @property
+    def form(self) -> str:
+        return self.read_as or self.usage
 
 
 class Procedure(Struct, frozen=True):

@@ -17,7 +17,7 @@ TRY = "try"  # the kind of its news
 
 
 def _after_name(label: str) -> str:
-    """Returns the label with its comma, unless it is all private and would leave that alone."""
+    """Returns the label after a comma. One that is all private gets none, as exports drop it."""
     return f", {label}" if public(label) else f" {label}".rstrip()
 
 

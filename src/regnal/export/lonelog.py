@@ -19,6 +19,7 @@ from regnal.game.rules.arguments import TARGET
 from regnal.journal.markdown import yaml_text
 from regnal.state.model import State
 from regnal.state.roster import CHARACTER, CLOCK, CONFLICT, FACTION, PLACE, PROJECT, THREAD, Roster
+from regnal.state.sheets import Number
 from regnal.text.words import capital, sentence
 
 _IN_PARENTHESES = str.maketrans("()", "‹›")
@@ -129,6 +130,9 @@ class Notation:
             self._name(id, told, state)
             return self.tags.tag(id, *values)
 
+        def value_of(number: Number) -> str:
+            return said(str(number)).replace("−", "-")
+
         def holder(id: int | None) -> str:
             name = said(state.roster[id]) if id else "nobody"
             return f"holder:{name}" if name else ""
@@ -170,11 +174,9 @@ class Notation:
                 return tag(event.character)
             case events.NumbersSet():
                 gone = (f"-{said(each.name)}:" for each in event.removed if said(each.name))
-                return tag(
-                    event.who, *gone, *(said(str(each)).replace("−", "-") for each in event.numbers)
-                )
+                return tag(event.who, *gone, *map(value_of, event.numbers))
             case events.Marked():
-                return tag(event.who, said(str(event.number)).replace("−", "-"))
+                return tag(event.who, value_of(event.number))
             case events.ProjectSet() if self._name(event.project, told, state):
                 return self.tags.progress(event.project, event.now.filled, event.now.size)
             case events.ClockSet() if self._name(event.clock, told, state):

@@ -76,8 +76,8 @@ COMMAND_GROUPS = {
         Command("hero NAME[; NOTE]", hero.choose_hero),
         Command("sheet [WHO][; NUMBERS]", sheets.sheet, {"who": sheets.offer_owners}),
         Command("system NAME", tries.choose_system),
-        Command("try [WHO] STAT[±N] [vs N][; WHAT]", tries.attempt),
-        Command("mark [WHO] NUMBER ±N[; WHY]", sheets.mark),
+        Command("try [WHO] STAT[±N] [vs N][; WHAT]", tries.attempt, read_as="try STAT[; WHAT]"),
+        Command("mark [WHO] NUMBER ±N[; WHY]", sheets.mark, read_as="mark NUMBER[; WHY]"),
         Command("go PLACE", hero.go),
     ],
     "Faction turns": [

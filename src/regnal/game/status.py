@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from regnal.events import described, pact_terms, result_mark, shown, who_attacks
-from regnal.events.people import fate_of
+from regnal.events import described, fate_of, pact_terms, result_mark, shown, who_attacks
 from regnal.game.rules.goal_status import how_near, progress
 from regnal.game.rules.hero import whereabouts
 from regnal.game.rules.sheets import sheet_rows

@@ -649,7 +649,7 @@ class LastRoll(Struct, frozen=True):
 
     kind: Literal["ask", "roll", "talk", "try"] = "ask"
     what: str = ""
-    speakers: tuple[int, ...] = ()
+    speakers: tuple[int, ...] = ()  # or who made a /try
     line: int = -1
     number: int = 0  # rerolls apart
     odds: str = ""

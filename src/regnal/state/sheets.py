@@ -15,14 +15,13 @@ class Number(Struct, omit_defaults=True):
 
     @property
     def amount(self) -> str:
-        is_fraction = self.limits and self.limits[0] == 0
-        return (
-            f"{self.value}/{self.limits[1]}" if self.limits and is_fraction else signed(self.value)
-        )
+        if self.limits and self.limits[0] == 0:
+            return f"{self.value}/{self.limits[1]}"
+        return signed(self.value)
 
     @property
     def span(self) -> str:
-        """Its limits in brackets, unless its amount says them."""
+        """Its limits in brackets, unless they begin at 0 and so are shown as `3/5`."""
         low, high = self.limits or (0, 0)
         return f" ({signed(low)} to {signed(high)})" if low else ""
 

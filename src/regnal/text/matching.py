@@ -23,15 +23,21 @@ def matches(typed: str, named: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
     wanted = name_key(typed)
     partial = [pair for pair in named if wanted and wanted in name_key(pair[0])]
     exact = [pair for pair in partial if name_key(pair[0]) == wanted][:1]
-    as_word = [pair for pair in partial if f" {wanted} " in f" {name_key(pair[0])} "]
+    as_word = with_words(typed, partial)
     for found in (exact, as_word, partial):  # `Varn` is House Varn, though there is a Varnhold
         if found and all(thing == found[0][1] for _, thing in found):  # one may have an alias
             return found[:1]
     return partial
 
 
+def with_words(typed: str, named: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
+    """Returns those whose name has what was typed as whole words."""
+    words = f" {name_key(typed)} "
+    return [pair for pair in named if words in f" {name_key(pair[0])} "]
+
+
 def beginning_with(typed: str, named: Iterable[tuple[str, T]]) -> list[tuple[str, T]]:
-    """Returns the same, but only of the names in which a word begins with what was typed."""
+    """Returns the matches among the names that have a word beginning with what was typed."""
     return matches(typed, (it for it in named if f" {name_key(typed)}" in f" {name_key(it[0])}"))
 
 

@@ -13,7 +13,7 @@ from regnal.dialogue.dossier import dossier
 from regnal.dialogue.game import View
 from regnal.engine.question import Choice
 from regnal.export.formats import DETAILS
-from regnal.game.rules.sheets import known_of
+from regnal.game.rules.sheets import description_rows
 from regnal.journal.search import search
 from regnal.state.roster import SUBJECTS
 from regnal.text.private import public
@@ -91,7 +91,7 @@ def _hero(game: OpenGame, name: str) -> Details:
     who = state.roster.whole(name, *SUBJECTS) or state.sheets.hero
     return {
         "name": public(state.roster[who]) if who else "",
-        "rows": list(known_of(state, who)) if who else [],
+        "rows": list(description_rows(state, who)) if who else [],
         "numbers": state.sheets.of(who),
         "others": [public(state.roster[id]) for id in state.sheets.heroes if id != who],
         "systems": every,

@@ -36,7 +36,7 @@ class Record:
         return self._titles.get(number, f"Turn {number}") if number else "At the start"
 
     def by_turn(self, lines: Iterable[HistoryLine]) -> list[tuple[str, list[HistoryLine]]]:
-        """Returns the lines under each turn's title or, if no turn was played, each session's."""
+        """Groups the lines by turn, with titles. A campaign with no factions goes by session."""
         if self._has_turns:
             runs = groupby(lines, lambda line: self.turn_title(line.turn))
         else:

@@ -5,7 +5,7 @@ from regnal.engine.play import Play, current, warn_if_alike
 from regnal.engine.question import Question
 from regnal.state.model import State
 from regnal.state.roster import CHARACTER, PLACE, read_name
-from regnal.text.matching import name_key
+from regnal.text.matching import pick, with_words
 from regnal.text.refusal import Refusal
 from regnal.text.words import mid_sentence, one_line
 
@@ -16,9 +16,8 @@ def _ask_known_or_new(play: Play, part: str, text: str, kind: str) -> tuple[int 
     """Asks for a name. A known thing is meant by its whole name, or by whole words of it."""
     roster = play.state.roster
     name = play.ask(part, Question(text, choices=current(play, kind)), read_name)
-    words = f" {name_key(name)} "
-    among = {id for it, id in roster.named(roster.current(kind)) if words in f" {name_key(it)} "}
-    known = roster.whole(name, kind) or (roster.find_among(name, among, kind) if among else None)
+    among = with_words(name, roster.named(roster.current(kind)))
+    known = roster.whole(name, kind) or (pick(name, among, kind) if among else None)
     if not known:
         warn_if_alike(play, name, kind, roster.current(kind))
     return known, name

@@ -11,7 +11,7 @@ from regnal.engine.question import Choice, Question
 from regnal.game.rules.content import saga_words, tempers, wording
 from regnal.state.model import FATES, HEIR, LEADER, State
 from regnal.state.roster import CHARACTER, FACTION
-from regnal.text.matching import bare_words, name_key, one_of, pick
+from regnal.text.matching import bare_words, name_key, one_of, pick, with_words
 from regnal.text.private import public
 from regnal.text.refusal import Refusal
 from regnal.text.words import filled, mid_sentence, one_line, quoted
@@ -28,10 +28,10 @@ _NEW_TEMPER, _NEW_GOAL = 0.5, 0.3  # the chances that a rival's new leader bring
 
 
 def first_name(state: State, person: int) -> str:
-    return first_of(state.roster[person])
+    return first_name_in(state.roster[person])
 
 
-def first_of(name: str) -> str:
+def first_name_in(name: str) -> str:
     words = public(name).split()
     return next((it for it in words if bare_words(it) not in _FORMS_OF_ADDRESS), words[-1])
 
@@ -63,7 +63,7 @@ def note_character(play: Play) -> None:
     note = play.ask("note", Question(f"Who is {name}?", SKIPS, choices=SKIP), one_line)
     side, office = one_line(play.given("faction")), play.given("office")
     factions = roster.named(state.current_factions)
-    named = [pair for pair in factions if f" {name_key(side)} " in f" {name_key(pair[0])} "]
+    named = with_words(side, factions)
     if side and not named:  # a note may have a ; of its own
         note, office = "; ".join(filter(None, (note, side, one_line(office)))), ""
         if factions:

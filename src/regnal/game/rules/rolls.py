@@ -30,12 +30,13 @@ _USUAL = ("off", "regnal", "built-in", "builtin", "default", "none")
 _BEAT = ("stance", "topic", "offer", "demand", "stance")
 
 
-def dice_for(play: Play, what: str) -> Random:
+def random_for(play: Play, what: str) -> Random:
     """Returns the dice for this line. After an undo, only the very same words roll the same."""
     return play.random(f"line {play.state.lines + 1}: {what[:200]}")
 
 
-def consult(play: Play, event: Consulted) -> None:
+def record_roll(play: Play, event: Consulted) -> None:
+    """Records a roll. While an action is being argued, the roll joins that action's passage."""
     action = play.state.action_at_hand
     play.record(replace(event, action=action.id) if action and action.die is None else event)
 
@@ -67,12 +68,12 @@ def offer_odds(state: State, content: Content) -> Iterator[Choice]:
 
 def ask(play: Play) -> None:
     """Ask the oracle, odds first; ? is short for it."""
-    consult(play, _asked(play, _oracle(play.state, play.content).read(play.given("question"))))
+    record_roll(play, _asked(play, _oracle(play.state, play.content).read(play.given("question"))))
 
 
 def _asked(play: Play, query: Query) -> OracleAsked:
     own = _own_throw(play, query.request, query.question or "the oracle")
-    return query.answered(play.content, dice_for(play, f"{query.odds} {query.question}"), own)
+    return query.answered(play.content, random_for(play, f"{query.odds} {query.question}"), own)
 
 
 def _oracles(content: Content) -> Iterator[Choice]:
@@ -112,12 +113,12 @@ def choose_oracle(play: Play) -> None:
 
 def draw_event(play: Play) -> None:
     """Draw an event that names your own factions, people, places or threads."""
-    consult(play, _event(play))
+    record_roll(play, _event(play))
 
 
 def _event(play: Play) -> Rolled:
     """Rolls an event. It never asks for the player's die, since some rows are left out."""
-    return rolled(_EVENT, incidents(play), play.content, dice_for(play, _EVENT), None)
+    return rolled(_EVENT, incidents(play), play.content, random_for(play, _EVENT), None)
 
 
 def _tables(content: Content) -> Iterator[Choice]:
@@ -133,7 +134,7 @@ def roll_on(play: Play) -> None:
     hints = Hints(lambda: _tables(play.content))
     request = play.ask("what", question, lambda typed: _request(play, needed(typed)), hints)
     what = one_line(play.kept("what", ""))
-    consult(play, _rolled(play, what, request))
+    record_roll(play, _rolled(play, what, request))
 
 
 def draw_from(play: Play) -> None:
@@ -156,7 +157,7 @@ def draw_from(play: Play) -> None:
     for each in rows:  # by their words, so that a row added to the file shifts nothing
         drawn[request.text_of(each)] -= 1
         left += [each] if drawn[request.text_of(each)] < 0 else []
-    rng, is_fresh = dice_for(play, f"draw {what}"), shuffles or not left
+    rng, is_fresh = random_for(play, f"draw {what}"), shuffles or not left
     left = left or rows
     weights = [each.high - each.low + 1 if each.high - each.low < 1000 else 1 for each in left]
     chosen = rng.choices(left, weights)[0]
@@ -176,12 +177,12 @@ def _rolled(play: Play, what: str, request: Request) -> Rolled:
         # A label is left out, so that undoing to mend one keeps the dice.
         name = ", ".join(map(str, rolls)) if any(each.label for each in rolls) else what
         own_dice = _own_total(play, request) if _is_a_sum(rolls) else own_outcomes(play, rolls)
-        rng = dice_for(play, name)
+        rng = random_for(play, name)
         return dice_rolled(what, rolls, own_dice or [each.throw(rng) for each in rolls])
     own = _own_throw(play, request, request.title)
     if request.table:
         play.rows += map(warning, request.table.warnings[:3])
-    return rolled(what, request, play.content, dice_for(play, what), own)
+    return rolled(what, request, play.content, random_for(play, what), own)
 
 
 def _is_a_sum(rolls: Sequence[Roll]) -> bool:
@@ -239,11 +240,11 @@ def talk(play: Play) -> None:
             raise Refusal(f"{play.state.roster[id]} is dead; name someone else.")
     if speaker == listener:
         raise Refusal("A conversation takes two; name someone else to speak to.")
-    consult(play, _talked(play, speaker, listener))
+    record_roll(play, _talked(play, speaker, listener))
 
 
 def _talked(play: Play, speaker: int, listener: int) -> Talked:
-    rng = dice_for(play, f"talk {speaker} {listener}")
+    rng = random_for(play, f"talk {speaker} {listener}")
     parts = (roll_named(f"Conversation {part}", play.content, rng) for part in _BEAT)
     stance, topic, offer, demand, reception = parts
     talked = Talked(speaker, listener, stance, topic, offer, demand, reception)
@@ -263,7 +264,7 @@ def reroll(play: Play) -> None:
         event = _talked(play, *last.speakers)
     else:
         event = _rolled(play, last.what, _request(play, last.what))
-    consult(play, replace(event, again=True))
+    record_roll(play, replace(event, again=True))
 
 
 def subjects(play: Play, speaker: int, listener: int, rng: Random) -> dict[str, str]:

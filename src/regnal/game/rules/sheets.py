@@ -45,14 +45,14 @@ T = TypeVar("T")
 def with_owner(
     state: State, typed: str, usual: int | None, read: Callable[[int | None, str], T]
 ) -> T:
-    """Reads `[WHO] REST`, with `usual` for WHO if all of it makes sense as REST."""
+    """Calls `read` with an owner and the text. If `usual` fails, the first words name the owner."""
     try:
         return read(usual, typed)
     except Refusal as refusal:
         fault = refusal
-    words = typed.split(" ", _LONGEST_OWNER)
+    words, subjects = typed.split(" ", _LONGEST_OWNER), _subjects(state)
     for size in range(1, len(words)):
-        owners = beginning_with(" ".join(words[:size]), _subjects(state))
+        owners = beginning_with(" ".join(words[:size]), subjects)
         if len(owners) == 1:
             try:
                 return read(owners[0][1], " ".join(words[size:]))
@@ -70,9 +70,11 @@ def find_number(state: State, who: int | None, typed: str) -> Number:
         raise Refusal(f"Name whose number it is. {NO_HERO}")
     named = [(each.name, each) for each in state.sheets.of(who)]
     found = beginning_with(typed, named)
-    if len(found) != 1:
-        advice = f"try {candidates(found or named)}" if named else "/sheet adds one"
-        raise Refusal(f"{quoted(typed)} is no one number of {state.roster[who]}; {advice}.")
+    if len(found) > 1:
+        raise Refusal(f"{quoted(typed)} could be {candidates(found)}; type more of the name.")
+    if not found:
+        advice = f"try {candidates(named)}" if named else "/sheet adds it"
+        raise Refusal(f"{quoted(typed)} is not on the sheet of {state.roster[who]}; {advice}.")
     return found[0][1]
 
 
@@ -154,7 +156,7 @@ def sheet(play: Play) -> None:
         if replaced := [str(it) for it in before if it.id in (new.id for new in event.numbers)]:
             play.tell(f"Before: {', '.join(replaced)}.")
         return
-    play.rows += [heading(roster[who]), *sheet_rows(state, who), *known_of(state, who)]
+    play.rows += [heading(roster[who]), *sheet_rows(state, who), *description_rows(state, who)]
     if not state.sheets.of(who):
         play.advise(f"No numbers yet; as in: /sheet {public(roster[who])}; Wits 3, Health 5/5")
 
@@ -219,7 +221,8 @@ def sheet_rows(state: State, who: int) -> list[Row]:
     return rows
 
 
-def known_of(state: State, who: int) -> Iterator[Row]:
+def description_rows(state: State, who: int) -> Iterator[Row]:
+    """Yields the rest of a sheet: who and where they are, their facts, ties and standing."""
     roster, person = state.roster, state.world.character(who)
     about = [person.note, whereabouts(state, who), events.fate_of(state, who)]
     if person.faction:

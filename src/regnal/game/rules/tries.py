@@ -10,7 +10,7 @@ from regnal.chance.systems import System, measures_of, systems
 from regnal.engine.play import Play, needed
 from regnal.engine.question import Choice, Question
 from regnal.events import SystemChosen, Tried
-from regnal.game.rules.rolls import consult, dice_for, own_outcomes
+from regnal.game.rules.rolls import own_outcomes, random_for, record_roll
 from regnal.game.rules.sheets import offer_numbers, with_owner
 from regnal.text.matching import one_of
 from regnal.text.refusal import Refusal
@@ -67,13 +67,13 @@ def attempt(play: Play) -> None:
     question = Question("Roll which stat?", how, choices=list(offer_numbers(play.state)))
     chosen = play.ask("stat", question, read)
     what = chosen.asked.label or one_line(play.given("what"))
-    consult(play, _tried(play, system, chosen, what, play.state.oracle.last.number + 1))
+    record_roll(play, _tried(play, system, chosen, what, play.state.oracle.last.number + 1))
 
 
 def reroll(play: Play) -> None:
     last, system = play.state.oracle.last, _system(play)
     chosen = _read(play, system, next(iter(last.speakers), None), last.what)
-    consult(play, replace(_tried(play, system, chosen, last.label, last.number), again=True))
+    record_roll(play, replace(_tried(play, system, chosen, last.label, last.number), again=True))
 
 
 def _target(play: Play, system: System, chosen: _Attempt) -> Dice | None:
@@ -99,7 +99,7 @@ def _tried(play: Play, system: System, chosen: _Attempt, what: str, number: int)
     roll = system.roll_for(chosen.notation, stat, target)
     roll = replace(roll, twice=chosen.asked.twice or roll.twice)
     # The dice go by the line alone, so that undoing to add a forgotten +1 keeps them.
-    rng = dice_for(play, "try")
+    rng = random_for(play, "try")
     [outcome] = own_outcomes(play, [roll]) or [roll.throw(rng)]
     result, remarks = system.judge(measures_of(roll, outcome, stat, target))
     working = (
