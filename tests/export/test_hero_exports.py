@@ -4,7 +4,7 @@ import pytest
 
 from tests.export.test_private_words import exported, holding
 from tests.export.test_site import site_of, words
-from tests.helpers import HERO
+from tests.helpers import ARGUING, HERO
 
 EVENING = (
     *HERO,
@@ -86,3 +86,12 @@ def test_a_cut_change_or_roll_is_left_out(game):
     assert [each["what"] for each in report["tries"]] == ["First", "Second"]
     assert report["characters"][0]["numbers"][2]["value"] == 5
     assert "Health 5/5" in words(site_of(game)["characters/teshel"])
+
+
+@pytest.mark.parametrize("cut", [r"> - Teshel, Warn.*\n", r"(?s)> ◆ \*\*House Varn: Seize.*"])
+def test_a_roll_cut_from_an_actions_passage_is_left_out(game, cut):
+    game.type(*HERO, *ARGUING, "/try wits; Warn them", "", "", "Done.")
+    assert len(game.json["tries"]) == 1
+    game.save(re.sub(cut, "", game.source))
+    assert game.json["tries"] == []
+    assert "Warn them" in game.export("json", private=True).document

@@ -75,7 +75,11 @@ def _campaign(job: Job, timeline: events.Timeline) -> Report:
             {"from": roster[tie.a], "to": roster[tie.b], "text": tie.text}
             for tie in state.people.ties
         ],
-        "tries": [_try(roster, moment.turn, it) for moment, it in timeline.of(events.Tried)],
+        "tries": [
+            _try(roster, moment.turn, tried)
+            for moment, tried in timeline.of(events.Tried)
+            if not _is_cut_from_its_action(job, tried)
+        ],
         "goals": _goals(timeline),
         **_saga_keys(timeline),
     }
@@ -97,6 +101,13 @@ def _facts_about(state: State, id: int) -> list[str]:
 def _numbers(state: State, id: int) -> list[Report]:
     numbers = ((each, *(each.limits or (None, None))) for each in state.sheets.of(id))
     return [{"name": it.name, "value": it.value, "min": a, "max": b} for it, a, b in numbers]
+
+
+def _is_cut_from_its_action(job: Job, tried: events.Tried) -> bool:
+    """Whether the page has lost a roll made during an argument, which has no passage of its own."""
+    if not tried.action or job.order.private:
+        return False
+    return not job.view.text(f"{tried.working}: {tried.result}")
 
 
 def _try(roster: Roster, turn: int, tried: events.Tried) -> Report:
