@@ -72,7 +72,7 @@ class Checker(CastChecker, EpilogueChecker):
             case ActionRolled():
                 self._action(state.realm.turn.action(event.action), event)
             case ShowdownCalled():
-                assert all(self.can_act(stake.who) for stake in event.cast)
+                assert all(self.can_act(member.who) for member in event.cast)
             case ShowdownWon() if state.decisions.ending == "finale":
                 self.champion = self.who(event.winner).faction
                 prize = next(it for it in state.showdowns.current.prizes if it.who == event.winner)

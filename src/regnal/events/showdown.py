@@ -3,7 +3,7 @@
 from regnal.chance.cards import ACE_OF_SPADES, band, is_red, pictured
 from regnal.events.base import Event
 from regnal.events.changes import Changing
-from regnal.state.model import Draw, Hand, Prize, Showdown, Stake, State
+from regnal.state.model import Draw, Hand, Participant, Prize, Showdown, State
 from regnal.state.news import News, news
 from regnal.text.passage import Block, Heading, mechanics, story
 from regnal.text.rows import Parts, Span, quiet, strong
@@ -21,24 +21,24 @@ def _fall(card: str) -> Parts:
 
 class ShowdownCalled(Event, frozen=True, tag="showdown-called"):
     stakes: str
-    cast: tuple[Stake, ...]
+    cast: tuple[Participant, ...]
     prizes: tuple[Prize, ...] = ()
     said: tuple[str, ...] = ()  # what each prize is, in words
 
     def passage(self, state: State) -> list[Block]:
         cast = []
-        for stake in self.cast:
-            bought = stake.hand.bennies < state.showdowns.hand(stake.who).bennies
-            token = f"{stake.colour}, for a bennie" if bought else stake.colour
-            cast.append(f"{state.roster[stake.who]} ({token})")
+        for member in self.cast:
+            bought = member.hand.bennies < state.showdowns.hand(member.who).bennies
+            token = f"{member.colour}, for a bennie" if bought else member.colour
+            cast.append(f"{state.roster[member.who]} ({token})")
         line = mechanics(f"Cast: {', '.join(cast)}.", items=[(each,) for each in self.said])
         return [Heading(3, f"Showdown: {self.stakes}"), line]
 
     def apply(self, state: State) -> None:
         showdowns = state.showdowns
-        refunds = {stake.who: showdowns.hand(stake.who) for stake in self.cast}
+        refunds = {member.who: showdowns.hand(member.who) for member in self.cast}
         showdowns.under_way = Showdown(self.stakes, list(self.cast), refunds, [], list(self.prizes))
-        showdowns.hands |= {stake.who: stake.hand for stake in self.cast}
+        showdowns.hands |= {member.who: member.hand for member in self.cast}
         showdowns.called += 1
         state.section = "showdown"
 
@@ -119,7 +119,7 @@ class ShowdownWon(Changing, frozen=True, tag="showdown-won"):
         state.showdowns.under_way = None
 
     def concerns(self, state: State) -> tuple[int, ...]:
-        return tuple(stake.who for stake in state.showdowns.current.cast)
+        return tuple(member.who for member in state.showdowns.current.cast)
 
     def summary(self, state: State) -> Parts:
         stakes, winner = state.showdowns.current.stakes, state.roster[self.winner]
@@ -138,8 +138,8 @@ class ShowdownAbandoned(Event, frozen=True, tag="showdown-abandoned"):
 
     def apply(self, state: State) -> None:
         showdowns = state.showdowns
-        for stake in showdowns.current.cast:
-            before = showdowns.current.refunds[stake.who]
-            awarded_since = showdowns.hand(stake.who).bennies - stake.hand.bennies
-            showdowns.hands[stake.who] = Hand(before.tokens, before.bennies + awarded_since)
+        for member in showdowns.current.cast:
+            before = showdowns.current.refunds[member.who]
+            awarded_since = showdowns.hand(member.who).bennies - member.hand.bennies
+            showdowns.hands[member.who] = Hand(before.tokens, before.bennies + awarded_since)
         showdowns.under_way = None

@@ -150,7 +150,7 @@ def showdown_histories(timeline: events.Timeline) -> list[ShowdownHistory]:
     for moment in timeline.moments:
         match event := moment.event:
             case events.ShowdownCalled():
-                cast = [final(stake.who) for stake in event.cast]
+                cast = [final(member.who) for member in event.cast]
                 showdowns.append(ShowdownHistory(event.stakes, cast, turn=moment.turn))
             case events.CardDrawn():
                 showdowns[-1].cards.append(Card(final(event.who), event.card))

@@ -182,11 +182,11 @@ def _showdown_status(state: State) -> list[Section]:
     table = []
     if showdown := showdowns.under_way:
         chances = shares(showdown)
-        for stake in showdown.cast:
-            cards = [shown(draw.card) for draw in showdown.draws if draw.who == stake.who]
+        for member in showdown.cast:
+            cards = [shown(draw.card) for draw in showdown.draws if draw.who == member.who]
             spaced = (part for card in cards for part in (" ", card))
-            chance = quiet(f" {chances[stake.who]}")
-            table.append(row(state.roster[stake.who], chance, *spaced))
+            chance = quiet(f" {chances[member.who]}")
+            table.append(row(state.roster[member.who], chance, *spaced))
     return [
         Section("Cards", table, weight=0, role="cards"),
         Section("Hands", hands, weight=0, role="hands"),

@@ -468,7 +468,7 @@ class Hand(Struct, frozen=True):
         return Hand(left or tuple(CARDS), self.bennies + other.bennies)
 
 
-class Stake(Struct, frozen=True):
+class Participant(Struct, frozen=True):
     """One participant's token, and their hand once it is spent."""
 
     who: Id
@@ -493,7 +493,7 @@ class Draw(Struct):
 
 class Showdown(Struct):
     stakes: Prose
-    cast: list[Stake]
+    cast: list[Participant]
     refunds: dict[int, Hand]  # the hands before it, in case it is abandoned
     draws: list[Draw] = []
     prizes: list[Prize] = []
@@ -503,7 +503,7 @@ class Showdown(Struct):
     def to_come(self) -> list[tuple[int, int]]:
         """The draws that are left, as (round, who)."""
         drawn = Counter(draw.who for draw in self.draws)
-        order = drawing_order([(stake.who, stake.colour) for stake in self.cast])
+        order = drawing_order([(member.who, member.colour) for member in self.cast])
         return [(round, who) for round, who in order if round > drawn[who] and who not in self.out]
 
     @property

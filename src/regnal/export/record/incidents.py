@@ -241,7 +241,7 @@ class PageReader:
             incident = self._actions.get(event.action)
             concerns = tuple(filter(None, (action.faction, action.opponent)))
         elif showdown := state.showdowns.under_way:
-            concerns = concerns or tuple(stake.who for stake in showdown.cast)
+            concerns = concerns or tuple(member.who for member in showdown.cast)
         elif not incident and self.incidents and not isinstance(event, events.StoryTold):
             incident = self._choice or self.incidents[-1].first  # it answers "What happens?"
         for played, block in page_event.blocks:

@@ -12,7 +12,7 @@ from regnal.game.rules.effects import ChangeList, promised, sentences
 from regnal.game.rules.moves import Position, effects_of, read_move
 from regnal.game.rules.people import people_named, replace_lost_leaders
 from regnal.state import model
-from regnal.state.model import Draw, Effect, Frame, Hand, Prize, Showdown, Stake, State
+from regnal.state.model import Draw, Effect, Frame, Hand, Participant, Prize, Showdown, State
 from regnal.state.roster import CHARACTER, THREAD, read_name
 from regnal.text.matching import bare_words, name_key
 from regnal.text.private import public, split_outside_notes
@@ -61,7 +61,7 @@ def begin_showdown(
         about = [BLANK, row(strong(stakes))]
         about += (row(it, indent=2, hang=2) for it in in_words(play, prizes))
     colours = [colour or _ask_colour(play, name, about) for name, colour in cast]
-    staked, named = [], {state.roster.whole(name, CHARACTER) for name, _ in cast}
+    members, named = [], {state.roster.whole(name, CHARACTER) for name, _ in cast}
     known = [id for id in state.roster.current(CHARACTER) if id not in named]
     for (name, _), colour in zip(cast, colours, strict=True):
         who = state.roster.whole(name, CHARACTER)
@@ -71,12 +71,12 @@ def begin_showdown(
             play.record(events.CharacterCast(who, name))
         hand = state.showdowns.hand(who)
         free = model.FREE_TOKENS in state.settings
-        staked.append(Stake(who, colour, hand if free else hand.after_spending(colour)))
+        members.append(Participant(who, colour, hand if free else hand.after_spending(colour)))
     said: tuple[str, ...] = ()
     if state.has_board:
-        prizes = prizes_of(play, stakes, [it.who for it in staked]) if prizes is None else prizes
+        prizes = prizes_of(play, stakes, [it.who for it in members]) if prizes is None else prizes
         said = tuple(in_words(play, prizes))
-    play.record(events.ShowdownCalled(stakes, tuple(staked), tuple(prizes or ()), said))
+    play.record(events.ShowdownCalled(stakes, tuple(members), tuple(prizes or ()), said))
     if not play.unattended:
         play.teach("cards", "The best single card has the final word. Tell a deed after each one.")
     show_chances(play)
@@ -321,7 +321,7 @@ def shares(showdown: Showdown) -> dict[int, str]:
     drawn = [(each.who, each.card) for each in showdown.counted]
     discarded = [each.card for each in showdown.draws if each.who in showdown.out]
     exact = chances(drawn, [who for _, who in showdown.to_come], discarded)
-    return {stake.who: f"{exact.get(stake.who, 0):.1%}" for stake in showdown.cast}
+    return {member.who: f"{exact.get(member.who, 0):.1%}" for member in showdown.cast}
 
 
 def _chances(state: State) -> Row:
@@ -351,7 +351,7 @@ def drop_the_lost(play: Play, recorded: Sequence[events.Event]) -> None:
         return
     changes = (each for event in recorded for each in event.with_effects())
     fated = {each.character for each in changes if isinstance(each, events.FateSet)}
-    for who in (stake.who for stake in showdown.cast if stake.who not in showdown.out):
+    for who in (member.who for member in showdown.cast if member.who not in showdown.out):
         if who in fated and not play.state.world.character(who).is_present:
             play.record(events.DroppedOut(who))
 
