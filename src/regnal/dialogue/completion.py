@@ -22,6 +22,7 @@ from regnal.text.words import comparable
 
 def completions(dialogue: Dialogue, typed: str) -> tuple[int, list[Choice]]:
     """Returns how many of the typed characters a choice replaces, and the choices."""
+    typed = re.sub(r"(?i)^/stake [^/]*(?=/\w+ )", "", typed)  # a staked command has its own parts
     if re.fullmatch(r"/\w*", typed):
         commands = [Choice(f"/{name}", each.help) for name, each in COMMANDS.items()]
         return len(typed), [each for each in commands if each.line.startswith(typed.lower())]

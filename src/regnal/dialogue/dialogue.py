@@ -120,7 +120,8 @@ class Dialogue:
             return Reply()
         if line.startswith("?"):
             return self._run(COMMANDS["ask"], line[1:].strip(), line)
-        if typed := _COMMAND.match(line):
+        typed = _COMMAND.match(line)
+        if typed and typed[1].lower() not in self.question.commands:
             if self._asking and typed[1].lower() == "cancel":
                 return self._answer_handler(self._asking, "")
             return self._run(find_command(typed[1]), typed[2], line)

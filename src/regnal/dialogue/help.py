@@ -9,19 +9,22 @@ def useful_now(state: State) -> list[str]:
     with_hero = ["try" if sheets.system else "system", "mark", "sheet"] if sheets.hero else []
     board = ["map"] if state.board.places else []
     if state.showdowns.under_way:
-        names = ["reroll", "say", "ask", "bennie", "cancel"]
+        names = ["stake", "reroll", "say", "ask", "bennie", "cancel"]
+    elif state.is_zoomed_in:
+        names = ["settle", *with_hero, "scene", "ask", "showdown", "stake", "zoom"]
     elif state.action_at_hand:
-        names = ["facts", "ask", "reroll", "fact", "say", "cancel", *with_hero[:1]]
+        names = ["facts", "stake", "zoom", "settle", "ask", "reroll", "fact", "say", "cancel"]
     elif realm.in_turn and realm.turn.phase != "scenes":
-        names = ["suggest", "status", *board, "give", "ask", "say"]
+        names = ["suggest", "stake", "status", *board, "give", "ask", "say"]
     elif realm.in_turn:
         names = ["next", *with_hero, "scene", "ask", "showdown", "fact"]
     elif realm.factions:
-        side = "offer" if state.own_factions else "mine"
+        side = "offer" if state.own_factions else "relation" if sheets.hero else "mine"
+        with_hero += ["hook", "go"] if sheets.hero else []
         rivals = ["meanwhile", side] if state.has_rivalry else []
         names = [*with_hero, "turn", *rivals, *board, "scene", "ask", "status", "export"]
     elif sheets.hero:
-        names = [*with_hero, "go", "scene", "ask", "roll", "thread", "fact", "export"]
+        names = [*with_hero, "go", "scene", "ask", "hook", "thread", "fact", "export"]
     else:
         names = ["hero", "turn", "saga", "showdown", "ask", "roll", "scene"]
     if state.stack and not realm.in_turn:  # a command is waiting for one of its parts

@@ -84,7 +84,7 @@ def _of_the_hero(history: History) -> list[Section]:
     rolled = [row(each.news.text) for each in state.news[-1:] if each.news.kind == TRY]
     told = [*wrote.rows, *title] if state.bookmark.scene_is_empty else [*title, *wrote.rows]
     scene = Section("Last scene", [*told, *rolled], max(wrote.weight, LEADING))
-    own = ("threads", "clocks", *([] if state.realm.factions else ["people"]))
+    own = ("threads", "hooks", "clocks", *([] if state.realm.factions else ["people"]))
     sides = (
         it for role in ("conflicts", "factions") if role in by_role for it in by_role[role].rows
     )

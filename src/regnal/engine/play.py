@@ -86,6 +86,7 @@ class Procedure(Struct, frozen=True):
 class Rulebook(Struct, frozen=True):
     """What the engine needs to know of the game."""
 
+    commands: Mapping[str, Command]
     procedures: Mapping[str, Procedure]
     due: Callable[[State], str | None]  # gives a procedure that waits for the player
     retell: Callable[["Play", str], str]  # changes any story before a step sees it
@@ -133,13 +134,24 @@ class Play:
         self.resume()
 
     def command(self, command: Command, arguments: str) -> None:
+        self._begin(command, arguments)
+        self.resume()
+
+    def command_alone(self, command: Command, arguments: str) -> bool:
+        """Runs the command's step and nothing after it. Returns False if it lacks an answer."""
+        self._begin(command, arguments)
+        with suppress(_Waiting):
+            command.step(self)
+            return True
+        return False
+
+    def _begin(self, command: Command, arguments: str) -> None:
         pieces = split_outside_notes(arguments, ";", len(command.parts)) if arguments else []
         typed = dict(zip(command.parts, pieces, strict=False))
         given = {part: text for part, text in typed.items() if part in command.optional}
         self._inline = {part: text for part, text in typed.items() if part not in given}
         self.is_one_line = True
         self.state.stack += (Frame(command.name, given=given),)
-        self.resume()
 
     def resume(self) -> None:
         with suppress(_Waiting):

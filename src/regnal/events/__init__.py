@@ -9,10 +9,12 @@ from regnal.events.board import *
 from regnal.events.changes import *
 from regnal.events.factions import *
 from regnal.events.hero import *
+from regnal.events.hooks import *
 from regnal.events.oracle import *
 from regnal.events.people import *
 from regnal.events.saga import *
 from regnal.events.showdown import *
+from regnal.events.stakes import *
 from regnal.events.story import *
 from regnal.events.turn import *
 from regnal.events.world import *

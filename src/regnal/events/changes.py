@@ -1,10 +1,10 @@
-"""The events that an effect can bring about, and events that hold several."""
+"""The events that an effect or a stake can bring about, and events that hold several."""
 
 from collections.abc import Sequence
 
 from msgspec import json
 
-from regnal.events import world
+from regnal.events import factions, hero, story, world
 from regnal.events.base import Event
 from regnal.events.board import PactEnded, PactMade, PlaceTaken, RelationSet, SeatSet
 from regnal.events.factions import ConflictSet, ConflictSettled, GoalReached, TokensChanged
@@ -19,6 +19,10 @@ Change = (
     | (PlaceTaken | RelationSet | PactMade | PactEnded | SeatSet)
     | (ConflictSet | ConflictSettled | TokensChanged | GoalReached)
     | (world.CharacterNoted | world.Joined | Appointed | Tied | FateSet | BennieAwarded)
+    # Only a stake makes the rest.
+    | (world.FactSigned | world.ThreadOpened | world.Closed | world.ClockSet | story.NoteTaken)
+    | (factions.FactionSet | factions.FactionRetired | factions.TokensGiven | factions.TokensSet)
+    | (factions.GoalRead | factions.GoalSet | hero.Marked | hero.PlaceNamed | hero.Went)
 )
 
 

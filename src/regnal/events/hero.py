@@ -7,13 +7,14 @@ from regnal.state.fields import Id, Prose
 from regnal.state.model import LastRoll, State
 from regnal.state.news import News, news
 from regnal.state.roster import PLACE
-from regnal.state.sheets import Number
+from regnal.state.sheets import Number, Try
 from regnal.text.passage import Block, Mechanics, mechanics
 from regnal.text.private import public
 from regnal.text.rows import Parts, Span, plain, strong
 from regnal.text.words import listed, signed
 
 TRY = "try"  # the kind of its news
+_TRIES_KEPT = 12
 
 
 def _after_name(label: str) -> str:
@@ -121,6 +122,12 @@ class Tried(Consulted, frozen=True, tag="tried"):
     result: str
     grade: Grade
     remarks: tuple[str, ...] = ()
+    bears_on: tuple[int, ...] = ()
+    is_ruled: bool = False  # by the player, in place of what the same dice gave
+
+    @property
+    def opening(self) -> str:
+        return "Ruled by the player: " if self.is_ruled else super().opening
 
     def words(self, state: State) -> Mechanics:
         opening: Parts = (f"{self.what}{': ' if public(self.what) else ' '}".lstrip(),)
@@ -139,13 +146,17 @@ class Tried(Consulted, frozen=True, tag="tried"):
 
     def apply(self, state: State) -> None:
         super().apply(state)
+        made = self.who, self.what, self.dice, self.working, self.result, self.grade
+        kept = Try(self.number, state.turn, *made, list(self.bears_on), self.is_ruled)
+        others = [each for each in state.sheets.tries if each.number != self.number]
+        state.sheets.tries = [*others, kept][-_TRIES_KEPT:]
         if self.again:
             earlier, roll = state.news[:-1], self.decided_by(state)
             state.news[:-1] = [each for each in earlier if each.roll != roll]
 
     def summary(self, state: State) -> Parts:
-        return self.words(state).line if self.what else ()
+        return (self.opening * self.is_ruled, *self.words(state).line) if self.what else ()
 
     def news(self, state: State) -> News:
         text = plain(self.words(state).line).replace(f"{self.working}: ", "")
-        return news(TRY, 0, text, self.who)
+        return news(TRY, 0, f"{text} (ruled)" if self.is_ruled else text, self.who)

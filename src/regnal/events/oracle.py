@@ -23,9 +23,13 @@ class Consulted(Event, frozen=True, kw_only=True):
     def request(self) -> LastRoll:
         raise NotImplementedError
 
+    @property
+    def opening(self) -> str:
+        return "Reroll: " if self.again else ""
+
     def _block(self, state: State) -> Mechanics:
         words = self.words(state)
-        line = "Reroll: " if self.again else "", *words.line
+        line = self.opening, *words.line
         return Mechanics(line, words.items, on_page=not self.action)
 
     def passage(self, state: State) -> list[Block]:

@@ -117,6 +117,7 @@ class ShowdownWon(Changing, frozen=True, tag="showdown-won"):
         if state.saga and any(prize.prevails is not None for prize in prizes):
             state.saga.champion = state.owner(self.winner)
         state.showdowns.under_way = None
+        state.drop_stakes(None)
 
     def concerns(self, state: State) -> tuple[int, ...]:
         return tuple(member.who for member in state.showdowns.current.cast)
@@ -143,3 +144,4 @@ class ShowdownAbandoned(Event, frozen=True, tag="showdown-abandoned"):
             awarded_since = showdowns.hand(member.who).bennies - member.hand.bennies
             showdowns.hands[member.who] = Hand(before.tokens, before.bennies + awarded_since)
         showdowns.under_way = None
+        state.drop_stakes(None)

@@ -5,10 +5,20 @@ from collections.abc import Sequence
 from msgspec import Struct, json
 
 from regnal.events.base import Event
-from regnal.events.changes import Change, keep_inverses
+from regnal.events.changes import Change, Changing, keep_inverses
 from regnal.events.factions import phase_heading, under_phase_heading
 from regnal.events.world import FactStruck
-from regnal.state.model import Action, Argument, Move, Phase, Spender, State, Turn, turn_title
+from regnal.state.model import (
+    RULED,
+    Action,
+    Argument,
+    Move,
+    Phase,
+    Spender,
+    State,
+    Turn,
+    turn_title,
+)
 from regnal.state.news import News, news
 from regnal.text.passage import Block, Heading, Mechanics, mechanics, story
 from regnal.text.rows import Parts, Span, quiet, strong
@@ -123,6 +133,8 @@ def result_mark(success: bool) -> Span:
 
 
 def rolled_line(die: int, pros: int, cons: int, success: bool) -> Parts:
+    if die == RULED:
+        return "Ruled by the player: ", verdict(success)
     total = (f" + {pros}" if pros else "") + (f" − {cons}" if cons else "")
     if total:
         total += f" = {signed(die + pros - cons)}"
@@ -188,6 +200,10 @@ class ActionResult(Event, frozen=True):
     die: int
     success: bool
 
+    @property
+    def is_ruled(self) -> bool:
+        return self.die == RULED
+
     def decided_by(self, state: State) -> str:
         return f"action {self.action}"
 
@@ -199,6 +215,7 @@ class ActionResult(Event, frozen=True):
 class SeenResult(ActionResult, frozen=True, kw_only=True):
     changes: tuple[Change, ...] = ()
     remark: str = ""
+    harmed: tuple[tuple[int, int], ...] = ()  # each faction that its stakes strike, and how hard
 
     @property
     def effects(self) -> Sequence[Event]:
@@ -208,6 +225,7 @@ class SeenResult(ActionResult, frozen=True, kw_only=True):
         super().apply(state)
         action = state.realm.turn.action(self.action)
         keep_inverses(state, self.changes)
+        action.harmed = dict(self.harmed)
         action.is_void = not self.changes and bool(self.remark)
         if action.move and self.changes:
             action.opponent = state.opponent(action.move)
@@ -220,7 +238,8 @@ class SeenResult(ActionResult, frozen=True, kw_only=True):
 
     def summary(self, state: State) -> Parts:
         action = state.realm.turn.action(self.action)
-        result = f" ({verdict(self.success).text}, {counted(action.cost, 'token')})"
+        ruled = "ruled a " if self.is_ruled else ""
+        result = f" ({ruled}{verdict(self.success).text}, {counted(action.cost, 'token')})"
         title = f"{state.roster[action.faction]}: {action.aim}"
         return result_mark(self.success), title, quiet(result)
 
@@ -268,8 +287,9 @@ class ActionRerolled(SeenResult, frozen=True, tag="action-rerolled"):
         action = state.realm.turn.action(self.action)
         title = action_title(state, action)[0]
         undone = ", with all that it changed" if state.inverses else ""
-        aside = f" (the {action.die} is set aside{undone})"
-        return [self._block(("Reroll of ", title, aside), action.pros, action.cons)]
+        aside = f" (the {action.die or 'ruling'} is set aside{undone})"
+        opening = "Ruling on " if self.is_ruled else "Reroll of "
+        return [self._block((opening, title, aside), action.pros, action.cons)]
 
     def apply(self, state: State) -> None:
         super().apply(state)
@@ -308,7 +328,7 @@ class UnseenRolled(ActionResult, frozen=True, tag="unseen-rolled"):
         under_phase_heading(state)
 
 
-class ActionNarrated(Event, frozen=True, tag="action-narrated"):
+class ActionNarrated(Changing, frozen=True, tag="action-narrated"):
     action: int
     text: str
     plain: bool = False  # Regnal's sentence for a rival, left by Enter
@@ -318,5 +338,6 @@ class ActionNarrated(Event, frozen=True, tag="action-narrated"):
 
     def apply(self, state: State) -> None:
         state.realm.turn.action(self.action).narrated = True
+        state.drop_stakes(self.action)
         if self.text and not self.plain:
             state.just_told(f"action {self.action}")

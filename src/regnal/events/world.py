@@ -15,7 +15,7 @@ from regnal.state.model import (
     Sign,
     State,
 )
-from regnal.state.news import News, news, rename_in
+from regnal.state.news import News, news, rename_in, renamed
 from regnal.state.roster import CHARACTER, CLOCK, HIDDEN_PROJECT, PROJECT, THREAD
 from regnal.text.passage import Block, Note, mechanics, story
 from regnal.text.rows import Parts, pips, strong
@@ -34,6 +34,7 @@ class FactRecorded(Event, frozen=True, tag="fact-recorded"):
     sign: Sign | None = None
     fortifies: bool = False
     role: FactRole = ""
+    bears_on: tuple[int, ...] = ()  # if it is the hero's doing
 
     def passage(self, state: State) -> list[Block]:
         return fact_line(state, self.about, self.text, self.sign)
@@ -41,6 +42,7 @@ class FactRecorded(Event, frozen=True, tag="fact-recorded"):
     def apply(self, state: State) -> None:
         world, about = state.world, state.roster.final(self.about)
         fact = Fact(self.fact, about, self.text, self.sign, self.fortifies, self.role)
+        fact.bears_on, fact.turn = list(self.bears_on), state.turn
         world.facts[self.fact] = fact
         world.secrets.pop(self.fact, None)
         world.facts_ever = max(world.facts_ever, self.fact)
@@ -73,8 +75,9 @@ class FactStruck(Event, frozen=True, tag="fact-struck"):
         if not state.world.secrets.pop(self.fact, None):
             del state.world.facts[self.fact]
 
-    def inverse(self, state: State) -> FactRecorded:
-        fact = state.world.facts[self.fact]
+    def inverse(self, state: State) -> "FactRecorded | FactStruck":
+        if not (fact := state.world.facts.get(self.fact)):  # the same roll made it
+            return self
         return FactRecorded(fact.id, fact.about, fact.text, fact.sign, fact.fortifies, fact.role)
 
 
@@ -342,6 +345,8 @@ class Renamed(Event, frozen=True, tag="renamed"):
         rename_in(state.news[:-1], self.id, state.roster[self.id], self.name)
         state.goals.rename(state.roster[self.id], self.name)
         state.decisions.rename(state.roster[self.id], self.name)
+        for hook in state.hooks.recent:
+            hook.text = renamed(hook.text, state.roster[self.id], self.name)
         state.roster.entries[self.id].name = self.name
 
     def news(self, state: State) -> News | None:

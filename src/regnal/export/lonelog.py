@@ -193,13 +193,16 @@ def _roll(page_event: PageEvent, block: Block, state: State) -> str:
     event = page_event.moment.event
     is_again = isinstance(event, events.ActionRerolled | events.CardRedrawn)
     again = _AGAIN if is_again or (isinstance(event, events.Consulted) and event.again) else ""
+    if getattr(event, "is_ruled", False):
+        again = "(retcon: ruled by the player)\n"
     match event:
         case events.SeenResult() if block.roll:
             action = state.realm.turn.action(event.action)
             modifier = action.pros - action.cons
             dice = f"d6{f'{modifier:+}' if modifier else ''}={event.die + modifier}"
             natural = f" (natural {event.die})" if event.die in (1, 6) else ""
-            result = f"{dice} vs TN {TARGET} -> {'Success' if event.success else 'Fail'}{natural}"
+            test = "ruled by the player" if event.is_ruled else f"{dice} vs TN {TARGET}"
+            result = f"{test} -> {'Success' if event.success else 'Fail'}{natural}"
             if isinstance(event, events.ActionRolled):
                 sides = [[said(each.text) for each in side] for side in (event.pros, event.cons)]
                 return _action(block, sides, result)

@@ -11,7 +11,7 @@ from regnal.chance.table import USUAL_GENRE
 from regnal.export.job import Job
 from regnal.game import history
 from regnal.state.fields import Id, marked
-from regnal.state.model import Place, State
+from regnal.state.model import RULED, Place, State
 from regnal.state.roster import CHARACTER, PLACE, THREAD, Roster
 from regnal.text.refusal import Refusal
 
@@ -29,7 +29,7 @@ class _Term(str):
 def document(job: Job) -> str:
     """Returns the JSON of the published view or, with `--private`, of the database."""
     if job.order.private:
-        report: object = _campaign(job, read_timeline(job.history))
+        report: object = _campaign(job, read_timeline(job.history, with_blocks=True))
     else:
         for number in job.sessions:
             try:
@@ -80,6 +80,7 @@ def _campaign(job: Job, timeline: events.Timeline) -> Report:
             for moment, tried in timeline.of(events.Tried)
             if not _is_cut_from_its_action(job, tried)
         ],
+        "hooks": _hooks(job, timeline),
         "goals": _goals(timeline),
         **_saga_keys(timeline),
     }
@@ -118,8 +119,26 @@ def _try(roster: Roster, turn: int, tried: events.Tried) -> Report:
         "dice": list(tried.dice),
         "outcome": tried.result,
         "grade": _Term(tried.grade),
-        "ruled": False,
+        "ruled": tried.is_ruled,
     }
+
+
+def _hooks(job: Job, timeline: events.Timeline) -> list[Report]:
+    """Returns the hooks, but for any whose words are cut, since its names would give it away."""
+    roster = timeline.state.roster
+    taken = {event.hook for _, event in timeline.of(events.HookTaken)}
+    return [
+        {
+            "turn": hook.turn,
+            "hero": roster[hook.hero],
+            "text": hook.text,
+            "about": [roster[id] for id in hook.cast.values()],
+            "taken": hook.id in taken,
+        }
+        for _, event in timeline.of(events.HooksGiven)
+        for hook in event.hooks
+        if job.order.private or job.view.text(hook.text)
+    ]
 
 
 def _faction(state: State, id: int) -> Report:
@@ -224,7 +243,9 @@ def _action(
         "cost": declared.cost,
         "for": [argument.text for argument in action.pros],
         "against": [argument.text for argument in action.cons],
-        "die": action.die,
+        "die": action.die or None,
+        "ruled": action.die == RULED,
+        "changes": action.changes,
         "success": action.success,
         "narration": action.narration or "",
     }

@@ -1,11 +1,16 @@
 """The past of facts, actions and showdowns, for dossiers and the JSON."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal import events
 from regnal.state.model import Argument, Phase, Sides, Sign
 from regnal.text.matching import long_words
+from regnal.text.passage import Mechanics
+from regnal.text.rows import plain
+from regnal.text.words import sentence
 
 
 class FactHistory(Struct):
@@ -41,6 +46,7 @@ class RolledAction(Struct):
     die: int
     success: bool
     narration: str | None = None  # None until it has been asked for
+    changes: list[str] = []  # in the journal's words, if the timeline has them
 
 
 class ConflictHistory(Struct):
@@ -67,7 +73,11 @@ class FactionHistory:
         phase: Phase = "scenes"
         this_turn: list[RolledAction] = []
         caused: dict[int, RolledAction | None] = {}  # by fact
+        effects: Sequence[events.Event] = ()  # of the latest roll or narration
         for moment in timeline.moments:
+            if any(moment.event is each for each in effects) and not moment.superseded:
+                lines = (each.line for each in moment.blocks if isinstance(each, Mechanics))
+                this_turn[-1].changes += (sentence(plain(line)) for line in lines)
             match event := moment.event:
                 case events.TurnBegan():
                     this_turn = []
@@ -92,7 +102,9 @@ class FactionHistory:
                     for conflict in self.conflicts.values():
                         if conflict.is_open:
                             conflict.sides = conflict.sides.without(event.faction)
-            action = this_turn[-1] if isinstance(event, events.ActionResult) else None
+            is_of_an_action = isinstance(event, events.ActionResult | events.ActionNarrated)
+            action = this_turn[-1] if is_of_an_action else None
+            effects = event.effects if is_of_an_action else effects
             facts = (it for it in event.effects if isinstance(it, events.FactRecorded))
             caused |= {it.fact: action for it in facts}
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from regnal.engine.play import Play
 from regnal.events import NewsTold, Passed
 from regnal.game import turn
+from regnal.game.hooks import give_hooks
 from regnal.game.rivals.play import resolve_unasked, spend_for_rival
 from regnal.game.rules.content import Words, wording
 from regnal.game.rules.goal_status import progress
@@ -25,6 +26,7 @@ from regnal.text.words import counted, filled, listed, mid_sentence, number_betw
 MOST_TURNS = 50
 NEWS_LINES = 17  # at 80 columns, which with its heading and the prompt fills 24
 _LINES_OF_A_KIND = 3
+_HOOK_LINES = 9  # of those
 _OF_LAND = ("taken", "ceded", "abandoned")
 
 
@@ -57,8 +59,9 @@ def play_turns(play: Play) -> None:
     if own := state.own_factions:
         idle = filled(words.phrases["stood_idle"], faction=state.roster.listed(own))
         play.rows.append(warning(idle))
-    else:
+    elif not state.sheets.hero:
         play.advise("The journal has every action. /map shows the land, /undo takes it back.")
+    give_hooks(play, since=first)
     _end_if_last(play)
 
 
@@ -108,6 +111,7 @@ def news_of(
     rest = [each for each in news if each.weight and each.news.kind not in _OF_LAND]
     rest.sort(key=lambda each: (own.isdisjoint(each.news.concerns), -each.weight))
     lines, used = sum(map(_lines, items)), Counter[str]()
+    lines += _HOOK_LINES if state.sheets.hero else 0
     for each in rest:
         told, item = each.news, sentence(each.news.text)
         fits = lines + _lines(item) <= NEWS_LINES and used[told.kind] < _LINES_OF_A_KIND

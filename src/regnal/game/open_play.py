@@ -4,7 +4,9 @@ from msgspec.structs import replace
 
 from regnal.engine.play import Play
 from regnal.engine.question import Choice, Question
+from regnal.game.hooks import MOST_HOOKS
 from regnal.game.rules.story import OPEN_QUESTION, tell_story
+from regnal.state.model import State
 from regnal.text.words import capital, counted
 
 _SAGA = Choice("/saga", "People, choices and an ending, in twelve turns", "Begin a saga")
@@ -24,13 +26,22 @@ _PASSING = (1, 2, 3, 5, 10)
 def open_play(play: Play) -> None:
     state = play.state
     if state.sheets.hero and not state.realm.factions:
-        tell_story(play, _HERO_ALONE)
+        question = _HERO_ALONE
     elif not state.realm.factions:
-        tell_story(play, _at_the_start(play))
+        question = _at_the_start(play)
     elif state.in_saga or state.has_rivalry:
-        tell_story(play, _among_rivals(play))
+        question = _among_rivals(play)
     else:
-        tell_story(play, replace(OPEN_QUESTION, choices=[*OPEN_QUESTION.choices, _SAGA]))
+        question = replace(OPEN_QUESTION, choices=[*OPEN_QUESTION.choices, _SAGA])
+    tell_story(play, _with_hooks(state, question) if state.sheets.hero else question)
+
+
+def _with_hooks(state: State, question: Question) -> Question:
+    """Returns the question with a button for each of the latest hooks, and one to draw another."""
+    waiting = list(state.hooks.waiting.items())[-MOST_HOOKS:]
+    hooks = (Choice(f"/hook {n}", "", each.question, "hook") for n, each in waiting)
+    draw = Choice("/hook", label="Draw a hook")
+    return replace(question, choices=[*hooks, *question.choices, draw])
 
 
 def _at_the_start(play: Play) -> Question:
@@ -60,7 +71,10 @@ def _among_rivals(play: Play) -> Question:
     if own and state.turns_left != 0:
         choices.append(Choice(f"/offer {roster[own[0]]}", label="Make an offer"))
         how = "/turn, /meanwhile, /map, /offer, ? a question, /help."
-    if own and state.has_rivalry:
+    if state.plays_only_a_hero and state.turns_left != 0:
+        choices += _HERO_ALONE.choices[:2]
+        how = "/try, /scene, /turn, /hook, /map, ? a question, /help."
+    if state.has_rivalry and (own or state.sheets.hero):
         return replace(OPEN_QUESTION, how=f"Write your story, or: {how}", choices=choices)
     for id in state.current_factions:
         name, goal = roster[id], state.realm.factions[id].goal

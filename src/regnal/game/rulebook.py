@@ -12,7 +12,7 @@ from regnal.engine.play import (
     names,
 )
 from regnal.events import Event
-from regnal.game import meanwhile, open_play, turn
+from regnal.game import hooks, meanwhile, open_play, turn
 from regnal.game.rivals import offers, realm
 from regnal.game.rivals import play as rivals
 from regnal.game.rules import (
@@ -25,14 +25,16 @@ from regnal.game.rules import (
     people,
     places,
     rolls,
+    rulings,
     sheets,
     showdown,
+    staking,
     story,
     tries,
     world,
 )
 from regnal.game.saga import decisions, finale, setup
-from regnal.state.model import DEALING, SUMMONS, TURN, State
+from regnal.state.model import DEALING, RULED, SUMMONS, TURN, ZOOMED, State
 from regnal.state.roster import FACTION, PLACE
 from regnal.text.refusal import Refusal
 
@@ -47,6 +49,8 @@ def reroll(play: Play) -> str:
         return "reroll-card"
     if waiting == TURN and action and action.die and not action.unseen:
         return "reroll-action"
+    if waiting == TURN and action and action.die == RULED:
+        raise Refusal("That was your ruling, so there is no die; /settle changes it.")
     raise Refusal("There is no fresh die or card to roll again; /undo steps back to the last one.")
 
 
@@ -79,10 +83,14 @@ COMMAND_GROUPS = {
         Command("try [WHO] STAT[±N] [vs N][; WHAT]", tries.attempt, read_as="try STAT[; WHAT]"),
         Command("mark [WHO] NUMBER ±N[; WHY]", sheets.mark, read_as="mark NUMBER[; WHY]"),
         Command("go PLACE", hero.go),
+        Command("hook [N]", hooks.hook, {"n": hooks.offer_hooks}),
     ],
     "Faction turns": [
         Command("turn [DATE]", turn.begin_turn),
         Command("next", turn.end_scenes),
+        Command("stake [WHEN] /COMMAND", staking.stake, read_as="stake STAKE"),
+        Command("zoom", rulings.zoom),
+        Command("settle [OUTCOME]", rulings.settle),
         Command("facts", arguments.list_facts),
         Command("faction NAME; INCOME; GOAL", factions.found_faction),
         Command("conflict NAME; ATTACKERS; DEFENDERS", factions.open_conflict),
@@ -177,6 +185,8 @@ _PROCEDURES = {
     **{name: Procedure(command.step) for name, command in COMMANDS.items()},
     OPEN_PLAY: Procedure(open_play.open_play, gives_way=True),
     TURN: Procedure(turn.take_turn, turn.cancel_answers, gives_way=True),
+    ZOOMED: Procedure(rulings.play_scenes),
+    "showdown": Procedure(showdown.call_showdown, showdown.cancel_call),
     DEALING: Procedure(showdown.deal, showdown.abandon),
     SUMMONS: Procedure(finale.start_showdown, must_be_answered),
     "reroll-action": Procedure(actions.reroll),
@@ -188,4 +198,4 @@ _PROCEDURES = {
     "decision": Procedure(decisions.decide, must_be_answered),
     "ending": Procedure(finale.close, must_be_answered),
 }
-RULEBOOK = Rulebook(_PROCEDURES, _due, story.with_rolls, _after_step)
+RULEBOOK = Rulebook(COMMANDS, _PROCEDURES, _due, story.with_rolls, _after_step)

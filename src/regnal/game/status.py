@@ -1,6 +1,6 @@
 """The status bar, and the sections of the status and the recap."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -9,7 +9,8 @@ from regnal.game.rules.goal_status import how_near, progress
 from regnal.game.rules.hero import whereabouts
 from regnal.game.rules.sheets import sheet_rows
 from regnal.game.rules.showdown import describe, shares
-from regnal.state.model import HEIR, LEADER, RELATIONS, State
+from regnal.state.hooks import Hook
+from regnal.state.model import HEIR, LEADER, RELATIONS, RULED, State
 from regnal.state.roster import CHARACTER, FACTION, THREAD
 from regnal.text.passage import Block, Heading
 from regnal.text.rows import Row, Span, pips, quiet, row, strong
@@ -35,8 +36,8 @@ def headline(state: State) -> list[str]:
     tension = [f"tension {state.oracle.tension}"] if state.oracle.tension else []
     where, *rest = _position(state)
     sheet = "  ".join(map(" ".join, meters(state)))
-    showdown = "showdown" if state.showdowns.under_way else ""
-    return list(filter(None, (where, sheet, *rest, showdown, *tension)))
+    mode = "showdown" if state.showdowns.under_way else "zoomed in" if state.is_zoomed_in else ""
+    return list(filter(None, (where, sheet, *rest, mode, *tension)))
 
 
 def meters(state: State) -> list[tuple[str, str]]:
@@ -147,9 +148,10 @@ def last_actions(state: State) -> list[Row]:
     turns = state.realm.turns[::-1]
     rows = []
     for turn in turns:
-        for action in (it for it in reversed(turn.actions) if it.die and not it.unseen):
+        for action in (it for it in reversed(turn.actions) if it.die is not None and not it.unseen):
             title = f"{state.roster[action.faction]}: {action.aim}"
-            rows.append(row(result_mark(action.success), title, quiet(f" (turn {turn.number})")))
+            when = quiet(f" (turn {turn.number}{', ruled' if action.die == RULED else ''})")
+            rows.append(row(result_mark(action.success), title, when))
     return rows[:LATEST_ACTIONS]
 
 
@@ -208,10 +210,16 @@ def _world_status(state: State) -> list[Section]:
     threads = [row(roster[id]) for id in reversed(roster.current(THREAD))]
     return [
         Section("Threads", threads, role="threads"),
+        Section("Hooks", hook_rows(state.hooks.waiting), role="hooks"),
         Section("Clocks", clocks, role="clocks"),
         Section("Projects", projects),
         Section("Secrets", secrets, weight=0, role="secrets"),
     ]
+
+
+def hook_rows(hooks: Mapping[int, Hook], indent: int = 0) -> list[Row]:
+    numbered = hooks.items()
+    return [row(Span(f"{n}  ", "mark"), it.text, indent=indent, hang=3) for n, it in numbered]
 
 
 def _people_status(state: State) -> list[Section]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from regnal import events
 from regnal.engine.play import Play, current
 from regnal.engine.question import Choice, Question, enter
+from regnal.game.hooks import give_hooks
 from regnal.game.rivals.planner import endings, open_conflicts
 from regnal.game.rivals.play import resolve_with_rivals, spend_with_rivals
 from regnal.game.rules import actions, aims, factions, goals, people, world
@@ -92,6 +93,9 @@ def close_scenes(play: Play) -> None:
 def end_scenes(play: Play) -> None:
     """End the turn's scenes."""
     realm = play.state.realm
+    if play.state.plays_only_a_hero:
+        play.tell("With no faction of your own, a turn needs no /next.")
+        return
     if not realm.in_turn:
         raise Refusal("/next ends a turn's scenes, and no turn is under way; /turn begins one.")
     if realm.turn.phase != "scenes":
@@ -105,7 +109,9 @@ def take_turn(play: Play) -> str | None:
     turn, has_board = play.state.realm.turn, play.state.has_board
     if turn.phase == "aftermath":
         return _close_turn(play)
-    if turn.phase == "scenes":
+    if turn.phase == "scenes" and play.state.plays_only_a_hero:
+        close_scenes(play)  # a hero's scenes come between turns
+    elif turn.phase == "scenes":
         if re.search(r"; ?\d$", tell_story(play, _scenes(play.state))):
             play.rows.append(warning("That is now story. For an action: /undo, then /next."))
     elif has_board:
@@ -183,8 +189,10 @@ def end_turn(play: Play) -> None:
     world.tick_deadlines(play)
     if state.has_board:
         goals.judge_goals(play)
-    if state.turns_left == 0 and not play.unattended:
-        call_finale(play)
+    if not play.unattended:
+        give_hooks(play, since=state.turn)
+        if state.turns_left == 0:
+            call_finale(play)
 
 
 def _ask_which_is_settled(play: Play, endings: list[events.ConflictSettled]) -> int | None:

@@ -11,6 +11,7 @@ from msgspec.structs import force_setattr, replace
 
 from regnal.chance.cards import ACE_OF_SPADES, CARDS, Colour, drawing_order, strength
 from regnal.state.fields import Id, Prose, Text, prose_in, renumbered
+from regnal.state.hooks import Hooks
 from regnal.state.news import Dated, renamed
 from regnal.state.roster import FACTION, THREAD, Roster
 from regnal.state.sheets import Sheets
@@ -41,7 +42,10 @@ SIGN_NAMES: dict[Sign | None, str] = {"+": "strength", "-": "weakness", None: "f
 Relation = Literal["hostile", "wary", "indifferent", "friendly", "allied"]
 RELATIONS: tuple[Relation, ...] = get_args(Relation)  # from worst to best
 # What a move is made on. An `enemy` is another faction, or a place of one.
-Target = Literal["place", "own place", "enemy", "faction", "weakness", "project"]
+Target = Literal[
+    "place", "own place", "enemy", "faction", "weakness", "project", "captive", "person", "hero"
+]
+ON_PEOPLE = ("captive", "person", "hero")
 TAKE, FORTIFY, WEAKEN, BEFRIEND, EXPOSE = "take", "fortify", "weakness", "closer", "expose"
 # Format 2 saved only a move's name, since there were only these.
 _FORMAT_2: dict[str, tuple[Target, str, bool]] = {
@@ -56,7 +60,9 @@ _FORMAT_2: dict[str, tuple[Target, str, bool]] = {
 LOWEST_INCOME, HIGHEST_INCOME = 1, 3
 Phase = Literal["scenes", "attackers", "defenders", "neutrals", "aftermath"]
 PHASES: tuple[Phase, ...] = ("scenes", "attackers", "defenders", "neutrals", "aftermath")
-TURN, DEALING, SUMMONS = "faction-turn", "showdown-cards", "summons"  # procedures' names
+# Procedures' names.
+TURN, ZOOMED, DEALING, SUMMONS = "faction-turn", "zoomed", "showdown-cards", "summons"
+RULED = 0  # in place of an action's die
 GoalKind = Literal["hold", "deny", "humble", "ally", "build", "free", "avenge"]
 
 
@@ -67,6 +73,8 @@ class Fact(Struct):
     sign: Sign | None = None
     fortifies: bool = False  # and so is lost when its place changes hands
     role: FactRole = ""
+    bears_on: list[Id] = []  # if it is the hero's doing: all that it is about or names
+    turn: int = 0
 
 
 class Secret(Fact):
@@ -194,7 +202,7 @@ class Pact(Struct, frozen=True, omit_defaults=True):
 
 class Board(Struct):
     places: dict[int, Place] = {}
-    relations: dict[int, dict[int, Relation]] = {}  # both ways round; none is indifferent
+    relations: dict[Id, dict[Id, Relation]] = {}  # both ways round; none is indifferent
     pacts: list[Pact] = []
     betrayals: list[tuple[int, int]] = []  # who, and of whom
     seats: dict[Id, Id] = {}  # each faction's chief place
@@ -250,6 +258,8 @@ class Board(Struct):
             self.places[one].neighbours = sorted(others if cut else others | {other})
 
     def merge(self, old: int, new: int) -> None:
+        if old in self.relations:  # a hero's
+            self.relations[new] = self.relations[old] | self.relations.get(new, {})
         if old in self.places:
             self.places.setdefault(new, replace(self.places[old], neighbours=[]))  # if off the map
             for other in self.places[old].neighbours:
@@ -341,6 +351,7 @@ class Action(Struct):
     betrays: bool = False  # as was known when it was declared
     is_void: bool = False  # its roll could change nothing
     consulted: list[str] = []  # what the oracle said while it was argued
+    harmed: dict[int, int] = {}  # the factions that its stakes aim a blow at, and how many blows
 
     @property
     def hostile(self) -> bool:
@@ -349,6 +360,17 @@ class Action(Struct):
     @property
     def seizes(self) -> bool:
         return self.move is not None and self.move.effect == TAKE
+
+
+class Stake(Struct, omit_defaults=True):
+    """A command that is held until an action or a showdown is decided."""
+
+    line: Prose  # without its slash
+    action: int | None = None
+    on_success: bool = True
+    winner: Id | None = None  # in place of an action
+    meant: dict[str, Id] = {}  # by each typed name, so that a new or changed name cannot mislead
+    is_final: bool = False  # a reroll could not take it back, so it waits for the narration
 
 
 class Turn(Struct):
@@ -429,6 +451,11 @@ class Goal(Struct, omit_defaults=True):
     friendly: bool = False  # it means well by the factions that it names
     until: int | None = None  # if it is true already, the turn to which it must stay so
     blows: int = 0  # landed on the faction to be humbled
+
+    @property
+    def foe(self) -> int | None:
+        """The faction on which blows count."""
+        return (self.other or self.target) if self.kind in ("humble", "avenge") else None
 
 
 class Goals(Struct):
@@ -699,10 +726,12 @@ class State(Struct):
     people: People = field(default_factory=People)
     goals: Goals = field(default_factory=Goals)
     sheets: Sheets = field(default_factory=Sheets)
+    hooks: Hooks = field(default_factory=Hooks)
     oracle: OracleState = field(default_factory=OracleState)
     bookmark: Bookmark = field(default_factory=Bookmark)
     last_choice: LastChoice = field(default_factory=LastChoice)
     decisions: Decisions = field(default_factory=Decisions)
+    stakes: list[Stake] = []
     saga: Saga | None = None  # the latest
     stack: tuple[Frame, ...] = ()
     lines: int = 0
@@ -730,7 +759,7 @@ class State(Struct):
         return [id for id in self.current_factions if not self.is_rival(id)]
 
     def is_rival(self, faction: int) -> bool:
-        return self.realm.factions[faction].temper is not None
+        return faction in self.realm.factions and self.realm.factions[faction].temper is not None
 
     @property
     def has_rivalry(self) -> bool:
@@ -739,10 +768,26 @@ class State(Struct):
         return len(factions) > 1 and any(map(self.is_rival, factions))
 
     @property
+    def plays_only_a_hero(self) -> bool:
+        """Whether the player has a hero, and Regnal plays every faction."""
+        return bool(self.sheets.hero) and self.has_rivalry and not self.own_factions
+
+    @property
     def action_at_hand(self) -> Action | None:
         """The action that is being argued, rolled or narrated."""
         realm = self.realm
         return realm.turn.unfinished if realm.in_turn and realm.turn.resolving else None
+
+    @property
+    def is_zoomed_in(self) -> bool:
+        return any(frame.procedure == ZOOMED for frame in self.stack)
+
+    def stakes_on(self, action: int | None) -> list[Stake]:
+        """Returns the stakes on that action or, for None, on the showdown."""
+        return [each for each in self.stakes if each.action == action]
+
+    def drop_stakes(self, action: int | None) -> None:
+        self.stakes = [each for each in self.stakes if each.action != action]
 
     @property
     def in_saga(self) -> bool:
@@ -763,8 +808,11 @@ class State(Struct):
 
     def opponent(self, move: Move) -> int | None:
         """Returns the other faction that a move touches."""
-        if move.on in ("own place", "weakness", "project"):
+        if move.on in ("own place", "weakness", "project", "hero"):
             return None
+        if move.on in ON_PEOPLE:
+            who = self.world.character(move.target)
+            return who.faction if move.on == "person" else who.by
         places = self.board.places
         return places[move.target].holder if move.target in places else move.target
 

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from regnal.chance.systems import Grade
 from regnal.state.fields import Id, Prose
 from regnal.text.matching import name_key
 from regnal.text.words import signed
@@ -29,12 +30,28 @@ class Number(Struct, omit_defaults=True):
         return f"{self.name} {self.amount}"
 
 
+class Try(Struct):
+    """A /try, kept so that it can be argued, or ruled otherwise."""
+
+    number: int
+    turn: int
+    who: Id | None
+    what: Prose
+    dice: tuple[int, ...]
+    working: str
+    result: str
+    grade: Grade
+    bears_on: list[Id]  # where it was made, and what its label names
+    is_ruled: bool
+
+
 class Sheets(Struct):
     heroes: list[Id] = []  # the one named last is last
     at: dict[Id, Id] = {}
     numbers: dict[Id, list[Number]] = {}
     numbers_ever: int = 0
     system: str = ""
+    tries: list[Try] = []  # the latest few
 
     @property
     def hero(self) -> int | None:

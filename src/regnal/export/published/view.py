@@ -29,6 +29,7 @@ from regnal.text.passage import Story
 from regnal.text.private import public
 from regnal.text.refusal import Refusal
 
+_QUOTED_BY_HOOKS = (events.SeenResult, events.Tied, events.ClockSet, events.DeadlineSet)
 _SENTENCE_END = r"[.!?…]+[”\"]?"
 
 
@@ -60,6 +61,7 @@ class Edits:
         for name in projects:  # a finished one is a strength too, and keeps its name
             self._facts.pop(name, None)
         self._note_decisions(page_events)
+        self._note_hooks(page_events)
         self.cut = [  # the moments that no line of a page tells any more
             replace(each.moment, event=event)
             for each in page_events
@@ -98,6 +100,16 @@ class Edits:
                         self._edited.append((_spaced(" ".join(unseen)), each))
                 case events.DecisionTold() if each.is_cut and told:
                     self._news[told] = ""
+
+    def _note_hooks(self, page_events: list[PageEvent]) -> None:
+        """Carries an edit of an aim or a tie to the hooks that quote it."""
+        given = (it.moment.event for it in page_events)
+        hooks = (it for each in given if isinstance(each, events.HooksGiven) for it in each.hooks)
+        sources = [it for it in self._edited if isinstance(it[1].moment.event, _QUOTED_BY_HOOKS)]
+        for quote in {_plain(quote) for hook in hooks for quote in hook.quotes}:
+            for played, each in sources:
+                if _spaced(quote) in played and (now := each.words(quote).rstrip(".")) != quote:
+                    self._facts[quote] = now
 
     def published(self, text: str) -> str:
         """Returns a text of the record, which has no notes in it, as the pages now have it."""

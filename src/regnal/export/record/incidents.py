@@ -9,7 +9,7 @@ from regnal import events
 from regnal.export.published.align import PageEvent
 from regnal.export.published.blocks import Block, Roll, plain_block, scene_break
 from regnal.journal.markdown import as_published, escaped
-from regnal.state.model import PHASES, State
+from regnal.state.model import ON_PEOPLE, PHASES, Action, State
 from regnal.state.news import STAR, News
 from regnal.text import passage
 from regnal.text.words import sentence, shorten
@@ -40,6 +40,7 @@ class Attempt(Struct):
     cost: int
     who: str  # these two are the page's words
     aim: str
+    is_ruled: bool = False
 
 
 class Transfer(Struct):
@@ -180,7 +181,8 @@ class PageReader:
             return None
         block, roll = self._rolls[event.action]
         block.anchor, actor, aim = anchor, roll.who, roll.aim
-        target = action.move.target if action.move and (action.opponent or action.seizes) else 0
+        move = action.move if action.move and action.move.on not in ON_PEOPLE else None
+        target = move.target if move and (action.opponent or action.seizes) else 0
         is_as_played = aim == as_published(action.aim)  # or it may no longer name these two
         attempt = Attempt(
             action.faction,
@@ -195,11 +197,12 @@ class PageReader:
             action.cost,
             actor,
             aim,
+            event.is_ruled,
         )
         ending = "succeeded" if event.success else "failed"
-        text = f"{actor} {_tried(aim, self._names)}, and {ending}."
+        text = f"{actor} {_tried(aim, self._names)}, and {ending}{' (as ruled)' * event.is_ruled}."
         weight = STAR if page_event.moment.starred else 0
-        concerns = tuple(filter(None, (action.faction, action.opponent)))
+        concerns = _parties(action)
         incident = Incident(state.turn, "action", weight, concerns, text, block, attempt=attempt)
         self._actions[event.action] = incident
         return incident
@@ -239,7 +242,7 @@ class PageReader:
         if isinstance(event, events.ActionNarrated):
             action = state.realm.turn.action(event.action)
             incident = self._actions.get(event.action)
-            concerns = tuple(filter(None, (action.faction, action.opponent)))
+            concerns = _parties(action)
         elif showdown := state.showdowns.under_way:
             concerns = concerns or tuple(member.who for member in showdown.cast)
         elif not incident and self.incidents and not isinstance(event, events.StoryTold):
@@ -261,7 +264,7 @@ class PageReader:
         for incident in self.incidents:
             block, conquest = incident.block, conquests.get(incident)
             if attempt := incident.attempt:
-                result = events.verdict(attempt.success).text
+                result = events.verdict(attempt.success).text + ", ruled" * attempt.is_ruled
                 block.bullet = f"{escaped(f'{attempt.who}: {attempt.aim}')} (**{result}**)"
                 if not (conquest or incident.stock):  # either of which says who did what
                     block.report = incident.text
@@ -308,14 +311,20 @@ def _report_try(page_event: PageEvent, tried: events.Tried, state: State) -> Non
     who, what, result = map(page_event.words, texts)
     if (block := page_event.mechanics) and what and result:
         opening = f"{who}: {what}" if who else what
+        result += ", ruled" * tried.is_ruled
         block.report = f"{opening} ({result})."
         block.bullet = f"{escaped(opening)} (**{escaped(result)}**)"
 
 
+def _parties(action: Action) -> tuple[int, ...]:
+    hero = action.move.target if action.move and action.move.on == "hero" else None
+    return tuple(filter(None, (action.faction, action.opponent, hero)))
+
+
 def _touches_player(ids: Iterable[int], state: State) -> bool:
-    factions, people = state.realm.factions, state.world.characters
-    sides = (people[id].faction if id in people else id for id in ids)
-    return any(id in factions and not state.is_rival(id) for id in sides if id)
+    own, people = state.own_factions, state.world.characters
+    sides = ((id, people[id].faction if id in people else id) for id in ids)
+    return any(id in state.sheets.heroes or side in own for id, side in sides)
 
 
 def _is_phase(block: passage.Block) -> bool:

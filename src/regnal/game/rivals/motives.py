@@ -7,7 +7,7 @@ A motive is given only when its sentence is true.
 from collections.abc import Iterator
 
 from regnal.game.rules.view import FactionView, Motive
-from regnal.state.model import EXPOSE, FORTIFY, TAKE, WEAKEN, Move
+from regnal.state.model import EXPOSE, FORTIFY, ON_PEOPLE, TAKE, WEAKEN, Move
 
 NEW_PROJECT = 0  # as the target of a build
 LONG_WAR = 3  # turns
@@ -175,8 +175,22 @@ def _spy(view: FactionView, other: int) -> Iterator[Motive]:
     yield from _towards(view, other)
 
 
+def _seek(view: FactionView, move: Move) -> Iterator[Motive]:
+    if move.on == "captive":
+        yield Motive("own_captive")
+        yield from [Motive("goal")] if move.target == view.goal.target else []
+    elif move.on == "person":
+        yield Motive("exchange", view.captors[view.opponent(move)])
+    else:
+        yield Motive("wanted" if move.hostile else "trusted")
+        if (place := view.state.sheets.at.get(move.target)) in view.own:
+            yield Motive("within_reach", place)
+
+
 def motives(view: FactionView, move: Move) -> Iterator[Motive]:
     """Yields the reasons for a move. A modded move uses those of the nearest built-in one."""
+    if move.on in ON_PEOPLE:
+        return _seek(view, move)
     if move.on == "own place":
         return _fortify(view, move.target)
     if move.on in ("weakness", "project"):
@@ -198,7 +212,9 @@ def restraints(view: FactionView, move: Move, other: int | None) -> Iterator[str
         yield from _against_courting(view, other)
     elif other:
         yield from _against_a_blow(view, move, other)
-    if move.effect in _AGAIN:
+    if move.on == "hero":
+        yield from ("sought_lately" for _ in view.tries.get(move, ()))
+    elif move.effect in _AGAIN:
         name, sign = _AGAIN[move.effect]
         facts = view.facts[view.me if move.on == "project" else move.target]
         yield from (name for fact in facts if fact.sign == sign)

@@ -12,11 +12,11 @@ from regnal.events import ConflictSettled
 from regnal.game.rivals.motives import NEW_PROJECT, is_courting, motives, restraints
 from regnal.game.rules.aims import price
 from regnal.game.rules.arguments import MOST_ARGUMENTS, Case, as_argument, chance, offers
-from regnal.game.rules.content import Temper, Weights, tempers, weights_of, wording
+from regnal.game.rules.content import MoveRule, Temper, Weights, tempers, weights_of, wording
 from regnal.game.rules.factions import start_war
 from regnal.game.rules.moves import Position
 from regnal.game.rules.view import FactionView, Motive, unused_project_names
-from regnal.state.model import BEFRIEND, TAKE, WEAKEN, Argument, Move, Secret
+from regnal.state.model import BEFRIEND, LEADER, ON_PEOPLE, TAKE, WEAKEN, Argument, Move, Secret
 from regnal.text.words import filled
 
 _FACTS_OF_A_SIGN = 2
@@ -109,6 +109,9 @@ def _candidates(
     in_reach = {None, *may_strike}
     in_reach.update([id for id in near if view.places[id].holder in in_reach])
     for kind, rule in view.words.moves.items():
+        if rule.target in ON_PEOPLE:
+            yield from rule.moves(kind, _people_sought(view, rule, may_strike))
+            continue
         targets = view.targets(view.me, rule.target)
         if rule.hostile:
             targets = [id for id in targets if id in in_reach]
@@ -119,6 +122,30 @@ def _candidates(
         moves = rule.moves(kind, targets)
         yield from (it for it in moves if _is_open(view, it))
     yield from begun
+
+
+def _people_sought(view: FactionView, rule: MoveRule, may_strike: Collection[int]) -> list[int]:
+    """Returns those whom it has a reason to rescue, capture, hunt or hire."""
+    world, heroes = view.world, view.state.sheets.heroes
+    if rule.target == "captive":
+        return [id for id in view.captors.values() if id not in heroes]
+    if rule.target == "person":  # to exchange for one of its own, if it has nobody to offer
+        captors = (id for id in view.captors if id and id in may_strike)
+        sides = [
+            id
+            for id in captors
+            if not any(world.character(it).by == view.me for it in world.members(id))
+        ]
+        people = (it for id in sides for it in world.able(id) if it not in heroes)
+        return [id for id in people if world.characters[id].office != LEADER]
+    # Each hunt stops for the player, so there is one a turn at most, and none in /meanwhile.
+    hunts = (it for it in view.realm.actions_now if it.move and it.move.on == "hero" and it.hostile)
+    if not heroes or (rule.hostile and (view.is_unattended or any(hunts))):
+        return []
+    wanted = ("hostile",) if rule.hostile else ("friendly", "allied")
+    return [
+        id for id in view.targets(view.me, "hero") if view.board.relation(view.me, id) in wanted
+    ]
 
 
 def _is_open(view: FactionView, move: Move) -> bool:

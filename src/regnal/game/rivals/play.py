@@ -19,7 +19,7 @@ from regnal.game.rules.content import DEFAULT_TEMPER, Words, tempers, weights_of
 from regnal.game.rules.moves import Position, gone
 from regnal.game.rules.story import turn_on_moves
 from regnal.game.rules.view import FactionView, unused_project_names
-from regnal.state.model import EXPOSE, Action, Move, Project, Spender, State
+from regnal.state.model import EXPOSE, ON_PEOPLE, Action, Move, Project, Spender, State
 from regnal.state.news import NOTABLE
 from regnal.state.roster import FACTION
 from regnal.text.matching import one_of
@@ -145,14 +145,16 @@ def _declare(
     else:
         declared = replace(declared, aim=aim, move=move, reason=why)
     play.record(declared)
-    if _touches_player(play.state, view.opponent(move)):
+    if _touches_player(play.state, move):
         who = strong(view.roster[me])
         said = row(who, " ", pips(option.cost), f" {declared.aim}", hang=2)
         play.rows.append(for_terminal(said))
 
 
-def _touches_player(state: State, other: int | None) -> bool:
-    return other is not None and not state.is_rival(other)
+def _touches_player(state: State, move: Move) -> bool:
+    """Whether the move is on one of the player's factions, or against a hero."""
+    is_against_hero = move.hostile and move.on in ON_PEOPLE and move.target in state.sheets.heroes
+    return is_against_hero or state.opponent(move) in state.own_factions
 
 
 def _weighed(view: FactionView, option: Candidate, hides: bool) -> tuple[str, str]:
@@ -201,10 +203,28 @@ def resolve_with_rivals(play: Play, action: Action) -> None:
     case, other = filled_case(play, action)
     if not by_rival:
         case = Case(cons=case.cons) if other and state.is_rival(other) else Case()
-    elif not _touches_player(state, other):
-        _resolve_in_passing(play, action, case)
-        return
+    elif not _is_players_business(play, action, other):
+        argued = argue(play, action, case) if _has_deeds(play, action) else case
+        if (argued.pros, argued.cons) == (case.pros, case.cons):
+            _resolve_in_passing(play, action, case)
+            return
     actions.roll(play, action, argue(play, action, case))
+
+
+def _is_players_business(play: Play, action: Action, other: int | None) -> bool:
+    move = action.move
+    is_live = move and (other or move.on in ON_PEOPLE)
+    return bool(
+        (move and is_live and _touches_player(play.state, move)) or play.state.stakes_on(action.id)
+    )
+
+
+def _has_deeds(play: Play, action: Action) -> bool:
+    """Whether a hero has lately done something that bears on the target of this attack."""
+    position, move = Position(play), action.move
+    if not (move and move.hostile and position.deeds) or gone(position, action, move):
+        return False
+    return any(move.target in deed.bears_on for deed in position.deeds)
 
 
 def _resolve_in_passing(play: Play, action: Action, case: Case) -> None:

@@ -76,7 +76,10 @@ def roll_realm(play: Play, *, for_saga: bool = False) -> None:
     if not for_saga:
         read_goals(play, factions)
     play.rows = introduction(play)
-    play.advise("/mine NAME takes a side, then /turn. Or watch: /meanwhile 5.")
+    if state.sheets.hero:
+        play.advise("/go PLACE puts your hero on the map, and /turn lets the factions act.")
+    else:
+        play.advise("/mine NAME takes a side, then /turn. Or watch: /meanwhile 5.")
 
 
 def add_rivals(play: Play, count: int, rng: Random) -> None:

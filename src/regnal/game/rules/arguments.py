@@ -1,7 +1,7 @@
 """The arguments for and against an action: what the board offers, and asking for them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import cache
 from operator import itemgetter
 from typing import Literal
@@ -14,7 +14,21 @@ from regnal.events import action_title
 from regnal.events.turn import side_line
 from regnal.game.rules.content import Words
 from regnal.game.rules.moves import Position, gone, stake
-from regnal.state.model import BEFRIEND, TAKE, Action, Argument, Fact, Move, Secret, Sign, State
+from regnal.game.rules.people import things_named
+from regnal.game.rules.stakes import NOTHING_AT_STAKE, STAKE, stake_rows
+from regnal.state.model import (
+    BEFRIEND,
+    ON_PEOPLE,
+    TAKE,
+    Action,
+    Argument,
+    Fact,
+    Move,
+    Secret,
+    Sign,
+    State,
+)
+from regnal.state.sheets import Try
 from regnal.text.matching import bare_words, long_words, name_key, pick
 from regnal.text.private import MARK, public, split_outside_notes
 from regnal.text.refusal import Refusal
@@ -30,8 +44,10 @@ _NUMBERS = re.compile(rf"(?:{_NUMBER.pattern}(?:[ ,&]|and\b)*+)++")  # such as `
 _SIGNS = {"+": False, "-": True, "−": True, "–": True}  # whether the sign means against
 MOST_FACTS_SHOWN = 10
 MOST_CHOICES = 40  # facts; the rest can still be typed
+_MOST_DEEDS = 4
 LONGEST_LIKELY_ARGUMENT = 140
 _SIDES = ("for", "against", "")
+_RULINGS = (STAKE, Choice("/zoom", label="Play it as a scene", group=STAKE.group))
 
 
 def succeeds(die: int, modifier: int) -> bool:
@@ -68,6 +84,10 @@ def offers(
     """
     other, words = position.opponent(move), position.words
     found = list(_of_leader(position, leader)) if leader else []
+    if move.on in ON_PEOPLE:
+        for fact in position.facts[move.target][::-1]:
+            bears = move.hostile and bool(fact.sign)
+            found.append(OfferedArgument(fact.text, side_of(fact, ours=False), fact, bears))
     for key, side, who in _lie_of_the_land(position, faction, move):
         text = words.arguments[key]
         text = filled(text, other=position.roster[who]) if who else text
@@ -90,7 +110,31 @@ def offers(
             if fact.id != mended and (bears or not bearing):
                 side = side_of(fact, ours=ours)
                 found.append(OfferedArgument(fact.text, side, fact, bears, not ours))
-    return found
+    if not position.deeds:
+        return found
+    names = {faction, other, None if move.on == "weakness" else move.target}
+    return _after_deeds(position, found, names, faction, [other])
+
+
+def _after_deeds(
+    position: Position,
+    found: list[OfferedArgument],
+    names: Set[int | None],
+    faction: int,
+    others: Sequence[int | None],
+) -> list[OfferedArgument]:
+    """Puts first what the heroes have lately done that bears on any of these names."""
+    known, first = {it.fact.id: it for it in found if it.fact}, []
+    for deed in [it for it in position.deeds if not names.isdisjoint(it.bears_on)][:_MOST_DEEDS]:
+        if isinstance(deed, Try):
+            who = position.roster[deed.who or 0]
+            first.append(OfferedArgument(f"{who}, {deed.what} ({deed.result})", bears=False))
+            continue
+        owner = position.owner(deed.about)
+        has_side = owner is not None and owner in (faction, *others)
+        side = side_of(deed, ours=owner == faction) if has_side else ""
+        first.append(known.get(deed.id) or OfferedArgument(deed.text, side, deed, bool(side)))
+    return [*first, *(each for each in found if each not in first)]
 
 
 def _of_leader(position: Position, leader: int) -> Iterator[OfferedArgument]:
@@ -285,13 +329,27 @@ def argue(play: Play, action: Action, filled: Case) -> Case:
 
 
 def _offered(play: Play, action: Action) -> list[OfferedArgument]:
-    """Returns what can be argued. With no board the oldest come first, so numbers stay put."""
+    """Returns all that can be argued, in the order in which it is numbered."""
+    state, found, position = play.state, _on_record(play, action), Position(play)
+    if not position.deeds:
+        return found
+    move = action.move if action.move and action.move.on != "weakness" else None
+    enemies = state.realm.opponents(action.faction, action.conflict)
+    others = [state.opponent(action.move)] if action.move else list(enemies)
+    names = {action.faction, *others, *things_named(state, action.aim)}
+    names |= {move.target} if move else set()
+    return _after_deeds(position, found, names, action.faction, others)
+
+
+def _on_record(play: Play, action: Action) -> list[OfferedArgument]:
+    """Returns the facts and the board's arguments. With no board the oldest come first."""
     state, world = play.state, play.state.world
     parties = action.faction, *state.realm.opponents(action.faction, action.conflict)
     subjects = {id: party for party in parties for id in world.with_members(party)}
     if not state.has_board:
         facts = state.facts_at_hand(action.faction, action.conflict)
         facts += world.told_secrets(subjects)
+        facts = facts[::-1] if state.sheets.hero else facts  # whose deeds are to be shown first
         return [OfferedArgument(fact.text, fact=fact) for fact in facts]
     position, found = Position(play), []
     if action.move and not gone(position, action, action.move):
@@ -345,7 +403,11 @@ def _question(
         aside=str(case),
         kind="argument",
         actor=action.faction,
-        choices=[*_choices(state, case, offered), enter("Roll" if case.against else "Next")],
+        choices=[
+            *_choices(state, case, offered),
+            *_RULINGS,
+            enter("Roll" if case.against else "Next"),
+        ],
         about=about(play, action),
         details=details + _numbered(state, offered, MOST_FACTS_SHOWN, filled.pros + filled.cons),
         so_far=given(case),
@@ -394,7 +456,9 @@ def about(play: Play, action: Action) -> list[Row]:
     if move := action.move:
         said = gone(Position(play), action, move) or stake(play, action.faction, move, action.cost)
         rows.append(row(said, indent=2))
-    return rows
+    elif not play.state.stakes_on(action.id):
+        rows.append(row(quiet(NOTHING_AT_STAKE), indent=2))
+    return [*rows, *stake_rows(play, action)]
 
 
 def given(case: Case) -> list[Row]:
@@ -439,7 +503,8 @@ def _most_at_hand(state: State, count: int, most: int | None) -> range:
     """Returns the numbers to show: the first few or, with no board, the newest."""
     if most is None or count <= most:
         return range(1, count + 1)
-    return range(1, most + 1) if state.has_board else range(count - most + 2, count + 1)
+    is_best_first = state.has_board or state.sheets.hero
+    return range(1, most + 1) if is_best_first else range(count - most + 2, count + 1)
 
 
 def list_facts(play: Play) -> None:

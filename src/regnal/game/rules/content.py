@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from regnal.chance.table import Content
-from regnal.state.model import TAKE, Effect, GoalKind, Move, Target
+from regnal.state.model import ON_PEOPLE, TAKE, Effect, GoalKind, Move, Target
 from regnal.text.matching import name_key
 from regnal.text.validation import CLOSED, DataError, must_be_among, must_name_only, naming
 from regnal.text.words import quoted, whole_number
@@ -55,7 +55,7 @@ VERBS: Mapping[str, tuple[str, ...]] = {
 # A reroll must be able to take back what a move has done.
 OF_MOVES = (
     *("take", "abandon", "fortify", "strength", "weakness", "fact", "strike", "advance"),
-    *("expose", "tokens", "closer", "colder", "truce", "tribute"),
+    *("expose", "tokens", "closer", "colder", "truce", "tribute", "free", "wound", "capture"),
 )
 Lines = Annotated[list[str], Meta(min_length=1), naming()]
 _Aims = Annotated[list[str], Meta(min_length=1), naming("target")]
@@ -65,6 +65,8 @@ _Facts = Annotated[list[str], Meta(min_length=1), naming("faction", "other")]
 _Reasons = Annotated[list[str], Meta(min_length=1), naming("target", "other", "third", "detail")]
 _Verbs = dict[str, Lines]
 _TARGET_KINDS = {"enemy": "faction/place", "own place": "place", "weakness": "fact"}
+_TARGET_KINDS |= dict.fromkeys(ON_PEOPLE, "person")
+_WITH_ANOTHER = ("place", "enemy", "faction", "captive", "person")
 _Line = Annotated[str, naming()]
 _Sentences = Annotated[dict[str, Lines], CLOSED]
 _Phrases = Annotated[dict[str, _Line], CLOSED]
@@ -147,6 +149,7 @@ class Wording(Struct):
     arguments: Annotated[dict[str, Annotated[str, naming("other")]], CLOSED]
     gains: Annotated[dict[str, _Facts], CLOSED]  # the facts that moves leave behind
     stakes: Annotated[dict[str, Annotated[str, naming()]], CLOSED]  # by effect
+    likely: dict[str, Annotated[list[str], naming("it", "us", "them")]]  # stakes, by a name's kind
     reasons: Annotated[dict[str, _Reasons], CLOSED]
     phrases: Annotated[dict[str, Annotated[str, naming()]], CLOSED]
     goals: dict[GoalKind, Annotated[list[str], naming("place", "faction", "person", "project")]]
@@ -221,7 +224,7 @@ def _check_verbs(verbs: dict[str, list[str]], content: Content) -> None:
 def _check_rules(rules: dict[str, MoveRule], content: Content) -> None:
     for kind, rule in rules.items():
         roles = {"us": "faction", "target": _TARGET_KINDS.get(rule.target, rule.target)}
-        roles |= {"them": "faction"} if rule.target in ("place", "enemy", "faction") else {}
+        roles |= {"them": "faction"} if rule.target in _WITH_ANOTHER else {}
         for line in rule.effects:
             check_effect(f"{kind}.effects", line, roles, OF_MOVES)
             must_name_only(f"{kind}.effects", line, ("faction", "other"))
@@ -230,7 +233,10 @@ def _check_rules(rules: dict[str, MoveRule], content: Content) -> None:
 
 def _check_aims(kind: str, rules: dict[str, MoveRule], content: Content) -> None:
     added = content.data("verbs", dict[str, list[str]], adding=True)
-    verbs = {name: rule.verbs + added.get(name, []) for name, rule in rules.items()}
+    # One verb may serve for a place and for a person, since the name tells which.
+    on_people = rules[kind].target in ON_PEOPLE
+    alike = {name: it for name, it in rules.items() if (it.target in ON_PEOPLE) == on_people}
+    verbs = {name: rule.verbs + added.get(name, []) for name, rule in alike.items()}
     for aim in rules[kind].aims:
         readings = after_verbs(aim, verbs)
         named = (name for name, rest in readings if re.match(r"(the )?\{target\}(?!['’\w])", rest))

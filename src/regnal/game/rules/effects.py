@@ -107,7 +107,7 @@ class ChangeList:
         texts = [clause(each.strip(), **self.names) for each in choices.split("|")]
         subjects = self.world.with_members(about)
         taken = {fact.text for fact in self.world.facts_about(subjects)}
-        if len(texts) == 1 and texts[0] in taken:
+        if taken.issuperset(texts) and (len(texts) == 1 or about in self.state.sheets.heroes):
             return
         text = self.rng.choice([each for each in texts if each not in taken] or texts)
         is_damage = sign == "-" and about in self.board.places

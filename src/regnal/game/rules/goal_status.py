@@ -25,7 +25,7 @@ _NEARNESS = {
     "done": "It is reached, if that holds to the turn's end",
     "building": "It takes {tokens} to finish {target}",
     "abandoned": "The work was abandoned",
-    "captive": "{target} is still a captive; taking any place from the captor frees them",
+    "captive": "{target} is still a captive; rescue them, or take any place from the captor",
     "dead": "{target} is dead",
     "gone": "{other} left the story",
     "betrayed": "{target} turned traitor",

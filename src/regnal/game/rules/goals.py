@@ -100,7 +100,7 @@ def follow_changes(play: Play, recorded: Sequence[events.Event]) -> None:
             case events.Merged(old, new):
                 _reword_goals(play, new, roster.entries[old].name, roster[new])
     may_be_named = events.FactionSet | events.PlaceSet | events.SettingChanged
-    if any(isinstance(it, may_be_named) for it in recorded):
+    if any(isinstance(it, may_be_named) for event in recorded for it in event.with_effects()):
         for id in read_goals(play, state.current_factions):
             _say_how_it_reads(play, id, state.goals.current[id])
 
@@ -156,7 +156,7 @@ def judge_goals(play: Play) -> None:
     for faction, goal in list(state.goals.current.items()):
         if not state.roster.is_current(faction):
             continue
-        foe = (goal.other or goal.target) if goal.kind in ("humble", "avenge") else None
+        foe = goal.foe
         own = (it for it in state.realm.turn.actions if it.faction == faction and it.hostile)
         blows = (it for it in own if foe and it.opponent == foe and it.success and not it.is_void)
         landed = [2 if blow.seizes else 1 for blow in blows]

@@ -13,8 +13,9 @@ from regnal.engine.play import Play
 from regnal.events import Change
 from regnal.game.rules.content import MoveRule, after_verbs, bound, wording
 from regnal.game.rules.effects import ChangeList, promises
-from regnal.state.model import LEADER, TAKE, Action, Effect, Fact, Fate, Move
-from regnal.state.roster import FACTION, PLACE, PROJECT
+from regnal.state.model import LEADER, ON_PEOPLE, TAKE, Action, Character, Effect, Fact, Fate, Move
+from regnal.state.roster import CHARACTER, FACTION, PLACE, PROJECT
+from regnal.state.sheets import Try
 from regnal.text.matching import closest, name_key
 from regnal.text.private import public
 from regnal.text.words import filled, listed, mid_sentence, quoted
@@ -26,6 +27,9 @@ _NEEDS = {
     "enemy": "another faction, or a place of one",
     "faction": "another faction",
     "project": "a project of its own",
+    "captive": "someone whom it does not hold, and who is a captive",
+    "person": "someone who is at large, and not one of its own",
+    "hero": "a hero who is at large",
 }
 # The chances that whoever led a blow is caught up in a natural 1, that a place takes
 # someone with it when it falls, and that a rival's person dies of either.
@@ -74,6 +78,19 @@ class Position:
                 assets[self.places[fact.about].holder].append(fact)
         return assets
 
+    @cached_property
+    def at_large(self) -> dict[int, Character]:
+        people = ((id, self.world.character(id)) for id in self.roster.current(CHARACTER))
+        return {id: who for id, who in people if who.is_present}
+
+    @cached_property
+    def deeds(self) -> list[Fact | Try]:
+        """What the heroes have done since the last turn: facts and then rolls, the latest first."""
+        if not self.state.sheets.hero:
+            return []
+        done: list[Fact | Try] = [*self.state.sheets.tries, *self.world.facts.values()]
+        return [it for it in reversed(done) if it.bears_on and it.turn >= self.state.turn - 1]
+
     def holders_around(self, place: int) -> list[int | None]:
         return [self.places[other].holder for other in self.places[place].neighbours]
 
@@ -100,6 +117,14 @@ class Position:
                     if (project.faction == faction and (self.sees_hidden or not project.hidden))
                     or (not project.hidden and self.board.are_allies(faction, project.faction))
                 ]
+            case "captive":
+                people = self.world.characters.items()
+                return [id for id, who in people if who.fate == "captive" and who.by != faction]
+            case "person":
+                sides = {None, *self.factions} - {faction}
+                return [id for id, who in self.at_large.items() if who.faction in sides]
+            case "hero":
+                return [id for id in self.state.sheets.heroes if id in self.at_large]
         return [id for id in self.factions if id != faction]
 
     def has_weakness(self, id: int) -> bool:
@@ -133,16 +158,19 @@ def read_move(aim: str, faction: int, position: Position) -> tuple[Move | None, 
                 return rule.moves(kind, [target])[0], ""
             continue
         # Among everything, so that `Greyford Castle` is never taken for `Greyford`.
-        things = position.roster.named(position.roster.current(FACTION, PLACE, PROJECT))
+        kinds = (CHARACTER,) if rule.target in ON_PEOPLE else (FACTION, PLACE, PROJECT)
+        things = position.roster.named(position.roster.current(*kinds))
         things.sort(key=lambda pair: pair[1] not in targets)
         target = _named(rest, aim, things, targets)
         if target and target in targets:
             return _in_full(rule.moves(kind, [target])[0], aim, faction, position)
         if target and position.roster.kind_of(target) == PLACE and target not in position.places:
             remark = remark or f"{position.roster[target]} is not on the map; /place puts it there."
+        elif target and rule.target == "hero":
+            continue  # hunting or hiring anyone else is an ordinary free aim
         elif target:
             remark = remark or f"To {kind} needs {_NEEDS[rule.target]}."
-        elif not re.match(r"[^']*'s\b", rest):
+        elif rule.target not in ON_PEOPLE and not re.match(r"[^']*'s\b", rest):
             names = {_bare(name): name for name, id in things if id in targets}
             beginnings = (" ".join(rest.split()[:count]) for count in (1, 2, 3))
             close = next(filter(None, (closest(each, names, 0.8) for each in beginnings)), None)
@@ -225,6 +253,7 @@ def gone(position: Position, action: Action, move: Move) -> str:
             why = why or "called_off"  # they have made a pact since the tokens were spent
     else:
         why = "held_by_now" if move.target in position.places else "out_of_play"
+        why = "out_of_reach" if move.on in ON_PEOPLE else why
     holder = position.owner(move.target) if why == "held_by_now" else None
     now = mid_sentence(position.roster[holder]) if holder else "nobody"
     return why and filled(words.phrases[why], target=position.state.target_name(move), other=now)
@@ -257,7 +286,8 @@ def _fall_of(maker: ChangeList, place: int, taker: int, loser: int) -> None:
         if (who.fate, who.by) == ("captive", loser) and who.since < maker.state.turn:
             maker.befall(id, "free", at=place)
     is_seat = maker.board.seats.get(loser) == place
-    there = [id for id in world.able(loser) if is_seat or world.characters[id].office != LEADER]
+    able = (id for id in world.able(loser) if id not in maker.state.sheets.heroes)
+    there = [id for id in able if is_seat or world.characters[id].office != LEADER]
     if there and maker.rng.random() < _CAUGHT * (2 if is_seat else 1):
         _mishap(maker, maker.rng.choice(there), taker, place, ("captive",))
 

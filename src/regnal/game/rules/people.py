@@ -1,5 +1,6 @@
 """People: finding one by name, their commands, rolling new ones, and succession."""
 
+import re
 from collections.abc import Iterable, Sequence
 from random import Random
 
@@ -10,7 +11,7 @@ from regnal.engine.play import SKIP, SKIPS, Play, ask_known, ask_new_or_old, ask
 from regnal.engine.question import Choice, Question
 from regnal.game.rules.content import saga_words, tempers, wording
 from regnal.state.model import FATES, HEIR, LEADER, State
-from regnal.state.roster import CHARACTER, FACTION
+from regnal.state.roster import CHARACTER, FACTION, PLACE
 from regnal.text.matching import bare_words, name_key, one_of, pick, with_words
 from regnal.text.private import public
 from regnal.text.refusal import Refusal
@@ -54,6 +55,28 @@ def people_named(state: State, text: str, among: Iterable[int]) -> list[int]:
         if known.count(part) == 1 and f" {part} " not in f" {others} "
         if part in capitals or words == f" {part} " or words.startswith(f" {part} ")
     ]
+
+
+def things_named(state: State, text: str) -> list[int]:
+    """Returns the places, factions and people that the public part of a text names."""
+    roster, text = state.roster, re.sub(r"['’]s\b", "", public(text))
+    words = f" {bare_words(text)} "
+    capitals = {name_key(it) for it in re.findall(r"\w+", text) if not it[0].islower()}
+    named = roster.named(roster.current(PLACE, FACTION))
+    keys = [(bare_words(public(name)).removeprefix("the "), id) for name, id in named]
+    # `Keep` may be a place and a verb. Where the player uses capitals, they tell which.
+    likely = (it for it in keys if " " in it[0] or it[0] in capitals or not capitals)
+    whole = {id: key for key, id in likely if f" {key} " in words}
+    found = list(whole)
+    for word in sorted(capitals - {*" ".join(whole.values()).split(), "the", "of"}):
+        owners = {id for key, id in keys if word in key.split()}
+        found += [id for id in owners if len(owners) == 1 and roster.kind_of(id) == FACTION]
+    people = roster.current(CHARACTER)
+    found += (in_full := people_named(state, text, people))
+    rest = [id for id in people if id not in in_full]
+    for id in in_full:  # so that their family name is not taken for a relative's
+        text = text.replace(public(roster[id]), "")
+    return list(dict.fromkeys([*found, *people_named(state, text, rest)] if in_full else found))
 
 
 def note_character(play: Play) -> None:
@@ -142,11 +165,14 @@ def set_fate(play: Play) -> None:
 
 
 def follow_changes(play: Play, recorded: Sequence[events.Event]) -> None:
-    gone = {each.faction for each in recorded if isinstance(each, events.FactionRetired)}
+    changes = (each for event in recorded for each in event.with_effects())
+    gone = {each.faction for each in changes if isinstance(each, events.FactionRetired)}
     for id, who in play.state.world.characters.items():
         if who.fate == "captive" and who.by in gone:
             play.record(events.FateSet(id, "free", play.state.turn))
-    replace_lost_leaders(play)
+    action = play.state.action_at_hand
+    if not action or action.die is None:  # a reroll could not take back a succession
+        replace_lost_leaders(play)
 
 
 def family_name(play: Play, faction: str, others: Sequence[str], rng: Random) -> str:

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from regnal.engine.play import Play, ask_known, ask_new_or_old, warn_if_alike
+from regnal.engine.play import Play, ask_known, ask_new_or_old, choices_of, warn_if_alike
 from regnal.engine.question import Choice, Question
 from regnal.events import MapLaidOut, PlaceSet, RelationSet, SeatSet, handing_over
 from regnal.game.rules.map_layout import lay_out
@@ -11,7 +11,7 @@ from regnal.game.rules.world import ask_faction_or_nobody, faction_or_nobody
 from regnal.state.model import RELATIONS, State
 from regnal.state.roster import FACTION, PLACE, read_name
 from regnal.text.hexmap import HexMap, Region
-from regnal.text.matching import name_key, one_of, pick
+from regnal.text.matching import name_key, one_of, pick, with_words
 from regnal.text.private import public, split_outside_notes
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row
@@ -101,11 +101,21 @@ def take(play: Play) -> None:
 
 
 def set_relation(play: Play) -> None:
-    """Make two factions allied, friendly, indifferent, wary or hostile."""
-    a = ask_known(play, "a", "Which faction?", FACTION)
-    b = ask_known(play, "b", "And which other?", FACTION)
-    if a == b:
-        raise Refusal("A relation takes two; name another faction.")
+    """Make a faction allied, friendly, indifferent, wary or hostile to another, or to a hero."""
+    state, roster = play.state, play.state.roster
+    sides = [*state.current_factions, *state.sheets.heroes]
+
+    def read(typed: str) -> int:
+        # `Varn` is House Varn, though the hero is Esen Varn.
+        is_faction = with_words(typed, roster.named(state.current_factions))
+        return roster.find_among(typed, state.current_factions if is_faction else sides, FACTION)
+
+    how, choices = "Any part of the name will do; Tab lists them.", choices_of(roster, sides)
+    first = "Which hero or faction?" if state.sheets.hero else "Which faction?"
+    a = play.ask("a", Question(first, how, choices=choices), read)
+    b = play.ask("b", Question("And which other?", how, choices=choices), read)
+    if a == b or {a, b} <= {*state.sheets.heroes}:
+        raise Refusal("A relation takes two, and one must be a faction; name another.")
     now = play.state.board.relation(a, b)
     choices = [Choice(relation) for relation in reversed(RELATIONS)]
     question = Question("How do they stand?", aside=f"now {now}", choices=choices)

@@ -38,7 +38,9 @@ def random_for(play: Play, what: str) -> Random:
 def record_roll(play: Play, event: Consulted) -> None:
     """Records a roll. While an action is being argued, the roll joins that action's passage."""
     action = play.state.action_at_hand
-    play.record(replace(event, action=action.id) if action and action.die is None else event)
+    if action and action.die is None and not play.state.is_zoomed_in:
+        event = replace(event, action=action.id)
+    play.record(event)
 
 
 def _own_throw(play: Play, request: Request, purpose: str) -> Throw | None:

@@ -229,12 +229,13 @@ def description_rows(state: State, who: int) -> Iterator[Row]:
         about.append(f"{person.office or 'member'} of {mid_sentence(roster[person.faction])}")
     if any(about):
         yield row(" ".join(sentence(capital(each)) for each in about if each), hang=2)
-    relations = state.board.relations.get(who) or state.board.relations.get(person.faction or 0, {})
+    standing = state.board.relations
+    relations = standing.get(person.faction or 0, {}) | standing.get(who, {})
     ties = (f"{roster[it.a]}, {it.text} of {roster[it.b]}" for it in state.people.ties_of(who))
     lists = {
         "Facts": [fact.text for fact in state.world.facts_about([who])],
         "Ties": list(ties),
-        "Standing": [f"{roster[id]}: {how}" for id, how in relations.items()],
+        "Standing": [f"{roster[id]}: {how}" for id, how in relations.items() if id != who],
     }
     for title, items in lists.items():
         yield from [row(quiet(f"{title}: "), " · ".join(items), hang=2)] if items else []

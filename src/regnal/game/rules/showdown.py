@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from random import Random
 
+from msgspec.structs import replace
+
 from regnal import events
 from regnal.chance.cards import CARDS, DECK, Colour, band, chances, draw, pictured, read_card
 from regnal.engine.play import SKIP, SKIPS, Play, ask_known, current, needed, warn_if_alike
@@ -11,6 +13,16 @@ from regnal.game.rules.content import after_verbs, saga_words, wording
 from regnal.game.rules.effects import ChangeList, promised, sentences
 from regnal.game.rules.moves import Position, effects_of, read_move
 from regnal.game.rules.people import people_named, replace_lost_leaders
+from regnal.game.rules.stakes import (
+    NOTHING_AT_STAKE,
+    STAKE,
+    answerable_for,
+    count_blows,
+    harmed_by,
+    offences,
+    outcome_of,
+    stake_rows,
+)
 from regnal.state import model
 from regnal.state.model import Draw, Effect, Frame, Hand, Participant, Prize, Showdown, State
 from regnal.state.roster import CHARACTER, THREAD, read_name
@@ -56,19 +68,18 @@ def begin_showdown(
 ) -> str:
     """Asks for the tokens that are not given, and calls it. With no `prizes`, the stakes say."""
     state = play.state
-    about: list[Row] = []
-    if prizes:  # so that a token is chosen knowing what it is for
-        about = [BLANK, row(strong(stakes))]
-        about += (row(it, indent=2, hang=2) for it in in_words(play, prizes))
-    colours = [colour or _ask_colour(play, name, about) for name, colour in cast]
-    members, named = [], {state.roster.whole(name, CHARACTER) for name, _ in cast}
-    known = [id for id in state.roster.current(CHARACTER) if id not in named]
+    known = [id for name, _ in cast if (id := state.roster.whole(name, CHARACTER))]
+    with play.quietly():
+        foreseen = prizes_of(play, stakes, known) if prizes is None and state.has_board else prizes
+    # So that a token is chosen knowing what it is for.
+    about = [row(it, indent=2, hang=2) for it in in_words(play, foreseen or ())]
+    about = [*about, *stake_rows(play, None)] or [row(quiet(NOTHING_AT_STAKE), indent=2)]
+    shown = [BLANK, row(strong(stakes)), *about]
+    colours = [colour or _ask_colour(play, name, shown) for name, colour in cast]
+    play.record_all(newcomers(play, [name for name, _ in cast]))
+    members = []
     for (name, _), colour in zip(cast, colours, strict=True):
-        who = state.roster.whole(name, CHARACTER)
-        if who is None:
-            who = state.roster.next_id
-            warn_if_alike(play, name, CHARACTER, known)
-            play.record(events.CharacterCast(who, name))
+        who = state.roster.new_or_old(name, CHARACTER)[0]
         hand = state.showdowns.hand(who)
         free = model.FREE_TOKENS in state.settings
         members.append(Participant(who, colour, hand if free else hand.after_spending(colour)))
@@ -77,10 +88,35 @@ def begin_showdown(
         prizes = prizes_of(play, stakes, [it.who for it in members]) if prizes is None else prizes
         said = tuple(in_words(play, prizes))
     play.record(events.ShowdownCalled(stakes, tuple(members), tuple(prizes or ()), said))
+    if not (play.unattended or prizes or state.stakes_on(None)) and play.is_one_line:
+        play.tell(NOTHING_AT_STAKE)
     if not play.unattended:
         play.teach("cards", "The best single card has the final word. Tell a deed after each one.")
     show_chances(play)
     return model.DEALING
+
+
+def newcomers(play: Play, names: Sequence[str]) -> list[events.CharacterCast]:
+    """Returns an event for each of a cast who is new, and warns of any who may be a slip."""
+    roster = play.state.roster
+    ids = {name: roster.whole(name, CHARACTER) for name in names}
+    others = [id for id in roster.current(CHARACTER) if id not in ids.values()]
+    new = [name for name, id in ids.items() if id is None]
+    for name in new:
+        warn_if_alike(play, name, CHARACTER, others)
+    return [events.CharacterCast(id, name) for id, name in enumerate(new, roster.next_id)]
+
+
+def cast_at_hand(state: State) -> list[str]:
+    """Returns the names in the showdown that is under way, or is waiting for its tokens."""
+    if showdown := state.showdowns.under_way:
+        return [state.roster[each.who] for each in showdown.cast]
+    for frame in state.stack:
+        if frame.procedure == "showdown" and "cast" in frame.answers:
+            return [name for name, _ in _read_cast(state, frame.answers["cast"])]
+        if frame.procedure == model.SUMMONS and (planned := state.decisions.summons):
+            return [state.roster[prize.who] for prize in planned.prizes]
+    return []
 
 
 def _read_cast(state: State, typed: str) -> list[tuple[str, Colour | None]]:
@@ -158,6 +194,7 @@ def _ask_colour(play: Play, name: str, about: Sequence[Row]) -> Colour:
         about=about,
         choices=[
             *(Choice(colour, _buys(colour, hand), group="token") for colour in held),
+            STAKE,
             enter("The best that is held" if best else "At random"),
         ],
     )
@@ -236,8 +273,9 @@ def deal(play: Play) -> str | None:
             choices=[
                 Choice("", plain, "Go on" if is_over else "Next card"),
                 Choice("/reroll", label="Redraw this card"),
+                STAKE,
             ],
-            so_far=cards_so_far(play.state),
+            so_far=cards_so_far(play),
         )
         text = "" if play.unattended else play.listen(question)
         play.record(events.CardNarrated(text or plain, plain=bool(plain and not text)))
@@ -258,6 +296,9 @@ def _final_word(play: Play, showdown: Showdown) -> None:
     best, state = showdown.leader, play.state
     effects = next((prize.effects for prize in showdown.prizes if prize.who == best.who), ())
     said = tuple(sentences(state, wording(play.content), effects)) if effects else ()
+    won = [each for each in state.stakes_on(None) if each.winner == best.who]
+    foreseen = outcome_of(play, won)
+    said += (*foreseen.said,)
     plain = _plain(play, best.who, "wins")
     question = Question(
         f"{state.roster[best.who]} has the final word. How does it all end?",
@@ -266,21 +307,27 @@ def _final_word(play: Play, showdown: Showdown) -> None:
         actor=best.who,
         choices=SKIP,
         about=[row(" ".join(said), indent=2)] if said else [],
-        so_far=cards_so_far(state),
+        so_far=cards_so_far(play),
     )
     text = "" if play.unattended else play.listen(question)
     rng = play.random(f"showdown {state.showdowns.called}, outcome") if effects else Random(0)
     changes = ChangeList(state, wording(play.content), rng).make(effects) if effects else ()
-    is_plain = bool(plain and not text)
-    won = events.ShowdownWon(best.who, best.card, text or plain, said, is_plain, changes=changes)
-    play.record(won)
+    if actor := answerable_for(state, best.who):
+        harmed = harmed_by(state, actor, foreseen.changes)
+        unoffended = (id for id in harmed if Effect("offend", (actor, id)) not in effects)
+        changes += (*offences(play, actor, unoffended, changes),)
+        count_blows(play, actor, harmed)
+    staked, is_plain = outcome_of(play, won, changes), bool(plain and not text)
+    result = events.ShowdownWon(best.who, best.card, text or plain, said, is_plain)
+    play.record(replace(result, changes=(*changes, *staked.changes)))
+    play.rows += staked.lapsed
     replace_lost_leaders(play)
 
 
 def plays_itself(state: State, person: int | None) -> bool:
     """Whether this is one of a rival's people."""
     faction = state.world.character(person or 0).faction
-    return state.has_board and faction is not None and state.is_rival(faction)
+    return state.has_board and state.is_rival(faction or 0) and person not in state.sheets.heroes
 
 
 def _plain(play: Play, who: int, key: str) -> str:
@@ -309,7 +356,7 @@ def _card(play: Play, who: int, earlier: Sequence[Draw], rerolls: int) -> str:
             "Like QH, 10s or queen of hearts. Enter lets Regnal draw.",
             actor=who,
             choices=[*left, enter("Draw")],
-            so_far=cards_so_far(play.state),
+            so_far=cards_so_far(play),
         )
         typed = play.ask("card", question, lambda text: text and read_card(text, dealt))
     name = f"showdown {play.state.showdowns.called}, card {len(earlier) + 1}.{rerolls}"
@@ -340,8 +387,9 @@ def show_chances(play: Play) -> None:
         play.rows.append(for_terminal(_chances(play.state)))
 
 
-def cards_so_far(state: State) -> list[Row]:
-    return [row(f"Showdown: {state.showdowns.current.stakes}"), _chances(state)]
+def cards_so_far(play: Play) -> list[Row]:
+    title = row(f"Showdown: {play.state.showdowns.current.stakes}")
+    return [title, _chances(play.state), *stake_rows(play, None)]
 
 
 def drop_the_lost(play: Play, recorded: Sequence[events.Event]) -> None:
@@ -354,6 +402,11 @@ def drop_the_lost(play: Play, recorded: Sequence[events.Event]) -> None:
     for who in (member.who for member in showdown.cast if member.who not in showdown.out):
         if who in fated and not play.state.world.character(who).is_present:
             play.record(events.DroppedOut(who))
+
+
+def cancel_call(play: Play, _frame: Frame) -> None:
+    if play.state.stakes_on(None):
+        play.record(events.StakesDropped(None))
 
 
 def abandon(play: Play, _frame: Frame) -> None:

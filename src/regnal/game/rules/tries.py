@@ -6,15 +6,16 @@ from msgspec.structs import replace
 from regnal.chance.comparisons import VERSUS, Roll
 from regnal.chance.dice import Dice, Term
 from regnal.chance.notation import read_rolls
-from regnal.chance.systems import System, measures_of, systems
+from regnal.chance.systems import Result, System, measures_of, systems
 from regnal.engine.play import Play, needed
 from regnal.engine.question import Choice, Question
 from regnal.events import SystemChosen, Tried
+from regnal.game.rules.people import things_named
 from regnal.game.rules.rolls import own_outcomes, random_for, record_roll
 from regnal.game.rules.sheets import offer_numbers, with_owner
-from regnal.text.matching import one_of
+from regnal.text.matching import beginning_with, name_key, one_of
 from regnal.text.refusal import Refusal
-from regnal.text.words import listed, one_line, quoted
+from regnal.text.words import capital, listed, one_line, quoted
 
 
 def choose_system(play: Play) -> None:
@@ -108,4 +109,34 @@ def _tried(play: Play, system: System, chosen: _Attempt, what: str, number: int)
     working += f", against {target}" if target and "target" not in notation else ""
     typed = f"{chosen.kind} {stat} {chosen.asked.twice} {f'vs {target}' if target else ''}"
     dice, verdict = outcome.dice + outcome.their_dice, (result.name, result.grade, tuple(remarks))
-    return Tried(chosen.who, what, one_line(typed), number, dice, working, *verdict)
+    tried = Tried(chosen.who, what, one_line(typed), number, dice, working, *verdict)
+    state = play.state
+    if what and chosen.who in state.sheets.heroes and state.realm.factions:
+        named = state.sheets.at.get(chosen.who), *things_named(state, what)
+        return replace(tried, bears_on=tuple(filter(None, named)))
+    return tried
+
+
+def outcome_named(play: Play, typed: str) -> Result | None:
+    """Returns the system's outcome of that name, or else its least good one of that grade."""
+    outcomes = _system(play).outcomes
+    named = beginning_with(typed, [(each.name, each) for each in outcomes])
+    graded = [each for each in outcomes if typed and each.grade.startswith(typed)]
+    return named[0][1] if len(named) == 1 else next(reversed(graded), None)
+
+
+def rule_on_try(play: Play, typed: str) -> None:
+    """Gives the last /try another outcome, and asks which if none is `typed`."""
+    last, names = play.state.sheets.tries[-1], [each.name for each in _system(play).outcomes]
+
+    def read(text: str) -> Result:
+        if not (outcome := outcome_named(play, name_key(text))):
+            raise Refusal(f"{quoted(text)} is not an outcome; choose {listed(names, 'or')}.")
+        return outcome
+
+    how, choices = f"{capital(listed(names, 'or'))}.", [*map(Choice, names)]
+    question = Question("What does the /try count as?", how, f"now {last.result}", choices=choices)
+    result = read(typed) if typed else play.ask("result", question, read)
+    roll = play.state.oracle.last.what, last.number, last.dice, last.working
+    ruled = Tried(last.who, last.what, *roll, result.name, result.grade, again=True)
+    record_roll(play, replace(ruled, bears_on=tuple(last.bears_on), is_ruled=True))

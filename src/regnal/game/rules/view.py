@@ -1,7 +1,8 @@
 """What one faction can see of the board. It holds no secret of anyone else's."""
 
 from collections import defaultdict
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property, partial
 from itertools import product
 from zlib import crc32
 
@@ -12,7 +13,8 @@ from regnal.game.rules.aims import price_of_land
 from regnal.game.rules.arguments import is_martial
 from regnal.game.rules.goal_status import goal_of
 from regnal.game.rules.moves import Position
-from regnal.state.model import BEFRIEND, HEIR, LEADER, Action, Move
+from regnal.game.rules.people import things_named
+from regnal.state.model import BEFRIEND, HEIR, LEADER, Action, Goal, Move
 
 
 class Motive(Struct, frozen=True, gc=False):
@@ -22,12 +24,17 @@ class Motive(Struct, frozen=True, gc=False):
 
 
 class FactionView(Position):
+    """A hero has one too, for hooks, with no land and no goal."""
+
+    since = 0  # the first turn whose events are news to a hero
+
     def __init__(self, play: Play, faction: int) -> None:
         super().__init__(play)
         self.me, self.realm = faction, play.state.realm
-        self.sees_hidden = play.state.is_rival(faction)
+        self.sees_hidden, self.is_unattended = play.state.is_rival(faction), play.unattended
         self.own = self.land[faction]
-        self.goal = goal_of(play.state, faction, self.words)
+        is_faction = faction in self.realm.factions
+        self.goal = goal_of(play.state, faction, self.words) if is_faction else Goal("")
         self.goals, self.means_well = self.goal.named, self.goal.friendly
         beside = (other for place in self.own for other in self.places[place].neighbours)
         self.border = dict.fromkeys(id for id in beside if self.places[id].holder != faction)
@@ -52,6 +59,17 @@ class FactionView(Position):
         return _ahead({id: len(self.land[id]) for id in self.factions})
 
     @cached_property
+    def actions(self) -> dict[int, Action]:
+        """Those that are news to a hero, by id. Hidden work is none, nor is what came too late."""
+        fresh = (it for turn, it in self.recent if turn >= self.since and it.die is not None)
+        return {it.id: it for it in fresh if not (it.unseen or it.is_void)}
+
+    @cached_property
+    def named_in(self) -> Callable[[str], list[int]]:
+        """Gives the things that a text names."""
+        return cache(partial(things_named, self.state))
+
+    @cached_property
     def is_weak(self) -> bool:
         held = sum(len(self.land[id]) for id in self.factions)
         return len(self.own) * len(self.factions) < held
@@ -65,10 +83,10 @@ class FactionView(Position):
     def struck_by(self) -> dict[int, tuple[int, int]]:
         """For each that has lately struck at it: in which turn, and at what."""
         return {
-            action.faction: (turn, action.move.target)
+            action.faction: (turn, action.move.target if action.move else self.me)
             for turn, action in self.recent
-            if action.die and action.move and action.hostile
-            if action.opponent == self.me
+            if action.die is not None
+            if (action.hostile and action.opponent == self.me) or self.me in action.harmed
         }
 
     @cached_property
@@ -106,7 +124,7 @@ class FactionView(Position):
     @cached_property
     def people(self) -> list[int]:
         """Those who can lead an action: officers first, then the heir and the leader."""
-        present = self.world.able(self.me)
+        present = [id for id in self.world.able(self.me) if id not in self.state.sheets.heroes]
         whole = [id for id in present if self.world.characters[id].fate == "free"] or present
         ranks = {HEIR: 1, LEADER: 2}
         return sorted(whole, key=lambda id: ranks.get(self.world.characters[id].office or "", 0))

@@ -17,6 +17,7 @@ from regnal.engine.play import (
     needed,
 )
 from regnal.engine.question import Choice, Hints, Question, numbers
+from regnal.game.rules.people import things_named
 from regnal.game.rules.sheets import read_number_name
 from regnal.game.rules.story import turn_on_moves
 from regnal.state.model import SIGN_NAMES, Clock, Fact, Project, Sign, State
@@ -295,4 +296,13 @@ def _record_fact(play: Play, sign: Sign | None) -> None:
     if known and sign:
         play.record(events.FactSigned(known.id, sign))
     else:
-        play.record(events.FactRecorded(world.facts_ever + 1, about, text, sign))
+        fact = events.FactRecorded(world.facts_ever + 1, about, text, sign)
+        play.record(replace(fact, bears_on=_bearing(play.state, about, text)))
+
+
+def _bearing(state: State, about: int, text: str) -> tuple[int, ...]:
+    """Returns what a fact is about and names, if it comes of the hero's scenes."""
+    is_heros = about in state.sheets.heroes or state.is_zoomed_in or not state.realm.in_turn
+    if not (state.sheets.hero and state.realm.factions and is_heros):
+        return ()
+    return tuple(dict.fromkeys([about, *things_named(state, text)]))

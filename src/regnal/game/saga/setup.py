@@ -14,6 +14,7 @@ from regnal.game.rules.goals import adopt, next_goals, read_goals
 from regnal.game.rules.people import Recruiter
 from regnal.game.rules.places import choose_seats, lay_out_map
 from regnal.game.rules.story import turn_on_moves
+from regnal.game.saga.hook_rules import hook_rules
 from regnal.game.saga.situations import situations
 from regnal.state.model import HEIR, LEADER, SUMMONS, State
 from regnal.state.roster import CHARACTER
@@ -60,9 +61,10 @@ def begin(play: Play, turns: int | None) -> None:
         play.tell(f"Added: {listed(added)}.{kept}")
     if not state.has_rivalry:
         play.advise("/mine NAME takes a side, and hands the others to Regnal. Then /turn.")
+    elif state.own_factions or state.sheets.hero:
+        play.advise("/turn begins.")
     else:
-        first = "/turn begins." if state.own_factions else "/mine NAME takes a side. Then /turn."
-        play.advise(first)
+        play.advise("/mine NAME takes a side. Then /turn.")
 
 
 _PLURALS = {"person": "people", "holder for a place": "holders for places"}
@@ -190,7 +192,7 @@ def choose_genre(play: Play) -> None:
     )
     genre = play.ask("name", question, one_of(play.content.genres(), "genre"))
     play.record(events.GenreChosen(genre))
-    for read in (wording, tempers, saga_words, situations):  # so that a mistake is named at once
+    for read in (wording, tempers, saga_words, situations, hook_rules):  # to name any mistake
         read(play.content)
     if not play.state.realm.factions:
         play.advise("/saga rolls a world and begins its story. /realm rolls only the world.")

@@ -1,8 +1,6 @@
-"""What `situations.toml` holds, and how a situation's roles are filled from the campaign."""
+"""What `situations.toml` holds, and how a situation becomes a decision."""
 
-import re
-from collections.abc import Callable, Iterator, Mapping
-from functools import cache
+from collections.abc import Mapping
 from itertools import islice
 from random import Random
 from typing import Annotated
@@ -14,19 +12,22 @@ from regnal.chance.table import Content
 from regnal.engine.play import Play
 from regnal.game.rivals import offers
 from regnal.game.rivals.offers import TERMS, Term, effects_of, gist, problem, split_term
-from regnal.game.rivals.play import as_noun
 from regnal.game.rivals.scorer import Scorer
 from regnal.game.rules.content import bound, check_effect, saga_words
-from regnal.game.rules.people import first_name
-from regnal.game.rules.view import FactionView
-from regnal.game.saga.queries import QUERIES
+from regnal.game.saga.casting import (
+    UNLISTED,
+    Cast,
+    RoleFinder,
+    Wording,
+    checked_roles,
+    kinds_of,
+    placeholders,
+)
 from regnal.state.model import Decision, Effect, Option, PlannedShowdown, Prize, Sequel
-from regnal.text.private import public
 from regnal.text.validation import DataError, must_be_among, must_name_only
-from regnal.text.words import PLACEHOLDER, clause, filled, quoted
+from regnal.text.words import clause, quoted
 
 _CASTS_TRIED = 4  # for an offer, whose maker must want it
-Cast = dict[str, int]
 
 
 class OptionText(Struct):
@@ -62,23 +63,11 @@ def sequels(content: Content) -> set[str]:
     return {name for option in options for name in option.then}
 
 
-@cache
-def queries_in(line: str) -> tuple[tuple[str, str], ...]:
-    """Returns each query of a line such as `enemy, neighbour of them`, with its role."""
-    pieces = (" ".join(each.lower().split()).partition(" of ") for each in line.split(","))
-    return tuple((name, of or "us") for name, _, of in pieces)
-
-
-def kinds_of(situation: Situation) -> dict[str, str]:
-    kinds = {role: QUERIES[queries_in(line)[0][0]].kind for role, line in situation.cast.items()}
-    return {"us": "faction"} | kinds
-
-
 def check(every: dict[str, Situation], content: Content) -> None:
     nouns = saga_words(content).nouns
     for name, situation in every.items():
-        roles = _checked_roles(name, situation)
-        names = dict.fromkeys([*_placeholders(roles), *nouns, "turn"])
+        roles = checked_roles(name, situation.cast)
+        names = dict.fromkeys([*placeholders(roles), *nouns, "turn"])
         must_name_only(f"{name}.title", situation.title, names)
         must_name_only(f"{name}.text", situation.text, names)
         _check_terms(f"{name}.terms", situation.terms, roles)
@@ -87,35 +76,6 @@ def check(every: dict[str, Situation], content: Content) -> None:
             _check_option(key, option, roles, names, is_terms=number == 1 and bool(situation.terms))
             for sequel in option.then:
                 must_be_among(f"{key}.then", sequel.lower(), every, "a situation")
-
-
-def _checked_roles(name: str, situation: Situation) -> dict[str, str]:
-    roles = {"us": "faction"}
-    for role, line in situation.cast.items():
-        key, kinds = f"{name}.cast.{role}", {roles[role]} if role in roles else set()
-        if not role.isidentifier():
-            raise DataError(key, "a role's name must be one word.")
-        for query, of in queries_in(line):
-            must_be_among(key, query, QUERIES, "a query")
-            must_be_among(key, of, roles, "a role that stands before this one")
-            if roles[of] not in QUERIES[query].of.split("/"):
-                wanted = f"{quoted(query)} must be “of” a {QUERIES[query].of}"
-                raise DataError(key, f"{wanted}, which {of} is not.")
-            kinds.add(QUERIES[query].kind)
-        if len(kinds) > 1:
-            both = " and a ".join(sorted(kinds))
-            raise DataError(key, f"nothing is both a {both}; use two roles.")
-        roles[role] = kinds.pop()
-    return roles
-
-
-def _placeholders(roles: Mapping[str, str]) -> Iterator[str]:
-    """Yields the names that its text may use. A secret has none, since the text is published."""
-    for role, kind in roles.items():
-        if kind != "secret":
-            yield role
-        if kind == "person":
-            yield from (f"{role}.office", f"{role}.tie")
 
 
 def _check_terms(key: str, terms: str, roles: Mapping[str, str]) -> None:
@@ -152,23 +112,19 @@ def _check_option(
         must_name_only(f"{key}.changes", line, names)
 
 
-class Caster:
-    """Casts situations for one faction. It is stale once the state changes."""
+class Caster(RoleFinder):
+    """Casts situations for one faction."""
 
     def __init__(self, play: Play, faction: int, rng: Random) -> None:
-        self.play, self.state, self.rng = play, play.state, rng
-        self.scorer = offers.scorer_of(play, faction)
-        self.view: FactionView = self.scorer.view
-        self._found: dict[tuple[str, int], list[int]] = {}
+        self.play, self.scorer = play, offers.scorer_of(play, faction)
         self._others: dict[int, Scorer] = {}
-        self._is_rival = self.state.is_rival(faction)
-        self.unfilled = ""  # the role that the last cast had nobody for
+        super().__init__(self.scorer.view, rng)
 
     def decision(self, name: str, earlier: Sequel | None = None) -> Decision | None:
         situation = situations(self.play.content)[name]
-        kinds = kinds_of(situation)
+        kinds = kinds_of(situation.cast)
         pinned = {role: id for role, id in earlier.cast.items() if role in kinds} if earlier else {}
-        casts = self._casts(list(situation.cast.items()), pinned | {"us": self.view.me}, kinds)
+        casts = self.casts(list(situation.cast.items()), pinned | {"us": self.view.me}, kinds)
         for cast in islice(casts, _CASTS_TRIED):
             terms = self._terms(situation, cast)
             if terms is not None:
@@ -177,47 +133,15 @@ class Caster:
 
     def still_fits(self, decision: Decision, situation: Situation) -> bool:
         """Whether a waiting decision's cast still fits its roles, and its terms can be kept."""
-        cast, kinds = decision.cast, kinds_of(situation)
+        cast, kinds = decision.cast, kinds_of(situation.cast)
         if kinds.keys() != cast.keys():  # its file has been edited since
             return True
-        if not any(self._casts(list(situation.cast.items()), cast, kinds)):
+        if not any(self.casts(list(situation.cast.items()), cast, kinds)):
             return False
         return self._can_keep(_terms_of(situation, cast), cast)
 
     def _can_keep(self, terms: list[Term], cast: Cast) -> bool:
         return not any(problem(self.state, cast["them"], self.view.me, it, []) for it in terms)
-
-    def _casts(
-        self, roles: list[tuple[str, str]], cast: Cast, kinds: Mapping[str, str]
-    ) -> Iterator[Cast]:
-        """Yields each way to fill the roles. One that is filled already must still fit."""
-        if not roles:
-            yield cast
-            return
-        (role, line), *rest = roles
-        found = [self._find(name, cast[of]) for name, of in queries_in(line)]
-        taken = {id for other, id in cast.items() if other != role and kinds[other] == kinds[role]}
-        fitting = [id for id in found[0] if id not in taken and all(id in it for it in found[1:])]
-        fitting = [id for id in fitting if cast.get(role, id) == id]
-        self.rng.shuffle(fitting)
-        self.unfilled = self.unfilled if fitting else f"{role} ({line})"
-        for id in fitting:
-            yield from self._casts(rest, cast | {role: id}, kinds)
-
-    def _find(self, name: str, of: int) -> list[int]:
-        if (name, of) not in self._found:
-            query = QUERIES[name]
-            found = [id for id in dict.fromkeys(query.find(self.view, of)) if id]
-            if query.kind not in ("fact", "secret"):
-                found = [id for id in found if self._may_be_cast(id)]
-            self._found[name, of] = found
-        return self._found[name, of]
-
-    def _may_be_cast(self, id: int) -> bool:
-        """Whether it can be cast. A rival's situation never casts anything of the player's."""
-        owner = self.view.owner(id)
-        is_players = owner in self.view.realm.factions and not self.state.is_rival(owner or 0)
-        return self.state.roster.is_current(id) and not (self._is_rival and is_players)
 
     def _terms(self, situation: Situation, cast: Cast) -> list[Term] | None:
         """Returns an offer's terms, if they can be kept and the rival that makes it would gain."""
@@ -237,9 +161,9 @@ class Caster:
     def _worded(
         self, name: str, situation: Situation, cast: Cast, terms: list[Term], earlier: Sequel | None
     ) -> Decision:
-        kinds, words = kinds_of(situation), saga_words(self.play.content)
+        kinds, words = kinds_of(situation.cast), saga_words(self.play.content)
         turn = str(earlier.turn if earlier else self.state.turn)
-        wording = _Wording(self.view, cast, kinds, {**words.nouns, "turn": turn})
+        wording = Wording(self.view, cast, kinds, {**words.nouns, "turn": turn})
         options = [self._option(each, cast, wording) for each in situation.options]
         if terms:
             agreed = tuple(effects_of(self.state, cast["them"], self.view.me, terms))
@@ -252,7 +176,7 @@ class Caster:
             wording.full(situation.text),
             tuple(options),
             cast,
-            tuple(role for role, kind in kinds.items() if kind in ("fact", "secret")),
+            tuple(role for role, kind in kinds.items() if kind in UNLISTED),
             earlier.decision if earlier else None,
             clause(words.phrases["because"], turn=earlier.turn, told=earlier.told)
             if earlier
@@ -261,7 +185,7 @@ class Caster:
             gist(self.state, cast["them"], self.view.me, terms, words.terms) if terms else "",
         )
 
-    def _option(self, option: OptionText, cast: Cast, wording: "_Wording") -> Option:
+    def _option(self, option: OptionText, cast: Cast, wording: Wording) -> Option:
         def effects(lines: list[str]) -> tuple[Effect, ...]:
             made = (bound(line, cast) for line in lines)
             return tuple(replace(it, text=wording.short(it.text, clause)) for it in made)
@@ -276,43 +200,3 @@ class Caster:
 def _terms_of(situation: Situation, cast: Cast) -> list[Term]:
     pieces = map(split_term, filter(None, situation.terms.split(",")))
     return [Term(kind, cast.get(rest) or int(rest or 0)) for kind, rest in pieces]
-
-
-class _Wording:
-    """Fills a situation's placeholders from its cast."""
-
-    def __init__(
-        self, view: FactionView, cast: Cast, kinds: Mapping[str, str], nouns: Mapping[str, str]
-    ) -> None:
-        self.names = dict(nouns)
-        self.first_names: dict[str, str] = {}
-        state = view.state
-        for role, id in cast.items():
-            if kinds[role] == "fact":
-                self.names[role] = as_noun(view.world.facts[id].text, view.words)
-            elif kinds[role] != "secret":
-                self.names[role] = public(state.roster[id])
-            if kinds[role] == "person":
-                self.first_names[role] = first_name(state, id)
-                self.names[f"{role}.office"] = view.world.character(id).office or nouns["follower"]
-                people = {other for each, other in cast.items() if kinds[each] == "person"}
-                ties = [it for it in state.people.ties_of(id) if {it.a, it.b} <= people]
-                self.names[f"{role}.tie"] = ""
-                for tie in ties[:1]:
-                    a, b = first_name(state, tie.a), first_name(state, tie.b)
-                    self.names[f"{role}.tie"] = clause(nouns["tie"], a=a, b=b, text=tie.text)
-
-    def full(self, text: str) -> str:
-        """Returns the text with each person's whole name once, and their first name after that."""
-        named: set[str] = set()
-
-        def mark(found: re.Match[str]) -> str:
-            is_again = found[1] in named and found[1] in self.first_names
-            named.add(found[1])
-            return f"{{{found[1]}.first}}" if is_again else found[0]
-
-        again = {f"{role}.first": name for role, name in self.first_names.items()}
-        return filled(PLACEHOLDER.sub(mark, " ".join(text.split())), **self.names, **again)
-
-    def short(self, text: str, fill: Callable[..., str] = filled) -> str:
-        return fill(text, **self.names | self.first_names)
