@@ -69,7 +69,7 @@ def test_a_crowded_campaign_still_fits(game, height):
     game.type(*(f"/conflict War {n}; {names[2 * n]}; {names[2 * n + 1]}" for n in range(6)))
     game.type(*(f"/fact {names[n % 12]}; lasting thing {n}, {'so long ' * 9}" for n in range(100)))
     prompt = game.type("/turn", "/next", *["Raid"] * 6).splitlines()
-    assert len(prompt) <= 14 and max(map(len, prompt)) <= 80
+    assert len(prompt) <= 15 and max(map(len, prompt)) <= 80
     assert len(game.type("/facts").split("#")) == 19
     game.screen.size = lambda: (80, height)
     recap = game.type("/recap").splitlines()

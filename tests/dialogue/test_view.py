@@ -10,7 +10,7 @@ def test_a_view_is_plain_data_and_changes_nothing(game):
     before = game.everything(), game.files()
     view = game.dialogue.view()
     assert (view.actor, view.question.kind) == ("House Varn", "argument")
-    assert [each.line for each in view.question.choices] == ["+ #1", "- #1", ""]
+    assert [each.line for each in view.question.choices] == ["+ #1", "- #1", "/stake", "/zoom", ""]
     encoded = msgspec.json.encode(view)
     assert msgspec.json.encode(msgspec.json.decode(encoded, type=View)) == encoded
     assert game.dialogue.view() == view

@@ -139,6 +139,7 @@ def test_suggest_reasons_from_the_board(game):
 @pytest.mark.parametrize("genre", CONTENT.genres())
 def test_every_wording_of_an_aim_reads_as_its_move(genre):
     lines = "/project Varn; The Dyke; 4", "/weakness Varn; Its king is old."
+    lines += "/hero Teshel", "/character Nin; a boy", "/fate Nin; captive"
     game = Simulation(1, f"/genre {genre}", *FRONT, *lines)
     position, words = Position(game.play), wording(game.play.content)
     moves = all_moves(position, 1, words)

@@ -31,7 +31,7 @@ MOST_HOOKS = 3  # a turn
 WORDS_REST = 12  # turns, before a wording may come again
 _RULE_RESTS = 5  # turns, before a standing hook may come again about the same thing
 _SEQUEL_TURNS = range(2, 7)  # after a hook that was left alone
-_WORTH_ADDING = 3  # the least weight of a second or third hook
+_WORTH_ADDING = 4  # the least weight of a second or third hook
 _IN_A_THREAD = 1.4  # multiplies the weight, if an open thread names the subject
 _CASTS_TRIED = 4
 _DRAWN = ("rumour", "job", "threat")
@@ -54,8 +54,9 @@ class _Candidate(Struct):
     def topics(self) -> set[object]:
         """What two hooks of one turn must not share."""
         kinds = kinds_of(self.rule.cast)
-        actions = (("action", id) for role, id in self.cast.items() if kinds[role] == "action")
-        return {self.name, self.subject, *actions}
+        roles = (role for role in self.rule.cast if kinds[role] in ("action", "person"))
+        named = {(kinds[role], self.cast[role]) for role in roles}
+        return {self.name, self.subject, *named}
 
 
 def _candidates(play: Play, hero: int, since: int, rng: Random) -> Iterator[_Candidate]:

@@ -36,8 +36,8 @@ def headline(state: State) -> list[str]:
     tension = [f"tension {state.oracle.tension}"] if state.oracle.tension else []
     where, *rest = _position(state)
     sheet = "  ".join(map(" ".join, meters(state)))
-    mode = "showdown" if state.showdowns.under_way else "zoomed in" if state.is_zoomed_in else ""
-    return list(filter(None, (where, sheet, *rest, mode, *tension)))
+    showdown = "showdown" if state.showdowns.under_way else ""
+    return list(filter(None, (where, sheet, *rest, showdown, *tension)))
 
 
 def meters(state: State) -> list[tuple[str, str]]:

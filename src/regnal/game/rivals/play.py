@@ -22,6 +22,7 @@ from regnal.game.rules.view import FactionView, unused_project_names
 from regnal.state.model import EXPOSE, ON_PEOPLE, Action, Move, Project, Spender, State
 from regnal.state.news import NOTABLE
 from regnal.state.roster import FACTION
+from regnal.state.sheets import Try
 from regnal.text.matching import one_of
 from regnal.text.refusal import Refusal
 from regnal.text.rows import for_terminal, heading, pips, quiet, row, strong
@@ -203,39 +204,49 @@ def resolve_with_rivals(play: Play, action: Action) -> None:
     case, other = filled_case(play, action)
     if not by_rival:
         case = Case(cons=case.cons) if other and state.is_rival(other) else Case()
-    elif not _is_players_business(play, action, other):
-        argued = argue(play, action, case) if _has_deeds(play, action) else case
+    elif not _is_players_business(state, action, other):
+        argued = case
+        if _has_deeds(play, action, case):
+            play.teach(
+                "deeds", "Your hero's deeds bear on this. Argue one with +1 or -1, or go on."
+            )
+            argued = argue(play, action, case)
         if (argued.pros, argued.cons) == (case.pros, case.cons):
             _resolve_in_passing(play, action, case)
             return
     actions.roll(play, action, argue(play, action, case))
 
 
-def _is_players_business(play: Play, action: Action, other: int | None) -> bool:
+def _is_players_business(state: State, action: Action, other: int | None) -> bool:
     move = action.move
-    is_live = move and (other or move.on in ON_PEOPLE)
-    return bool(
-        (move and is_live and _touches_player(play.state, move)) or play.state.stakes_on(action.id)
-    )
+    if move and move.on in ON_PEOPLE and _touches_player(state, move):
+        return True
+    return other in state.own_factions or bool(state.stakes_on(action.id))
 
 
-def _has_deeds(play: Play, action: Action) -> bool:
-    """Whether a hero has lately done something that bears on the target of this attack."""
+def _has_deeds(play: Play, action: Action, case: Case) -> bool:
+    """Whether a hero's deed bears on the target of this attack, and only the player can say how."""
     position, move = Position(play), action.move
     if not (move and move.hostile and position.deeds) or gone(position, action, move):
         return False
-    return any(move.target in deed.bears_on for deed in position.deeds)
+    deeds = (it for it in position.deeds if move.target in it.bears_on)
+    argued = {each.fact for each in (*case.pros, *case.cons)}
+    return any(isinstance(it, Try) or it.id not in argued for it in deeds)
 
 
 def _resolve_in_passing(play: Play, action: Action, case: Case) -> None:
     """Resolves an action with no stop. The screen gets only a sentence and any news."""
-    told = len(play.news)
+    told, deeds = len(play.news), {it.id for it in Position(play).deeds if not isinstance(it, Try)}
     with play.quietly():
         resolve_unasked(play, action, case)
     said = _outcome(play.state, action, wording(play.content))
     mark = quiet("? ") if action.unseen else events.result_mark(action.success)
     news = [it.news for it in play.news[told:] if it.weight >= NOTABLE and it.news.kind != "built"]
     rows = [row(mark, said, hang=2), *(row(strong(f"{it.text}."), indent=2) for it in news)]
+    if counted_deeds := [it.text for it in (*case.pros, *case.cons) if it.fact in deeds]:
+        rows.insert(
+            1, row(quiet(f"Your hero's doing counted: {'; '.join(counted_deeds)}"), indent=2)
+        )
     play.rows += (replace(each, on_page=True) for each in rows)
 
 

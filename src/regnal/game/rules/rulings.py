@@ -13,7 +13,7 @@ from regnal.game.rules.tries import outcome_named, rule_on_try
 from regnal.state.model import RULED, TURN, ZOOMED, Action, Frame, State
 from regnal.text.matching import name_key, one_of
 from regnal.text.refusal import Refusal
-from regnal.text.words import one_line
+from regnal.text.words import mid_sentence, one_line
 
 _VERDICTS = ("success", "failure")
 
@@ -42,7 +42,7 @@ def play_scenes(play: Play) -> str:
     assert action, "the turn cannot move on beneath its scenes"
     question = Question(
         "Zoomed in",
-        "Write the scene. /try, /showdown and ? all work. /zoom goes back to the arguments.",
+        "Write the scene, or: /try, /showdown, /stake. /zoom returns to the arguments.",
         aside="/settle when it is decided",
         kind="story",
         choices=[
@@ -104,7 +104,7 @@ def _ask_verdict(play: Play, action: Action) -> bool:
     verdicts = [Choice(each, label=each.capitalize()) for each in _VERDICTS]
     offered, reason = _last_result(play.state, action)
     question = Question(
-        f"How does it end for {play.state.roster[action.faction]}?",
+        f"How does it end for {mid_sentence(play.state.roster[action.faction])}?",
         f"Success or failure. {reason}".strip(),
         aside=f"Enter: {offered}" if offered else "success or failure",
         actor=action.faction,

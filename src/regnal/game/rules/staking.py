@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from regnal import events
 from regnal.engine.play import Play, needed
 from regnal.engine.question import Choice, Question
@@ -108,7 +110,8 @@ def _checked(play: Play, held: Stake, new: Sequence[events.Event]) -> Stake:
         given = len(split_outside_notes(arguments, ";")) if arguments else 0
         if given >= len(command.parts) - len(command.optional):
             raise Refusal(f"Give the whole command: /{command.usage}")
-        answer = play.ask(f"part {given}", trial.question, one_line)
+        question = replace(trial.question, text=f"At stake: {trial.question.text}", kind="words")
+        answer = play.ask(f"part {given}", question, one_line)
         held.line = f"{command.name} {arguments}{'; ' if arguments else ''}{answer}"
         trial, is_whole = run_stake(play, held, before)
     if not trial.events:
@@ -139,6 +142,8 @@ def _likely(play: Play, action: Action | None, cast: Sequence[str]) -> Iterator[
         named = [*things_named(state, action.aim), *others[:1], action.faction]
         victims = (id for id in map(state.owner, named) if id != action.faction)
         enemy = next((id for id in victims if id in state.realm.factions), None)
+        if action.move:  # which says already what becomes of its target
+            named = [id for id in named if id != action.move.target]
         yield from _ideas(play, action.faction, named, enemy, None)
 
 

@@ -9,6 +9,7 @@ from regnal.game.rivals.play import as_noun
 from regnal.game.rules.people import first_name
 from regnal.game.rules.view import FactionView
 from regnal.game.saga.queries import QUERIES
+from regnal.state.model import Action
 from regnal.text.private import public
 from regnal.text.validation import DataError, must_be_among
 from regnal.text.words import PLACEHOLDER, clause, filled, quoted
@@ -55,6 +56,8 @@ def placeholders(roles: Mapping[str, str]) -> Iterator[str]:
     for role, kind in roles.items():
         if kind != "secret":
             yield role
+        if kind == "action":
+            yield f"{role}.result"
         if kind == "person":
             yield from (f"{role}.office", f"{role}.tie", f"{role}.bond")
 
@@ -118,9 +121,10 @@ class Wording:
             if kinds[role] == "fact":
                 self.quotes[role] = public(view.world.facts[id].text)
                 self.names[role] = as_noun(self.quotes[role], view.words)
-            elif kinds[role] in ("action", "thread", "clock"):
-                text = view.actions[id].aim if kinds[role] == "action" else state.roster[id]
-                self.quotes[role] = public(text).rstrip(".")
+            elif kinds[role] == "action":
+                self._name_action(role, view.actions[id], view)
+            elif kinds[role] in ("thread", "clock"):
+                self.quotes[role] = public(state.roster[id]).rstrip(".")
                 self.names[role] = f"“{self.quotes[role]}”"
             elif kinds[role] != "secret":
                 self.names[role] = public(state.roster[id])
@@ -140,6 +144,15 @@ class Wording:
                     for name, form in forms.items():
                         self.quotes[f"{role}.{name}"] = text = public(tie.text)
                         self.names[f"{role}.{name}"] = clause(nouns[form], a=a, b=b, text=text)
+
+    def _name_action(self, role: str, action: Action, view: FactionView) -> None:
+        leader = view.roster[action.led_by] if action.led_by else ""
+        ending = clause(view.words.phrases["led_by"], leader=leader)
+        aim = public(action.aim.removesuffix(ending)).rstrip(".")
+        self.names[role] = f"“{aim}”"
+        self.names[f"{role}.result"] = "succeeded" if action.success else "failed"
+        if not action.reason:  # a rival's aim is in Regnal's own words
+            self.quotes[role] = aim
 
     def full(self, text: str) -> str:
         """Returns the text with each person's whole name once, and their first name after that."""
