@@ -37,6 +37,7 @@ TEXTS = [
 ANSWERS = ["", "", "", "", "", "1", "2", "6", "33", "QH", "as", "red", "Raid; 1", "no", "/next"]
 ANSWERS += ["Seize Tor; 1", "Fortify Mire", "Raid Reedfolk; 1", "Court Abbey", "Spy on Varn", "~1"]
 ANSWERS += ["Build Doom; 1", "Mend the ford", "\\Seize Mire", "Raid Varn under Korr"]
+ANSWERS += ["Free Korr", "Capture Korr", "Hunt Sable", "Poison Sable; 1", "success"]
 PARTS = {
     "income": ["1", "2", "3"],
     "n": ["0", "1", "2"],
@@ -77,19 +78,39 @@ WHOLE_LINES = {
     ],
     "try": ["/try wits+1; x %% SECRET7 %%", "/try Korr wits vs 9; the ford", "/try 2", "/try"],
     "mark": ["/mark Health -1; x %% SECRET7 %%", "/mark Varn Gold +2, Gold -1", "/mark wits"],
+    "stake": [
+        *("/stake", "/stake off", "/stake /weakness Reedfolk", "/stake /take Abbey; Tor"),
+        *("/stake /weakness Reedfolk; x %% SECRET7 %%", "/stake /secret Varn; SECRET7"),
+        *(
+            "/stake failure /fate Korr; dead",
+            "/stake failure /mark Health -1",
+            "/stake /retire Abbey",
+        ),
+        *("/stake Korr /take Varn; Mire", "/stake Sable /thread the ford", "/stake /end Fen; more"),
+    ],
+    "settle": ["/settle", "/settle success", "/settle failure", "/settle partial"],
+    "hook": ["/hook", "/hook", "/hook 1", "/hook 2", "/hook threat"],
     "saga": ["/saga", "/saga 4"],
     "situation": ["/situation", "/situation peace-offer", "/situation the-great-work"],
     "deadline": ["/deadline Doom; 2; x %% SECRET7 %%", "/deadline Winter; 1; the ford"],
 }
+OFTEN = [
+    "turn",
+    "next",
+    "cancel",
+    "reroll",
+    "fact",
+    "place",
+    "try",
+    *["stake", "zoom", "settle"] * 2,
+]
 NOT_ONE_ENTRY = ("/undo", "/session")
 
 
 def random_line(rng):
     if rng.random() < 0.5:
         return rng.choice(rng.choice([ANSWERS, ANSWERS, ANSWERS, TEXTS, NAMES]))
-    command = COMMANDS[
-        rng.choice([*COMMANDS, "turn", "next", "cancel", "reroll", "fact", "place", "try"])
-    ]
+    command = COMMANDS[rng.choice([*COMMANDS, *OFTEN])]
     if command.name == "set":
         setting = rng.choice(["own-dice", "carry-over", "free-tokens", "moves"])
         return f"/set {setting} {rng.choice(['on', 'off'])}"
@@ -105,6 +126,7 @@ def test_reopen_undo_and_retype(seed, tmp_path):
     game.type(*WAR, "/character Korr; a lieutenant")
     if seed % 4 < 2:
         game.type("/hero Sable", "/sheet Wits 1, Health 3/3", "/system pbta")
+        game.type("/tie Korr; Sable; debtor %% SECRET7 %%", "/relation Sable; Reedfolk; hostile")
     if seed % 2:
         game.type("/place Tor; Varn; Mire, Ford", "/take Reedfolk; Mire", "/project Varn; Doom; 3")
         game.type(f"/rival {rng.choice(NAMES[:3])}; {rng.choice(PARTS['temper'])}")

@@ -20,6 +20,7 @@ from regnal.tables.content import ContentFiles
 REGNAL = [sys.executable, "-m", "regnal"]
 
 _SAGA = b"/faction Ash; 2;\n/faction Birch; 2;\n/faction Cedar; 2;\n/saga\n/mine Ash\n"
+_SAGA += b"/hero Teshel\n/system pbta\n/relation Teshel; Birch; hostile\n"
 
 
 class Run:
@@ -96,10 +97,24 @@ class Run:
 
     def _next_in_saga(self, campaign):
         state = campaign.history.state
-        if not state.stack:
-            return "/turn" if state.in_saga else "/saga"
         question = waiting(campaign.history, ContentFiles([]))[0]
-        return "/next" if question.text == "Scenes" else "1" if question.kind == "decision" else ""
+        if not state.stack:
+            lines = ["/turn" if state.in_saga else "/saga"] * 3 + [
+                "/hook",
+                "/try 1; Ask after Birch",
+            ]
+            lines += (f"/hook {number}" for number in list(state.hooks.waiting)[-1:])
+        elif question.kind == "aim":
+            lines = ["", "Spread lies about Cedar; 1"]
+        elif question.kind == "argument" or state.is_zoomed_in:
+            weakness = f"/stake /weakness Cedar; rumour {state.lines}"
+            lines = ["Night falls." if state.is_zoomed_in else "", "/zoom", "/settle success"]
+            lines += [weakness] if len(state.stakes) < 3 else []
+        else:
+            lines = [
+                "/next" if question.text == "Scenes" else "1" if question.kind == "decision" else ""
+            ]
+        return self.rng.choice(lines)
 
     def fail_a_write(self):
         """A limit on file size fails a write part-way, as a full disk does."""
@@ -159,5 +174,5 @@ if __name__ == "__main__":
     print(
         f"{arguments.kills * 3 // 2} kills ({result.cut_short} in the middle of a write) and "
         f"{arguments.failed_writes} failed writes: {len(result.story)} paragraphs and "
-        f"{result.saga_lines} lines of a saga, none lost or doubled"
+        f"{result.saga_lines} lines of a hero's saga, none lost or doubled"
     )

@@ -40,6 +40,7 @@ PRIVATE_LINES = [
     "/say Rain %% {word} %% falls.",
     "/fact {who}; rich %%{word}%%",
     "/try 2; Listen %% for {word} %%",
+    "/tie Sable; Korr; rival %% in {word} %%",
     "/say > [!secret] It was {word} all along.",
     "/say **GM note:** it was {word} all along.",
 ]
@@ -50,7 +51,10 @@ LINES = [
     *("/character {word}; a spy", "/place {word}; {who}", "/thread Where is {word}?"),
     *("? likely Is {word} near?", "/scene At {word}", "/session", "/roll 2d6", "/star", "/star"),
     *("/try 1; Find {word}", "/go {word}", "/roll d6 for {word}", "/mark Luck -1; from {word}"),
+    *("/tie Korr; Sable; {word}", "/hook", "/hook 1", "/weakness Sable; {word} dreams"),
 ]
+RULINGS = ["/zoom", "/settle failure", "/stake /weakness {who}; {word} wells"]
+RULINGS += ["/stake failure /thread Why {word}?", "/stake /secret {who}; {word} lives"]
 
 
 def visible(page):
@@ -208,10 +212,16 @@ class Player:
             question = self.game.dialogue.question
             if question.kind == "decision":
                 self.type(self.rng.choice(question.choices).line)
+            elif question.text == "Zoomed in":
+                self.type(self.rng.choice(["Meanwhile {word} waits.", "/settle success"]))
             elif question.kind == "story" and question.text:
                 self.type(self.rng.choice(["", "So {word} had its way, and night fell."]))
             elif question.kind == "aim":
-                self.type(self.rng.choice(["", "Bribe the {word} guards; 1"]))
+                self.type(
+                    self.rng.choice(["", "Bribe the {word} guards; 1", "Warn Sable of {word}; 1"])
+                )
+            elif question.kind == "argument" and self.rng.random() < 0.5:
+                self.type(self.rng.choice(RULINGS))
             else:
                 self.type({"": "/turn", "Scenes": "/next"}.get(question.text, ""))
 

@@ -1,4 +1,4 @@
-from tests.helpers import HERO
+from tests.helpers import HERO, WAR
 from tests.web.driving import PHONE
 
 
@@ -31,3 +31,15 @@ def test_any_dice_are_rolled_from_the_tables_sheet(sit, game):
     tab.fill("d1+wits vs 4 Leap", "[name=dice]")
     tab.tap(".dice button")
     assert "Leap, d1+wits vs 4: 1 + 3 wits = 4 against 4: **success**" in game.journal
+
+
+def test_a_stake_a_scene_a_ruling_and_a_hook_by_touch(sit, game):
+    tab = sit(*WAR, *HERO, "/go The Wells", "/turn", "/next", "Poison the Wells; 3", device=PHONE)
+    tab.tap("Add a stake", "On success: a weakness for Reedfolk…")
+    tab.type("thirst")
+    tab.tap("Play it as a scene")
+    tab.fill("She lifts the lid.")
+    tab.tap("Settle it", "Success")
+    assert game.journal.index("She lifts the lid.") < game.journal.index("**Reedfolk**: thirst")
+    tab.tap("Skip", "Pass", "Pass", "None is settled", ".hook")
+    assert "Open thread: " in game.journal

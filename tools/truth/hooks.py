@@ -239,6 +239,7 @@ class HookChecker(Replay):
             "war-drags-on": lambda: under() and self.at_war(it.old, it.them),
             "holder-lost-land": lambda: under() and took(it.them, it.there, it.old),
             "holder-won-land": lambda: under() and took(it.old, it.there),
+            "holder-struck": lambda: under() and did(it.them, "harm", it.old, True),
             "holder-allied": lambda: (
                 under()
                 and any(
@@ -298,6 +299,7 @@ class HookChecker(Replay):
             "own-side-succeeded": lambda: side(hero) and did(it.side, "aim", won=True),
             "own-side-failed": lambda: side(hero) and did(it.side, "aim", won=False),
             "own-side-struck": lambda: side(hero) and did(it.them, "aim", it.side, True),
+            "own-side-raided": lambda: side(hero) and did(it.them, "harm", it.side, True),
             "own-new-leader": lambda: (
                 side(hero)
                 and world.holder_of("leader", it.side) == it.who

@@ -112,9 +112,11 @@ def _freshness(
         age, is_same = state.turn - each.turn, each.subject == subject
         if each.rule == name and age < _RULE_RESTS:
             factor *= 0.85 if not is_same else 0.6 if rule.kind == "news" else 0.02
-        elif is_same and rule.kind != "news" and not earlier:
-            is_open = each.thread and state.roster.is_current(each.thread)
-            factor *= 0.5 if is_open or age < 2 else 1
+        is_open = each.thread and state.roster.is_current(each.thread)
+        if is_same and rule.kind == "news":
+            factor *= 0.8 if age < 3 else 1
+        elif is_same and not earlier and (is_open or age < 2):
+            factor *= 0.5
     return factor
 
 
@@ -130,7 +132,9 @@ def _hook(play: Play, chosen: _Candidate, wording: int, id: int) -> Hook:
     state, cast, kinds = play.state, chosen.cast, kinds_of(chosen.rule.cast, "person")
     nouns = {**saga_words(play.content).nouns, "turn": str(chosen.turn)}
     words = Wording(chosen.view, cast, kinds, nouns)
-    template = chosen.rule.texts[wording].replace("{hero}", "{us}")
+    template = chosen.rule.texts[wording]
+    has_tie = ".bond}" in template or ".tie}" in template  # which is told by first names
+    template = template.replace("{hero}", "{us.first}" if has_tie else "{us}")
     roles = (role for role in cast if role != "us" and kinds[role] in _NAMED)
     named = {role: cast[role] for role in roles}
     quotes = tuple(text for role, text in words.quotes.items() if f"{{{role}}}" in template)

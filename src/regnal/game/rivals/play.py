@@ -243,10 +243,9 @@ def _resolve_in_passing(play: Play, action: Action, case: Case) -> None:
     mark = quiet("? ") if action.unseen else events.result_mark(action.success)
     news = [it.news for it in play.news[told:] if it.weight >= NOTABLE and it.news.kind != "built"]
     rows = [row(mark, said, hang=2), *(row(strong(f"{it.text}."), indent=2) for it in news)]
-    if counted_deeds := [it.text for it in (*case.pros, *case.cons) if it.fact in deeds]:
-        rows.insert(
-            1, row(quiet(f"Your hero's doing counted: {'; '.join(counted_deeds)}"), indent=2)
-        )
+    for label, side in (("Against it", case.cons), ("For it", case.pros)):
+        if own := [each.text for each in side if each.fact in deeds]:
+            rows.insert(1, row(quiet(f"{label}, by your hero's doing: {'; '.join(own)}"), indent=2))
     play.rows += (replace(each, on_page=True) for each in rows)
 
 

@@ -1,7 +1,7 @@
 """The arguments for and against an action: what the board offers, and asking for them."""
 
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterator, Sequence
 from functools import cache
 from operator import itemgetter
 from typing import Literal
@@ -112,28 +112,30 @@ def offers(
                 found.append(OfferedArgument(fact.text, side, fact, bears, not ours))
     if not position.deeds:
         return found
-    names = {faction, other, None if move.on == "weakness" else move.target}
-    return _after_deeds(position, found, names, faction, [other])
+    return _after_deeds(position, found, faction, move, [other] if move.hostile else [], [other])
 
 
 def _after_deeds(
     position: Position,
     found: list[OfferedArgument],
-    names: Set[int | None],
     faction: int,
-    others: Sequence[int | None],
+    move: Move | None,
+    enemies: Sequence[int | None],
+    named: Sequence[int | None],
 ) -> list[OfferedArgument]:
-    """Puts first what the heroes have lately done that bears on any of these names."""
+    """Puts first what the heroes have lately done that bears on the action or on what it names."""
+    mended = move.target if move and move.on == "weakness" else None
+    names = {faction, *enemies, *named, move.target if move and not mended else None}
     known, first = {it.fact.id: it for it in found if it.fact}, []
     for deed in [it for it in position.deeds if not names.isdisjoint(it.bears_on)][:_MOST_DEEDS]:
         if isinstance(deed, Try):
             who = position.roster[deed.who or 0]
             first.append(OfferedArgument(f"{who}, {deed.what} ({deed.result})", bears=False))
-            continue
-        owner = position.owner(deed.about)
-        has_side = owner is not None and owner in (faction, *others)
-        side = side_of(deed, ours=owner == faction) if has_side else ""
-        first.append(known.get(deed.id) or OfferedArgument(deed.text, side, deed, bool(side)))
+        elif deed.id != mended:
+            owner = position.owner(deed.about)
+            has_side = owner is not None and owner in (faction, *enemies)
+            side = side_of(deed, ours=owner == faction) if has_side else ""
+            first.append(known.get(deed.id) or OfferedArgument(deed.text, side, deed, bool(side)))
     return [*first, *(each for each in found if each not in first)]
 
 
@@ -333,12 +335,10 @@ def _offered(play: Play, action: Action) -> list[OfferedArgument]:
     state, found, position = play.state, _on_record(play, action), Position(play)
     if not position.deeds:
         return found
-    move = action.move if action.move and action.move.on != "weakness" else None
     enemies = state.realm.opponents(action.faction, action.conflict)
     others = [state.opponent(action.move)] if action.move else list(enemies)
-    names = {action.faction, *others, *things_named(state, action.aim)}
-    names |= {move.target} if move else set()
-    return _after_deeds(position, found, names, action.faction, others)
+    named = things_named(state, action.aim)
+    return _after_deeds(position, found, action.faction, action.move, others, named)
 
 
 def _on_record(play: Play, action: Action) -> list[OfferedArgument]:

@@ -11,7 +11,7 @@ from regnal.engine.play import SKIP, SKIPS, Play, ask_known, ask_new_or_old, ask
 from regnal.engine.question import Choice, Question
 from regnal.game.rules.content import saga_words, tempers, wording
 from regnal.state.model import FATES, HEIR, LEADER, State
-from regnal.state.roster import CHARACTER, FACTION, PLACE
+from regnal.state.roster import CHARACTER, FACTION, PLACE, THREAD
 from regnal.text.matching import bare_words, name_key, one_of, pick, with_words
 from regnal.text.private import public
 from regnal.text.refusal import Refusal
@@ -45,7 +45,7 @@ def people_named(state: State, text: str, among: Iterable[int]) -> list[int]:
     capitals = {bare_words(word) for word in text.split() if not word.islower()}
     firsts = {id: bare_words(first_name(state, id)) for id in people}
     lasts = {id: bare_words(public(state.roster[id])).rpartition(" ")[2] for id in people}
-    things = (it for it in state.roster.entries.values() if it.kind != CHARACTER)
+    things = (it for it in state.roster.entries.values() if it.kind not in (CHARACTER, THREAD))
     others = " ".join(bare_words(it.name) for it in things)
     known = [*firsts.values(), *(last for id, last in lasts.items() if last != firsts[id])]
     return whole or [

@@ -59,7 +59,7 @@ class Outcome(Struct):
     """What some stakes change."""
 
     changes: list[events.Change] = []
-    said: list[str] = []  # the same, in words
+    said: list[str] = []  # those that are public, in words
     lapsed: list[Row] = []  # a warning for each that has become impossible
 
 
@@ -79,8 +79,7 @@ def outcome_of(play: Play, stakes: Iterable[Stake], before: Sequence[events.Even
             continue
         outcome.changes += cast(Changes, trial.events)
         blocks = (block for passage in trial.passages for block in passage)
-        lines = [sentence(plain(each.line)) for each in blocks if isinstance(each, Mechanics)]
-        outcome.said += lines or ["Something private changes."] * bool(trial.events)
+        outcome.said += (sentence(plain(it.line)) for it in blocks if isinstance(it, Mechanics))
     return outcome
 
 
@@ -153,7 +152,10 @@ def stake_rows(play: Play, action: Action | None) -> Iterator[Row]:
             action.faction if action else answerable_for(state, winner),
         )
         when = f"If {state.roster[winner]} wins" if winner else f"On {events.verdict(success).text}"
-        said = " ".join(outcome.said) or "Nothing changes."
+        said = (
+            " ".join(outcome.said)
+            or f"{'Something private' if outcome.changes else 'Nothing'} changes."
+        )
         victims = harmed_by(state, actor, outcome.changes) if actor and success else {}
         for victim in victims:
             key = "betrays" if state.board.are_bound(actor or 0, victim) else "blow"

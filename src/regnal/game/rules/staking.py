@@ -47,10 +47,10 @@ def stake(play: Play) -> None:
     action, cast = _waiting_action(state), cast_at_hand(state)
     if not (action or cast):
         raise Refusal("A stake needs an aim that is paid for and not rolled, or a showdown's cast.")
-    when = f"who must win ({listed(cast, 'or')})" if cast else "success or failure"
+    when = "who must win" if cast else "success or failure"
     question = Question(
         "What is at stake?",
-        f"Name {when}, and then a command. Tab offers some.",
+        f"Name {when}, then a command. Tab offers some.",
         aside="off drops them all",
         choices=list(_likely(play, action, cast))[:_MOST_OFFERED],
         commands=STAKEABLE,
