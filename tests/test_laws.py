@@ -7,6 +7,7 @@ import pytest
 
 from regnal.campaign import pages
 from regnal.dialogue.commands import COMMANDS
+from regnal.events import HooksGiven, Staked, ZoomedIn
 from regnal.export.formats import FORMATS
 from regnal.text.refusal import Refusal
 from tests.helpers import WAR, Game, seeds
@@ -133,11 +134,42 @@ def test_reopen_undo_and_retype(seed, tmp_path):
     if seed % 3 == 1:
         game.type("/join Korr; Varn", "/saga 6")
 
+    check_laws(game, tmp_path, 350, lambda: random_line(rng))
+
+
+@pytest.mark.parametrize("seed", seeds(1, int(os.environ.get("REGNAL_LAW_SEEDS", "12"))))
+def test_the_laws_hold_through_stakes_rulings_and_hooks(seed, tmp_path):
+    rng, game = Random(seed), Game(tmp_path, seed=seed)
+    game.type(*WAR, "/character Korr; a lieutenant; Reed; leader", "/hero Sable", "/system pbta")
+    game.type("/sheet Wits 1, Health 3/3", "/tie Korr; Sable; debtor", "/place Tor; Reed; Mire")
+    game.type("/go Tor", "/rival Reed; warlike", "/relation Sable; Reedfolk; hostile")
+    rulings = [*WHOLE_LINES["stake"], *WHOLE_LINES["settle"], *["/zoom"] * 4, "/try 1; Hold Tor"]
+
+    def next_line():
+        question = game.dialogue.question
+        onward = {"": ["/turn", "/hook", "/hook 1"], "Scenes": ["/next"]}.get(
+            question.text, ["", "", "/cancel"]
+        )
+        if question.kind == "argument" or question.text == "Zoomed in":
+            onward = rulings
+        elif question.kind == "aim":
+            onward = ["", "Seize Tor", "Poison Korr; 1"]
+        elif question.text == "What happens?":
+            onward = ["", "", "/reroll", "/settle failure"]
+        return rng.choice(onward) if rng.random() < 0.85 else random_line(rng)
+
+    check_laws(game, tmp_path, 200, next_line)
+    events = [event for _, _, event in game.history.events()]
+    assert any(getattr(each, "is_ruled", False) for each in events)
+    assert {Staked, ZoomedIn, HooksGiven} <= set(map(type, events))
+
+
+def check_laws(game, tmp_path, count, next_line):
     def position():
         return game.everything(), game.journal, game.dialogue.game.question.text
 
-    for _ in range(350):
-        line, before, entries = random_line(rng), position(), len(game.history.session.entries)
+    for _ in range(count):
+        line, before, entries = next_line(), position(), len(game.history.session.entries)
         try:
             game.type(line)
         except Refusal:

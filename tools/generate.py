@@ -37,6 +37,7 @@ PART = re.compile(r"(<!-- generated: ([\w' -]+) -->\n).*?(<!-- end -->)", re.DOT
 SEED = 10  # the stories below suit its dice
 SAGA_SEED = 5
 HERO_SEED = 1
+STAKES_SEED = 2
 EVENING = datetime(2026, 3, 2, 19, tzinfo=UTC)
 
 WORLD = [
@@ -76,6 +77,28 @@ HERO = {
         "/try edge+1; Dive for the belfry door",
         "/mark Health -2; the cold",
         "? likely Is the door barred?",
+    ],
+}
+BEFORE_HOOKS = [
+    *("/hero Ilsa", "/go Greyford", "/character Odo; a boy", "/tie Odo; Ilsa; brother"),
+    *("/fate Odo; captive; Varn", "/rival Varn; warlike", "/rival Reed; cautious"),
+]
+BEFORE_STAKES = [
+    *(*WORLD[:2], WORLD[-1], "/character Korr; a scout; Varn", "/hero Ilsa", "/join Ilsa; Reed"),
+    *("/sheet Edge 2", "/system ironsworn", "/turn", "/next"),
+]
+STAKES = {
+    "a stake": [
+        "Send Korr to foul the wells; 3",
+        "/stake /weakness Reed; foul wells",
+        "/stake failure /fate Korr; captive; Reed",
+    ],
+    "a ruling": [
+        "/zoom",
+        "Ilsa hears the well-rope creak, an hour before dawn.",
+        "/try edge; Catch him at the well",
+        "/settle",
+        "",
     ],
 }
 
@@ -129,6 +152,24 @@ def the_hero(scratch):
     for name, lines in HERO.items():
         made[name] = screen(each for each in stage.play(lines) if not each.terminal)
     return made
+
+
+def the_stakes(scratch):
+    stage = Stage(scratch, STAKES_SEED)
+    stage.play(BEFORE_STAKES)
+    made = {}
+    for name, lines in STAKES.items():
+        rows = stage.play(lines)
+        made[name] = screen(each for each in rows if not plain(each.parts).startswith("»"))
+    return made
+
+
+def the_hooks(scratch):
+    stage = Stage(scratch, HERO_SEED)
+    stage.play([*WORLD, *BEFORE_HOOKS])
+    rows = stage.play(["/turn", "/hook 2"])
+    start = next(n for n, each in enumerate(rows) if plain(each.parts).startswith("What reaches"))
+    return {"hooks": screen(each for each in rows[start:] if not each.terminal)}
 
 
 def the_saga(scratch):
@@ -208,6 +249,8 @@ def parts(scratch):
         **the_world(scratch),
         **the_saga(scratch),
         **the_hero(scratch),
+        **the_stakes(scratch),
+        **the_hooks(scratch),
         "systems": table(
             ["System", "Rolls", "Outcomes"],
             [

@@ -63,7 +63,7 @@ def check_world(game):
                 total = event.die + len(event.pros) - len(event.cons)
                 assert event.success == (event.die == 6 or (event.die > 1 and total >= 4))
                 action = realm.turn.action(event.action)
-                if action.move and action.move.kind in ("seize", "harm"):
+                if action.move and action.move.kind in ("seize", "harm", "capture"):
                     for victim in (action.opponent, state.opponent(action.move)):
                         strikes.append((state.turn, action.faction, victim, action.move.target))
         event.apply(state)
@@ -89,7 +89,7 @@ def _check_declaration(state, action, strikes):
         assert realm.stands_outside(me) and (sides is None or me not in sides)
     else:
         assert me in getattr(sides, realm.turn.phase)
-    if other and move.kind in ("seize", "harm"):
+    if other and move.kind in ("seize", "harm", "capture"):
         assert me in sides and other in realm.opponents(me, action.conflict)
     readings = [
         (name, found) for name, pattern in _patterns() if (found := pattern.fullmatch(reason))
@@ -152,7 +152,7 @@ def _is_true(motive, named, state, me, move, strikes):
             s[1:3] == (who, me) and turn in (None, s[0]) and at in (None, s[3]) for s in strikes
         )
 
-    project = world.projects.get(target)
+    project, sought = world.projects.get(target), world.character(target)
     checks = {
         "whim": lambda: realm.factions[me].temper == "erratic",
         "foe": lambda: in_goal(other),
@@ -167,6 +167,8 @@ def _is_true(motive, named, state, me, move, strikes):
             for id, who in world.characters.items()
             if roster[id] == named["third"]
         ),
+        "own_captive": lambda: (sought.faction, sought.fate) == (me, "captive"),
+        "exchange": lambda: sought.faction == other and checks["captor"](),
         "foothold": lambda: not own and not weaknesses(target),
         "against_leader": lambda: leads(third),
         "answer": lambda: struck(other, state.turn),

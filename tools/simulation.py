@@ -14,12 +14,12 @@ from regnal.game.rivals.planner import case_for
 from regnal.game.rulebook import COMMANDS, RULEBOOK
 from regnal.game.rules.content import wording
 from regnal.game.rules.moves import Position, legal_moves
-from regnal.state.model import Move, State
+from regnal.state.model import ON_PEOPLE, Move, State
 from regnal.tables.content import ContentFiles
 
 BY_GENRE = defaultdict(lambda: ContentFiles([]))  # one for each genre, so that none reads twice
 CONTENT = BY_GENRE[""]
-KINDS = list(wording(CONTENT).moves)
+KINDS = [kind for kind, it in wording(CONTENT).moves.items() if it.target not in ON_PEOPLE]
 # Twelve places, the same from either end.
 DUEL_MAP = {
     "A": "BC",
@@ -172,7 +172,9 @@ def life(worlds):
         ),
         "no move is over half of all": mean(max(k.values()) * 2 <= k.total() for k in kinds),
         "the commonest move, over all worlds": max(total.values()) / total.total(),
-        "all seven moves occur": mean(len(each) == len(KINDS) for each in kinds),
+        "all seven moves on land, factions and projects occur": mean(
+            each.keys() >= {*KINDS} for each in kinds
+        ),
         "an alliance": mean(any(e.relation == "allied" for e in each) for each in relations),
         "a betrayal": mean(any(e.betrayal for e in each) for each in relations),
         "betrayals among all actions": sum(e.betrayal for each in relations for e in each)

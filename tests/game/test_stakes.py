@@ -144,7 +144,9 @@ def test_a_stake_does_what_its_command_does_and_a_reroll_leaves_none_of_it(game,
             "conflicts",
             "goals",
         )
-        return {key: report[key] for key in (*kept, "relations")}, repr(game.history.state.world.secrets)
+        return {key: report[key] for key in (*kept, "relations")}, repr(
+            game.history.state.world.secrets
+        )
 
     aiming(*RICH, "/clock Doom; 4", aim="Hold a feast; 3")
     game.type(*LOSE)
@@ -239,6 +241,7 @@ def test_a_bare_stake_asks_and_takes_a_command_as_its_answer(game, aiming):
     aiming()
     game.type("/stake", "/weakness Reed")
     assert game.question == "At stake: What is now true of Reedfolk?"
+    assert "Some words are needed" in game.refused("")
     game.reopen()
     assert "On success: Weakness of Reedfolk: sick" in game.type("sick")
     assert facts(game, "Reedfolk") == []

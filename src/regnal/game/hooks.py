@@ -146,10 +146,11 @@ def _hook(play: Play, chosen: _Candidate, wording: int, id: int) -> Hook:
 
 def give_hooks(play: Play, since: int) -> None:
     """Gives the heroes the few hooks that weigh most, of all that has happened from that turn."""
-    state, rng = play.state, play.random(f"turn {play.state.turn}, hooks")
+    state = play.state
     heroes = [id for id in state.sheets.heroes if state.world.character(id).fate != "dead"]
     if not heroes:
         return
+    rng = play.random(f"turn {state.turn}, hooks")
     found = [each for hero in heroes for each in _candidates(play, hero, since, rng)]
     hooks: list[Hook] = []
     topics: set[object] = set()

@@ -20,6 +20,7 @@ from regnal.export.published.blocks import Roll, parse
 from regnal.export.to_html import to_html
 from regnal.journal.page import read_page
 from regnal.journal.search import bare
+from regnal.state.model import RULED
 from regnal.storage.disk import replace_whole, writing
 from regnal.storage.session_file import SessionFile
 from regnal.text.obsidian import FRONT_MATTER, front_matter_fields
@@ -30,8 +31,9 @@ from regnal.text.words import clean, counted
 
 _BREAK = re.compile(r"(?<=\n\n)(?![\s*+-]|\d+[.)] )")  # not within a list
 _FENCE = re.compile(r"^(?:```|~~~)", re.MULTILINE)
-_ROLLED = re.compile(r"(?m)^> - Rolled (\d)\b.*: \*\*(success|failure)\*\*.*")
+_ROLLED = re.compile(r"(?m)^> - (?:Rolled (\d)|Ruled)\b.*: \*\*(success|failure)\*\*.*")
 _ROLES = {"> - For:": "for", "> - Against:": "against", "> - Rolled ": "roll"}
+_ROLES["> - Ruled "] = "roll"
 _TITLE = Markup('<header class="session"><p>{}</p><h2>{}</h2></header>')
 # Closed, since a note may be a rival's secret.
 _NOTE = Markup('<details class="private"><summary>Private note</summary><p>{}</p></details>')
@@ -101,7 +103,7 @@ class RenderedJournal:
             return None
         items = (line for line in passage.split("\n") if line.startswith("> - "))
         roles = [next((_ROLES[it] for it in _ROLES if line.startswith(it)), "") for line in items]
-        return Roll("", "", int(rolled[1]), rolled[2] == "success", roles)
+        return Roll("", "", int(rolled[1] or RULED), rolled[2] == "success", roles)
 
     def _render(self, passage: str) -> str:
         blocks = self.pictures.relink(parse(public_page(passage)))

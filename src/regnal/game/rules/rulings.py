@@ -101,8 +101,8 @@ def _read_verdict(typed: str) -> bool:
 
 
 def _ask_verdict(play: Play, action: Action) -> bool:
-    verdicts = [Choice(each, label=each.capitalize()) for each in _VERDICTS]
     offered, reason = _last_result(play.state, action)
+    verdicts = [Choice(it, reason if it == offered else "", it.capitalize()) for it in _VERDICTS]
     question = Question(
         f"How does it end for {mid_sentence(play.state.roster[action.faction])}?",
         f"Success or failure. {reason}".strip(),

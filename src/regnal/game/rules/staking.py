@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -27,6 +28,7 @@ STAKEABLE = (
 MOST_STAKES = 12
 _MOST_OFFERED = 16
 _GONE = ("captive", "exiled", "dead")
+_OFF = Choice("off", label="Drop the stakes", group="stake")
 _OUTCOMES = {"": True, "success": True, "failure": False, "fail": False}
 _STAKE = re.compile(r"(?:(?:on|if) )?([^/]*?)(?: wins)?[ ;:,]*/(\w*) ?(.*)", re.IGNORECASE)
 
@@ -51,8 +53,7 @@ def stake(play: Play) -> None:
     question = Question(
         "What is at stake?",
         f"Name {when}, then a command. Tab offers some.",
-        aside="off drops them all",
-        choices=list(_likely(play, action, cast))[:_MOST_OFFERED],
+        choices=[*islice(_likely(play, action, cast), _MOST_OFFERED), *[_OFF] * bool(state.stakes)],
         commands=STAKEABLE,
     )
     typed = play.ask("stake", question, lambda it: needed(one_line(it)))
@@ -105,14 +106,15 @@ def _checked(play: Play, held: Stake, new: Sequence[events.Event]) -> Stake:
     earlier = [it for it in others if (it.on_success, it.winner) == (held.on_success, held.winner)]
     before = [*new, *outcome_of(play, earlier, new).changes]
     trial, is_whole = run_stake(play, held, before)
+    typed = held.line.partition(" ")[2].rstrip("; ")
+    parts = split_outside_notes(typed, ";") if typed else []
     while not is_whole:
-        arguments = held.line.partition(" ")[2].rstrip("; ")
-        given = len(split_outside_notes(arguments, ";")) if arguments else 0
-        if given >= len(command.parts) - len(command.optional):
+        if len(parts) >= len(command.parts) - len(command.optional):
             raise Refusal(f"Give the whole command: /{command.usage}")
         question = replace(trial.question, text=f"At stake: {trial.question.text}", kind="words")
-        answer = play.ask(f"part {given}", question, one_line)
-        held.line = f"{command.name} {arguments}{'; ' if arguments else ''}{answer}"
+        answer = play.ask(f"part {len(parts)}", question, one_line)
+        parts.append(answer if parts else needed(answer))
+        held.line = f"{command.name} {'; '.join(parts)}"
         trial, is_whole = run_stake(play, held, before)
     if not trial.events:
         raise Refusal(f"{quoted(f'/{held.line}')} would change nothing; stake something else.")
