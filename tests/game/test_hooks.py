@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from regnal.events import HooksGiven
 from regnal.game.saga import hook_rules
+from tests.game.helpers import manuals_example
 from tests.helpers import HERO, WAR, seeds
 from tools import hero_simulation
 from tools.simulation import CONTENT
@@ -139,6 +140,9 @@ def test_a_deed_is_the_first_argument_for_one_turn(game, world):
     assert "drain" not in first_argument()
     game.type("/try 2; Bar the doors")
     assert first_argument().startswith("Teshel, Bar the doors (")
+    game.type("/set own-dice on", "/showdown Who keeps the keys of Heron Gate?; Teshel, Korr")
+    game.type("red", "red", "AS", "She does.")
+    assert first_argument().startswith("Teshel had the final word in a showdown: “Who keeps")
 
 
 def test_a_rivals_attack_stops_for_a_deed_and_enter_lets_it_pass(game):
@@ -176,6 +180,16 @@ def test_a_players_hook_is_checked(game, cast, problem):
     rule = f'[mine]\nsubject = "side"\ncast.side = "faction"\n{cast}\ntexts = ["{{hero}}?"]\n'
     (game.home.tables / "hooks.toml").write_text(rule, encoding="utf-8")
     assert problem in game.refused("/genre city")
+
+
+def test_the_manuals_hook_comes(game):
+    game.home.tables.mkdir()
+    rule = manuals_example("## A hook").replace("weight = 7", "weight = 70")
+    (game.home.tables / "hooks.toml").write_text(rule, encoding="utf-8")
+    game.type(*WORLD, "/go Ul Crossing")
+    seize_the_gate(game)
+    opening = "Heron Gate fell to House Varn, and Teshel is at Ul Crossing. Who still runs"
+    assert game.json["hooks"][0]["text"].startswith(opening)
 
 
 def test_the_figures_hold_in_a_short_run():

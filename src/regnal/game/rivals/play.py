@@ -16,13 +16,12 @@ from regnal.game.rivals.planner import Candidate, case_for, plan, rank, ranked
 from regnal.game.rules import actions, aims
 from regnal.game.rules.arguments import Case, argue
 from regnal.game.rules.content import DEFAULT_TEMPER, Words, tempers, weights_of, wording
-from regnal.game.rules.moves import Position, gone
+from regnal.game.rules.moves import Deed, Position, gone
 from regnal.game.rules.story import turn_on_moves
 from regnal.game.rules.view import FactionView, unused_project_names
-from regnal.state.model import EXPOSE, ON_PEOPLE, Action, Move, Project, Spender, State
+from regnal.state.model import EXPOSE, ON_PEOPLE, Action, Fact, Move, Project, Spender, State
 from regnal.state.news import NOTABLE
 from regnal.state.roster import FACTION
-from regnal.state.sheets import Try
 from regnal.text.matching import one_of
 from regnal.text.refusal import Refusal
 from regnal.text.rows import for_terminal, heading, pips, quiet, row, strong
@@ -231,12 +230,12 @@ def _has_deeds(play: Play, action: Action, case: Case) -> bool:
         return False
     deeds = (it for it in position.deeds if move.target in it.bears_on)
     argued = {each.fact for each in (*case.pros, *case.cons)}
-    return any(isinstance(it, Try) or it.id not in argued for it in deeds)
+    return any(isinstance(it, Deed) or it.id not in argued for it in deeds)
 
 
 def _resolve_in_passing(play: Play, action: Action, case: Case) -> None:
     """Resolves an action with no stop. The screen gets only a sentence and any news."""
-    told, deeds = len(play.news), {it.id for it in Position(play).deeds if not isinstance(it, Try)}
+    told, deeds = len(play.news), {it.id for it in Position(play).deeds if isinstance(it, Fact)}
     with play.quietly():
         resolve_unasked(play, action, case)
     said = _outcome(play.state, action, wording(play.content))

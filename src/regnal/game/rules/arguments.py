@@ -13,7 +13,7 @@ from regnal.engine.question import Choice, Hints, Question, enter
 from regnal.events import action_title
 from regnal.events.turn import side_line
 from regnal.game.rules.content import Words
-from regnal.game.rules.moves import Position, gone, stake
+from regnal.game.rules.moves import Deed, Position, gone, stake
 from regnal.game.rules.people import things_named
 from regnal.game.rules.stakes import NOTHING_AT_STAKE, STAKE, stake_rows
 from regnal.state.model import (
@@ -28,7 +28,6 @@ from regnal.state.model import (
     Sign,
     State,
 )
-from regnal.state.sheets import Try
 from regnal.text.matching import bare_words, long_words, name_key, pick
 from regnal.text.private import MARK, public, split_outside_notes
 from regnal.text.refusal import Refusal
@@ -128,9 +127,8 @@ def _after_deeds(
     names = {faction, *enemies, *named, move.target if move and not mended else None}
     known, first = {it.fact.id: it for it in found if it.fact}, []
     for deed in [it for it in position.deeds if not names.isdisjoint(it.bears_on)][:_MOST_DEEDS]:
-        if isinstance(deed, Try):
-            who = position.roster[deed.who or 0]
-            first.append(OfferedArgument(f"{who}, {deed.what} ({deed.result})", bears=False))
+        if isinstance(deed, Deed):
+            first.append(OfferedArgument(deed.text, bears=False))
         elif deed.id != mended:
             owner = position.owner(deed.about)
             has_side = owner is not None and owner in (faction, *enemies)

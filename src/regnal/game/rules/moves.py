@@ -7,15 +7,16 @@ from functools import cached_property, lru_cache
 from itertools import takewhile
 from random import Random
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.engine.play import Play
 from regnal.events import Change
 from regnal.game.rules.content import MoveRule, after_verbs, bound, wording
 from regnal.game.rules.effects import ChangeList, promises
+from regnal.game.rules.people import things_named
 from regnal.state.model import LEADER, ON_PEOPLE, TAKE, Action, Character, Effect, Fact, Fate, Move
 from regnal.state.roster import CHARACTER, FACTION, PLACE, PROJECT
-from regnal.state.sheets import Try
 from regnal.text.matching import closest, name_key
 from regnal.text.private import public
 from regnal.text.words import filled, listed, mid_sentence, quoted
@@ -34,6 +35,14 @@ _NEEDS = {
 # The chances that whoever led a blow is caught up in a natural 1, that a place takes
 # someone with it when it falls, and that a rival's person dies of either.
 _MISHAP, _CAUGHT, _DEATH = 0.75, 0.22, 0.3
+
+
+class Deed(Struct):
+    """A hero's /try or showdown, in the words in which it is offered as an argument."""
+
+    text: str
+    turn: int
+    bears_on: list[int]
 
 
 class Position:
@@ -84,12 +93,21 @@ class Position:
         return {id: who for id, who in people if who.is_present}
 
     @cached_property
-    def deeds(self) -> list[Fact | Try]:
-        """What the heroes have done since the last turn: facts and then rolls, the latest first."""
-        if not self.state.sheets.hero:
+    def deeds(self) -> list[Fact | Deed]:
+        """What the heroes have done since the last turn: facts, showdowns, then each /try."""
+        state, sheets, since = self.state, self.state.sheets, self.state.turn - 1
+        if not sheets.hero:
             return []
-        done: list[Fact | Try] = [*self.state.sheets.tries, *self.world.facts.values()]
-        return [it for it in reversed(done) if it.bears_on and it.turn >= self.state.turn - 1]
+        done: list[Fact | Deed] = [
+            Deed(f"{self.roster[it.who]}, {it.what} ({it.result})", it.turn, it.bears_on)
+            for it in sheets.tries
+            if it.who
+        ]
+        for each in (it for it in state.news if it.news.kind == "showdown" and it.turn >= since):
+            if any(self.roster.final(id) in sheets.heroes for id in each.news.concerns):
+                done.append(Deed(each.news.text, each.turn, things_named(state, each.news.text)))
+        done += self.world.facts.values()
+        return [it for it in reversed(done) if it.bears_on and it.turn >= since]
 
     def holders_around(self, place: int) -> list[int | None]:
         return [self.places[other].holder for other in self.places[place].neighbours]
