@@ -214,3 +214,14 @@ def test_the_check_finds_a_hook_that_comes_a_turn_late():
     game.recorded[later] = replace(game.recorded[news])
     with pytest.raises((AssertionError, IndexError)):
         HookChecker().check(game)
+
+
+def test_a_tie_that_is_all_private_is_in_no_hook_and_no_export(game):
+    game.type(*WAR, *HERO, "/character Nin; a boy", "/tie Nin; Teshel; %% lover %%", "/go The Well")
+    game.type("/fate Nin; captive; Varn", *["/hook"] * 6)
+    assert "lover" in game.source and game.json["ties"] == []
+    assert not any("Nin" in each["text"] for each in game.json["hooks"])
+    game.type("/tie Nin; Teshel; none")
+    assert not game.history.state.people.ties
+    lines = game.export("markdown", detail="full").document.splitlines()
+    assert not any("Nin" in each and "Teshel" in each for each in lines)

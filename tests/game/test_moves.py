@@ -136,7 +136,7 @@ def test_a_fortification_is_argued_and_falls_with_its_place(war):
 def test_a_move_whose_target_has_gone_says_so(war, aim, meanwhile):
     war.type(f"{aim}; 3", meanwhile)
     before = board(war)
-    assert "nothing changes" in war.type("", "", "6")
+    assert "the move does nothing" in war.type("", "", "6")
     assert board(war) == before
 
 

@@ -378,3 +378,49 @@ def test_rescuing_and_capturing_are_moves(game, aiming, aim, move, change):
     assert (action["move"], action["changes"][0]) == (move, change)
     game.type("/reroll", "2")
     assert (person(game, "Nin")["fate"], person(game, "Odo")["fate"]) == ("captive", "free")
+
+
+def test_in_a_showdown_inside_a_scene_a_stake_must_say_which_it_is_on(game, aiming):
+    aiming()
+    game.type("/zoom", "/showdown The well; Perpetua red, Odo red")
+    assert "who must win" in game.refused("/stake /fate Odo; wounded")
+    assert "On success: Odo is wounded." in game.type("/stake success /fate Odo; wounded")
+
+
+def test_a_try_from_an_earlier_action_is_neither_changed_nor_offered(game):
+    game.type(*WAR, *HERO, "/turn", "/next", "Open the gate; 1", "Burn the barns; 2")
+    game.type("/try 9; Pick the lock", "Click.", "/zoom", "/settle success", "", "/settle")
+    before = game.json["tries"]
+    assert game.dialogue.question.aside == "success or failure"
+    game.type("/cancel")
+    assert "success or failure" in game.refused("/settle miss")
+    assert game.json["tries"] == before
+
+
+def test_a_staked_secret_is_announced_without_its_words(game, aiming):
+    aiming("/sheet Varn; Gold 3")
+    game.type("/stake /mark Varn Gold -1")
+    shown = " ".join(game.type("/stake /secret Odo; is a spy").split())
+    assert "(−1). Something private changes." in shown and "spy" not in shown
+
+
+def test_a_stake_given_twice_or_dropped_twice_is_refused(game, aiming):
+    aiming()
+    game.type("/stake /fate Odo; dead")
+    assert "at stake already" in game.refused("/stake /fate Odo; dead")
+    game.type("/stake off")
+    assert "none to drop" in game.refused("/stake off")
+
+
+@pytest.mark.parametrize(
+    ("board", "aim", "stake"),
+    [
+        ((), "Free Nin; 3", "/stake /fate Nin; free"),
+        ((), "Kidnap Odo; 3", "/stake /fate Odo; captive; House Varn"),
+        (MAP, "Send Perpetua to rescue Nin; 3", "/stake /fate Nin; free"),
+    ],
+)
+def test_a_rescue_or_a_capture_that_is_no_move_is_shown_its_stake(game, aiming, board, aim, stake):
+    assert stake in " ".join(aiming(*board, "/fate Nin; captive; Reed", aim=aim).split())
+    game.type(stake, *WIN)
+    assert person(game, stake.split()[2].rstrip(";"))["fate"] == stake.split("; ")[1]

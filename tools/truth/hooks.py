@@ -310,9 +310,10 @@ class HookChecker(Replay):
             "thread-place-struck": lambda: is_open(it.there) and did(it.them, on=it.there),
             "thread-faction-aim": lambda: is_open(it.them) and did(it.them, "aim"),
             "thread-faction-failed": lambda: is_open(it.them) and did(it.them, won=False),
-            "thread-person": lambda: (
-                is_open(it.who) and is_now(it.who, self.who(it.who).fate, True)
-            ),
+            "thread-person-held": lambda: is_open(it.who) and is_now(it.who, "captive", True),
+            "thread-person-dead": lambda: is_open(it.who) and is_now(it.who, "dead", True),
+            "thread-person-hurt": lambda: is_open(it.who) and is_now(it.who, "wounded", True),
+            "thread-person-back": lambda: is_open(it.who) and is_now(it.who, "free", True),
             "a-thread": is_open,
             "a-clock": clock,
             "here-wanted": lambda: at() and wants(it.here),

@@ -4,9 +4,10 @@ from regnal.events.base import Event
 from regnal.state.fields import Id
 from regnal.state.model import HEIR, LEADER, Character, Fate, Hand, Reign, State, Tie
 from regnal.state.news import News, news
-from regnal.text.passage import Block, mechanics
+from regnal.text.passage import Block, Note, mechanics
+from regnal.text.private import MARK, public
 from regnal.text.rows import strong
-from regnal.text.words import mid_sentence
+from regnal.text.words import mid_sentence, one_line
 
 _WEIGHTS: dict[Fate, int] = {"dead": 78, "captive": 66, "exiled": 60, "free": 58, "wounded": 28}
 
@@ -77,9 +78,12 @@ class Tied(Event, frozen=True, tag="tied"):
 
     def passage(self, state: State) -> list[Block]:
         a, b = strong(state.roster[self.a]), strong(state.roster[self.b])
-        if not self.text:
-            return [mechanics(a, " no longer has a tie to ", b, ".")]
-        return [mechanics(a, f", {self.text} of ", b, ".")]
+        words = f", {self.text} of " if self.text else " no longer has a tie to "
+        old = (tie.text for tie in state.people.ties if (tie.a, tie.b) == (self.a, self.b))
+        if public(self.text or next(old, words)):
+            return [mechanics(a, words, b, ".")]
+        # That there is a tie at all would be a spoiler.
+        return [Note(one_line(f"{a.text}{words}{b.text}.".replace(MARK, "")))]
 
     def apply(self, state: State) -> None:
         others = [tie for tie in state.people.ties if (tie.a, tie.b) != (self.a, self.b)]

@@ -13,6 +13,7 @@ from regnal.game import history
 from regnal.state.fields import Id, marked
 from regnal.state.model import RULED, Place, State
 from regnal.state.roster import CHARACTER, PLACE, THREAD, Roster
+from regnal.text.private import public
 from regnal.text.refusal import Refusal
 
 Report = dict[str, Any]
@@ -74,6 +75,7 @@ def _campaign(job: Job, timeline: events.Timeline) -> Report:
         "ties": [
             {"from": roster[tie.a], "to": roster[tie.b], "text": tie.text}
             for tie in state.people.ties
+            if public(tie.text)
         ],
         "tries": [
             _try(roster, moment.turn, tried)

@@ -184,7 +184,7 @@ def offer_hooks(state: State, _content: Content) -> Sequence[Choice]:
 
 def hook(play: Play) -> None:
     """Open a hook as a thread. With no number, draw a rumour, a job or a threat."""
-    state, typed = play.state, play.given("n").removeprefix("#")
+    state, typed = play.state, play.given("n").removeprefix("#").lower().replace("rumor", "rumour")
     if not state.sheets.hero:
         raise Refusal(NO_HERO)
     if whole_number(typed) is None:

@@ -15,6 +15,7 @@ from regnal.export.record import labels
 from regnal.journal.markdown import as_published
 from regnal.state.model import LEADER, State
 from regnal.state.roster import CHARACTER, CLOCK, CONFLICT, FACTION, HIDDEN_PROJECT, PLACE
+from regnal.text.private import public
 from regnal.text.words import capital
 
 
@@ -219,7 +220,7 @@ def real_ties(state: State, id: int) -> Iterator[SubjectTie]:
         yield SubjectTie(labels.OFFICE, text=person.office or "")
         yield SubjectTie(labels.FATE, text="" if person.fate == "free" else person.fate)
         yield SubjectTie(labels.CAPTIVE, (person.by or 0) if person.fate == "captive" else 0)
-        bonds = (tie for tie in state.people.ties if tie.a == id)
+        bonds = (tie for tie in state.people.ties if tie.a == id and public(tie.text))
         yield from (SubjectTie(labels.BOND, tie.b, tie.text) for tie in bonds)
     elif kind == CLOCK and (clock := world.clocks.get(id)) and clock.size - clock.filled == 1:
         yield SubjectTie(labels.NEARLY_FULL)

@@ -94,7 +94,7 @@ def narrate(play: Play, action: Action, plain: str = "") -> None:
         so_far.append(row(*rolled))
         choices += [Choice("/reroll", label="Reroll the die")] if action.die != RULED else []
         choices.append(_inspiration(action))
-    to_come = " ".join(_final_stakes(play, action).said)
+    to_come = _final_stakes(play, action).shown
     question = Question(
         "What happens?",
         f"Enter: {plain}" if plain else f"Tell the outcome. {SKIPS} Tab rolls {choices[-1].why}.",

@@ -13,7 +13,7 @@ from regnal.engine.question import Choice, Hints, Question, enter
 from regnal.events import action_title
 from regnal.events.turn import side_line
 from regnal.game.rules.content import Words
-from regnal.game.rules.moves import Deed, Position, gone, stake
+from regnal.game.rules.moves import Deed, Position, gone, read_move, stake
 from regnal.game.rules.people import things_named
 from regnal.game.rules.stakes import NOTHING_AT_STAKE, STAKE, stake_rows
 from regnal.state.model import (
@@ -455,8 +455,20 @@ def about(play: Play, action: Action) -> list[Row]:
         said = gone(Position(play), action, move) or stake(play, action.faction, move, action.cost)
         rows.append(row(said, indent=2))
     elif not play.state.stakes_on(action.id):
-        rows.append(row(quiet(NOTHING_AT_STAKE), indent=2))
+        rows.append(row(quiet(_nothing_at_stake(play, action)), indent=2))
     return [*rows, *stake_rows(play, action)]
+
+
+def _nothing_at_stake(play: Play, action: Action) -> str:
+    """Returns the notice. For an aim that speaks of a rescue or a capture, it gives the stake."""
+    roster, position = play.state.roster, Position(play)
+    fates = {"rescue": "free", "capture": f"captive; {roster[action.faction]}"}
+    for words in action.aim.split(" to "):
+        move, _ = read_move(words, action.faction, position)
+        if move and move.kind in fates:
+            line = f"/stake /fate {roster[move.target]}; {fates[move.kind]}"
+            return f"Nothing is at stake yet. For a {move.kind}: {line}"
+    return NOTHING_AT_STAKE
 
 
 def given(case: Case) -> list[Row]:

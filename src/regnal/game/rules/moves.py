@@ -28,7 +28,7 @@ _NEEDS = {
     "enemy": "another faction, or a place of one",
     "faction": "another faction",
     "project": "a project of its own",
-    "captive": "someone whom it does not hold, and who is a captive",
+    "captive": "someone whom another faction holds captive",
     "person": "someone who is at large, and not one of its own",
     "hero": "a hero who is at large",
 }

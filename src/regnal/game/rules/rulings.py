@@ -1,5 +1,7 @@
 """/zoom and /settle: playing an action as scenes, and the player's ruling in place of a die."""
 
+from itertools import takewhile
+
 from msgspec import convert
 
 from regnal import events
@@ -11,6 +13,7 @@ from regnal.game.rules.stakes import STAKE
 from regnal.game.rules.story import tell_story
 from regnal.game.rules.tries import outcome_named, rule_on_try
 from regnal.state.model import RULED, TURN, ZOOMED, Action, Frame, State
+from regnal.state.news import News
 from regnal.text.matching import name_key, one_of
 from regnal.text.refusal import Refusal
 from regnal.text.words import mid_sentence, one_line
@@ -85,7 +88,7 @@ def settle(play: Play) -> None:
 def _means_the_try(play: Play, action: Action | None, typed: str) -> bool:
     """Whether a ruling is on the last /try. If it would not change that, it is on the action."""
     state, last = play.state, play.state.oracle.last
-    if last.kind != "try" or not state.sheets.tries:
+    if last.kind != "try" or not any(it.kind == events.TRY for it in _since_last_action(state)):
         return False
     if not action:
         return True
@@ -94,6 +97,12 @@ def _means_the_try(play: Play, action: Action | None, typed: str) -> bool:
         return outcome is not None
     is_fresh = last.line == state.lines and not tried.is_ruled
     return bool(is_fresh and outcome and outcome.grade != tried.grade)
+
+
+def _since_last_action(state: State, turn: int = 0) -> list[News]:
+    """Returns the news since an action was last decided, from that turn on, the latest first."""
+    fresh = takewhile(lambda it: it.news.kind != "action", reversed(state.news))
+    return [each.news for each in fresh if each.turn >= turn]
 
 
 def _read_verdict(typed: str) -> bool:
@@ -116,9 +125,8 @@ def _ask_verdict(play: Play, action: Action) -> bool:
 
 def _last_result(state: State, action: Action) -> tuple[str, str]:
     """Returns what the last /try or showdown makes of the action, and that result in words."""
-    for each in reversed(state.news):
-        told = each.news
-        if told.kind in (events.TRY, "showdown") and each.turn == state.turn:
+    for told in _since_last_action(state, state.turn):
+        if told.kind in (events.TRY, "showdown"):
             has_won = told.kind == "showdown" or state.sheets.tries[-1].grade != "failure"
             is_opposed = any(_opposes(state, id, action) for id in told.concerns[:1])
             return "failure" if has_won == is_opposed else "success", f"{told.text}."

@@ -61,6 +61,12 @@ class Outcome(Struct):
     changes: list[events.Change] = []
     said: list[str] = []  # those that are public, in words
     lapsed: list[Row] = []  # a warning for each that has become impossible
+    has_private: bool = False
+
+    @property
+    def shown(self) -> str:
+        """What it changes, in words for the screen."""
+        return " ".join([*self.said, *["Something private changes."] * self.has_private])
 
 
 def outcome_of(play: Play, stakes: Iterable[Stake], before: Sequence[events.Event] = ()) -> Outcome:
@@ -79,7 +85,9 @@ def outcome_of(play: Play, stakes: Iterable[Stake], before: Sequence[events.Even
             continue
         outcome.changes += cast(Changes, trial.events)
         blocks = (block for passage in trial.passages for block in passage)
-        outcome.said += (sentence(plain(it.line)) for it in blocks if isinstance(it, Mechanics))
+        lines = [plain(it.line) for it in blocks if isinstance(it, Mechanics)]
+        outcome.said += (f"{it}." if it.endswith(")") else sentence(it) for it in lines)
+        outcome.has_private |= not lines
     return outcome
 
 
@@ -152,10 +160,7 @@ def stake_rows(play: Play, action: Action | None) -> Iterator[Row]:
             action.faction if action else answerable_for(state, winner),
         )
         when = f"If {state.roster[winner]} wins" if winner else f"On {events.verdict(success).text}"
-        said = (
-            " ".join(outcome.said)
-            or f"{'Something private' if outcome.changes else 'Nothing'} changes."
-        )
+        said = outcome.shown or "Nothing changes."
         victims = harmed_by(state, actor, outcome.changes) if actor and success else {}
         for victim in victims:
             key = "betrays" if state.board.are_bound(actor or 0, victim) else "blow"

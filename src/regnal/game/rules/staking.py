@@ -58,7 +58,10 @@ def stake(play: Play) -> None:
     )
     typed = play.ask("stake", question, lambda it: needed(one_line(it)))
     if typed.lower() in ("off", "none"):
-        play.record(events.StakesDropped(None if cast or not action else action.id))
+        meant = action.id if action and not cast else None
+        if not state.stakes_on(meant):
+            raise Refusal("You have added no stake, so there is none to drop.")
+        play.record(events.StakesDropped(meant))
         play.tell("The stakes that you added are dropped.")
         return
     with play.quietly():
@@ -66,7 +69,7 @@ def stake(play: Play) -> None:
     held = _checked(play, _read(state, typed, action, cast, new), new)
     play.record_all([*newcomers(play, cast), events.Staked(held)])
     # Otherwise the waiting question shows it.
-    if not state.action_at_hand if held.action else state.showdowns.under_way:
+    if (cast or not state.action_at_hand) if held.action else state.showdowns.under_way:
         play.rows += stake_rows(play, action if held.action else None)
 
 
@@ -84,7 +87,7 @@ def _read(
         every = " ".join(f"/{each}" for each in STAKEABLE)
         raise Refusal(f"{quoted(f'/{command}')} cannot be staked. These can: {every}.")
     line = f"{command} {found[3]}".strip()
-    if action and when in _OUTCOMES:
+    if action and when in _OUTCOMES and (when or not cast):
         return Stake(line, action.id, _OUTCOMES[when])
     if not cast:
         raise Refusal(
@@ -116,6 +119,8 @@ def _checked(play: Play, held: Stake, new: Sequence[events.Event]) -> Stake:
         parts.append(answer if parts else needed(answer))
         held.line = f"{command.name} {'; '.join(parts)}"
         trial, is_whole = run_stake(play, held, before)
+    if any(it.line == held.line for it in earlier) and not trial.events:
+        raise Refusal("That is at stake already.")
     if not trial.events:
         raise Refusal(f"{quoted(f'/{held.line}')} would change nothing; stake something else.")
     is_final = not all(_can_be_taken_back(state, each) for each in trial.events)
