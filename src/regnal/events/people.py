@@ -79,11 +79,16 @@ class Tied(Event, frozen=True, tag="tied"):
     def passage(self, state: State) -> list[Block]:
         a, b = strong(state.roster[self.a]), strong(state.roster[self.b])
         words = f", {self.text} of " if self.text else " no longer has a tie to "
-        old = (tie.text for tie in state.people.ties if (tie.a, tie.b) == (self.a, self.b))
-        if public(self.text or next(old, words)):
-            return [mechanics(a, words, b, ".")]
-        # That there is a tie at all would be a spoiler.
-        return [Note(one_line(f"{a.text}{words}{b.text}.".replace(MARK, "")))]
+        if self._is_private(state):  # even to say that there is a tie would be a spoiler
+            return [Note(one_line(f"{a.text}{words}{b.text}.".replace(MARK, "")))]
+        return [mechanics(a, words, b, ".")]
+
+    def _is_private(self, state: State) -> bool:
+        """Whether the tie that it makes or removes has no words outside a private note."""
+        if self.text:
+            return not public(self.text)
+        removed = (tie for tie in state.people.ties if (tie.a, tie.b) == (self.a, self.b))
+        return any(not public(tie.text) for tie in removed)
 
     def apply(self, state: State) -> None:
         others = [tie for tie in state.people.ties if (tie.a, tie.b) != (self.a, self.b)]

@@ -62,6 +62,11 @@ def sentence(text: str) -> str:
     return f"{text}." if text[-1:].isalnum() else text
 
 
+def with_full_stop(text: str) -> str:
+    """Returns it as `sentence` does, but also puts a full stop after a closing bracket."""
+    return f"{text}." if text.endswith(")") else sentence(text)
+
+
 def quoted(text: str) -> str:
     return f'"{shorten(text)}"'
 

@@ -12,7 +12,7 @@ from regnal.journal.markdown import as_published, escaped
 from regnal.state.model import ON_PEOPLE, PHASES, Action, State
 from regnal.state.news import STAR, News
 from regnal.text import passage
-from regnal.text.words import sentence, shorten
+from regnal.text.words import sentence, shorten, with_full_stop
 
 REPORTED = 15  # the least weight of the news that a report, a summary or the chronicle tells
 # An aim that opens like this cannot follow "tried to".
@@ -221,8 +221,7 @@ class PageReader:
             incident.text = f"{winner or 'Someone'} had the final word."
             incident.question, self._stakes = self._stakes if winner else "", ""
         else:
-            text = self._as_published(news, page_event)
-            incident.text = f"{text}." if text.endswith(")") else sentence(text)
+            incident.text = with_full_stop(self._as_published(news, page_event))
         if isinstance(event, events.PlaceTaken):
             ids = event.place, event.holder or 0, event.former or 0
             if all(page_event.words(state.roster[id]) for id in ids if id):

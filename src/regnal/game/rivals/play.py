@@ -16,7 +16,7 @@ from regnal.game.rivals.planner import Candidate, case_for, plan, rank, ranked
 from regnal.game.rules import actions, aims
 from regnal.game.rules.arguments import Case, argue
 from regnal.game.rules.content import DEFAULT_TEMPER, Words, tempers, weights_of, wording
-from regnal.game.rules.moves import Deed, Position, gone
+from regnal.game.rules.moves import Position, SceneResult, gone
 from regnal.game.rules.story import turn_on_moves
 from regnal.game.rules.view import FactionView, unused_project_names
 from regnal.state.model import EXPOSE, ON_PEOPLE, Action, Fact, Move, Project, Spender, State
@@ -230,7 +230,7 @@ def _has_deeds(play: Play, action: Action, case: Case) -> bool:
         return False
     deeds = (it for it in position.deeds if move.target in it.bears_on)
     argued = {each.fact for each in (*case.pros, *case.cons)}
-    return any(isinstance(it, Deed) or it.id not in argued for it in deeds)
+    return any(isinstance(it, SceneResult) or it.id not in argued for it in deeds)
 
 
 def _resolve_in_passing(play: Play, action: Action, case: Case) -> None:

@@ -13,7 +13,7 @@ from regnal.engine.question import Choice, Hints, Question, enter
 from regnal.events import action_title
 from regnal.events.turn import side_line
 from regnal.game.rules.content import Words
-from regnal.game.rules.moves import Deed, Position, gone, read_move, stake
+from regnal.game.rules.moves import Position, SceneResult, gone, read_move, stake
 from regnal.game.rules.people import things_named
 from regnal.game.rules.stakes import NOTHING_AT_STAKE, STAKE, stake_rows
 from regnal.state.model import (
@@ -127,7 +127,7 @@ def _after_deeds(
     names = {faction, *enemies, *named, move.target if move and not mended else None}
     known, first = {it.fact.id: it for it in found if it.fact}, []
     for deed in [it for it in position.deeds if not names.isdisjoint(it.bears_on)][:_MOST_DEEDS]:
-        if isinstance(deed, Deed):
+        if isinstance(deed, SceneResult):
             first.append(OfferedArgument(deed.text, bears=False))
         elif deed.id != mended:
             owner = position.owner(deed.about)
@@ -460,7 +460,7 @@ def about(play: Play, action: Action) -> list[Row]:
 
 
 def _nothing_at_stake(play: Play, action: Action) -> str:
-    """Returns the notice. For an aim that speaks of a rescue or a capture, it gives the stake."""
+    """Returns a line saying that nothing is at stake, with a /stake for any rescue or capture."""
     roster, position = play.state.roster, Position(play)
     fates = {"rescue": "free", "capture": f"captive; {roster[action.faction]}"}
     for words in action.aim.split(" to "):

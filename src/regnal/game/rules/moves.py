@@ -37,7 +37,7 @@ _NEEDS = {
 _MISHAP, _CAUGHT, _DEATH = 0.75, 0.22, 0.3
 
 
-class Deed(Struct):
+class SceneResult(Struct):
     """A hero's /try or showdown, in the words in which it is offered as an argument."""
 
     text: str
@@ -93,19 +93,21 @@ class Position:
         return {id: who for id, who in people if who.is_present}
 
     @cached_property
-    def deeds(self) -> list[Fact | Deed]:
+    def deeds(self) -> list[Fact | SceneResult]:
         """What the heroes have done since the last turn: facts, showdowns, then each /try."""
         state, sheets, since = self.state, self.state.sheets, self.state.turn - 1
         if not sheets.hero:
             return []
-        done: list[Fact | Deed] = [
-            Deed(f"{self.roster[it.who]}, {it.what} ({it.result})", it.turn, it.bears_on)
+        done: list[Fact | SceneResult] = [
+            SceneResult(f"{self.roster[it.who]}, {it.what} ({it.result})", it.turn, it.bears_on)
             for it in sheets.tries
             if it.who
         ]
         for each in (it for it in state.news if it.news.kind == "showdown" and it.turn >= since):
             if any(self.roster.final(id) in sheets.heroes for id in each.news.concerns):
-                done.append(Deed(each.news.text, each.turn, things_named(state, each.news.text)))
+                done.append(
+                    SceneResult(each.news.text, each.turn, things_named(state, each.news.text))
+                )
         done += self.world.facts.values()
         return [it for it in reversed(done) if it.bears_on and it.turn >= since]
 

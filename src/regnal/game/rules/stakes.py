@@ -17,7 +17,7 @@ from regnal.state.roster import Roster
 from regnal.text.passage import Mechanics
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, plain, quiet, row, warning
-from regnal.text.words import filled, quoted, sentence
+from regnal.text.words import filled, quoted, with_full_stop
 
 Changes = Sequence[events.Change]
 NOTHING_AT_STAKE = "Nothing is at stake yet; /stake says what the outcome changes."
@@ -66,7 +66,8 @@ class Outcome(Struct):
     @property
     def shown(self) -> str:
         """What it changes, in words for the screen."""
-        return " ".join([*self.said, *["Something private changes."] * self.has_private])
+        private = ["Something private changes."] if self.has_private else []
+        return " ".join(self.said + private)
 
 
 def outcome_of(play: Play, stakes: Iterable[Stake], before: Sequence[events.Event] = ()) -> Outcome:
@@ -86,7 +87,7 @@ def outcome_of(play: Play, stakes: Iterable[Stake], before: Sequence[events.Even
         outcome.changes += cast(Changes, trial.events)
         blocks = (block for passage in trial.passages for block in passage)
         lines = [plain(it.line) for it in blocks if isinstance(it, Mechanics)]
-        outcome.said += (f"{it}." if it.endswith(")") else sentence(it) for it in lines)
+        outcome.said += map(with_full_stop, lines)
         outcome.has_private |= not lines
     return outcome
 

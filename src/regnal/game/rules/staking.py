@@ -68,9 +68,11 @@ def stake(play: Play) -> None:
         new = newcomers(play, cast)
     held = _checked(play, _read(state, typed, action, cast, new), new)
     play.record_all([*newcomers(play, cast), events.Staked(held)])
-    # Otherwise the waiting question shows it.
-    if (cast or not state.action_at_hand) if held.action else state.showdowns.under_way:
-        play.rows += stake_rows(play, action if held.action else None)
+    # The questions for arguments and for tokens show their own stakes.
+    if held.action and (cast or not state.action_at_hand):
+        play.rows += stake_rows(play, action)
+    elif not held.action and state.showdowns.under_way:
+        play.rows += stake_rows(play, None)
 
 
 def _read(
@@ -119,9 +121,9 @@ def _checked(play: Play, held: Stake, new: Sequence[events.Event]) -> Stake:
         parts.append(answer if parts else needed(answer))
         held.line = f"{command.name} {'; '.join(parts)}"
         trial, is_whole = run_stake(play, held, before)
-    if any(it.line == held.line for it in earlier) and not trial.events:
-        raise Refusal("That is at stake already.")
     if not trial.events:
+        if any(it.line == held.line for it in earlier):
+            raise Refusal("That is at stake already.")
         raise Refusal(f"{quoted(f'/{held.line}')} would change nothing; stake something else.")
     is_final = not all(_can_be_taken_back(state, each) for each in trial.events)
     held.is_final = is_final or any(each.is_final for each in earlier)
