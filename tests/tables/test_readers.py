@@ -284,3 +284,29 @@ def test_mangled_files_give_a_table_or_a_problem(read, name):
         reading = read(rng.choice([name, name, "t.md", "t.txt", "t.csv"]), bytes(data))
         assert reading.tables or reading.problems or reading.why_empty
         assert all(row.low <= row.high for table in reading.tables for row in table.rows)
+
+
+@pytest.mark.parametrize("saved", SAVED)
+@pytest.mark.parametrize("corner", ["", "d66", "D6"])
+@pytest.mark.parametrize("suffix", [".md", ".csv"])
+def test_a_grid_gives_one_cell_by_a_die_for_the_row_and_one_for_the_column(
+    read, saved, corner, suffix
+):
+    text = (FORMS / "grid.md").read_text(encoding="utf-8").replace("|   |", f"| {corner} |")
+    if suffix == ".csv":
+        rows = [line.strip()[1:-1].split("|") for line in text.splitlines() if " | " in line]
+        text = "".join(";".join(cell.strip() for cell in row) + "\n" for row in rows)
+    (table,) = read(f"Omens{suffix}", SAVED[saved](text)).tables
+    assert (str(table.dice), len(table.rows), table.warnings) == ("d66", 36, ())
+    assert [table.rows_at(roll)[0].text for roll in (11, 26, 62)] == [
+        "white crow",
+        "lame tide",
+        "red bell",
+    ]
+
+
+def test_any_other_grid_gives_each_cell_its_share(read):
+    text = "| | 1-3 | 4 |\n|-|-|-|\n| 1-5 | a | b |\n| 6 | c | d |\n"
+    (table,) = read("Odds.md", text).tables
+    assert str(table.dice) == "d24"
+    assert "".join(sorted(row.text for row in table.rows)) == "a" * 15 + "b" * 5 + "cccd"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise, zip_longest
+from itertools import pairwise, product, zip_longest
 
 from msgspec.structs import replace
 
@@ -19,6 +19,7 @@ _DATE = re.compile(
     r"|\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}(?:[ T].*)?|\d{1,2}/\d{1,2}|4\d{4}"
 )
 _WRAPPED_AT = 25  # characters; a shorter cell had no need of a second row
+_MOST_FACES = 100  # of a die along one side of a grid
 _NO_ROLL = "-–—−. "
 _FROM_AND_TO = re.compile(r"(min|from|low|start)\w*\|(max|to|high|end)\w*", re.IGNORECASE)
 _ROLL_LABELS = ("", "roll", "die", "dice", "#", "no", "no.", "number")
@@ -151,11 +152,44 @@ def _rearranged(lines: Sequence[Line]) -> list[Grid]:
     if len(lines) > top + 2 and _is_header(lines[top + 1]) and not _is_header(lines[top]):
         top += not read_ranges(lines[top].cells[0])  # a row that groups the columns
     titles, rows = lines[:top], lines[top:]
+    if cells := _by_two_dice(rows):
+        return [("", titles + cells)]
     if _runs_across(rows):
         rows = _transposed(rows)
     header, body = _header_and_body(rows)
     grids = _by_region(header, body) or [("", each) for each in _by_columns(header, body)]
     return [(name, titles + grid) for name, grid in grids]
+
+
+def _by_two_dice(rows: list[Line]) -> list[Line]:
+    """Returns a row for each cell, if one die gives the row and another the column."""
+    header, *body = rows
+    across, down = _faces(header.cells[1:]), _faces([line.cells[0] for line in body])
+    if not (across and down) or all(is_roll(text) for line in body for text in line.cells):
+        return []
+    is_d66 = len(across) == len(down) == 6
+    lines = [_with(header, "d66" if is_d66 else f"d{len(down) * len(across)}", "")]
+    for (first, row), (second, column) in product(enumerate(down), enumerate(across)):
+        roll = (first + 1) * 10 + second + 1 if is_d66 else len(lines)
+        lines.append(_with(body[row], str(roll), _cell(body[row], column + 1)))
+    return lines
+
+
+def _faces(labels: Sequence[str]) -> list[int]:
+    """Returns the index of the label for each face of a die, or none unless they fill one."""
+    spans = [ranges.read_range(label) for label in labels]
+    faces = [
+        (n, at)
+        for at, it in enumerate(spans)
+        if it and it.last <= _MOST_FACES
+        for n in range(it.first, it.last + 1)
+    ]
+    fills = [n for n, _ in faces] == list(range(1, len(faces) + 1)) and all(spans)
+    return (
+        [at for _, at in faces]
+        if fills and len(spans) > 1 and len(faces) in build.REAL_SIDES
+        else []
+    )
 
 
 def _is_header(line: Line) -> bool:
