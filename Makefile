@@ -35,6 +35,7 @@ benchmark: .venv/ready
 	$(DEV)/python -m tools.lawful
 	$(DEV)/python -m tools.saga_simulation
 	$(DEV)/python -m tools.saga_truth
+	$(DEV)/python -m tools.own_worlds
 	$(DEV)/python -m tools.hero_simulation
 
 faults: .venv/ready

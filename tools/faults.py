@@ -19,7 +19,9 @@ from regnal.tables.content import ContentFiles
 
 REGNAL = [sys.executable, "-m", "regnal"]
 
-_SAGA = b"/faction Ash; 2;\n/faction Birch; 2;\n/faction Cedar; 2;\n/saga\n/mine Ash\n"
+_SAGA = (
+    b"/faction Ash; 2;\n/faction Birch; 2;\n/faction Cedar; 2;\n/invent all\n\n/saga\n/mine Ash\n"
+)
 _SAGA += b"/hero Teshel\n/system pbta\n/relation Teshel; Birch; hostile\n"
 
 

@@ -184,6 +184,14 @@ def the_saga(scratch):
     return {"a decision": screen(decision), "an offer": screen(offer[1:])}
 
 
+def the_proposals(scratch):
+    stage = Stage(scratch, SAGA_SEED)
+    people = ("Ulla Varn; ; Varn; leader", "Korr; ; Varn", "Esen; ; Varn", "Mother Ashte; ; Reed")
+    stage.play([*WORLD[:2], *(f"/character {each}" for each in people)])
+    shown = [*stage.play(["/invent people"]), *asking(stage.dialogue.question)]
+    return {"proposals": screen(shown)}
+
+
 def rivals_move(example):
     """The example's last action, as it was shown, beneath the map."""
     dialogue = play_example(example)
@@ -248,6 +256,7 @@ def parts(scratch):
         **first_turn(scratch),
         **the_world(scratch),
         **the_saga(scratch),
+        **the_proposals(scratch),
         **the_hero(scratch),
         **the_stakes(scratch),
         **the_hooks(scratch),

@@ -34,6 +34,7 @@ def random_saga(seed):
         lines += (
             f"/rival {name}; {rng.choice(['erratic', 'scheming', 'warlike'])}" for name in names
         )
+        lines += ["/invent all", ""] * (seed % 8 == 0)
     game = SagaGame(seed, *lines, f"/saga {rng.choice([6, 9, 12])}", policy="random")
     return game.take_side().play_out() if seed % 3 else game.type("/meanwhile 12")
 
@@ -64,7 +65,8 @@ class Checker(CastChecker, EpilogueChecker):
             case TurnEnded() if state.saga:
                 for faction in state.roster.current("faction"):
                     own = [it for it in state.world.characters.values() if it.faction == faction]
-                    assert sum(it.office == "leader" and it.fate != "dead" for it in own) == 1
+                    leaders = sum(it.office == "leader" and it.fate != "dead" for it in own)
+                    assert leaders == 1 or not (leaders or faction in state.protection.invented)
             case ActionDeclared() if event.led_by:
                 assert (
                     self.can_act(event.led_by) and self.who(event.led_by).faction == event.faction

@@ -49,7 +49,7 @@ def test_a_decision_is_not_told_in_other_words(game, tmp_path, part, how):
 @pytest.mark.parametrize("how", REMOVALS)
 @pytest.mark.parametrize("edited", ["before", "after"])
 def test_the_epilogue_quotes_nothing_that_was_taken_out(game, tmp_path, edited, how):
-    game.type(*SAGA, "/fact Korr; tall", "/fact Korr; a turncoat lover", "/meanwhile")
+    game.type(*SAGA, "/meanwhile", "/fact Korr; a turncoat lover")
     game.type("Korr kissed Esmerald. It rained.", "/star", "The mill burned.", "/star", "/session")
     if edited == "after":
         game.type("/epilogue", "")

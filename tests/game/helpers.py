@@ -52,7 +52,7 @@ def begun(game, *lines):
     """No situation comes up unless it is called for."""
     write(game, "tempers.toml", NOTHING_COMES_UP)
     write(game, "situations.toml", "".join(f"{name}.weight = 0\n" for name in situations(CONTENT)))
-    game.type(*WORLD, *lines, "/saga")
+    game.type("/genre kingdoms", *WORLD, *lines, "/saga")
     return game
 
 

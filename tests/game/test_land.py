@@ -10,7 +10,7 @@ def test_a_seat_and_a_place_just_taken_are_arguments_against(game):
 
 
 def test_an_asset_goes_with_its_place_and_damage_does_not(game):
-    to_aim(begun(game))
+    to_aim(begun(game, "/invent traits", ""))
     (asset,) = next(it["facts"] for it in game.json["places"] if it["name"] == "Tor")
     game.type(
         "/tokens Ash; 4", "Raid Tor", "Seize Tor", "Raid Birch", "", "", "6", "", "", "", "6", ""

@@ -148,6 +148,6 @@ def test_a_verb_that_another_move_has_is_named_as_the_cause(board):
     assert "use another verb for pillage, or take this one out of harm" in board.refused("/turn")
 
 
-def test_a_date_names_a_leader_without_their_titles(game):
-    begun(game, "/rename Ulla Ash; Old Mother Tench").type("/turn")
-    assert game.history.state.turn_title.endswith("of Tench")
+def test_a_date_never_names_a_leader_by_a_title_alone(game):
+    begun(game, "/rename Ulla Ash; Abbess Tench").type("/turn")
+    assert game.history.state.turn_title.endswith("of Abbess Tench")

@@ -52,22 +52,26 @@ def test_a_natural_one_hurts_the_players_people_but_never_kills_and_a_reroll_men
     assert {"wounded", "captive"} <= fates <= {"wounded", "captive", "free"}
 
 
-def test_the_heir_follows_and_then_a_newcomer(game):
-    begun(game).type("/fate Ulla; dead")
-    assert (person(game, "Ulla")["office"], person(game, "Esen")["office"]) == (None, "leader")
-    game.type("/fate Esen; exiled")
-    (leader,) = (
-        it for it in game.json["characters"] if (it["faction"], it["office"]) == ("Ash", "leader")
-    )
-    assert leader["fate"] == "free" and leader["name"] not in ("Korr Dray", "Esen Ash")
-    assert f"Led by Ulla Ash, then Esen Ash, then {leader['name']}" in game.type("/dossier Ash")
+def test_in_a_rolled_world_the_heir_follows_and_then_a_newcomer(game):
+    def leader():
+        return next(it["name"] for it in game.json["characters"] if it["office"] == "leader")
+
+    game.type("/saga")
+    first, heir, *others = (each["name"] for each in game.json["characters"])
+    game.type(f"/fate {first}; dead")
+    assert leader() == heir
+    game.type(f"/fate {heir}; exiled")
+    newcomer = game.json["characters"][-1]
+    assert newcomer["office"] == "leader" and newcomer["name"] not in others
+    line = f"Led by {first}, then {heir}, then {newcomer['name']}"
+    assert line in " ".join(game.type(f"/dossier {newcomer['faction']}").split())
     game.type("/undo")
-    assert person(game, "Esen")["office"] == "leader"
+    assert leader() == heir
 
 
 def test_a_turn_is_dated_by_the_calendar_and_the_reign_unless_the_player_dates_it(game):
     begun(game).type("/meanwhile 4", "/turn")
-    assert "## Turn 5: Spring, in the second year of Ulla" in game.journal
+    assert "## Turn 5: Spring, in the second year of Ulla Ash" in game.journal
     finish(game)
     game.type("/turn Thaw")
     assert "## Turn 6: Thaw" in game.journal

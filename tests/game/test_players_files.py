@@ -52,7 +52,7 @@ def test_a_fourth_genre_needs_only_what_differs(game):
     assert game.json["genre"] == "reef" and "a great claw" in game.json["factions"][0]["facts"]
     assert game.json["characters"][0]["name"].startswith("Pinch ")
     game.type("/undo", "/undo")
-    assert "Pinch" not in game.type("/roll Given name") and game.json["genre"] == "kingdoms"
+    assert "Pinch" not in game.type("/roll Given name") and game.json["genre"] == "plain"
 
 
 @pytest.mark.parametrize("genre", [*CONTENT.genres(), "shared"])
@@ -104,9 +104,8 @@ def test_a_file_saved_on_windows_reads_the_same(game):
 
 def test_a_fact_that_is_a_clause_stands_in_a_rivals_sentence_as_a_quotation(game):
     write(game, "moves.toml", "[recover]\nweight = 99")
-    game.type(
-        *WAR, "/weakness Varn; the signal is their own recording", "/rival Varn", "/meanwhile"
-    )
+    game.type(*WAR, "/weakness Varn; the signal is their own recording", "/protect Varn; off")
+    game.type("/rival Varn", "/meanwhile")
     action = game.json["actions"][0]
     assert "“the signal is their own recording”" in action["aim"]
     assert action["narration"].endswith(": “the signal is their own recording”.")

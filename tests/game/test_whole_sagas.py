@@ -1,7 +1,7 @@
 import pytest
 
 from tests.game.helpers import WORLD, begun, finish
-from tests.helpers import FIXTURES, WAR, Game, regnal, within
+from tests.helpers import FIXTURES, Game, regnal
 from tools import saga_simulation
 from tools.saga_play import SagaGame
 from tools.saga_truth import Checker, random_saga
@@ -31,31 +31,6 @@ def test_a_ruined_player_still_has_a_finale():
     for place in game.state.board.held_by(1):
         game.type(f"/take {game.state.roster[2]}; {game.state.roster[place]}")
     assert Checker().check(game.play_out())
-
-
-def test_saga_asks_nothing_is_one_undo_and_overwrites_nothing(game):
-    game.type(
-        *WAR,
-        "/character Korr; a spy",
-        "/join Korr; Varn",
-        "/place Tor",
-        "/place Mire; Reed",
-        "/place Far",
-    )
-    before, everything = game.json, game.everything()
-    assert "Added: 3 leaders" in game.type("/saga open")
-    after = game.json
-    begun = {"first_turn": 1, "turns": None, "ended": False, "winner": None, "epilogue": ""}
-    assert within(begun, after["saga"]) == begun
-    assert [it["goal"] for it in after["factions"]] == [it["goal"] for it in before["factions"]]
-    assert (
-        after["characters"][0]["note"] == "a spy" and after["characters"][0]["office"] == "leader"
-    )
-    assert {it["holder"] for it in after["places"]} == {it["name"] for it in after["factions"]}
-    assert all(it["neighbours"] and it["facts"] for it in after["places"])
-    assert "under way" in game.refused("/saga")
-    game.type("/undo")
-    assert game.everything() == everything
 
 
 def test_an_imported_campaign_becomes_a_saga(tmp_path):

@@ -4,14 +4,15 @@ import re
 
 from regnal.events.board import PlaceTaken
 from regnal.game.saga.situations import situations
-from tools.simulation import CONTENT
+from tools.simulation import BY_GENRE
 from tools.truth.replay import Replay
 
 
 class CastChecker(Replay):
     def check_decision(self, decision):
         self.checked += 1
-        situation, cast = situations(CONTENT)[decision.situation], decision.cast
+        content = BY_GENRE[self.state.genre].in_genre(self.state.genre)
+        situation, cast = situations(content)[decision.situation], decision.cast
         words = [decision.title, decision.text, *(it.label + it.told for it in decision.options)]
         words += (effect.text for it in decision.options for effect in it.effects)
         assert not re.search(r"[{}]", " ".join(words)), words

@@ -19,10 +19,7 @@ class EpilogueChecker(Replay):
         true += (f"In turn {turn}, {text}." for turn, text in self.happened)
         for paragraph in ending.paragraphs:
             rest = _plain(paragraph)
-            about = next(
-                (id for id in factions if rest.startswith(_plain(f"{roster[id]} ended under"))),
-                None,
-            )
+            about = next((id for id in factions if rest.startswith(_openings(roster[id]))), None)
             known = [
                 _plain(it) for it in (self._of_faction(about, goals[about]) if about else true)
             ]
@@ -68,10 +65,10 @@ class EpilogueChecker(Replay):
 
     def _of_faction(self, id, goals):
         roster, people = self.state.roster, self.state.world.characters.items()
-        leader = next(
-            roster[it] for it, who in people if (who.faction, who.office) == (id, "leader")
-        )
+        leaders = (it for it, who in people if (who.faction, who.office) == (id, "leader"))
+        leader = next((roster[it] for it in leaders if self.who(it).fate != "dead"), "")
         key = "held" if self.held(id) else "landless" if self.state.board.places else "no_map"
+        key += "" if leader else "_unled"
         yield self.say(
             key, faction=roster[id], leader=leader, places=_list(roster[it] for it in self.held(id))
         )
@@ -101,6 +98,10 @@ class EpilogueChecker(Replay):
             else:
                 key = f"{who.fate}_by" if who.by and who.fate != "exiled" else who.fate
                 yield self.say(key, person=name, other=who.by and roster[who.by], turn=who.since)
+
+
+def _openings(faction):
+    return tuple(_plain(f"{faction} {it}") for it in ("ended under", "ended the", "came through"))
 
 
 def _plain(text):

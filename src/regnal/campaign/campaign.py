@@ -15,6 +15,7 @@ from regnal.campaign.linked_page import (
     refuse_if_mixed,
     to_restore,
 )
+from regnal.chance.table import PLAIN_GENRE
 from regnal.events import Entry, Event, SessionBegan, SessionImported, apply_entry
 from regnal.game.status import continuing
 from regnal.journal import markdown, page
@@ -245,10 +246,11 @@ def is_imported(session: SessionFile) -> bool:
 def _opening(
     session: SessionFile, state: State, title: str, now: datetime, *, dated: bool
 ) -> Entry[Event]:
-    title = title or f"Session {session.number}"
+    title = title or f"Session {state.bookmark.session + 1}"
     front = markdown.front_matter(title, session.header.campaign, now.date() if dated else None)
     passage = f"{front}\n\n{markdown.passage(continuing(state))}".strip()
-    return Entry(now, "", (SessionBegan(title),), state.stack, passage=passage)
+    began = SessionBegan(title, PLAIN_GENRE if session.number == 1 else "")
+    return Entry(now, "", (began,), state.stack, passage=passage)
 
 
 def finish_interrupted(folder: Folder) -> None:

@@ -9,7 +9,8 @@ from regnal.chance.dice import Dice, die
 from regnal.text.refusal import Refusal
 
 CELL_SEPARATOR = " · "
-USUAL_GENRE = "kingdoms"
+PLAIN_GENRE = "plain"  # of a new campaign
+USUAL_GENRE = "kingdoms"  # of a rolled world, of an older campaign, and outside any campaign
 T = TypeVar("T")
 
 

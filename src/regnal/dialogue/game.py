@@ -169,8 +169,7 @@ class Game:
 
     def begin_session(self, title: str, line: str) -> list[Row]:
         self.campaign.begin_session(title, line, self.now())
-        number = self.history.session.number
-        page = self.history.folder.page(number).name
+        number, page = self.state.bookmark.session, self.history.session.page.name
         return [for_terminal(row(quiet(f"Session {number} begins, in {page}.")))]
 
     def undo(self) -> str:

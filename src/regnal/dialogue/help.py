@@ -7,7 +7,7 @@ def useful_now(state: State) -> list[str]:
     """Returns the names of the commands most likely to be wanted, the likeliest first."""
     sheets, realm = state.sheets, state.realm
     with_hero = ["try" if sheets.system else "system", "mark", "sheet"] if sheets.hero else []
-    board = ["map"] if state.board.places else []
+    board = ["map"] if state.board.in_play else []
     if state.showdowns.under_way:
         names = ["stake", "reroll", "say", "ask", "bennie", "cancel"]
     elif state.is_zoomed_in:

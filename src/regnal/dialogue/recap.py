@@ -37,7 +37,7 @@ def ago(then: datetime, now: datetime) -> str:
 
 
 def title(history: History) -> str:
-    number, name = history.session.number, history.state.bookmark.title
+    number, name = history.state.bookmark.session, history.state.bookmark.title
     session = name if name == f"Session {number}" else f"Session {number}: {name}"
     return f"{history.name} · {session} · {headline(history.state)[0]}"
 

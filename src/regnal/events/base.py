@@ -31,6 +31,9 @@ class Event(Struct, frozen=True, tag_field="event", omit_defaults=True):
     def apply(self, state: State) -> None:
         pass
 
+    def note_author(self, state: State) -> None:
+        """Marks what it has just added as the player's or as Regnal's. No effect is asked."""
+
     def passage(self, state: State) -> list[Block]:
         """Returns its words for the journal."""
         return []
@@ -79,6 +82,7 @@ def apply_event(state: State, event: Event, passage: list[Block] | None = None) 
                 fresh.append(Dated(state.turn, told, roll))
                 keep(state.news, fresh[-1])
         each.apply(state)
+    event.note_author(state)
     return fresh
 
 

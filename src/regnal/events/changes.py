@@ -6,7 +6,7 @@ from msgspec import json
 
 from regnal.events import factions, hero, story, world
 from regnal.events.base import Event
-from regnal.events.board import PactEnded, PactMade, PlaceTaken, RelationSet, SeatSet
+from regnal.events.board import PactEnded, PactMade, PlaceSet, PlaceTaken, RelationSet, SeatSet
 from regnal.events.factions import ConflictSet, ConflictSettled, GoalReached, TokensChanged
 from regnal.events.people import Appointed, BennieAwarded, FateSet, Tied
 from regnal.state.model import State
@@ -19,7 +19,8 @@ Change = (
     | (PlaceTaken | RelationSet | PactMade | PactEnded | SeatSet)
     | (ConflictSet | ConflictSettled | TokensChanged | GoalReached)
     | (world.CharacterNoted | world.Joined | Appointed | Tied | FateSet | BennieAwarded)
-    # Only a stake makes the rest.
+    # Only a stake or /invent makes the rest.
+    | (PlaceSet | factions.TemperSet)
     | (world.FactSigned | world.ThreadOpened | world.Closed | world.ClockSet | story.NoteTaken)
     | (factions.FactionSet | factions.FactionRetired | factions.TokensGiven | factions.TokensSet)
     | (factions.GoalRead | factions.GoalSet | hero.Marked | hero.PlaceNamed | hero.Went)
@@ -43,7 +44,7 @@ class Changing(Event, frozen=True, kw_only=True):
 
 
 class ChangesListed(Changing, frozen=True, tag="supplied"):
-    """Many small changes, told as one list."""
+    """What Regnal has added to the world, told as one list."""
 
     heading: str
     items: tuple[str, ...] = ()
@@ -54,3 +55,10 @@ class ChangesListed(Changing, frozen=True, tag="supplied"):
 
     def passage(self, state: State) -> list[Block]:
         return [mechanics(strong(self.heading), items=[(item,) for item in self.items])]
+
+    def note_author(self, state: State) -> None:
+        for each in self.changes:
+            if isinstance(each, world.CharacterNoted):
+                state.protection.invented.add(each.character)
+            elif isinstance(each, factions.FactionSet):
+                state.protection.invented.add(each.faction)

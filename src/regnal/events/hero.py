@@ -33,6 +33,7 @@ class HeroChosen(Event, frozen=True, tag="hero-chosen"):
     def apply(self, state: State) -> None:
         others = [id for id in state.sheets.heroes if id != self.character]
         state.sheets.heroes = [*others, self.character] if self.on else others
+        state.protection.invented.discard(self.character)
 
 
 class PlaceNamed(Event, frozen=True, tag="place-named"):

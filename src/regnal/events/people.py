@@ -101,6 +101,7 @@ class FateSet(Event, frozen=True, tag="fate-set"):
     turn: int
     by: int | None = None  # the faction that brought it about: a captive's captor
     place: int | None = None
+    is_old: bool = False  # it came about before the campaign came to Regnal
 
     def passage(self, state: State) -> list[Block]:
         now = f" is {self.fate}."
@@ -120,7 +121,7 @@ class FateSet(Event, frozen=True, tag="fate-set"):
 
     def news(self, state: State) -> News | None:
         who = state.world.character(self.character)
-        if self._heals(state):
+        if self.is_old or self._heals(state):
             return None
         by, held = (mid_sentence(state.roster[id]) if id else "" for id in (self.by, who.by))
         what = {

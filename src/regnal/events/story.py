@@ -1,5 +1,7 @@
 """Events of the story, its sessions and settings, and what an import brings."""
 
+import re
+
 from msgspec import Struct
 
 from regnal.events.base import Event
@@ -73,10 +75,13 @@ class SettingChanged(Event, frozen=True, tag="setting-changed"):
 
 class SessionBegan(Event, frozen=True, tag="session-began"):
     title: str
+    genre: str = ""  # in the first: the one that the campaign has until another is chosen
 
     def apply(self, state: State) -> None:
+        numbered = re.fullmatch(r"Session (\d{1,6})", self.title)
+        state.bookmark.session = int(numbered[1]) if numbered else state.bookmark.session + 1
         state.bookmark.title = self.title
-        state.section = ""
+        state.section, state.genre = "", state.genre or self.genre
 
 
 class SessionTitled(Event, frozen=True, tag="session-titled"):
@@ -88,12 +93,13 @@ class SessionTitled(Event, frozen=True, tag="session-titled"):
 
 class GenreChosen(Event, frozen=True, tag="genre-chosen"):
     genre: str
+    quiet: bool = False  # it came with a rolled world
 
     def passage(self, state: State) -> list[Block]:
-        return [mechanics("The genre is ", strong(self.genre), ".")]
+        return [] if self.quiet else [mechanics("The genre is ", strong(self.genre), ".")]
 
     def apply(self, state: State) -> None:
-        state.genre = self.genre
+        state.genre, state.chose_genre = self.genre, True
 
 
 class NoteImported(Event, frozen=True, tag="note-imported"):
@@ -106,6 +112,8 @@ class NoteImported(Event, frozen=True, tag="note-imported"):
         return [Note(f"{self.name}: {self.description}")] if self.description else []
 
     def apply(self, state: State) -> None:
+        if self.about in state.board.places:
+            state.board.places[self.about].imported = True
         if self.aliases:
             state.roster.aliases.setdefault(self.about, []).extend(self.aliases)
 

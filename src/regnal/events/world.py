@@ -35,6 +35,7 @@ class FactRecorded(Event, frozen=True, tag="fact-recorded"):
     fortifies: bool = False
     role: FactRole = ""
     bears_on: tuple[int, ...] = ()  # if it is the hero's doing
+    written: bool = False  # by the player
 
     def passage(self, state: State) -> list[Block]:
         return fact_line(state, self.about, self.text, self.sign)
@@ -43,9 +44,13 @@ class FactRecorded(Event, frozen=True, tag="fact-recorded"):
         world, about = state.world, state.roster.final(self.about)
         fact = Fact(self.fact, about, self.text, self.sign, self.fortifies, self.role)
         fact.bears_on, fact.turn = list(self.bears_on), state.turn
+        secret = world.secrets.pop(self.fact, None)
+        fact.written = secret.written if secret else self.written
         world.facts[self.fact] = fact
-        world.secrets.pop(self.fact, None)
         world.facts_ever = max(world.facts_ever, self.fact)
+
+    def note_author(self, state: State) -> None:
+        state.world.facts[self.fact].written = True  # earlier formats do not say so themselves
 
     def news(self, state: State) -> News | None:
         if self.sign != "-" or not state.turn:
@@ -78,7 +83,8 @@ class FactStruck(Event, frozen=True, tag="fact-struck"):
     def inverse(self, state: State) -> "FactRecorded | FactStruck":
         if not (fact := state.world.facts.get(self.fact)):  # the same roll made it
             return self
-        return FactRecorded(fact.id, fact.about, fact.text, fact.sign, fact.fortifies, fact.role)
+        again = FactRecorded(fact.id, fact.about, fact.text, fact.sign, fact.fortifies, fact.role)
+        return replace(again, written=fact.written)
 
 
 class SecretKept(Event, frozen=True, tag="secret-kept"):
@@ -96,9 +102,16 @@ class SecretKept(Event, frozen=True, tag="secret-kept"):
         world, about = state.world, state.roster.final(self.about)
         known = world.secrets[self.fact].known_to if self.fact in world.secrets else ()
         secret = Secret(self.fact, about, self.words, told=self.told, known_to=known)
+        before = world.facts.pop(self.fact, None) or world.secrets.get(self.fact)
+        secret.written = before.written if before else self.told
         world.secrets[self.fact] = secret
-        world.facts.pop(self.fact, None)
         world.facts_ever = max(world.facts_ever, self.fact)
+
+    def note_author(self, state: State) -> None:
+        if not self.told:  # in every format, this is what ends the rolling of a faction
+            state.protection.invented.add(self.about)
+            for fact in state.world.facts_about([self.about]):
+                fact.written = False
 
 
 class SecretRevealed(FactRecorded, frozen=True, tag="secret-revealed"):
@@ -207,6 +220,22 @@ class FactSigned(Event, frozen=True, tag="fact-signed"):
 
     def apply(self, state: State) -> None:
         state.world.facts[self.fact].sign = self.sign
+
+
+class Protected(Event, frozen=True, tag="protected"):
+    """It is about the tool and not the story, so it is not on the page."""
+
+    about: int | None  # None for everything
+    on: bool
+
+    def apply(self, state: State) -> None:
+        protection, world = state.protection, state.world
+        if self.about is None:
+            protection.is_on, protection.by_name = self.on, {}
+            return
+        protection.by_name[self.about] = self.on
+        for fact in (*world.facts_about([self.about]), *world.told_secrets([self.about])):
+            fact.written |= self.on and not fact.fortifies and fact.role != "damage"
 
 
 class Joined(Event, frozen=True, tag="joined"):
@@ -348,6 +377,8 @@ class Renamed(Event, frozen=True, tag="renamed"):
         for hook in state.hooks.recent:
             hook.text = renamed(hook.text, state.roster[self.id], self.name)
         state.roster.entries[self.id].name = self.name
+        if self.id in state.world.characters:  # whoever the player names is theirs
+            state.protection.invented.discard(self.id)
 
     def news(self, state: State) -> News | None:
         was = self.was or state.roster[self.id]

@@ -3,7 +3,7 @@
 from markupsafe import Markup
 from msgspec import Struct
 
-from regnal.export.job import Job, Post, templates
+from regnal.export.job import Job, Post, is_untitled, templates
 from regnal.export.published.blocks import demoted, map_picture
 from regnal.export.record import labels
 from regnal.export.record.incidents import EPILOGUE
@@ -43,7 +43,7 @@ def _book(job: Job, posts: list[Post]) -> str:
     for number, post in enumerate(posts, 1):
         blocks = (post.previously if number == 1 else []) + job.body(post)
         end = next((at for at, it in enumerate(blocks) if it.anchor.startswith(EPILOGUE)), None)
-        title = f"Chapter {number}" if post.title == f"Session {post.number}" else post.title
+        title = f"Chapter {number}" if is_untitled(post.title) else post.title
         parts.append(BookPart(number, title, to_html(demoted(blocks[:end]))))
         if end is not None:
             parts.append(BookPart(0, blocks[end].lines[0], to_html(demoted(blocks[end + 1 :]))))

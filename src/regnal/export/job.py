@@ -58,6 +58,10 @@ def is_numbered(title: str) -> bool:
     return bool(re.match(r"(?i)session\W*\d", title))
 
 
+def is_untitled(title: str) -> bool:
+    return bool(re.fullmatch(r"Session \d+", title))
+
+
 def _post_of(page: PublicPage, blocks: list[Block], warnings: list[str]) -> Post:
     session = page.linked.session
     path, number = session.page, session.number
@@ -155,7 +159,7 @@ class Job:
         """
         order, precedents, roster = self.order, Precedents(), self.history.state.roster
         names = {each.name for each in roster.entries.values() if " " not in each.name}
-        with_map = bool(self.history.state.board.places) and (
+        with_map = bool(self.history.state.board.in_play) and (
             order.detail == "report" or self.has_switch
         )
         with_past = with_past or with_map or order.detail == "chapter"
@@ -192,7 +196,7 @@ class Job:
                 follower.finish(state)
                 chapter = Chapter(self.chapter_words, page, follower)
                 post.blocks = chapter.blocks(number)
-                if post.title == f"Session {number}":
+                if is_untitled(post.title):
                     post.title = chapter.title(number) or post.title
             else:
                 post.blocks = page.arranged(order.detail)

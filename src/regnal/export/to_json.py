@@ -210,6 +210,7 @@ def _character(state: State, id: int) -> Report:
         "tokens": list(map(_Term, hand.tokens)),
         "bennies": hand.bennies,
         "hero": id in state.sheets.heroes,
+        "protected": state.protection.covers(id),
         "at": roster[state.sheets.at[id]] if id in state.sheets.at else None,
     }
 

@@ -163,7 +163,7 @@ def give_hooks(play: Play, since: int) -> None:
             topics |= each.topics
     reached = state.roster.listed(dict.fromkeys(each.hero for each in hooks))
     _tell(play, events.HooksGiven(f"What reaches {reached}", tuple(hooks)))
-    if state.board.places and state.sheets.at.get(heroes[-1]) not in state.board.places:
+    if (places := state.board.in_play) and state.sheets.at.get(heroes[-1]) not in places:
         play.advise("Hooks come nearer once /go names a place on the map.")
 
 

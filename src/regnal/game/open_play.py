@@ -45,7 +45,7 @@ def _with_hooks(state: State, question: Question) -> Question:
 
 
 def _at_the_start(play: Play) -> Question:
-    genres = [] if play.state.genre else play.content.genres().items()
+    genres = [] if play.state.chose_genre else play.content.genres().items()
     choices = [
         *(Choice(f"/genre {name}", about, capital(name), "genre") for name, about in genres),
         _SAGA,

@@ -33,7 +33,7 @@ from regnal.game.rules import (
     tries,
     world,
 )
-from regnal.game.saga import decisions, finale, setup
+from regnal.game.saga import decisions, finale, invent, setup
 from regnal.state.model import DEALING, RULED, SUMMONS, TURN, ZOOMED, State
 from regnal.state.roster import FACTION, PLACE
 from regnal.text.refusal import Refusal
@@ -58,6 +58,8 @@ def _due(state: State) -> str | None:
     """Returns the procedure that must come before the turn or open play goes on."""
     if world.fallen_deadlines(state):
         return "deadline-met"
+    if people.lost_leader(state):
+        return "new-leader"
     if state.realm.in_turn and goals.faction_to_pick(state):
         return "next-goal"
     if state.decisions.summons:
@@ -129,6 +131,7 @@ COMMAND_GROUPS = {
         Command("secret NAME; TEXT", world.keep_secret),
         Command("reveal NAME; TEXT", world.reveal),
         Command("forget NAME; TEXT", world.forget),
+        Command("protect NAME[; off]", world.protect),
         Command(
             "character NAME; NOTE[; FACTION; OFFICE]",
             people.note_character,
@@ -173,6 +176,7 @@ COMMAND_GROUPS = {
     "The saga": [
         Command("genre NAME", setup.choose_genre, {"name": setup.offer_genres}),
         Command("saga [TURNS]", setup.begin_saga),
+        Command("invent WHAT", invent.invent),
         Command("offer FROM; TO; TERMS", offers.make_offer),
         Command("situation NAME", decisions.try_situation),
         Command("epilogue", finale.end_saga_now),
@@ -194,6 +198,7 @@ _PROCEDURES = {
     "reroll-oracle": Procedure(rolls.reroll),
     "reroll-try": Procedure(tries.reroll),
     "deadline-met": Procedure(world.meet_deadline, must_be_answered),
+    "new-leader": Procedure(people.ask_who_leads, must_be_answered),
     "next-goal": Procedure(goals.pick_goal, must_be_answered),
     "decision": Procedure(decisions.decide, must_be_answered),
     "ending": Procedure(finale.close, must_be_answered),

@@ -131,12 +131,13 @@ def _faction(state: State, id: int) -> Row:
     """Returns a faction's row. A crowded recap drops its quiet parts, from the last."""
     realm, board = state.realm, state.board
     faction, facts = realm.factions[id], reversed(state.world.facts_about([id]))
-    colour = state.colours()[id] if board.places else None
+    has_land = bool(board.in_play)
+    colour = state.colours()[id] if has_land else None
     parts: list[str | Span] = [Span(state.roster[id], "strong", colour)]
     parts += [" ", pips(faction.tokens)] if realm.in_turn or faction.tokens else []
     if any(each.temper for each in realm.factions.values()):
         parts.append(f" ({faction.temper or 'yours'})")
-    if board.places:
+    if has_land:
         parts.append(f" {counted(len(board.held_by(id)), 'place')}")
     if faction.goal and not state.has_board:  # where goals have a section of their own
         parts += [quiet(" goal: "), faction.goal]
@@ -157,12 +158,12 @@ def last_actions(state: State) -> list[Row]:
 
 def _board_status(state: State) -> list[Section]:
     roster, board, colour = state.roster, state.board, state.colours()
-    holders = state.current_factions if board.places else []
+    holders = state.current_factions if board.in_play else []
     land = []
     for id in sorted(holders, key=lambda id: -len(board.held_by(id))):
         held = [quiet(f" · {roster[place]}") for place in board.held_by(id)]
         land.append(row(Span(roster[id], "strong", colour[id]), f" {len(held) or 'none'}", *held))
-    if unheld := board.held_by(None):
+    if unheld := [id for id, place in board.in_play.items() if not place.holder]:
         land.append(row(f"Nobody {len(unheld)}", *(quiet(f" · {roster[id]}") for id in unheld)))
     pairs = [pair for pair in board.pairs() if all(map(roster.is_current, pair[:2]))]
     pairs.sort(key=lambda pair: -RELATIONS.index(pair[2]))

@@ -13,6 +13,7 @@ from regnal.chance.cards import ACE_OF_SPADES, CARDS, Colour, drawing_order, str
 from regnal.state.fields import Id, Prose, Text, prose_in, renumbered
 from regnal.state.hooks import Hooks
 from regnal.state.news import Dated, renamed
+from regnal.state.protection import Protection
 from regnal.state.roster import FACTION, THREAD, Roster
 from regnal.state.sheets import Sheets
 from regnal.text.hexmap import HUES, Hex
@@ -75,6 +76,7 @@ class Fact(Struct):
     role: FactRole = ""
     bears_on: list[Id] = []  # if it is the hero's doing: all that it is about or names
     turn: int = 0
+    written: bool = False  # by the player, and not by Regnal
 
 
 class Secret(Fact):
@@ -190,6 +192,7 @@ class Place(Struct):
     former: int | None = None  # the holder before this one
     changed: int | None = None  # the turn in which it last changed hands
     ceded: bool = False  # whether that was by agreement
+    imported: bool = False
 
 
 class Pact(Struct, frozen=True, omit_defaults=True):
@@ -206,6 +209,12 @@ class Board(Struct):
     pacts: list[Pact] = []
     betrayals: list[tuple[int, int]] = []  # who, and of whom
     seats: dict[Id, Id] = {}  # each faction's chief place
+
+    @property
+    def in_play(self) -> dict[int, Place]:
+        """The places that are not scenery, which is an imported one with no holder or border."""
+        places = self.places.items()
+        return {id: it for id, it in places if not it.imported or it.holder or it.neighbours}
 
     def pacts_between(self, a: int, b: int) -> list[Pact]:
         """Returns those that bind them. An alliance binds only while they are allied."""
@@ -653,14 +662,14 @@ class Decisions(Struct):
     showdowns_before: int = 0  # those called before this saga
 
     def rename(self, old: str, new: str) -> None:
-        first, new_first = (name.removeprefix("The ").partition(" ")[0] for name in (old, new))
+        first = old.removeprefix("The ").partition(" ")[0]
 
         def mended(text: str) -> str:
-            """Returns the text with the new name, and the new first name where it stands alone."""
+            """Returns the text with the new name, for the old one or for its first word alone."""
             whole = rf"(?<!\w)(?:{re.escape(old)}|{re.escape(mid_sentence(old))})(?!\w)"
             pieces = re.split(whole, text)
             alone = rf"(?<!\w){re.escape(first)}(?!\w| [A-Z])"
-            return new.join(re.sub(alone, lambda _: new_first, each) for each in pieces)
+            return new.join(re.sub(alone, lambda _: new, each) for each in pieces)
 
         for own in self.prices.values():
             own |= {id: tuple(renamed(it, old, new) for it in terms) for id, terms in own.items()}
@@ -694,6 +703,7 @@ class Bookmark(Struct):
     """Where the player is in the book of the campaign."""
 
     title: str = ""
+    session: int = 0  # as the player counts, which an import may have begun at 0
     scene: Prose = ""
     scene_is_empty: bool = False
     reminder: str = ""
@@ -724,6 +734,7 @@ class State(Struct):
     showdowns: Showdowns = field(default_factory=Showdowns)
     world: World = field(default_factory=World)
     people: People = field(default_factory=People)
+    protection: Protection = field(default_factory=Protection)
     goals: Goals = field(default_factory=Goals)
     sheets: Sheets = field(default_factory=Sheets)
     hooks: Hooks = field(default_factory=Hooks)
@@ -738,7 +749,8 @@ class State(Struct):
     turn: int = 0  # the latest begun; everything is dated by it
     turn_title: str = ""
     news: list[Dated] = []  # the latest, and the weightiest of the rest
-    genre: str = ""  # none until one is chosen
+    genre: str = ""  # none if it was begun before format 4, and none has been chosen since
+    chose_genre: bool = False
     settings: set[str] = set()
     taught: set[str] = set()
     section: str = ""  # what the journal's latest subheading is for
@@ -822,6 +834,9 @@ class State(Struct):
             return self.board.places[id].holder
         return self.world.characters[id].faction if id in self.world.characters else id
 
+    def is_protected(self, fact: Fact) -> bool:
+        return fact.written and self.protection.by_name.get(fact.about, self.protection.is_on)
+
     def target_name(self, move: Move) -> str:
         is_fact = move.on == "weakness"
         return self.world.facts[move.target].text if is_fact else self.roster[move.target]
@@ -837,7 +852,7 @@ class State(Struct):
     def merge(self, old: int, new: int) -> None:
         """Makes two things one. Only what must be combined, and not just renumbered, is named."""
         self.roster.merge(old, new)
-        for part in (self.realm, self.board, self.showdowns, self.world):
+        for part in (self.realm, self.board, self.showdowns, self.world, self.protection):
             part.merge(old, new)
         renumbered(self, State, old, new)
         self.people.tidy()

@@ -103,8 +103,10 @@ def _listed(home: Home) -> list[tuple[str, str, str]]:
 
 
 def _genres(home: Home) -> list[Choice]:
-    """Returns the genres, the default first."""
-    return list(COMMANDS["genre"].offers["name"](State(), ContentFiles([home.tables])))
+    unchosen = Choice(
+        "", "Plain words on a blank page, and kingdoms in a rolled world", "No preference"
+    )
+    return [unchosen, *COMMANDS["genre"].offers["name"](State(), ContentFiles([home.tables]))]
 
 
 def _begun(games: OpenGames, start: str, name: str, genre: str) -> Folder:
@@ -114,7 +116,7 @@ def _begun(games: OpenGames, start: str, name: str, genre: str) -> Folder:
         raise Refusal(f"There is already a campaign called {name}; open it, or pick another name.")
     names = (f"Campaign {number}" for number in count(1))
     game = games.begin(name or next(n for n in names if not games.home.folder_for(n).path.exists()))
-    if genre in [each.line for each in _genres(games.home)]:
+    if genre and genre in [each.line for each in _genres(games.home)]:
         game.dialogue.send(f"/genre {genre}")
     if start in ("saga", "realm"):
         game.dialogue.send(f"/{start}")

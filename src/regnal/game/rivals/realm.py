@@ -8,12 +8,13 @@ from msgspec.structs import asdict
 
 from regnal import events
 from regnal.chance.rolls import roll_named
+from regnal.chance.table import PLAIN_GENRE, USUAL_GENRE
 from regnal.engine.play import Play
 from regnal.game.rules.content import tempers, wording
 from regnal.game.rules.factions import NAME_TABLE, start_war
 from regnal.game.rules.goals import read_goals
-from regnal.game.rules.people import family_name
 from regnal.game.rules.places import hexmap
+from regnal.game.rules.proposals import accept, family_name, proposal
 from regnal.game.rules.story import turn_on_moves
 from regnal.state.model import LEADER
 from regnal.state.roster import FACTION
@@ -39,10 +40,12 @@ def roll_realm(play: Play, *, for_saga: bool = False) -> None:
     count = number_between(wanted, max(FEWEST, min(MOST, len(factions))), MOST, "The factions")
     if state.board.places or state.realm.in_turn:
         raise Refusal("/realm draws a whole map, so it needs no places and no turn under way.")
+    if state.genre == PLAIN_GENRE and not (state.chose_genre or factions):
+        play.record(events.GenreChosen(USUAL_GENRE, quiet=True))
     rng, names = play.random("realm"), wording(play.content).names
     lands = _lands(count, rng)
-    places = dict(zip([*chain(*lands)], place_names(play, count * PLACES_EACH, rng), strict=True))
-    newcomers = _faction_names(play, count - len(factions), rng)
+    places = dict(zip([*chain(*lands)], _place_names(play, count * PLACES_EACH, rng), strict=True))
+    newcomers = faction_names(play, count - len(factions), rng)
     everyone = [*(state.roster[id] for id in factions), *newcomers]
     lists = {key: cycle(rng.sample(each, len(each))) for key, each in asdict(names).items()}
     moods = tempers(play.content).moods
@@ -82,15 +85,6 @@ def roll_realm(play: Play, *, for_saga: bool = False) -> None:
         play.advise("/mine NAME takes a side, then /turn. Or watch: /meanwhile 5.")
 
 
-def add_rivals(play: Play, count: int, rng: Random) -> None:
-    """Founds rivals, with no land or goal, until there are this many factions."""
-    wanted = count - len(play.state.current_factions)
-    for name in _faction_names(play, wanted, rng):
-        id = play.state.roster.next_id
-        play.record(events.FactionSet(id, name, 2, ""))
-        play.record(events.TemperSet(id, rng.choice(tempers(play.content).moods)))
-
-
 def _lands(count: int, rng: Random) -> list[list[Hex]]:
     """Returns touching hexes for each faction. Together they make one country, wider than tall."""
     lands: list[list[Hex]] = []
@@ -112,7 +106,7 @@ def _lands(count: int, rng: Random) -> list[list[Hex]]:
     return lands
 
 
-def place_names(play: Play, count: int, rng: Random) -> list[str]:
+def _place_names(play: Play, count: int, rng: Random) -> list[str]:
     names = wording(play.content).names
     starts, ends = names.place_starts, names.place_ends
     halves = zip(rng.sample(starts, len(starts)), cycle(rng.sample(ends, len(ends))))
@@ -128,7 +122,7 @@ def place_names(play: Play, count: int, rng: Random) -> list[str]:
     return rng.sample(found, count)
 
 
-def _faction_names(play: Play, count: int, rng: Random) -> list[str]:
+def faction_names(play: Play, count: int, rng: Random) -> list[str]:
     """No two share a word, so that any part of one names it."""
     known = [play.state.roster[id] for id in play.state.roster.ever(FACTION)]
     names: list[str] = []
@@ -162,8 +156,9 @@ def _add_head(play: Play, faction: int, title: str, everyone: list[str], rng: Ra
     given, trait = unused("Given name"), unused("Person's trait")
     family = family_name(play, roster[faction], everyone, rng)
     leader, note = roster.next_id, filled(title, faction=roster[faction], trait=trait)
-    play.record(events.CharacterNoted(leader, f"{given} {family}", note))
-    play.record_all([events.Joined(leader, faction), events.Appointed(leader, LEADER)])
+    noted = events.CharacterNoted(leader, f"{given} {family}", note)
+    changes = noted, events.Joined(leader, faction), events.Appointed(leader, LEADER)
+    accept(play, [proposal("Its leader", f"{noted.name}, {note}", *changes)])
 
 
 def _draw_map(play: Play, places: dict[Hex, str], holders: dict[Hex, int], rng: Random) -> None:

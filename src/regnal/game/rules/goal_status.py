@@ -8,7 +8,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from regnal.game.rules.content import Words
-from regnal.game.rules.people import first_name
 from regnal.state.model import Goal, GoalKind, State
 from regnal.state.roster import CHARACTER, FACTION, PLACE, PROJECT
 from regnal.text.matching import bare_words, name_key
@@ -61,7 +60,7 @@ def _named(state: State, me: int, goal: str) -> tuple[int, ...]:
     roster, text = state.roster, f" {bare_words(goal)} "
     factions = roster.current(FACTION)
     capitals = _capitalised(goal)
-    names = {id: _key(roster[id]) for id in (*state.board.places, *factions)}
+    names = {id: _key(roster[id]) for id in (*state.board.in_play, *factions)}
     whole = [id for id, name in names.items() if f" {name} " in text]
     capitals -= {word for id in whole for word in names[id].split()}
     by_word = [id for id in factions if names[id].rpartition(" ")[2] in capitals]
@@ -82,15 +81,19 @@ def _with_ids(state: State, me: int, goal: str) -> str:
     """Returns the bare words, with `<place 7>` in place of each name, and `,` for each pause."""
     roster, names = state.roster, dict[str, str]()
     capitals = _capitalised(goal)
+    out_of_reach = {id for id, it in state.world.projects.items() if it.faction != me}
+    out_of_reach |= set(roster.current(PLACE)) - state.board.in_play.keys()
     for role, kind in _KINDS.items():
-        own = (id for id in roster.current(kind) if _is_within_reach(state, me, id))
+        own = (id for id in roster.current(kind) if id not in out_of_reach)
         names |= {_key(name): f"<{role} {id}>" for name, id in roster.named(own)}
     short: dict[str, list[str]] = {}
     for id in roster.current(FACTION):
         for word in dict.fromkeys(_key(roster[id]).split()):
             short.setdefault(word, []).append(f"<faction {id}>")
+    of_factions = set(short)  # `Varn` is House Varn, though there is an Esen Varn
     for id in roster.current(CHARACTER):
-        short.setdefault(_key(first_name(state, id)), []).append(f"<person {id}>")
+        for word in set(_key(roster[id]).split()) - of_factions:
+            short.setdefault(word, []).append(f"<person {id}>")
     unique = {key: own[0] for key, own in short.items() if key in capitals and len(own) == 1}
     names = unique | names
     text = _with_pauses(goal)
@@ -104,12 +107,6 @@ def _with_ids(state: State, me: int, goal: str) -> str:
 def _with_pauses(text: str) -> str:
     pieces = re.findall(r"[^\W_]+|[,;:(—]", name_key(text))
     return " ".join(piece if piece.isalnum() else "," for piece in pieces)
-
-
-def _is_within_reach(state: State, me: int, id: int) -> bool:
-    project = state.world.projects.get(id)
-    is_off_the_map = state.roster.kind_of(id) == PLACE and id not in state.board.places
-    return not is_off_the_map and (project is None or project.faction == me)
 
 
 def _readings(marked: str, words: Words) -> Iterator[tuple[GoalKind, dict[str, int]]]:

@@ -180,7 +180,8 @@ def renew_goals(play: Play, *, offering: bool) -> None:
     """Gives each rival whose goal has ended another. If `offering`, the player picks one."""
     state = play.state
     for faction in state.current_factions:
-        wants_one = state.in_saga or faction in state.goals.ended
+        is_regnals = state.in_saga and faction in state.protection.invented
+        wants_one = is_regnals or faction in state.goals.ended
         if state.realm.factions[faction].goal or not wants_one:
             continue
         if state.is_rival(faction):
@@ -230,7 +231,7 @@ def _ideas(view: FactionView) -> Iterator[_Idea]:
     left = view.state.turns_left
     is_time_to_keep = left is None or left >= KEPT_FOR
     for id, place in view.places.items():
-        is_near = id in view.border or not view.own
+        is_near = place.holder != me and (id in view.border or not view.border)
         was_given = place.ceded and place.former == me
         if is_near and not was_given and place.holder in (None, *open_to):
             is_seat = place.holder and board.seats.get(place.holder) == id

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from regnal.engine.play import Play
 from regnal.events import Change
 from regnal.game.rules.content import MoveRule, after_verbs, bound, wording
-from regnal.game.rules.effects import ChangeList, promises
+from regnal.game.rules.effects import ChangeList, promises, touches_protected
 from regnal.game.rules.people import things_named
 from regnal.state.model import LEADER, ON_PEOPLE, TAKE, Action, Character, Effect, Fact, Fate, Move
 from regnal.state.roster import CHARACTER, FACTION, PLACE, PROJECT
@@ -32,6 +32,7 @@ _NEEDS = {
     "person": "someone who is at large, and not one of its own",
     "hero": "a hero who is at large",
 }
+_ONTO_THE_MAP = "/place gives it a holder or a border."
 # The chances that whoever led a blow is caught up in a natural 1, that a place takes
 # someone with it when it falls, and that a rival's person dies of either.
 _MISHAP, _CAUGHT, _DEATH = 0.75, 0.22, 0.3
@@ -53,7 +54,7 @@ class Position:
     def __init__(self, play: Play) -> None:
         self.state = state = play.state
         self.roster, self.words = state.roster, wording(play.content)
-        self.world, self.board, self.places = state.world, state.board, state.board.places
+        self.world, self.board, self.places = state.world, state.board, state.board.in_play
         self.owner, self.opponent = state.owner, state.opponent
 
     @cached_property
@@ -185,7 +186,7 @@ def read_move(aim: str, faction: int, position: Position) -> tuple[Move | None, 
         if target and target in targets:
             return _in_full(rule.moves(kind, [target])[0], aim, faction, position)
         if target and position.roster.kind_of(target) == PLACE and target not in position.places:
-            remark = remark or f"{position.roster[target]} is not on the map; /place puts it there."
+            remark = remark or f"{position.roster[target]} is not on the map; {_ONTO_THE_MAP}"
         elif target and rule.target == "hero":
             continue  # hunting or hiring anyone else is an ordinary free aim
         elif target:
@@ -256,12 +257,20 @@ def betrayal(play: Play, faction: int, move: Move) -> str:
     return ""
 
 
+def is_barred(position: Position, faction: int, move: Move) -> bool:
+    """Whether a success would take away something protected."""
+    effects = effects_of(position, faction, move)
+    return any(touches_protected(position.state, each) for each in effects)
+
+
 def gone(position: Position, action: Action, move: Move) -> str:
     """Returns why a move that was paid for can change nothing now, if it cannot."""
     faction, other, words = action.faction, position.opponent(move), position.words
     rule = words.moves.get(move.kind)
     if rule is None or rule.target != move.on:
         return words.phrases["rule_gone"]
+    if position.state.is_rival(faction) and is_barred(position, faction, move):
+        return words.phrases["protected"]
     is_project = move.on == "project"
     targets = position.world.projects if is_project else position.targets(faction, move.on)
     if move.on == "weakness":
@@ -316,11 +325,12 @@ def _mishap(
     maker: ChangeList, person: int, enemy: int, place: int | None, fates: tuple[Fate, ...]
 ) -> None:
     who, state = maker.world.character(person), maker.state
-    if not who.faction or not who.is_present:
+    is_protected = state.protection.covers(person)
+    if not who.faction or not who.is_present or (is_protected and person in state.sheets.heroes):
         return
     # The player may roll again what touches them, and a succession could not be taken back.
     may_die = state.is_rival(who.faction) and (who.office != LEADER or state.is_rival(enemy))
-    if may_die and maker.rng.random() < _DEATH:
+    if may_die and not is_protected and maker.rng.random() < _DEATH:
         maker.befall(person, "dead", enemy, place)
     else:
         fate = "captive" if who.fate == "wounded" else maker.rng.choice(fates)

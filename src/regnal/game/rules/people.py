@@ -1,60 +1,68 @@
 """People: finding one by name, their commands, rolling new ones, and succession."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from random import Random
 
 from regnal import events
-from regnal.chance.rolls import roll_named
 from regnal.chance.table import Content
-from regnal.engine.play import SKIP, SKIPS, Play, ask_known, ask_new_or_old, ask_words, needed
-from regnal.engine.question import Choice, Question
-from regnal.game.rules.content import saga_words, tempers, wording
+from regnal.engine.play import (
+    SKIP,
+    SKIPS,
+    Play,
+    ask_known,
+    ask_new_or_old,
+    ask_words,
+    choices_of,
+    needed,
+    warn_if_alike,
+)
+from regnal.engine.question import Choice, Hints, Question, Suggestion, enter
+from regnal.game.rules.content import saga_words, tempers
+from regnal.game.rules.proposals import Recruiter, accept
 from regnal.state.model import FATES, HEIR, LEADER, State
-from regnal.state.roster import CHARACTER, FACTION, PLACE, THREAD
+from regnal.state.roster import CHARACTER, FACTION, PLACE, THREAD, read_name
 from regnal.text.matching import bare_words, name_key, one_of, pick, with_words
 from regnal.text.private import public
 from regnal.text.refusal import Refusal
+from regnal.text.rows import row
 from regnal.text.words import filled, mid_sentence, one_line, quoted
 
-# A name that begins so is not called by its first word.
-_FORMS_OF_ADDRESS = {"the", "old", "young", "lady", "lord", "sir", "mr", "mrs", "ms", "dr"}
-_FORMS_OF_ADDRESS |= {"mother", "father", "sister", "brother", "captain", "king", "queen"}
+# Words that are too common in names, or before them, to tell who is meant in a sentence.
+_COMMON = {"the", "of", "old", "young", "lady", "lord", "sir", "mr", "mrs", "ms", "dr"}
+_COMMON |= {"mother", "father", "sister", "brother", "captain", "king", "queen"}
 _NO_OFFICE = ("none", "nobody", "nothing")
 _LONGEST_OFFICE = 60
-_TRIES = 12
-_FLAWED = 0.25  # the share whose trait is a weakness
 HEALS_IN = 2  # turns
 _NEW_TEMPER, _NEW_GOAL = 0.5, 0.3  # the chances that a rival's new leader brings one
 
 
 def first_name(state: State, person: int) -> str:
-    return first_name_in(state.roster[person])
+    """Returns a first name. A name of the player's may begin with a title, so it stays whole."""
+    name = public(state.roster[person])
+    return telling_words(name)[0] if person in state.protection.invented else name
 
 
-def first_name_in(name: str) -> str:
+def telling_words(name: str) -> list[str]:
+    """Returns the words of a name that can stand for it in a sentence."""
     words = public(name).split()
-    return next((it for it in words if bare_words(it) not in _FORMS_OF_ADDRESS), words[-1])
+    return [it for it in words if bare_words(it) not in _COMMON and not it.islower()] or words[-1:]
 
 
 def people_named(state: State, text: str, among: Iterable[int]) -> list[int]:
-    """Returns those whom the words name: whole, or by a first or last name that is theirs alone."""
+    """Returns those whom the words name: whole, or by a word of the name that is theirs alone."""
     people, words = list(among), f" {bare_words(text)} "
     named = state.roster.named(people)
-    whole = [id for name, id in named if f" {bare_words(public(name))} " in words]
+    if whole := [id for name, id in named if f" {bare_words(public(name))} " in words]:
+        return whole
     capitals = {bare_words(word) for word in text.split() if not word.islower()}
-    firsts = {id: bare_words(first_name(state, id)) for id in people}
-    lasts = {id: bare_words(public(state.roster[id])).rpartition(" ")[2] for id in people}
+    parts = {id: {*map(bare_words, telling_words(state.roster[id]))} for id in people}
+    uses = Counter(part for own in parts.values() for part in own)
     things = (it for it in state.roster.entries.values() if it.kind not in (CHARACTER, THREAD))
     others = " ".join(bare_words(it.name) for it in things)
-    known = [*firsts.values(), *(last for id, last in lasts.items() if last != firsts[id])]
-    return whole or [
-        id
-        for id in people
-        for part in dict.fromkeys((firsts[id], lasts[id]))
-        if known.count(part) == 1 and f" {part} " not in f" {others} "
-        if part in capitals or words == f" {part} " or words.startswith(f" {part} ")
-    ]
+    said = {part for part in uses if part in capitals or words.startswith(f" {part} ")}
+    said = {part for part in said if uses[part] == 1 and f" {part} " not in f" {others} "}
+    return [id for id in people if parts[id] & said]
 
 
 def things_named(state: State, text: str) -> list[int]:
@@ -91,6 +99,8 @@ def note_character(play: Play) -> None:
         note, office = "; ".join(filter(None, (note, side, one_line(office)))), ""
         if factions:
             play.tell(f"{quoted(side)} is no faction, so it is part of the note.")
+    if id == roster.next_id and with_words(name, roster.named(roster.current(CHARACTER))):
+        warn_if_alike(play, name, CHARACTER, roster.current(CHARACTER))
     play.record(events.CharacterNoted(id, name, note or state.world.character(id).note))
     if named:
         play.record(events.Joined(id, pick(side, named, FACTION)))
@@ -175,77 +185,8 @@ def follow_changes(play: Play, recorded: Sequence[events.Event]) -> None:
         replace_lost_leaders(play)
 
 
-def family_name(play: Play, faction: str, others: Sequence[str], rng: Random) -> str:
-    """Returns the family that a faction is named after, or else one that no faction is."""
-    rows = [row.text for row in play.content.find("Family name").rows]
-    if own := [name for name in rows if name in faction.replace("'", " ").split()]:
-        return own[0]
-    house = wording(play.content).phrases["house"]
-    if house and faction.startswith(house):
-        return faction.removeprefix(house)
-    roster = play.state.roster
-    taken = " ".join([*others, *(roster[id] for id in roster.ever(CHARACTER))])
-    rolls = [roll_named("Family name", play.content, rng) for _ in range(_TRIES)]
-    return min(rolls, key=lambda name: (name in " ".join(others), name in taken))
-
-
-class Recruiter:
-    """Gathers the changes that bring in new people, with no name or trait used twice."""
-
-    def __init__(self, play: Play, rng: Random) -> None:
-        self.play, self.rng, self.words = play, rng, saga_words(play.content).people
-        self.roster, self.world = play.state.roster, play.state.world
-        self.changes: list[events.Change] = []
-        self.items: list[str] = []
-        self._used = {word for it in self.roster.entries.values() for word in it.name.split()}
-        self._used |= {fact.text for fact in self.world.facts.values()}
-        self._families: dict[int, str] = {}
-
-    def add(self, faction: int, office: str) -> None:
-        id = self.roster.next_id + sum(isinstance(it, events.CharacterNoted) for it in self.changes)
-        rolled = (roll_named("Given name", self.play.content, self.rng) for _ in range(_TRIES))
-        given = next((name for name in rolled if name not in self._used), None)
-        given = self._unused([given] if given else self.words.names)
-        name = f"{given} {self._family(faction, office)}"
-        while self.roster.whole(name, CHARACTER):
-            name += " II"
-        self.changes.append(events.CharacterNoted(id, name, ""))
-        self.changes += [events.Joined(id, faction), events.Appointed(id, office)]
-        self.items.append(f"{name}, {office}: {self.trait(id)}")
-
-    def appoint(self, person: int, office: str) -> None:
-        self.changes.append(events.Appointed(person, office))
-        self.items.append(f"{self.roster[person]} is {office}")
-
-    def trait(self, person: int) -> str:
-        is_flawed = self.rng.random() < _FLAWED
-        text = self._unused(self.words.weaknesses if is_flawed else self.words.strengths)
-        made = sum(isinstance(it, events.FactRecorded) for it in self.changes)
-        id = self.world.facts_ever + 1 + made
-        self.changes.append(events.FactRecorded(id, person, text, "-" if is_flawed else "+"))
-        return text
-
-    def _unused(self, choices: Sequence[str]) -> str:
-        chosen = self.rng.choice([each for each in choices if each not in self._used] or choices)
-        self._used.add(chosen)
-        return chosen
-
-    def _family(self, faction: int, office: str) -> str:
-        """Returns a family name for a new person. A leader and an heir share one."""
-        everyone = [self.roster[id] for id in self.roster.ever(FACTION)]
-        if office not in (LEADER, HEIR):
-            return family_name(self.play, "", [*everyone, *self._families.values()], self.rng)
-        if faction not in self._families:
-            head = self.world.holder_of(LEADER, faction)
-            known = self.roster[head].split()[1:] if head else []
-            own = self.roster[faction]
-            family = known[-1] if known else family_name(self.play, own, everyone, self.rng)
-            self._families[faction] = family
-        return self._families[faction]
-
-
 def replace_lost_leaders(play: Play) -> None:
-    """Lets each heir succeed a lost leader. A saga brings in a newcomer if there is no heir."""
+    """Lets each heir succeed a lost leader. In a saga, a faction that Regnal made finds an heir."""
     state, world = play.state, play.state.world
     if not state.has_board:
         return
@@ -254,11 +195,61 @@ def replace_lost_leaders(play: Play) -> None:
         if faction in leaders and leaders[faction].may_hold_office:
             continue
         heir = world.holder_of(HEIR, faction)
-        has_had_leader = state.in_saga or faction in state.people.reigns
-        if heir and world.characters[heir].may_hold_office and has_had_leader:
+        if heir and world.characters[heir].may_hold_office and faction in state.people.reigns:
             _succeed(play, faction, heir)
-        elif state.in_saga:
+        elif state.in_saga and faction in state.protection.invented:
             _succeed(play, faction, _newcomer(play, faction, HEIR))
+
+
+def lost_leader(state: State) -> int | None:
+    """Returns a leader in a saga who is dead or exiled, and whom nobody has followed."""
+    for id, who in state.world.characters.items() if state.in_saga else ():
+        is_lost = who.office == LEADER and not who.may_hold_office
+        if is_lost and who.faction in state.current_factions:
+            return id
+    return None
+
+
+def ask_who_leads(play: Play) -> None:
+    state, roster, lost = play.state, play.state.roster, lost_leader(play.state)
+    who = state.world.character(lost or 0)
+    if not (lost and (faction := who.faction)):  # a command has settled it meanwhile
+        return
+
+    def read(typed: str) -> int | str:
+        """Returns a known person, a new name, or "" for nobody."""
+        if not typed or name_key(typed) in _NO_OFFICE:
+            return ""
+        known = with_words(typed, roster.named(roster.current(CHARACTER)))
+        if not known:
+            return read_name(typed)
+        id = pick(typed, known, CHARACTER)
+        if not state.world.character(id).may_hold_office:
+            raise Refusal(f"{roster[id]} is {state.world.character(id).fate}; name someone else.")
+        return id
+
+    question = Question(
+        f"Who leads {mid_sentence(roster[faction])} now?",
+        "One of your people, or a new name. /suggest rolls a name.",
+        aside="Enter: nobody",
+        about=[row(f"{roster[lost]} is {who.fate}, and has no heir.")],
+        choices=[
+            *choices_of(roster, state.world.able(faction)),
+            Choice("/suggest", label="Suggest someone new"),
+            enter("Nobody"),
+        ],
+    )
+    hints = Hints(suggest=lambda rng: [Suggestion(Recruiter(play, rng).name(faction, LEADER))])
+    answer = play.ask("leader", question, read, hints)
+    if not answer:
+        play.record(events.Appointed(lost, None))
+        return
+    id = roster.next_id if isinstance(answer, str) else answer
+    if isinstance(answer, str):
+        play.record(events.CharacterNoted(id, answer, ""))
+    if state.world.character(id).faction != faction:
+        play.record(events.Joined(id, faction))
+    _succeed(play, faction, id)
 
 
 def _succeed(play: Play, faction: int, heir: int) -> None:
@@ -270,7 +261,12 @@ def _succeed(play: Play, faction: int, heir: int) -> None:
     if own.temper in moods and rng.random() < _NEW_TEMPER:
         others = [it for it in moods if it != own.temper]
         play.record(events.TemperSet(faction, rng.choice(others or moods)))
-    if own.temper and own.goal and rng.random() < _NEW_GOAL:
+    if (
+        own.temper
+        and own.goal
+        and faction in state.protection.invented
+        and rng.random() < _NEW_GOAL
+    ):
         why = filled(saga_words(play.content).phrases["new_leader"], leader=state.roster[heir])
         play.record(events.GoalDropped(faction, why))
 
@@ -278,22 +274,19 @@ def _succeed(play: Play, faction: int, heir: int) -> None:
 def _newcomer(play: Play, faction: int, office: str) -> int:
     id, name = play.state.roster.next_id, mid_sentence(play.state.roster[faction])
     recruiter = Recruiter(play, play.random(f"newcomer {id}"))
-    recruiter.add(faction, office)
-    changes = tuple(recruiter.changes)
-    heading = f"A newcomer to {name}"
-    play.record(events.ChangesListed(heading, tuple(recruiter.items), changes=changes))
+    accept(play, [recruiter.newcomer(f"A newcomer to {name}", faction, office)])
     return id
 
 
 def turn_opens(play: Play) -> None:
-    """Heals wounds. In a saga, a faction that is down to one able person finds another."""
+    """Heals wounds. In a saga, a faction of Regnal's that is down to one person finds another."""
     state, world = play.state, play.state.world
     for id, who in world.characters.items():
         if who.fate == "wounded" and state.turn > who.since + HEALS_IN:
             play.record(events.FateSet(id, "free", state.turn))
     replace_lost_leaders(play)
     for faction in state.current_factions:
-        if state.in_saga and len(world.able(faction)) < 2:
+        if state.in_saga and faction in state.protection.invented and len(world.able(faction)) < 2:
             titles = saga_words(play.content).people.fighters
             _newcomer(play, faction, titles[state.turn % len(titles)])
 

@@ -132,7 +132,7 @@ def show_map(play: Play) -> None:
 
 def hexmap(state: State) -> HexMap | None:
     roster, colour = state.roster, state.colours()
-    places = {id: (place, place.at) for id, place in state.board.places.items() if place.at}
+    places = {id: (place, place.at) for id, place in state.board.in_play.items() if place.at}
     fortified = {fact.about for fact in state.world.facts.values() if fact.fortifies}
     index = {id: number for number, id in enumerate(places)}
     regions = []

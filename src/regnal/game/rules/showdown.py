@@ -12,7 +12,7 @@ from regnal.engine.question import Choice, Question, enter
 from regnal.game.rules.content import after_verbs, saga_words, wording
 from regnal.game.rules.effects import ChangeList, promised, sentences
 from regnal.game.rules.moves import Position, effects_of, read_move
-from regnal.game.rules.people import people_named, replace_lost_leaders
+from regnal.game.rules.people import people_named, replace_lost_leaders, telling_words
 from regnal.game.rules.stakes import (
     NOTHING_AT_STAKE,
     STAKE,
@@ -136,20 +136,27 @@ def _read_cast(state: State, typed: str) -> list[tuple[str, Colour | None]]:
 
 
 def _meant(state: State, name: str) -> str:
-    """Returns the whole name. On the board, any word of a name means the person who has it."""
-    if not state.has_board:
-        return name
+    """Returns the whole name, since any word of a name means the person who has it."""
     whole, people = state.roster.whole(name, CHARACTER), state.roster.current(CHARACTER)
     words = f" {bare_words(public(name))} "
     partly = [id for id in people if words in f" {bare_words(public(state.roster[id]))} "]
+    if not (
+        state.has_board or state.sheets.hero
+    ):  # in the plain games, only a title can be left off
+        partly = [id for id in partly if words == f" {_without_title(state.roster[id])} "]
     found = [whole] if whole else partly
     living = [id for id in found if state.world.character(id).fate != "dead"]
+    living = living if state.has_board else found
     if found and not living:
         raise Refusal(f"{state.roster[found[0]]} is dead; name someone else.")
     if len(living) > 1:
         either = listed((state.roster[id] for id in living), "or")
         raise Refusal(f"{quoted(name)} could be {either}; type more of the name.")
     return state.roster[living[0]] if living else name
+
+
+def _without_title(name: str) -> str:
+    return bare_words(" ".join(telling_words(name)))
 
 
 def _hand(state: State, name: str) -> Hand:

@@ -33,11 +33,11 @@ from regnal.state.roster import (
     read_name,
 )
 from regnal.state.sheets import Number
-from regnal.text.matching import matches, name_key, pick
+from regnal.text.matching import matches, name_key, one_of, pick
 from regnal.text.private import MARK, NOTE, public
 from regnal.text.refusal import Refusal
 from regnal.text.rows import row
-from regnal.text.words import number_between, one_line, quoted
+from regnal.text.words import mid_sentence, number_between, one_line, quoted
 
 NOBODY = ("nobody", "no one", "none")
 RENAMEABLE = (FACTION, CHARACTER, CONFLICT, PLACE, CLOCK, PROJECT, THREAD)
@@ -92,6 +92,27 @@ def forget(play: Play) -> None:
     facts = [*world.facts_about([about]), *world.told_secrets([about])]
     fact = _ask_which(play, f"What is no longer true of {name}?", f"fact about {name}", facts)
     play.record(events.FactStruck(fact.id))
+
+
+def protect(play: Play) -> None:
+    """Keep Regnal from killing or exiling someone, or striking facts about a name; or off."""
+    state, roster = play.state, play.state.roster
+
+    def read(typed: str) -> int | None:
+        is_all = name_key(typed) == "all" and not roster.whole(typed, *SUBJECTS)
+        return None if is_all else roster.find(typed, *SUBJECTS)
+
+    choices = [Choice("all", "everything that you wrote"), *current(play, *SUBJECTS)]
+    about = play.ask("name", Question("Who or what is protected?", choices=choices), read)
+    on = one_of(("on", "off"), "setting")(play.given("off") or "on") == "on"
+    play.record(events.Protected(about, on))
+    if about is None:
+        what = "The people and facts that you write are"
+    elif roster.kind_of(about) == CHARACTER:
+        what = f"{state.roster[about]} and the facts about them are"
+    else:
+        what = f"The facts about {mid_sentence(roster[about])} are"
+    play.tell(f"{what} {'protected' if on else 'no longer protected'}.")
 
 
 def faction_or_nobody(state: State, typed: str) -> int | None:
@@ -296,7 +317,7 @@ def _record_fact(play: Play, sign: Sign | None) -> None:
     if known and sign:
         play.record(events.FactSigned(known.id, sign))
     else:
-        fact = events.FactRecorded(world.facts_ever + 1, about, text, sign)
+        fact = events.FactRecorded(world.facts_ever + 1, about, text, sign, written=True)
         play.record(replace(fact, bears_on=_bearing(play.state, about, text)))
 
 

@@ -100,10 +100,11 @@ class RoleFinder:
         return self._found[name, of]
 
     def _may_be_cast(self, id: int) -> bool:
-        """Whether it can be cast. A rival's situation never casts anything of the player's."""
+        """Whether it can be cast. No situation casts a hero, and a rival's nothing of yours."""
+        if id in self.state.sheets.heroes and self.view.me in self.view.realm.factions:
+            return False
         owner = self.view.owner(id)
         is_players = owner in self.view.realm.factions and not self.state.is_rival(owner or 0)
-        is_players |= id in self.state.sheets.heroes
         return self.state.roster.is_current(id) and not (self._is_rival and is_players)
 
 

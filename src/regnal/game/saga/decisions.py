@@ -12,7 +12,7 @@ from regnal.engine.question import Choice, Question
 from regnal.game.rivals.offers import answer_offer, foreseen, reaches
 from regnal.game.rivals.scorer import Scorer
 from regnal.game.rules.content import tempers, wording
-from regnal.game.rules.effects import ChangeList, places_in, promised
+from regnal.game.rules.effects import ChangeList, places_in, promised, touches_protected
 from regnal.game.rules.people import replace_lost_leaders
 from regnal.game.rules.showdown import begin_showdown, deal, in_words
 from regnal.game.saga.situations import Caster, sequels, situations
@@ -260,6 +260,13 @@ def _rival_meets(play: Play, rival: int, rng: Random, *, offers: bool, showdown:
     if decision is None:
         return
     reason, options = "", decision.options
+    allowed = [
+        n
+        for n, option in enumerate(options)
+        if not any(touches_protected(play.state, each) for each in _all_effects(option))
+    ]
+    if len(allowed) < (len(options) if decision.terms else 1):
+        return
     if decision.terms:
         answer = answer_offer(play, caster.scorer, decision.cast["them"], options[0].effects)
         number, reason = 1 if answer.accepted else len(options), answer.reason
@@ -271,7 +278,7 @@ def _rival_meets(play: Play, rival: int, rng: Random, *, offers: bool, showdown:
         worths = scores(caster.scorer, options)
         ranks = [rng.random() if temper.picks_evenly else worth for worth in worths]
         wanted = [showdown and bool(option.summons) for option in options]
-        number = 1 + max(range(len(options)), key=lambda n: (wanted[n], ranks[n]))
+        number = 1 + max(allowed, key=lambda n: (wanted[n], ranks[n]))
     play.record(events.DecisionPut(decision, by_rival=True))
     choose(play, number, by_rival=True, reason=reason)
     if summons := options[number - 1].summons:

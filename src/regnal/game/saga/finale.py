@@ -86,7 +86,7 @@ def _unsettled(state: State, faction: int, ranked: list[int]) -> Iterator[Effect
         yield Effect("ally", (faction, target))
     elif kind in ("free", "build"):
         yield Effect("free" if kind == "free" else "finish", (target,))
-    elif kind != "deny":
+    elif kind != "deny" and len(ranked) > 1:
         others = [id for id in ranked if id != faction]
         foe = foe or min(others, key=lambda id: board.are_bound(faction, id))
         own = board.held_by(faction)
@@ -194,11 +194,13 @@ def _of_faction(
     places = [published(roster[place]) for place in board.held_by(id)]
     held = listed(map(mid_sentence, filter(None, places)))
     leader = state.world.holder_of(LEADER, id)
-    key = "held" if held else "landless" if board.places and not places else "no_map"
+    key = "held" if held else "landless" if board.in_play and not places else "no_map"
+    if not (leader and state.world.characters[leader].may_hold_office):
+        leader, key = None, f"{key}_unled"
     yield filled(phrases[key], faction=roster[id], places=held, leader=roster[leader or id])
     if leader and not state.world.characters[leader].is_present:
         yield filled(phrases["led_in_name"], leader=roster[leader])
-    if len(line) > 1 and line[-1].turn >= first:
+    if leader and len(line) > 1 and line[-1].turn >= first:
         new, old = roster[line[-1].leader], roster[line[-2].leader]
         yield filled(phrases["succeeded"], leader=new, other=old, turn=line[-1].turn)
     goals = [published(each) for each in state.goals.reached.get(id, ())]
@@ -239,7 +241,8 @@ def _of_people(
     lived = iter(["lived"])  # said of one at most, since there is no more to say
     for id in famous:
         who = world.characters[id]
-        marks = [text for fact in world.facts_about([id])[1:] if (text := published(fact.text))]
+        earned = (fact for fact in world.facts_about([id]) if fact.turn >= first)
+        marks = [text for fact in earned if (text := published(fact.text))]
         key = next(remembered if marks else lived, "") if who.is_present else who.fate
         if not key:
             continue

@@ -48,6 +48,9 @@ class Situation(Struct):
     after: int = 2  # for a sequel: the turns that must pass first
     terms: str = ""  # an offer from `them`, which the first option accepts
 
+    def __post_init__(self) -> None:
+        self.cast = {role: line for role, line in self.cast.items() if line}  # "" drops a role
+
     @property
     def has_showdown(self) -> bool:
         return any(option.wins for option in self.options)
