@@ -291,7 +291,7 @@ def test_mangled_notes_never_stop_an_import(bring):
         notes[f"{rng.choice(['Sessions', 'Factions'])}/{number}.md"] = bytes(data)
     game = bring(notes, private=True)
     document = game.export("markdown", sessions="all").document
-    assert "The hull" in document and not set(document) & set("\0\1\2")
+    assert document.count("\n## ") > 20 and not set(document) & set("\0\1\2")
 
 
 def test_a_place_that_the_hero_has_visited_is_put_on_the_map(tmp_path):

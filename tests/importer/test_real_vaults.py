@@ -125,7 +125,12 @@ def test_iron_vault(bring, tmp_path):
     assert post(game, detail="story") == "Oda cut the engines.\n\nThe hull held."
     assert post(game).replace("\n\n", "\n").split("\n") == [
         *("> ◆ Begin a Session", "Oda cut the engines."),
-        *("> ◆ Face Danger", ">", "> - Edge: 4 + 2 + 0 against 3 and 9", "The hull held."),
+        *(
+            "> ◆ Face Danger",
+            ">",
+            "> - Edge: 4 + 2 + 0 against 3 and 9: weak hit",
+            "The hull held.",
+        ),
         *("> ◆ Weather (41): Hail", "> ◆ Momentum: 2 → 3"),
     ]
     assert re.findall("iv-|vs1|datasworn", published(game, tmp_path / "out")) == []
@@ -239,7 +244,7 @@ def test_each_picture_is_the_one_meant(bring, tmp_path, monkeypatch):
 
 def test_a_map_with_no_borders(bring, tmp_path):
     game = bring("no-borders")
-    assert "No borders were found" in game.report
+    assert "a border for 2 places" in game.report
     exported = published(game, tmp_path / "out")
     assert 'class="hexmap"' in exported and "no way across" not in exported
 

@@ -1,18 +1,24 @@
-"""Records a vault's factions, characters, places, threads and clocks as events."""
+"""Records a vault's factions, characters, heroes, places, threads and clocks as events."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
+
+from msgspec.structs import replace
 
 from regnal import events
 from regnal.engine.play import Play
 from regnal.game.rules.places import MOST_NEIGHBOURS, MOST_PLACES, hand_over, lay_out_map
+from regnal.game.rules.sheets import MOST_NUMBERS
 from regnal.game.rules.story import turn_on_moves
 from regnal.game.rules.world import LARGEST_CLOCK
+from regnal.importer import sheets
 from regnal.importer.note import VaultNote
 from regnal.importer.vault import Vault, aliases
-from regnal.state.model import State
+from regnal.state.model import HEIR, LEADER, State
+from regnal.state.sheets import Number
 from regnal.tables.note_syntax import words
-from regnal.tables.vocabulary import Field, Kind
+from regnal.tables.vocabulary import Field, Kind, word_key
 from regnal.text.matching import name_key
 from regnal.text.private import public
 from regnal.text.words import shorten, whole_number
@@ -20,6 +26,7 @@ from regnal.text.words import shorten, whole_number
 INCOME = 1
 LONGEST_DESCRIPTION = 2_000
 _CLOCK_FIELDS: tuple[Field, Field] = ("size", "filled")
+_OFFICES: dict[str, Field] = {LEADER: "leader", HEIR: "heir"}
 
 
 class WorldImport:
@@ -28,7 +35,6 @@ class WorldImport:
     def __init__(self, play: Play, vault: Vault, past: Sequence[events.Event]) -> None:
         self.added = Counter[str]()
         self.names: dict[str, list[str]] = defaultdict(list)
-        self.remarks: list[str] = []
         self._play, self._vault, self._roster = play, vault, play.state.roster
         self._ids: dict[VaultNote, int] = {}
         self._settled: set[tuple[object, ...]] = set()
@@ -54,6 +60,11 @@ class WorldImport:
                 self._imported.add(final(event.about))
             case events.Joined():
                 self._settled.add(("member", final(event.character)))
+            case events.FateSet() | events.HeroChosen() | events.Went() | events.Appointed():
+                self._settled.add((type(event), final(event.character)))
+            case events.NumbersSet():
+                names = (name_key(each.name) for each in (*event.numbers, *event.removed))
+                self._settled |= {("number", final(event.who), name) for name in names}
             case events.PlaceTaken():
                 self._settled.add(("holder", final(event.place)))
             case events.PlaceSet():
@@ -68,10 +79,12 @@ class WorldImport:
             self._count_turns(turns)
         for note in self._notes("faction"):
             self._faction(note)
-        factions = self._factions_of("character", "faction", "member")
+        factions = self._factions_of("character", "faction", "leader", "heir", "member")
         for note in self._notes("character"):
             self._character(note, factions.get(note))
+        self._offices(factions)
         self._places()
+        self._heroes()
         self._relations()
         for note in self._notes("thread") + self._notes("clock"):
             self._thread_or_clock(note)
@@ -100,7 +113,10 @@ class WorldImport:
         others = (self._by_name.get((note.kind, name_key(alias))) for alias in aliases(note))
         by_alias = (each for each in others if each and each not in self._imported)
         by_name = self._by_name.get(key) or self._by_former_name.get(key)
-        return self._by_note.get(key) or by_name or next(by_alias, None)
+        by_file = self._by_note.get(
+            (note.kind, name_key(note.stem))
+        )  # it may have had no other name
+        return self._by_note.get(key) or by_name or by_file or next(by_alias, None)
 
     def _link_note(self, note: VaultNote, thing: int) -> None:
         """Records that the note is about this thing, with its description and aliases."""
@@ -136,11 +152,15 @@ class WorldImport:
             income = realm.factions[existing].income
             self._add(events.FactionSet(existing, self._roster[existing], income, goal), "goal")
 
-    def _factions_of(self, kind: Kind, own: Field, theirs: Field) -> dict[VaultNote, int]:
-        """Returns each note's faction. Its `own` field beats the faction's field `theirs`."""
+    def _factions_of(self, kind: Kind, own: Field, *theirs: Field) -> dict[VaultNote, int]:
+        """Returns each note's faction. Its `own` field beats the faction's fields."""
         vault, chosen = self._vault, dict[VaultNote, int]()
         links = [(n, f) for n in self._notes(kind) for f in vault.linked(n, own, "faction")]
-        links += ((n, f) for f in self._notes("faction") for n in vault.linked(f, theirs, kind))
+        for other, field in product(self._notes("faction"), theirs):
+            for note, remarks in vault.linked_with_remarks(other, field, kind):
+                links.append((note, other))
+                note.marks += remarks  # such as `leader` or `dead`
+                note.marks += [field] if field in _OFFICES.values() else []
         for note, other in links:
             faction = self._current_id(other)
             if faction and (first := chosen.setdefault(note, faction)) != faction:
@@ -157,9 +177,66 @@ class WorldImport:
         character = self._ids[note]
         if faction and self._settle(("member", character)):
             self._add(events.Joined(character, faction), "member")
+        for fate, marks in self._vault.vocabulary.fates.items():
+            if any(it in marks for it in note.marks) and self._settle((events.FateSet, character)):
+                self._add(events.FateSet(character, fate, 0, is_old=True), "fate")
+
+    def _offices(self, factions: dict[VaultNote, int]) -> None:
+        """Appoints each leader and heir who can serve, where the office has never been filled."""
+        world, fields = self._play.state.world, self._vault.vocabulary.fields
+        filled = {(who.faction, who.office) for who in world.characters.values()}
+        for (office, field), (note, faction) in product(_OFFICES.items(), factions.items()):
+            who = world.character(id := self._ids[note])
+            is_named = any(word_key(mark) in fields[field] for mark in note.marks)
+            is_open = (faction, office) not in filled and who.faction == faction
+            if (
+                is_named
+                and is_open
+                and who.may_hold_office
+                and self._settle((events.Appointed, id))
+            ):
+                filled.add((faction, office))
+                self._add(events.Appointed(id, office), office)
+
+    def _heroes(self) -> None:
+        vault, state, marks = self._vault, self._play.state, self._vault.vocabulary
+        heroes = [
+            note
+            for note in self._notes("character")
+            if any(it in marks.heroes for it in note.marks)
+            if not any(it in marks.not_heroes for it in note.marks)
+        ]
+        numbers = {note: list(sheets.numbers_of(note, marks)) for note in heroes}
+        for note in self._notes("thread") if heroes else ():
+            ticks = whole_number("".join(note.fields["filled"][:1]))
+            owners = vault.linked(note, "owner", "character") or heroes
+            if ticks is not None and owners[0] in numbers:
+                numbers[owners[0]].append(sheets.track(note.name, ticks))
+        for note in heroes:
+            if self._settle((events.HeroChosen, hero := self._ids[note])):
+                self._play.record(events.HeroChosen(hero))
+                self.names["hero"].append(note.name)
+            self._sheet(hero, numbers[note])
+            for place in filter(
+                None, map(self._current_id, vault.linked(note, "location", "place"))
+            ):
+                if self._settle((events.Went, hero)):
+                    self._play.record(events.Went(hero, place))
+            if sheets.is_ironsworn(note, marks) and not state.sheets.system:
+                self._play.record(events.SystemChosen("ironsworn"))
+
+    def _sheet(self, hero: int, numbers: list[Number]) -> None:
+        own = self._play.state.sheets
+        fresh = [
+            it for it in numbers if it.name and self._settle(("number", hero, name_key(it.name)))
+        ]
+        fresh = fresh[: max(0, MOST_NUMBERS - len(own.of(hero)))]
+        if fresh:
+            with_ids = (replace(it, id=id) for id, it in enumerate(fresh, own.numbers_ever + 1))
+            self._add(events.NumbersSet(hero, tuple(with_ids)), "number", len(fresh))
 
     def _settle(self, question: tuple[object, ...]) -> bool:
-        """Marks a membership, holder or pair as settled. Returns False if it already was."""
+        """Marks something that play may change as settled. Returns False if it already was."""
         was_unsettled = question not in self._settled
         self._settled.add(question)
         return was_unsettled
@@ -194,9 +271,6 @@ class WorldImport:
                     hand_over(self._play, existing, holder)
         if any(isinstance(event, events.PlaceSet) for event in self._play.events):
             lay_out_map(self._play)
-            if len(places) > 1 and not any(place.neighbours for place in places.values()):
-                advice = "Give places a `borders` field, or use /place."
-                self.remarks.append(f"No borders were found. {advice}")
 
     def _borders(self, note: VaultNote, place: int, neighbours: list[VaultNote]) -> Iterator[int]:
         """Yields the neighbours entered so far. A later place adds its own borders."""

@@ -12,7 +12,7 @@ from markdown_it.tree import SyntaxTreeNode
 from msgspec import Struct
 
 from regnal.journal.privacy import private_passages, why_private
-from regnal.tables.note_syntax import blocks_of, cells_of, words
+from regnal.tables.note_syntax import blocks_of, cells_of, first_text, words
 from regnal.tables.vocabulary import Field, Kind, Vocabulary, word_key
 from regnal.text import obsidian
 from regnal.text.passage import without_ids
@@ -36,6 +36,16 @@ _INLINE_FIELD = re.compile(
     r"(?P<value>(?:\[\[[^\[\]]*\]\]|\[[^\[\]]*\]|\([^()]*\)|[^\[\]()])*+)[\])]"
 )
 _PLAIN_FIELD = re.compile(r"(\w[\w -]{0,39}): (.*)")
+# A name in a list, and any remark after it, as in `Hesper (leader)` or `[[Dunn]] - a lookout`.
+_REMARKED = re.compile(
+    r"((?:\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\)|.)+?)(?:(?: [-–—] |: | \()(.*))?"
+)
+_CHECKBOX_OR_CLOCK = re.compile(r"^\[.\] | ?(?:: \d+|[\[(]?\d+ ?/ ?\d+[\])]?|\(\d+\))$")
+# The fields that a heading or a callout's title can open. Others, such as Name, open prose.
+_SECTIONS: tuple[Field, ...] = (
+    *("goal", "leader", "heir", "member", "seat", "faction", "holder", "neighbour", "allied"),
+    *("hostile", "status"),
+)
 _MOST_VALUES = 1_000  # of one field; YAML's anchors can make a short list endless
 _ENTRY = re.compile(r'(?:\[\[[^\[\]]*\]\]|\([^()]*\)|"[^"]*"|[^,;])+')
 _TOML = re.compile(r"\A\s*\+\+\+ *\n((?:.*\n)*?)\+\+\+ *(?:\n|\Z)")
@@ -57,28 +67,39 @@ class _Body:
     """The fields, tags and description in a note's text. Code is skipped."""
 
     def __init__(self, text: str, vocabulary: Vocabulary) -> None:
-        self.fields: dict[str, list[str]] = defaultdict(list)
+        self.properties: list[tuple[str, str]] = []  # each key as it is written, with one value
         self.description = ""
         self.tags: list[str] = []  # on a line of their own
         self.inline_tags: list[str] = []
         self._vocabulary = vocabulary
+        self._sections = {key for field in _SECTIONS for key in vocabulary.fields[field]}
         self._open_key = ""  # of a field whose values may follow as a list
+        self._section = ""  # the field that the heading or callout above names
         self._read(blocks_of(text))
 
     def _read(self, node: SyntaxTreeNode, list_of: str = "") -> None:
+        level = ""  # of the heading that opened the section
         for child in node.children:
             if child.type == "inline":
                 lines = child.content.split("\n")
                 is_opening = not self.description and node.type == "paragraph" and child.level == 1
                 if not (is_opening and self._properties(lines)):
                     prose = [self._line(line, list_of) for line in lines]
-                    if is_opening:
+                    if is_opening and not self._section:
                         self.description = words(_visible(" ".join(prose)))
             elif child.type == "pipe_table":
-                self._infobox([cells_of(row.text) for row in child.meta["rows"][1:]])
+                self._table([cells_of(row.text) for row in child.meta["rows"]])
+            elif child.type == "heading" and word_key(first_text(child)) in self._sections:
+                self._section, level = first_text(child), child.tag
             else:
-                open_key, self._open_key = self._open_key, ""
+                if child.type == "heading" and (child.tag <= level or not level):
+                    self._section, level = "", ""
+                open_key, self._open_key, section = self._open_key, "", self._section
+                if node.type == "list_item" and child.type.endswith("_list"):
+                    self._section = ""  # what is indented under a name is about that name
                 self._read(child, list_of or (open_key if child.type.endswith("_list") else ""))
+                if child.type != "paragraph":  # in which a callout's title opens a section
+                    self._section = section
 
     def _properties(self, lines: list[str]) -> bool:
         """Reads a paragraph of nothing but `Key: value` lines, as Notion writes, if it is one."""
@@ -86,35 +107,55 @@ class _Body:
         known = self._vocabulary.fields.values()
         if len(pairs) < len(lines) or not any(word_key(x[1]) in y for x in pairs for y in known):
             return False
-        for pair in pairs:
-            self.fields[word_key(pair[1])].append(pair[2])
+        self.properties += ((pair[1], pair[2]) for pair in pairs)
         return True
 
-    def _infobox(self, rows: list[list[str]]) -> None:
-        """Reads two-column rows as fields, but never as the note's kind or name."""
+    def _table(self, rows: list[list[str]]) -> None:
+        """Reads the rows of a section, a header over one row, or rows of a key and a value."""
         fields = self._vocabulary.fields
         unsure = {*fields["type"], *fields["category"], *fields["tags"], *fields["name"]}
-        for row in rows:
-            if len(row) == 2 and word_key(row[0]) not in unsure:
-                self.fields[word_key(row[0])].append(re.sub(r"<br ?/?>", ", ", row[1]))
+        pairs = [(row[0], re.sub(r"<br ?/?>", ", ", row[1])) for row in rows[1:] if len(row) == 2]
+        if self._section:
+            pairs = [(self._section, f"{row[0]} ({', '.join(row[1:])})") for row in rows[1:]]
+        elif len(rows) == 2 and not any(re.search(r"[^\W\d]", cell) for cell in rows[1]):
+            pairs = list(zip(*rows, strict=False))
+        self.properties += (pair for pair in pairs if word_key(pair[0]) not in unsure)
 
     def _line(self, line: str, list_of: str) -> str:
         """Takes the line's fields and tags, and returns what is left of it as prose."""
         line = obsidian.BLOCK_ID.sub("", line.strip().removesuffix("\\"))
+        if callout := obsidian.CALLOUT.match(line):
+            title = callout["title"] or callout["kind"]
+            self._section = title if word_key(title) in self._sections else ""
+        elif self._section:
+            self._under_heading(line)
         if field := _LINE_FIELD.fullmatch(line):
-            key = word_key(field["key"] or field["bold"])
-            self.fields[key].append(field["value"])
+            key = field["key"] or field["bold"]
+            self.properties.append((key, field["value"]))
             self._open_key = "" if field["value"] else key
             return ""
         if list_of:
-            self.fields[list_of].append(line)
-        for field in _INLINE_FIELD.finditer(line):
-            self.fields[word_key(field["key"])].append(field["value"])
+            self.properties.append((list_of, line))
+        self.properties += ((each["key"], each["value"]) for each in _INLINE_FIELD.finditer(line))
         line = _INLINE_FIELD.sub(r"\g<value>", _EMBED.sub("", line))
         tags = obsidian.tags_in(line)
         is_prose = not tags or not obsidian.is_only_tags(line)
         (self.inline_tags if is_prose else self.tags).extend(tags)
         return line if is_prose else ""
+
+    def _under_heading(self, line: str) -> None:
+        """Takes a line as a value of its section's field."""
+        key, line = self._section, _CHECKBOX_OR_CLOCK.sub("", line.replace("**", ""))
+        label, _, rest = line.partition(":")
+        if word_key(key) in self._vocabulary.fields["goal"]:
+            # A goal is published, so the notes that follow the first are not taken for more.
+            if all(known != key for known, _ in self.properties):
+                self.properties.append((key, line))
+        elif word_key(label) in self._sections:
+            self.properties.append((label, rest.lstrip(":")))
+        elif found := _REMARKED.fullmatch(line):
+            remark = re.sub(r"[()]", "", words(found[2] or ""))
+            self.properties.append((key, f"{found[1]} ({remark})" if remark else found[1]))
 
 
 class VaultNote(Struct, eq=False):
@@ -122,6 +163,8 @@ class VaultNote(Struct, eq=False):
     name: str
     kind: Kind | None
     fields: dict[Field, list[str]]
+    properties: list[tuple[str, str]]  # every field, under the key that it was given
+    marks: list[str]  # its folders, tags, type, role and status, and each field that is yes or no
     description: str
     text: str  # without the front matter
     private_passages: list[Comment]  # of the text
@@ -159,36 +202,51 @@ def read_note(
     source = without_notion_id(_NOTION_LINK.sub("", without_ids(source)))
     stem = without_notion_id(clean(path.stem))
     warnings: list[str] = []
-    front, text = _front_matter(source, warnings)
+    in_front, text = _front_matter(source, warnings)
     passages = private_passages(text, vocabulary)
     for passage in passages:
         if passage.unclosed:
             warnings.append(f"a {passage.unclosed} is never closed, so all after it is private")
-    body = _Body(replace_comments(text, passages, lambda _: ""), vocabulary)
+    shown = replace_comments(text, passages, lambda _: "")
+    body = _Body(shown, vocabulary)
+    front, in_body = _by_key(in_front), _by_key(body.properties)
 
     def values(field: Field, *sources: dict[str, list[str]]) -> list[str]:
         written = (x for key in vocabulary.fields[field] for y in sources for x in y.get(key, ()))
         return [x for x in map(_visible, written) if x and x not in vocabulary.blanks]
 
-    fields = {field: values(field, front, body.fields) for field in vocabulary.fields}
+    fields = {field: values(field, front, in_body) for field in vocabulary.fields}
+    tags = [tag for value in fields["tags"] for tag in re.split(r"[,;\s]+", value)] + body.tags
     if types := values("type", front):  # even one that Regnal does not know outranks any tag
         kind = _kind(types + values("category", front), [], by_folder, vocabulary, warnings)
     else:
-        tags = [tag for value in fields["tags"] for tag in re.split(r"[,;\s]+", value)]
         # A session's story may tag whatever it mentions.
-        tags += body.tags + (body.inline_tags if by_folder != "session" else [])
-        kind = _kind(fields["type"] + fields["category"], tags, by_folder, vocabulary, warnings)
+        every = tags + (body.inline_tags if by_folder != "session" else [])
+        kind = _kind(fields["type"] + fields["category"], every, by_folder, vocabulary, warnings)
+    if not kind and any(each in vocabulary.stories for each in fields["type"]):
+        kind = "session"
     if kind == "session":  # a `Name:` in its text is probably that of a character
-        fields["name"] = values("name", front, {"title": body.fields["title"]})
-    title = re.match(r"\s*# (.+)", text) if stem != clean(path.stem) else None  # Notion cuts names
-    names = [*fields["name"], _visible(title[1]) if title else ""]
+        fields["name"] = values("name", front, {"title": in_body["title"]})
+    is_slug = " " not in stem and (stem == stem.lower() or bool(re.search("[-_]", stem)))
+    is_cut = stem != clean(path.stem)  # by Notion
+    names = [*fields["name"], _title(shown, vocabulary) if is_slug or is_cut else ""]
     plain_path = PurePath(*map(without_notion_id, path.parts))
     mark = why_private(plain_path, source, front, vocabulary, is_session=kind == "session")
+    properties = [*in_front, *body.properties]
+    said = (*fields["type"], *fields["category"], *fields["role"], *fields["status"])
+    marks = [
+        *plain_path.parent.parts,
+        *(part for tag in tags for part in tag.split("/")),
+    ]
+    marks += (each for value in said for each in re.split("[,;/(]", words(value)))
+    marks += _answers(properties, vocabulary)
     return VaultNote(
         path,
         name=next(filter(None, map(words, names)), _visible(stem)),
         kind=kind,
         fields=fields,
+        properties=properties,
+        marks=marks,
         description=next(map(words, fields["description"]), body.description),
         text=text,
         private_passages=passages,
@@ -198,14 +256,40 @@ def read_note(
     )
 
 
-def _front_matter(source: str, warnings: list[str]) -> tuple[dict[str, list[str]], str]:
-    """Returns the fields of the YAML or TOML front matter, and the text after it."""
+def _by_key(properties: list[tuple[str, str]]) -> dict[str, list[str]]:
     found: dict[str, list[str]] = defaultdict(list)
+    for key, value in properties:
+        found[word_key(key)].append(value)
+    return found
+
+
+def _answers(properties: list[tuple[str, str]], vocabulary: Vocabulary) -> Iterator[str]:
+    """Yields `dead` for `dead: true`, `alive no` for `alive: false`, and any other field whole."""
+    for key, value in properties:
+        answer = value.strip().lower()
+        if answer in vocabulary.yes and not answer.isdigit():
+            yield key
+        elif answer:
+            yield f"{key} {'no' if answer in vocabulary.no else answer[:40]}"
+
+
+def _title(text: str, vocabulary: Vocabulary) -> str:
+    """Returns the heading that opens a note, unless it is only that of a section."""
+    title = _visible(found[1]) if (found := re.match(r"\s*# (.+)", text)) else ""
+    is_field = any(word_key(title) in keys for keys in vocabulary.fields.values())
+    is_section = title in vocabulary.parts or title in vocabulary.indexes
+    return "" if (is_field or is_section) and not title[-1:].isdigit() else title
+
+
+def _front_matter(source: str, warnings: list[str]) -> tuple[list[tuple[str, str]], str]:
+    """Returns the fields of the YAML or TOML front matter, and the text after it."""
+    found: list[tuple[str, str]] = []
     properties: dict[str, object] = {}
     if front := obsidian.FRONT_MATTER.match(source):
         properties = obsidian.front_matter_fields(front[1].replace("\xa0", " "))
         # To YAML, an unquoted #tag is a comment.
-        found["tag"] += obsidian.TAG.findall(" ".join(re.findall(r"[:-] +(#.*)", front[1])))
+        comments = " ".join(re.findall(r"[:-] +(#.*)", front[1]))
+        found += (("tag", tag) for tag in obsidian.TAG.findall(comments))
     elif front := _TOML.match(source):
         with suppress(ValueError, RecursionError):
             properties = tomllib.loads(front[1])
@@ -215,15 +299,19 @@ def _front_matter(source: str, warnings: list[str]) -> tuple[dict[str, list[str]
         form = "TOML" if front.re is _TOML else "YAML"
         warnings.append(f"its front matter is not valid {form}, so those fields were not read")
     for key, value in properties.items():
-        found[word_key(key)] += filter(None, islice(_flat(value), _MOST_VALUES))
+        found += islice(_flat(key, value), _MOST_VALUES)
     return found, source[front.end() :] if front else source
 
 
-def _flat(value: object, depth: int = 3) -> Iterator[str]:
+def _flat(key: str, value: object, depth: int = 3) -> Iterator[tuple[str, str]]:
+    """Yields each value in a field. Of a table such as `stats`, only the numbers are fields."""
     if isinstance(value, list) and value and depth:
-        yield from (text for each in value for text in _flat(each, depth - 1))
+        yield from (pair for each in value for pair in _flat(key, each, depth - 1))
+    elif isinstance(value, dict) and depth == 3:
+        texts = ((name, str(it)) for name, it in value.items() if isinstance(it, str | int))
+        yield from ((clean(name), it) for name, it in texts if re.fullmatch(r"[-+\d /]+", it))
     else:
-        yield "" if isinstance(value, list | dict) else clean(str(value))
+        yield clean(key), "" if isinstance(value, list | dict) else clean(str(value))
 
 
 def _kind(

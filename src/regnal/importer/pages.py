@@ -3,28 +3,29 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Mapping
 from filecmp import cmp
 from itertools import count
 from pathlib import Path, PurePath
 from urllib.parse import unquote
 
 from regnal.events import ImportedMechanics, SessionImported
+from regnal.importer import iron_vault
 from regnal.importer.note import VaultNote, without_notion_id
 from regnal.importer.vault import Vault
 from regnal.storage.disk import replace_whole, writing
 from regnal.storage.folder import slug
-from regnal.tables.note_syntax import words
 from regnal.text import obsidian
 from regnal.text.matching import name_key
 from regnal.text.private import MARK, as_notes, replace_comments
-from regnal.text.words import quoted
+from regnal.text.words import quoted, shorten
 
 LARGEST_PICTURE = 20_000_000
 PICTURES = "pictures"  # the folder, within the campaign's
-# A value in a mechanics block: `"Edge"`, `action=4` or `name="Weather"`.
-_VALUE = re.compile(r'(?:([\w-]+)=)?(?:"((?:\\.|[^"\\])*+)"|([^\s{}"]+))')
-_ADDRESS = re.compile(r"[\w.]+:[\w.]+/\S*|.*\.md")  # of a move, an oracle or a note
+_TAGS = (
+    "a|abbr|article|aside|b|big|blockquote|br|button|caption|center|cite|code|col|dd|del|details|"
+    "div|dl|dt|em|figcaption|figure|font|footer|h[1-6]|header|hr|i|ins|kbd|label|li|mark|nav|ol|p|"
+    "pre|s|section|small|span|strong|sub|summary|sup|table|tbody|td|tfoot|th|thead|tr|u|ul"
+)
 _MARKUP = re.compile(
     r"^(?P<margin>[ >]*+(?:[-*+] )?)(?P<fence>`{3,}+|~{3,}+) *(?P<language>[^\s`]*)[^`\n]*\n"
     r"(?P<block>(?s:.*?))(?:^[ >]*+(?P=fence)[`~]* *$|\Z)"
@@ -33,13 +34,17 @@ _MARKUP = re.compile(
     r"|(?P<plugin>`(?:\$?= ?[^`=\n]|dice(?:-mod|[-+])?:|(?:INPUT|VIEW|BUTTON)\[)[^`\n]*`"
     r"|<%(?:[^<]|<(?!%))*?%>"  # Templater
     r"|\{%[^{]*?%\}|\{\{[<%][^{]*?\}\}|\{:[ .#][^{}\n]*\}"  # Liquid, Hugo and kramdown
+    r"|\{ *[.#][a-z][\w .#-]*\}"  # a class or an id
+    r"|<(?P<drawn>svg|script|style|canvas|iframe|(?:div|pre)(?=[^<>]*mermaid))\b"
+    r"(?s:(?!<(?P=drawn)\b).)*?</(?P=drawn)>"
     r"|\{\{-? *(?:(?:site|page)\.|(?:query|embed|renderer) )[^{}]*\}\}"
     r"|\(\([0-9a-f-]{36}\)\)|^ *:LOGBOOK:(?:\n *CLOCK.*)*\n *:END:\n?)"  # Logseq
-    r"|`[^`\n]+`"
+    r"|(?P<ticks>`++)[^`\n]+(?P=ticks)"
+    r"|\[(?P<rule>[^\[\]\n]*)\]\((?:datasworn|move|oracle_rollable|asset|id):[^()\n]*\)"
     r"|(?P<wiki>!\[\[[^\[\]\n]+\]\])"
     r"|!\[(?P<caption>[^\[\]\n]*)\]\((?P<address>(?:[^()\n]|\([^()\n]*\))*+)\)"
     r"|(?P<img><img\b[^<>]*>)"
-    r"|(?P<html></?(?:br|div|span|center|font|p|u|b|i|em|strong|small|details|summary)\b[^<>]*>)",
+    rf"|(?P<html>(?:^[ \t]+)?</?(?i:{_TAGS})(?:/|\s*|\s[^<>]*=[^<>]*|\s+(?:/|open|markdown))>)",
     re.MULTILINE,
 )
 # Stand-ins for a private passage and for mechanics, by number. Cleaned text holds neither.
@@ -94,44 +99,6 @@ def _ends_with(path: PurePath, wanted: str) -> bool:
     return whole.endswith(name_key(f"/{wanted.lstrip('./')}"))
 
 
-def _inline_mechanics(code: str, wording: Mapping[str, str]) -> str:
-    """Returns the words for Iron Vault's code, such as `iv-meter:Momentum|2|3`."""
-    name, _, rest = code.partition(":")
-    pairs = (re.fullmatch(r"(?:([a-z]+)=)?(.*)", each) for each in re.split(r"\\?\|", rest))
-    return _worded(name, [(pair[1], pair[2]) for pair in pairs if pair], wording)
-
-
-def _block_mechanics(code: str, wording: Mapping[str, str]) -> list[list[str]]:
-    """Returns, for each outermost node of a mechanics block, its words and its children's."""
-    nodes: list[list[str]] = []
-    depth = 0
-    for line in (each.strip("> ") for each in code.split("\n")):
-        name, _, rest = line.partition(" ")
-        if name.strip("{}") and not name.startswith("//"):
-            values = [
-                (key, re.sub(r"\\(.)", r"\1", quoted.replace("\\n", " ")) or bare)
-                for key, quoted, bare in _VALUE.findall(rest)
-            ]
-            if depth <= 0 or not nodes:
-                nodes.append([])
-            nodes[-1].append(_worded(name, values, wording))
-        depth += line.endswith("{") - line.startswith("}")
-    return nodes
-
-
-def _worded(name: str, values: list[tuple[str, str]], wording: Mapping[str, str]) -> str:
-    unnamed = (value for key, value in values if not key)
-    known = {str(n): value for n, value in enumerate(unnamed, 1)} | dict(values)
-    template = wording.get(name, "")
-    wanted = re.findall(r"\{([\w-]+)\}", template)
-    if wanted and all(key in known for key in wanted):
-        text = re.sub(r"\{([\w-]+)\}", lambda found: words(known[found[1]]), template)
-        return f"{text}, burning momentum" if "burn" in known else text
-    said = (f"{key or ''} {words(x)}".strip() for key, x in values if not _ADDRESS.fullmatch(x))
-    title = name.removeprefix("iv-").replace("-", " ").capitalize()
-    return f"{title}: {', '.join(said)}".removesuffix(": ")
-
-
 class SessionText:
     """Rewrites one note's plugin code, pictures and private passages for the journal."""
 
@@ -158,7 +125,9 @@ class SessionText:
                 line, *items = self._mechanics[int(number)]
                 rolls.append(ImportedMechanics(len(paragraphs), line, tuple(items)))
         if note.private_passages:
-            self._vault.kept_private.append(path)
+            headings = (re.match(r"#+ (.+)", each.text) for each in note.private_passages)
+            titles = ", ".join(shorten(found[1]) for found in headings if found)
+            self._vault.kept_private.append(f"{path} ({titles})" if titles else path)
         if self._has_plugin_code:
             self._vault.left["Code for other programs, in"].append(path)
         return SessionImported("\n\n".join(paragraphs), path=path, rolls=tuple(rolls))
@@ -171,7 +140,7 @@ class SessionText:
         return re.sub("\1(\\d+)\1", lambda found: self._private[int(found[1])], text)
 
     def _mechanics_mark(self, lines: list[str]) -> str:
-        self._mechanics.append(lines)
+        self._mechanics.append([re.sub("\1\\d+\1|%%", "", line) for line in lines])
         return _MECHANICS.format(len(self._mechanics) - 1)
 
     def _drop_plugin_code(self) -> str:
@@ -188,12 +157,15 @@ class SessionText:
             key = found[0].removesuffix(found["value"])
             return key + _MARKUP.sub(self._rewritten, f"\0{found['value']}")[1:]  # as in mid-line
         if found["iron_vault"]:
-            code = _without_private(found["iron_vault"])
-            return self._mechanics_mark([_inline_mechanics(code, vocabulary.mechanics)])
+            return self._mechanics_mark(
+                [iron_vault.inline(found["iron_vault"], vocabulary.mechanics)]
+            )
         if found["plugin"]:
             return self._drop_plugin_code()
         if found["html"]:
-            return " " if found[0].startswith("<br") else ""
+            return " " if re.search(r"<br|</(?:t[dh]|li|d[dt]|h\d|p)>", found[0]) else ""
+        if found["rule"]:
+            return found["rule"]
         if found["wiki"]:
             return self._embed(found[0])
         if found["img"]:
@@ -207,8 +179,13 @@ class SessionText:
     def _code_block(self, found: re.Match[str]) -> str:
         language, vocabulary = found["language"].lower(), self._vault.vocabulary
         if language in ("iron-vault-mechanics", "mechanics"):
-            nodes = _block_mechanics(_without_private(found["block"]), vocabulary.mechanics)
-            return f"\n\n{''.join(map(self._mechanics_mark, nodes))}\n\n"
+            parts = [
+                _MARKUP.sub(self._rewritten, it)
+                if isinstance(it, str)
+                else self._mechanics_mark(it)
+                for it in iron_vault.block(found["block"], vocabulary.mechanics)
+            ]
+            return "\n\n".join(["", *parts, ""])
         if language.startswith("ad-"):  # the Admonition plugin's callout
             title = re.search(r"(?m)^title:(.*)", found["block"])
             prose = re.sub(r"(?m)^(?:title|collapse|icon|color):.*\n", "", found["block"])
@@ -244,7 +221,3 @@ class SessionText:
         advice = "paste in what you want to publish"
         self._vault.warn(self._note.path, f"what {quoted(written)} embeds is not copied; {advice}")
         return self._hide(written)
-
-
-def _without_private(code: str) -> str:
-    return re.sub("\1\\d+\1", "", code).replace(MARK, "")

@@ -16,6 +16,7 @@ from regnal.dialogue.game import Clock, Game, local_time
 from regnal.engine.play import Play
 from regnal.events import Event, NoteImported, SessionBegan, SessionImported, SessionTitled
 from regnal.game.rulebook import RULEBOOK
+from regnal.game.saga.invent import lacking
 from regnal.importer.entries import WorldImport
 from regnal.importer.note import VaultNote
 from regnal.importer.pages import PictureCopies, SessionText
@@ -33,6 +34,7 @@ from regnal.text.words import clean, counted, listed, number_between
 MOST_TURNS = 100_000
 MOST_LISTED = 8  # in each line of the report; a dry run lists all
 EARLIEST = date(1974, 1, 1)  # an older date is one in the story
+_PLURALS = {"hero": "heroes"}
 LINE = "// import of notes"  # a comment, since /undo offers the line again
 
 
@@ -66,7 +68,7 @@ def import_notes(
             "name a folder within it, or another --home."
         )
     content = ContentFiles([folder.tables, home.tables])
-    vault = Vault(source, Vocabulary(content), progress, private=private)
+    vault = Vault(source, Vocabulary(content, importing=True), progress, private=private)
     if not vault.things and not vault.sessions:
         if vault.marked_private and not private:
             raise Refusal(
@@ -104,15 +106,26 @@ def import_notes(
                 game = Game(campaign, content, None, now)
                 for session, time in zip(progress(sessions, "Sessions"), times, strict=True):
                     _save(game, *time, SessionTitled(session.title), texts[session.note])
+                if sessions and len(last := sessions[-1].number) == 1:  # go on as its owner counts
+                    campaign.begin_session(f"Session {last[0] + 1}", "", now())
                 _save(game, now(), True, *trial.events)
     title = history.name if history else f"{name}, a new campaign"
     titles = [session.title for session in sessions]
     names = world.names | {"session": titles, "picture": [*pictures.sources]}
-    rows = _report(title, vault, world, names, dry_run=dry_run)
+    rows = _report(title, vault, world, names, state, dry_run=dry_run)
     if not dry_run and (sessions or trial.events):
         advice = f"`regnal play {folder.path.name}` goes on; there, /undo takes this back."
         rows.append(row(quiet(advice)))
-    return Imported(folder, rows, vault.warnings)
+    return Imported(folder, [*rows, row(_what_a_turn_lacks(state))], vault.warnings)
+
+
+def _what_a_turn_lacks(state: State) -> str:
+    lacks, command = lacking(state)
+    if lacks:
+        return f"A faction turn still lacks {lacks}. In play, {command} proposes what is missing."
+    if state.realm.conflicts or state.has_rivalry:
+        return "A faction turn lacks nothing. In play, /turn begins one."
+    return "A faction turn still lacks a conflict. In play, /turn asks for one."
 
 
 def _campaign(home: Home, name: str) -> Folder:
@@ -179,7 +192,13 @@ def _save(game: Game, at: datetime, dated: bool, *events: Event) -> None:
 
 
 def _report(
-    title: str, vault: Vault, world: WorldImport, names: dict[str, list[str]], *, dry_run: bool
+    title: str,
+    vault: Vault,
+    world: WorldImport,
+    names: dict[str, list[str]],
+    state: State,
+    *,
+    dry_run: bool,
 ) -> list[Row]:
     def line(label: str, items: list[str], *, whole: bool = False) -> Row:
         more = 0 if dry_run or whole else max(0, len(items) - MOST_LISTED)
@@ -187,12 +206,16 @@ def _report(
         rest = f" and {more:,} more (--dry-run lists all)" if more else ""
         return row(strong(f"{label}: "), shown + rest, indent=2, hang=2)
 
-    taken = [line(counted(len(each), kind), each) for kind, each in names.items() if each]
+    taken = [
+        line(counted(len(x), kind, _PLURALS.get(kind, "")), x) for kind, x in names.items() if x
+    ]
     if links := [counted(number, what) for what, number in world.added.items() if number]:
         taken.append(row(listed(links), indent=2, hang=2))
     rows = [heading(f"{'Would be taken' if dry_run else 'Taken'} into {title}")]
     rows += taken or [row("Nothing: it has all this already.", indent=2)]
-    rows += (row(remark, indent=2, hang=2) for remark in world.remarks)
+    if scenery := sorted(state.board.places.keys() - state.board.in_play.keys()):
+        label = "Scenery, until /place gives it a holder or a border"
+        rows.append(line(label, [state.roster[id] for id in scenery]))
     fate = "now open to publishing" if vault.takes_private else "left out (--private takes them)"
     private = {
         f"Notes marked private, {fate}": [*map(_with_mark, vault.marked_private)],

@@ -51,8 +51,19 @@ def sessions_in_order(
         elif text and not days:
             warn(note.path, f"{quoted(text)} was not read as a date; write it like 2024-03-04")
         day = days.pop() if len(days) == 1 else None
-        sessions.append(VaultSession(note, _title(note), day, _number(note)))
+        sessions.append(VaultSession(note, _title(note), day, _number(note, vocabulary)))
     ordered = _ordered(sessions)
+    zeros = [each for each in sessions if each.number[:1] == [0]]
+
+    def place(session: VaultSession) -> int:
+        """Returns -2 for the only session 0, -1 for a prologue, 1 for an epilogue, or else 0."""
+        if len(zeros) == 1 and zeros[0] is session:
+            return -2
+        first_words = re.findall(r"[^\W\d]+", re.sub(r"(?i)^the ", "", session.title))[:1]
+        word = "" if session.number else "".join(first_words)
+        return (word in vocabulary.lasts) - (word in vocabulary.firsts)
+
+    ordered.sort(key=place)
     for earlier, later in pairwise(each for each in ordered if each.day):
         if earlier.day and later.day and later.day < earlier.day:
             step = f"its date, {later.day}, is before that of {earlier.title}"
@@ -86,8 +97,12 @@ def _numbers(text: str) -> list[int]:
     return [int(each) for each in re.findall(r"\d{1,9}", text)]
 
 
-def _number(note: VaultNote) -> list[int]:
-    return next(filter(None, map(_numbers, (*note.fields["number"], note.stem, note.name))), [])
+def _number(note: VaultNote, vocabulary: Vocabulary) -> list[int]:
+    noun, word, *_ = *re.findall(r"[^\W_]+", note.name.lower()), "", ""
+    is_counted = noun in vocabulary.stories or vocabulary.kind(noun) == "session"
+    in_words = [vocabulary.numbers[word]] if is_counted and word in vocabulary.numbers else []
+    texts = (*note.fields["number"], note.stem, note.name)
+    return next(filter(None, map(_numbers, texts)), in_words)
 
 
 def _title(note: VaultNote) -> str:

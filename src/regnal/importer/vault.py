@@ -23,7 +23,8 @@ MOST_NOTES = 20_000
 MOST_FILES = 100_000
 LARGEST_NOTE = 1_000_000
 _REMARK = re.compile(r" \([^()]*\)$")
-_PART = re.compile(r"(.+?)(?: [-–—] | \(|_| (?=\w+$))(.+?)\)?")
+_BEFORE_A_PART = re.compile(r" [-–—] | \(|[-_ ]")
+_AND = re.compile(r"(?:\band|&) ")
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]  # iterates, showing progress under a label
 
 
@@ -103,7 +104,10 @@ class Vault:
             return None
         folders = [*map(without_notion_id, outer), *inner]
         kinds = ("session" if x in vocabulary.blogs else vocabulary.kind(x) for x in folders[::-1])
-        note = read_note(path, text, next(filter(None, kinds), None), vocabulary)
+        otherwise: Kind | None = (
+            "session" if any(x in vocabulary.stories for x in folders) else None
+        )
+        note = read_note(path, text, next(filter(None, kinds), otherwise), vocabulary)
         for message in note.warnings:
             self.warn(path, message)
         if reason := self._why_left_out(note, folders):
@@ -140,24 +144,43 @@ class Vault:
         if any(map(vocabulary.type, types)) or stem[-1:].isdigit():
             return False
         if stem.rpartition(" ")[2] in vocabulary.indexes:
-            return not (stem == "index" and note.fields["date"])  # which is a post, in Hugo
+            is_page = stem == "index" and note.fields["date"]  # in Hugo, named by its folder
+            return not is_page or any(map(self._holds_notes, folders[-1:]))
         is_folders_own = [word_key(stem)] == [word_key(name) for name in folders[-1:]]
         says_nothing = not note.description and not any(note.fields.values())
-        return is_folders_own and (says_nothing or bool(vocabulary.kind(stem)))
+        return is_folders_own and (says_nothing or self._holds_notes(stem))
+
+    def _holds_notes(self, folder: str) -> bool:
+        vocabulary = self.vocabulary
+        return (
+            bool(vocabulary.kind(folder))
+            or folder in vocabulary.stories
+            or folder in vocabulary.blogs
+        )
 
     def _without_parts(self, notes: list[VaultNote]) -> list[VaultNote]:
-        """Leaves out `Oda - Gear` beside `Oda`, and warns of any other name of that shape."""
-        names, wholes = {(note.kind, name_key(note.stem)) for note in notes}, []
+        """Adds the fields of `Oda - Gear` to `Oda`, and warns of any other name of that shape."""
+        by_stem, wholes = {(note.kind, name_key(note.stem)): note for note in notes}, []
         for note in notes:
-            found = _PART.fullmatch(note.stem)
-            whole, part = (found[1], found[2]) if found else (note.path.parent.name, note.stem)
-            is_beside = (note.kind, name_key(without_notion_id(whole))) in names
-            if is_beside and part in self.vocabulary.parts and not note.fields["type"]:
+            stem = note.stem
+            splits = [(stem[: x.start()], stem[x.end() :]) for x in _BEFORE_A_PART.finditer(stem)]
+            splits.append((without_notion_id(note.path.parent.name), stem))
+            beside = [
+                (x, part)
+                for name, part in splits
+                if (x := by_stem.get((note.kind, name_key(name))))
+            ]
+            whole = next((x for x, part in beside if part in self.vocabulary.parts), note)
+            if whole is not note and not note.fields["type"]:
                 self.left["Parts of another note"].append(note.key)
+                whole.properties += note.properties
+                for field in whole.fields.keys() - {"name", "aliases"}:
+                    whole.fields[field] = whole.fields[field] or note.fields[field]
                 continue
-            if is_beside and found and note.kind != "place" and " - " in note.stem:
-                doubt = f"it is taken as a {note.kind}, though it may be a part of {whole}"
-                self.warn(note.path, f"{doubt}; if so, give it the field `type: other`")
+            for other, part in beside:
+                if note.kind != "place" and stem.endswith(f" - {part}"):
+                    doubt = f"it is taken as a {note.kind}, though it may be a part of {other.stem}"
+                    self.warn(note.path, f"{doubt}; if so, give it the field `type: other`")
             wholes.append(note)
         return wholes
 
@@ -165,37 +188,56 @@ class Vault:
         taken = {(note.kind, name_key(note.name)): note for note in reversed(self.things)}
         numbers: dict[PurePath, Iterator[int]] = defaultdict(lambda: count(2))
         for note in self.things:
-            for name in {*map(name_key, (note.stem, note.name, *aliases(note)))}:
+            for name in {*map(_key, (note.stem, note.name, *aliases(note)))}:
                 self._by_name[note.kind, name].append(note)
             if (first := taken[note.kind, name_key(note.name)]) is not note:
                 while taken.setdefault((note.kind, name_key(note.name)), note) is not note:
                     note.name = f"{first.name} ({next(numbers[first.path])})"
                 self.warn(note.path, f"{first.path.as_posix()} has its name, so it is {note.name}")
 
-    def linked(self, note: VaultNote, field: Field, kind: Kind) -> Iterator[VaultNote]:
+    def linked(self, note: VaultNote, field: Field, kind: Kind) -> list[VaultNote]:
+        return [other for other, _ in self.linked_with_remarks(note, field, kind)]
+
+    def linked_with_remarks(
+        self, note: VaultNote, field: Field, kind: Kind
+    ) -> Iterator[tuple[VaultNote, list[str]]]:
+        """Yields each note that the field names, with the words in brackets after its name."""
+
+        def is_name(text: str) -> bool:
+            return (kind, _key(text)) in self._by_name
+
         for value in note.fields[field]:
-            # A whole name may have a comma of its own.
-            for entry in [value] if (kind, name_key(value)) in self._by_name else entries_of(value):
-                if (kind, name_key(entry)) not in self._by_name:
-                    entry = _REMARK.sub("", entry)
-                for target in obsidian.link_targets(entry) or [words(entry)]:
+            # A whole name may have a comma, brackets or an `and` of its own.
+            for entry in [value] if is_name(value) else entries_of(value):
+                remark = None if is_name(entry) else _REMARK.search(entry)
+                entry = entry[: remark.start()] if remark else entry
+                remarks = re.split("[,;/]", remark[0]) if remark else []
+                if any(map(self.vocabulary.rules_out, remarks)):
+                    self.left["Links marked as private or past, in"].append(note.key)
+                    continue
+                plain = [words(entry)] if is_name(words(entry)) else _AND.split(words(entry))
+                for target in obsidian.link_targets(entry) or filter(None, map(str.strip, plain)):
                     found = self._notes_at(target, kind, note)
                     link = f"{quoted(target)} in {note.path.as_posix()}"
                     if len(found) != 1:
                         fault = "could mean several notes" if found else f"reach no {kind}"
                         self.left[f"Links that {fault}"].append(link)
                     elif found[0] is not note:
-                        yield found[0]
+                        yield found[0], remarks
 
     def _notes_at(self, target: str, kind: Kind, source: VaultNote) -> list[VaultNote]:
         """Returns the notes that a link may mean, preferring its path, then the source's folder."""
-        name = name_key(obsidian.note_name(target))
-        found = self._by_name.get((kind, name)) or self._by_name.get((kind, name_key(target)), [])
+        name = _key(obsidian.note_name(target))
+        found = self._by_name.get((kind, name)) or self._by_name.get((kind, _key(target)), [])
         if len(found) > 1:
             path = "/" + name_key(target.partition("#")[0]).lstrip("./").removesuffix(".md")
             found = [each for each in found if _link_path(each).endswith(path)] or found
             found = [each for each in found if each.path.parent == source.path.parent] or found
         return found
+
+
+def _key(name: str) -> str:
+    return name_key(name).removeprefix("the ").rstrip(".")
 
 
 def _link_path(note: VaultNote) -> str:

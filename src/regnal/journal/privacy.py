@@ -76,11 +76,11 @@ def why_private(
     opened = re.sub(r"%%|<!--|-->", "\n", text)  # fields and tags are often kept in a comment
     shown = public_page(text)
     head = _HEAD.match(shown)
-    fields = [(key, value) for key, values in front.items() for value in values]
+    fields = [(key, value, False) for key, values in front.items() for value in values]
     for pattern, source in ((_PLAIN_FIELD, head[0] if head else ""), (_MARKED_FIELD, opened)):
-        fields += ((each["key"], each["value"]) for each in pattern.finditer(source))
-    for key, value in fields:
-        if _marks_private(key, value, vocabulary):
+        fields += ((each["key"], each["value"], True) for each in pattern.finditer(source))
+    for key, value, is_written in fields:
+        if _marks_private(key, value, vocabulary, is_written=is_written):
             return shorten(f"{key.strip(' >*_-')}: {value.strip(' *_:')}")
     lines = [line for line in opened.split("\n") if "#" in line and obsidian.is_only_tags(line)]
     # In a session, a tag among words marks only its own passage.
@@ -90,13 +90,16 @@ def why_private(
     return ""
 
 
-def _marks_private(key: str, value: str, vocabulary: Vocabulary) -> bool:
+def _marks_private(key: str, value: str, vocabulary: Vocabulary, *, is_written: bool) -> bool:
+    """Whether a field is a mark. Its value is as written, or else one item that YAML has read."""
     answer = comparable(value.partition(" #")[0]).strip(" \"'*_:.")
     if key in vocabulary.shown and answer in vocabulary.no:
         return True
     if key in vocabulary.shown or key in vocabulary.statuses:
         is_tags = key.lower().strip(" >*_-").startswith("tag")
-        labels = re.split(r"[,;/\s]" if is_tags else "[,;/(\n]", value)
+        # Spaces part tags only outside a list, in which `Hidden Foundry` is one.
+        is_spaced = is_tags and is_written and not re.search(r"[,\[{]|\n *-", value)
+        labels = re.split(r"[;/\s]" if is_spaced else "[,;/(#\n]", value)
         return _any_private(labels, vocabulary)
     return answer in vocabulary.yes and vocabulary.is_private(key)
 

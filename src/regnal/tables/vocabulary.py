@@ -8,13 +8,14 @@ from typing import Literal
 from msgspec import Struct
 
 from regnal.chance.table import Content
+from regnal.state.model import Fate
 from regnal.text.words import comparable
 
 Kind = Literal["faction", "character", "place", "session", "thread", "clock", "other"]
 Field = Literal[
     "type", "category", "tags", "name", "aliases", "description", "date", "created", "number",
-    "goal", "member", "seat", "faction", "holder", "neighbour", "allied", "hostile",
-    "size", "filled",
+    "goal", "leader", "heir", "member", "seat", "faction", "holder", "neighbour", "allied",
+    "hostile", "status", "role", "location", "owner", "size", "filled",
 ]  # fmt: skip
 _LONGEST_LABEL = 60
 
@@ -37,16 +38,27 @@ class _File(Struct, forbid_unknown_fields=True):
     templates: list[str]
     copies: list[str]
     blogs: list[str]
+    stories: list[str]
+    firsts: list[str]
+    lasts: list[str]
+    numbers: list[str]
     indexes: list[str]
     drawings: list[str]
     parts: list[str]
     blanks: list[str]
     finished: list[str]
+    unlinked: list[str]
+    heroes: list[str]
+    not_heroes: list[str]
+    bookkeeping: list[str]
     private: list[str]
+    preparation: list[str]
     privacy: _Privacy
     plugins: _Plugins
     kinds: dict[Kind, list[str]]
     fields: dict[Field, list[str]]
+    fates: dict[Fate, list[str]]
+    meters: dict[str, tuple[int, int]]
     months: dict[str, int]
     mechanics: dict[str, str]
 
@@ -72,9 +84,15 @@ class Words:
 
 
 class Vocabulary:
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Content, *, importing: bool = False) -> None:
         file = content.data("notes", _File, adding=True)
         self.copies, self.blogs = Words(file.copies), Words(file.blogs)
+        self.stories, self.bookkeeping = Words(file.stories), Words(file.bookkeeping)
+        self.firsts, self.lasts = Words(file.firsts), Words(file.lasts)
+        self.heroes, self.not_heroes = Words(file.heroes), Words(file.not_heroes)
+        self.fates = {fate: Words(words) for fate, words in file.fates.items()}
+        self.meters = {word_key(name): limits for name, limits in file.meters.items()}
+        self.numbers = {it: n for line in file.numbers for n, it in enumerate(line.lower().split())}
         self.indexes, self.drawings = Words(file.indexes), Words(file.drawings)
         self.parts, self.blanks = Words(file.parts), Words(file.blanks)
         self.finished, self.referees = Words(file.finished), Words(file.privacy.referees)
@@ -84,15 +102,13 @@ class Vocabulary:
         self.fields: Mapping[Field, list[str]] = {
             field: list(dict.fromkeys(map(word_key, words))) for field, words in file.fields.items()
         }
-        self._templates = Words(file.templates)
+        self._templates, self._unlinked = Words(file.templates), Words(file.unlinked)
         self._months = {comparable(name): number for name, number in file.months.items()}
         # Reversed, so that the player's use of a word beats its built-in place under `other`.
         kinds = reversed(file.kinds.items())
         self._kinds = {word_key(word): kind for kind, words in kinds for word in words}
-        mark, filler = (
-            f"(?:{'|'.join(Words(words).keys)})s?"
-            for words in (file.private + file.privacy.referees, file.privacy.fillers)
-        )
+        marks = file.private + file.privacy.referees + (file.preparation if importing else [])
+        mark, filler = (f"(?:{'|'.join(Words(it).keys)})s?" for it in (marks, file.privacy.fillers))
         self._private = re.compile(rf"(?:{filler})*{mark}(?:{mark}|{filler})*\d*")
 
     def type(self, text: str) -> Kind | None:
@@ -112,6 +128,10 @@ class Vocabulary:
     def is_private(self, label: str) -> bool:
         key = word_key(label)
         return len(key) <= _LONGEST_LABEL and self._private.fullmatch(key) is not None
+
+    def rules_out(self, remark: str) -> bool:
+        """Whether a remark beside a link, such as `secretly` or `former ally`, keeps it out."""
+        return self.is_private(remark) or any(x in self._unlinked for x in re.split(r"\W", remark))
 
     def is_referees(self, name: str) -> bool:
         """Whether a name starts with a word for the referee, as `GM Vault` does."""
