@@ -88,6 +88,9 @@ def faults(game):
     hero = game.state.sheets.hero
     own_actions, is_chosen = set(), False
     for event in game.recorded[game.made :]:
+        is_rivals = isinstance(event, events.DecisionPut) and event.by_rival
+        if is_rivals and not event.decision.terms:
+            yield from (id for id in event.decision.named if id in game.state.world.characters)
         if isinstance(event, events.ActionDeclared) and event.faction == game.me:
             own_actions.add(event.action)
         if isinstance(event, events.DecisionMade | events.FinaleCalled):

@@ -14,7 +14,7 @@ from regnal.game.rules.aims import price
 from regnal.game.rules.arguments import MOST_ARGUMENTS, Case, as_argument, chance, offers
 from regnal.game.rules.content import MoveRule, Temper, Weights, tempers, weights_of, wording
 from regnal.game.rules.factions import start_war
-from regnal.game.rules.moves import Position, is_barred
+from regnal.game.rules.moves import Position
 from regnal.game.rules.view import FactionView, Motive, unused_project_names
 from regnal.state.model import BEFRIEND, LEADER, ON_PEOPLE, TAKE, WEAKEN, Argument, Move, Secret
 from regnal.text.words import filled
@@ -151,8 +151,8 @@ def _people_sought(view: FactionView, rule: MoveRule, may_strike: Collection[int
 def _is_open(view: FactionView, move: Move) -> bool:
     """Whether it may make the move. In a saga a rival courts the player by an offer instead."""
     woos_player = is_courting(move) and view.sees_hidden and not view.state.is_rival(move.target)
-    if move.on == "weakness" and view.sees_hidden and is_barred(view, view.me, move):
-        return False
+    if move.on == "weakness":
+        return not (view.sees_hidden and view.state.is_protected(view.world.facts[move.target]))
     return not (woos_player and view.state.in_saga) and not view.lacks_foothold(view.me, move)
 
 

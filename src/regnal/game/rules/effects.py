@@ -29,7 +29,6 @@ from regnal.text.words import (
 )
 
 PEACE_LASTS = 3  # turns
-_GUARDED = ("kill", "die", "exile", "join", "tie", "appoint", "capture", "wound")
 
 
 def conflict_name(state: State, words: Words, attacker: int, over: int, rng: Random) -> str:
@@ -295,19 +294,20 @@ class ChangeList:
         self.made.append(events.BennieAwarded(person))
 
 
-def touches_protected(state: State, effect: Effect) -> bool:
-    """Whether the effect takes the player's own action or choice, so that no rival may have it."""
-    world, verb = state.world, effect.verb
-    if verb in ("strike", "reveal"):
-        fact = world.facts.get(effect.args[0]) or world.secrets.get(effect.args[0])
-        return fact is not None and state.is_protected(fact)
-    args = zip(VERBS[verb], effect.args, strict=False)
-    people = [arg for kind, arg in args if kind == "person"]
-    if verb == "appoint":  # and whoever would lose the office
-        people += filter(None, [world.holder_of(effect.text, state.owner(people[0]))])
-    if verb in ("capture", "wound"):
-        people = [id for id in people if id in state.sheets.heroes]
-    return verb in _GUARDED and any(map(state.protection.covers, people))
+def touches_protected(state: State, effects: Iterable[Effect]) -> bool:
+    """Whether one of the effects takes the player's own action or choice."""
+    world, heroes = state.world, state.sheets.heroes
+    for effect in effects:
+        last = effect.args[-1]
+        if effect.verb in ("strike", "reveal"):
+            fact = world.facts.get(last) or world.secrets.get(last)
+            if fact and state.is_protected(fact):
+                return True
+        is_lost = effect.verb in ("kill", "die", "exile")
+        is_hurt = effect.verb in ("capture", "wound") and last in heroes
+        if (is_lost or is_hurt) and state.protection.covers(last):
+            return True
+    return False
 
 
 def promises(

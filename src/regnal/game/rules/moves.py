@@ -257,19 +257,14 @@ def betrayal(play: Play, faction: int, move: Move) -> str:
     return ""
 
 
-def is_barred(position: Position, faction: int, move: Move) -> bool:
-    """Whether a success would take away something protected."""
-    effects = effects_of(position, faction, move)
-    return any(touches_protected(position.state, each) for each in effects)
-
-
 def gone(position: Position, action: Action, move: Move) -> str:
     """Returns why a move that was paid for can change nothing now, if it cannot."""
     faction, other, words = action.faction, position.opponent(move), position.words
     rule = words.moves.get(move.kind)
     if rule is None or rule.target != move.on:
         return words.phrases["rule_gone"]
-    if position.state.is_rival(faction) and is_barred(position, faction, move):
+    state = position.state
+    if state.is_rival(faction) and touches_protected(state, effects_of(position, faction, move)):
         return words.phrases["protected"]
     is_project = move.on == "project"
     targets = position.world.projects if is_project else position.targets(faction, move.on)
@@ -285,7 +280,7 @@ def gone(position: Position, action: Action, move: Move) -> str:
         why = "out_of_reach" if move.on in ON_PEOPLE else why
     holder = position.owner(move.target) if why == "held_by_now" else None
     now = mid_sentence(position.roster[holder]) if holder else "nobody"
-    return why and filled(words.phrases[why], target=position.state.target_name(move), other=now)
+    return why and filled(words.phrases[why], target=state.target_name(move), other=now)
 
 
 def changes(

@@ -229,16 +229,23 @@ def _next(caster: Caster, *, offers: bool | None, showdown: bool) -> Decision | 
 
 
 def _fair_decision(caster: Caster, name: str, earlier: Sequel | None = None) -> Decision | None:
-    """Returns None if the faction cannot pay for it, or if it would hand over a new goal."""
+    """Returns None if it is too dear, would hand over a new goal, or is no rival's to decide."""
     decision, state = caster.decision(name, earlier), caster.state
     if decision is None or _tokens_lacking(state, decision) > 0:
         return None
+    effects = [effect for option in decision.options for effect in _all_effects(option)]
+    if state.is_rival(decision.faction):
+        # It would be a story about the player's people, told without them. An offer is none.
+        people = (
+            [] if decision.terms else [it for it in decision.named if it in state.world.characters]
+        )
+        if any(map(state.protection.covers, people)) or touches_protected(state, effects):
+            return None
     is_new = state.turn <= state.goals.since.get(decision.faction, 0) + _GOAL_IS_NEW
     goal = state.goals.current.get(decision.faction)
-    if goal and is_new:
-        effects = [effect for option in decision.options for effect in _all_effects(option)]
-        if any(reaches(it, decision.faction, goal) for it in foreseen(caster.scorer, effects)):
-            return None
+    changes = foreseen(caster.scorer, effects) if is_new else ()
+    if goal and any(reaches(it, decision.faction, goal) for it in changes):
+        return None
     return decision
 
 
@@ -260,13 +267,6 @@ def _rival_meets(play: Play, rival: int, rng: Random, *, offers: bool, showdown:
     if decision is None:
         return
     reason, options = "", decision.options
-    allowed = [
-        n
-        for n, option in enumerate(options)
-        if not any(touches_protected(play.state, each) for each in _all_effects(option))
-    ]
-    if len(allowed) < (len(options) if decision.terms else 1):
-        return
     if decision.terms:
         answer = answer_offer(play, caster.scorer, decision.cast["them"], options[0].effects)
         number, reason = 1 if answer.accepted else len(options), answer.reason
@@ -278,7 +278,7 @@ def _rival_meets(play: Play, rival: int, rng: Random, *, offers: bool, showdown:
         worths = scores(caster.scorer, options)
         ranks = [rng.random() if temper.picks_evenly else worth for worth in worths]
         wanted = [showdown and bool(option.summons) for option in options]
-        number = 1 + max(allowed, key=lambda n: (wanted[n], ranks[n]))
+        number = 1 + max(range(len(options)), key=lambda n: (wanted[n], ranks[n]))
     play.record(events.DecisionPut(decision, by_rival=True))
     choose(play, number, by_rival=True, reason=reason)
     if summons := options[number - 1].summons:

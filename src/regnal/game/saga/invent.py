@@ -164,7 +164,7 @@ def invent(play: Play) -> None:
         return
     question = Question(
         "Which shall be struck from the list?",
-        "Enter accepts the list. Numbers strike items, as in 2 5-7, and /cancel adds nothing.",
+        "Numbers strike items, as in 2 5-7. /cancel adds nothing.",
         aside="Enter accepts all",
         kind="list",
         choices=[
