@@ -37,6 +37,10 @@ def test_prep_published(bring, tmp_path):
         ("Sessions/1.md", "> [!note] Planning notes\n> LEAK\n"),
         ("Sessions/1.md", "**Prep:** LEAK\n"),
         ("Sessions/1.md", "## Potential Scenes\nLEAK"),
+        ("Sessions/1.md", "## What the players don't know\nLEAK"),
+        ("Sessions/1.md", "## Ideas for next time\nLEAK"),
+        ("Sessions/1.md", "> [!note] Note to GM\n> LEAK"),
+        ("Sessions/1.md", 'He left (GM: LEAK (so)). <span style="display:none">LEAK</span>'),
         ("Sessions/Session 2 prep.md", "LEAK"),
         ("Sessions/Planning/2.md", "LEAK"),
         ("Sessions/2.md", "---\nstatus: planned\n---\nLEAK"),
@@ -112,8 +116,31 @@ def test_other_ways_to_write_a_section(bring, text):
     assert game.json["relations"] == [{"between": ["Excise", "Tallow"], "relation": "hostile"}]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Allies\n- None since [[Excise]] walked out",
+        "# Enemies\n- Not the [[Excise]], yet",
+        "# Members\n- [[Dunn]] (defected to the [[Excise]])\n- ~~[[Dunn]]~~",
+        "# Members\n- [[Hesper]], who killed [[Dunn]]\n- [[Hesper]] hates [[Dunn]]",
+        "leader:: [[Hesper]], widow of [[Dunn]]",
+    ],
+)
+def test_a_link_within_a_sentence_says_nothing(bring, text):
+    game = bring(HESPER | {"Factions/Tallow.md": text})
+    assert not game.json["relations"] and not by_name(game, "characters")["Dunn"]["faction"]
+
+
+def test_a_faction_that_is_no_more_is_left_out_and_named(bring):
+    game = bring({"Factions/A.md": "status:: Destroyed in the war", "Factions/B.md": ""})
+    assert list(by_name(game, "factions")) == ["B"] and "no more: Factions/A.md" in game.report
+
+
 def test_only_the_first_line_under_a_heading_is_published_as_a_goal(bring):
-    game = bring({"Factions/A.md": "## Goals\n- [ ] Hold the mill (2/6)\n\nIn truth, the abbot."})
+    past = "- [x] Take the ford\n- ~~Keep it~~\n- (Hidden) Raise the drowned king\n"
+    game = bring(
+        {"Factions/A.md": f"## Goals\n{past}- [ ] Hold the mill (2/6)\n\nIn truth, the abbot."}
+    )
     assert game.json["factions"][0]["goal"] == "Hold the mill"
 
 
@@ -135,6 +162,7 @@ def test_dead_leader(bring):
         ("---\ndead: true\n---", "dead"),
         ("#npc #dead", "dead"),
         ("## Status\nKilled", "dead"),
+        ("status:: killed by [[Dara]]", "dead"),
         ("status:: Imprisoned", "captive"),
         ("---\nfate: banished\n---", "exiled"),
         ("---\ndead: false\nalive: yes\n---", "free"),
@@ -194,7 +222,7 @@ def test_marks_of_a_player_character(bring, path, text, is_hero):
 def test_numeric_fields_become_the_sheet(bring):
     note = (
         "---\nid: 7\nlevel: 3\nclass: thief\nstats: {str: 9, dex: +2}\nlocation: Tor\n---\n"
-        "**HP:** 7/12\n%% luck:: 4 %%\n\n| Cool | Hard |\n|-|-|\n| 1 | -1 |"
+        "**HP:** 7/12\n%% luck:: 4 %%\n\n| Cool | Hard |\n|-|-|\n| 1 (+2) | -1 |"
     )
     game = bring({"PCs/Oda.md": note, "Places/Tor.md": ""})
     plain = {"Level": 3, "Str": 9, "Dex": 2, "Cool": 1, "Hard": -1}

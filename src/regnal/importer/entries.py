@@ -124,7 +124,7 @@ class WorldImport:
         if (note.kind, name_key(note.name)) in self._by_note:
             return
         self._imported.add(thing)
-        description = shorten(note.description, LONGEST_DESCRIPTION)
+        description = shorten(words(note.description), LONGEST_DESCRIPTION)
         names = dict.fromkeys([note.name, *aliases(note)])
         others = tuple(name for name in names if name != self._roster[thing])
         self._play.record(events.NoteImported(thing, note.name, description, others))

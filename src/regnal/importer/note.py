@@ -40,6 +40,8 @@ _PLAIN_FIELD = re.compile(r"(\w[\w -]{0,39}): (.*)")
 _REMARKED = re.compile(
     r"((?:\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\)|.)+?)(?:(?: [-–—] |: | \()(.*))?"
 )
+OPENS_WITH_LINK = re.compile(r"(?i)\W*?(?:and )?(?:the )?[*_]*\[")
+_IS_OVER = re.compile(r"\[[xX-]\] |~~")  # ticked or struck through
 _CHECKBOX_OR_CLOCK = re.compile(r"^\[.\] | ?(?:: \d+|[\[(]?\d+ ?/ ?\d+[\])]?|\(\d+\))$")
 # The fields that a heading or a callout's title can open. Others, such as Name, open prose.
 _SECTIONS: tuple[Field, ...] = (
@@ -86,7 +88,7 @@ class _Body:
                 if not (is_opening and self._properties(lines)):
                     prose = [self._line(line, list_of) for line in lines]
                     if is_opening and not self._section:
-                        self.description = words(_visible(" ".join(prose)))
+                        self.description = _visible(" ".join(prose))
             elif child.type == "pipe_table":
                 self._table([cells_of(row.text) for row in child.meta["rows"]])
             elif child.type == "heading" and word_key(first_text(child)) in self._sections:
@@ -145,6 +147,9 @@ class _Body:
 
     def _under_heading(self, line: str) -> None:
         """Takes a line as a value of its section's field."""
+        asides = re.findall(r"\(([^()]*)\)", line)
+        if _IS_OVER.match(line) or any(map(self._vocabulary.is_private, asides)):
+            return
         key, line = self._section, _CHECKBOX_OR_CLOCK.sub("", line.replace("**", ""))
         label, _, rest = line.partition(":")
         if word_key(key) in self._vocabulary.fields["goal"]:
@@ -153,6 +158,8 @@ class _Body:
                 self.properties.append((key, line))
         elif word_key(label) in self._sections:
             self.properties.append((label, rest.lstrip(":")))
+        elif obsidian.link_targets(line) and not OPENS_WITH_LINK.match(line):
+            self.properties.append((key, words(line)))  # a sentence, which may say anything of it
         elif found := _REMARKED.fullmatch(line):
             remark = re.sub(r"[()]", "", words(found[2] or ""))
             self.properties.append((key, f"{found[1]} ({remark})" if remark else found[1]))
@@ -165,7 +172,7 @@ class VaultNote(Struct, eq=False):
     fields: dict[Field, list[str]]
     properties: list[tuple[str, str]]  # every field, under the key that it was given
     marks: list[str]  # its folders, tags, type, role and status, and each field that is yes or no
-    description: str
+    description: str  # as Markdown
     text: str  # without the front matter
     private_passages: list[Comment]  # of the text
     why_private: str  # the whole note; "" if it is not
@@ -239,6 +246,7 @@ def read_note(
         *(part for tag in tags for part in tag.split("/")),
     ]
     marks += (each for value in said for each in re.split("[,;/(]", words(value)))
+    marks += (words(value).partition(" ")[0] for value in fields["status"])  # `killed by Dara`
     marks += _answers(properties, vocabulary)
     return VaultNote(
         path,
@@ -247,7 +255,7 @@ def read_note(
         fields=fields,
         properties=properties,
         marks=marks,
-        description=next(map(words, fields["description"]), body.description),
+        description=next(iter(fields["description"]), body.description),
         text=text,
         private_passages=passages,
         why_private=mark,

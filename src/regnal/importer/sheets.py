@@ -9,7 +9,7 @@ from regnal.state.sheets import Number
 from regnal.tables.vocabulary import Vocabulary, word_key
 from regnal.text.words import capital, one_line, whole_number
 
-_AMOUNT = re.compile(r"([-+−]?\d{1,9})(?: ?/ ?(\d{1,9}))?")
+_AMOUNT = re.compile(r"([-+−]?\d{1,9})(?: ?/ ?(\d{1,9}))?(?: \([-+−]\d+\))?")
 _TICKS_IN_A_BOX, _BOXES = 4, 10
 
 

@@ -8,7 +8,13 @@ from itertools import count, islice
 from pathlib import Path, PurePath
 from typing import Any
 
-from regnal.importer.note import VaultNote, entries_of, read_note, without_notion_id
+from regnal.importer.note import (
+    OPENS_WITH_LINK,
+    VaultNote,
+    entries_of,
+    read_note,
+    without_notion_id,
+)
 from regnal.importer.sessions import sessions_in_order
 from regnal.state.roster import LONGEST_NAME
 from regnal.tables.files import NOTES, read_text, visible_files
@@ -24,6 +30,7 @@ MOST_FILES = 100_000
 LARGEST_NOTE = 1_000_000
 _REMARK = re.compile(r" \([^()]*\)$")
 _BEFORE_A_PART = re.compile(r" [-–—] | \(|[-_ ]")
+_AFTER_THE_LINKS = re.compile(r"(\]\]|\.md\)) (?!(?:and |& |/ )?(?:the )?\[).*")
 _AND = re.compile(r"(?:\band|&) ")
 Progress = Callable[[Sequence[Any], str], Iterable[Any]]  # iterates, showing progress under a label
 
@@ -129,8 +136,10 @@ class Vault:
         if note.kind in (None, "other") or not note.name:
             return "No faction, character, place or session"
         if note.kind in ("thread", "clock"):
-            is_over = any(tag in vocabulary.finished for tag in note.entries("tags"))
+            is_over = any(mark in vocabulary.finished for mark in note.marks)
             return "Finished threads and clocks" if is_over else ""
+        if note.kind == "faction" and any(mark in vocabulary.destroyed for mark in note.marks):
+            return "Factions that are no more"
         last = stem.rpartition(" ")[2]
         is_plural = last.lower().endswith("s") and vocabulary.kind(last) == note.kind != "session"
         if is_plural and word_key(last) in map(word_key, folders) and not note.fields["type"]:
@@ -206,17 +215,22 @@ class Vault:
         def is_name(text: str) -> bool:
             return (kind, _key(text)) in self._by_name
 
+        def names_in(text: str) -> list[str]:
+            return [text] if is_name(text) else [*filter(None, map(str.strip, _AND.split(text)))]
+
         for value in note.fields[field]:
             # A whole name may have a comma, brackets or an `and` of its own.
-            for entry in [value] if is_name(value) else entries_of(value):
+            for number, entry in enumerate([value] if is_name(value) else entries_of(value)):
+                if number and obsidian.link_targets(entry) and not OPENS_WITH_LINK.match(entry):
+                    break  # it goes on as a sentence, as in `[[Dara]], widow of [[Egon]]`
                 remark = None if is_name(entry) else _REMARK.search(entry)
                 entry = entry[: remark.start()] if remark else entry
                 remarks = re.split("[,;/]", remark[0]) if remark else []
                 if any(map(self.vocabulary.rules_out, remarks)):
                     self.left["Links marked as private or past, in"].append(note.key)
                     continue
-                plain = [words(entry)] if is_name(words(entry)) else _AND.split(words(entry))
-                for target in obsidian.link_targets(entry) or filter(None, map(str.strip, plain)):
+                linked = obsidian.link_targets(_AFTER_THE_LINKS.sub(r"\1", entry))
+                for target in linked or names_in(words(entry)):
                     found = self._notes_at(target, kind, note)
                     link = f"{quoted(target)} in {note.path.as_posix()}"
                     if len(found) != 1:

@@ -32,10 +32,12 @@ _HIDDEN = re.compile(
     r"|\{%-?\s*#.*?(?:%\}|\Z)"
     r"|\{::comment\}.*?(?:\{:/\w*\}|\Z)"  # kramdown
     r"|\{\{-? ?/\*.*?(?:\*/ ?-?\}\}|\Z)"  # Hugo
+    r"|<(?P<tag>\w+)\b[^<>]*(?:display: ?none|\shidden(?=[\s>]))[^<>]*>.*?(?:</(?P=tag)>|\Z)"
     r"|^ {0,3}\[(?://|comment)\]: (?:#|<>)[^\n]*"
     r"|(?<![|\w])\|\|(?=[^\s|-])[^|\n]+(?<=\S)\|\|(?!\|)|>![^\n<]+!<",  # spoilers in a chat
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )
+_ASIDE = re.compile(r"\((?P<label>[^:()\n]{1,30}):(?:\([^()\n]*\)|[^()\n])*+\)")  # (GM: it lies)
 # Opening tags whose `label` may be private, each with the key of its pattern in _NESTING.
 _CONTAINERS = {
     r"<(?P<tag>details)\b[^<>]*>\s*<summary\b[^<>]*>(?:<\w+>)*(?P<label>[^<]*)": "html",
@@ -131,6 +133,7 @@ def _marked_spans(text: str, vocabulary: Vocabulary, stops: Iterable[int] = ()) 
     stop_lines = {bisect(starts, at) - 1 for at in stops}
     blocks = _blocks(blocks_of(text), vocabulary, stop_lines)
     spans = [each.span() for each in _HIDDEN.finditer(text)]
+    spans += (it.span() for it in _ASIDE.finditer(text) if vocabulary.is_private(it["label"]))
     spans += _containers(text, vocabulary)
     spans += ((starts[first], starts[after] - 1) for first, after in blocks)
     return _merged(spans)

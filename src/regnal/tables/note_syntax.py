@@ -1,6 +1,7 @@
 """Parses the Markdown of notes, with Obsidian's additions and loosely typed pipe tables."""
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
@@ -38,6 +39,7 @@ def parse(note: str) -> SyntaxTreeNode:
     return blocks_of(note)
 
 
+@lru_cache(maxsize=1)  # a note is read for its private marks, and then for its fields
 def blocks_of(markdown: str) -> SyntaxTreeNode:
     return SyntaxTreeNode(_BLOCKS.parse(markdown.replace("\xa0", " ")))
 

@@ -47,6 +47,7 @@ class _File(Struct, forbid_unknown_fields=True):
     parts: list[str]
     blanks: list[str]
     finished: list[str]
+    destroyed: list[str]
     unlinked: list[str]
     heroes: list[str]
     not_heroes: list[str]
@@ -96,6 +97,7 @@ class Vocabulary:
         self.indexes, self.drawings = Words(file.indexes), Words(file.drawings)
         self.parts, self.blanks = Words(file.parts), Words(file.blanks)
         self.finished, self.referees = Words(file.finished), Words(file.privacy.referees)
+        self.destroyed = Words(file.destroyed)
         self.shown, self.statuses = Words(file.privacy.shown), Words(file.privacy.statuses)
         self.yes, self.no = (set(map(comparable, x)) for x in (file.privacy.yes, file.privacy.no))
         self.plugins, self.mechanics = file.plugins, file.mechanics
