@@ -1,5 +1,7 @@
 """Times `regnal import` on made-up vaults of two sizes. Prints a Markdown table."""
 
+import argparse
+import os
 import subprocess
 import sys
 import tempfile
@@ -60,14 +62,19 @@ def write_long_note(root, length):
     (root / "Sessions" / "Session 1.md").write_text("".join(lines))
 
 
-def seconds(home, vault):
+def seconds(home, vault, source):
     command = [sys.executable, "-m", "regnal", "import", "Bench", vault, "--home", home]
     start = time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True)
+    subprocess.run(
+        command, check=True, capture_output=True, env={**os.environ, "PYTHONPATH": source}
+    )
     return time.perf_counter() - start
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", help="the src folder of another version, to take turns with")
+    other = parser.parse_args().against
     compile_source()
     times = defaultdict(list)
     with tempfile.TemporaryDirectory() as name:
@@ -80,7 +87,11 @@ def main():
             for title, source, sizes, _ in MEASURES:
                 for size in sizes:
                     vault = work / f"{source}-{size}"
-                    times[title, size].append(seconds(f"{vault}-home-{round}", vault))
+                    times[title, size].append(seconds(f"{vault}-home-{round}", vault, ""))
+                    if other:
+                        times[title, "other"].append(
+                            seconds(f"{vault}-other-{round}", vault, other)
+                        )
     print("| Measure | Small | Ten times that | Ratio | Goal |")
     print("| --- " * 5 + "|")
     ratios = []
@@ -89,6 +100,10 @@ def main():
         ratios.append(large / small)
         both = f"{sizes[0]:,} {unit}: {small:.1f} s | {large:.1f} s"
         print(f"| {title} | {both} | {ratios[-1]:.1f} | {MOST_RATIO} |")
+    for title, _, sizes, _ in MEASURES if other else ():
+        for n, size in enumerate(sizes):
+            share = median(times[title, size]) / median(times[title, "other"][n::2])
+            print(f"{title}, {size:,}: {share:.2f} of the other version's time")
     return max(ratios) > MOST_RATIO
 
 

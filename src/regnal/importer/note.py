@@ -16,7 +16,7 @@ from regnal.tables.note_syntax import blocks_of, cells_of, first_text, words
 from regnal.tables.vocabulary import Field, Kind, Vocabulary, word_key
 from regnal.text import obsidian
 from regnal.text.passage import without_ids
-from regnal.text.private import MARK, Comment, public_page, replace_comments
+from regnal.text.private import MARK, Comment, masked, public_page, replace_comments
 from regnal.text.words import clean, one_line
 
 # A query, an input widget or a template's blank, in place of words.
@@ -66,7 +66,7 @@ def _visible(value: str) -> str:
 
 
 class _Body:
-    """The fields, tags and description in a note's text. Code is skipped."""
+    """The fields, tags and description in a note's text. Code and masked words are skipped."""
 
     def __init__(self, text: str, vocabulary: Vocabulary) -> None:
         self.properties: list[tuple[str, str]] = []  # each key as it is written, with one value
@@ -83,16 +83,16 @@ class _Body:
         level = ""  # of the heading that opened the section
         for child in node.children:
             if child.type == "inline":
-                lines = child.content.split("\n")
+                lines = [line for line in clean(child.content).split("\n") if line.strip()]
                 is_opening = not self.description and node.type == "paragraph" and child.level == 1
                 if not (is_opening and self._properties(lines)):
                     prose = [self._line(line, list_of) for line in lines]
                     if is_opening and not self._section:
                         self.description = _visible(" ".join(prose))
             elif child.type == "pipe_table":
-                self._table([cells_of(row.text) for row in child.meta["rows"]])
+                self._table([cells_of(clean(row.text)) for row in child.meta["rows"]])
             elif child.type == "heading" and word_key(first_text(child)) in self._sections:
-                self._section, level = first_text(child), child.tag
+                self._section, level = clean(first_text(child)), child.tag
             else:
                 if child.type == "heading" and (child.tag <= level or not level):
                     self._section, level = "", ""
@@ -214,7 +214,7 @@ def read_note(
     for passage in passages:
         if passage.unclosed:
             warnings.append(f"a {passage.unclosed} is never closed, so all after it is private")
-    shown = replace_comments(text, passages, lambda _: "")
+    shown = replace_comments(text, passages, masked)
     body = _Body(shown, vocabulary)
     front, in_body = _by_key(in_front), _by_key(body.properties)
 
@@ -236,9 +236,11 @@ def read_note(
         fields["name"] = values("name", front, {"title": in_body["title"]})
     is_slug = " " not in stem and (stem == stem.lower() or bool(re.search("[-_]", stem)))
     is_cut = stem != clean(path.stem)  # by Notion
-    names = [*fields["name"], _title(shown, vocabulary) if is_slug or is_cut else ""]
+    names = [*fields["name"], _title(clean(shown), vocabulary) if is_slug or is_cut else ""]
     plain_path = PurePath(*map(without_notion_id, path.parts))
-    mark = why_private(plain_path, source, front, vocabulary, is_session=kind == "session")
+    mark = ""
+    if kind not in (None, "other"):  # any other is left out as it is
+        mark = why_private(plain_path, source, front, vocabulary, is_session=kind == "session")
     properties = [*in_front, *body.properties]
     said = (*fields["type"], *fields["category"], *fields["role"], *fields["status"])
     marks = [

@@ -11,9 +11,10 @@ MARK = "%%"
 NOTE = re.compile(r"(%%.*?%%)", re.DOTALL)
 _CODE = r"^[ >]*+(?:```.*?^[ >]*+```|~~~.*?^[ >]*+~~~)|`[^`\n]++`"
 _HIDDEN_OR_QUOTED = (
-    rf"(?ms)\\[\\`<]|(?P<code>{_CODE})"
+    r"(?ms)(?=[\\`%<]|^)"  # which spares trying each of the rest at every letter
+    rf"(?:\\[\\`<]|(?P<code>{_CODE})"
     rf"|(?P<note>%%)(?:{_CODE}|[^%`\n]++|.)*?(?:%%|(?P<open_note>\Z))"
-    r"|(?P<html><!--).*?(?:-->|(?P<open_html>\Z))"
+    r"|(?P<html><!--).*?(?:-->|(?P<open_html>\Z)))"
 )
 _GAP = "\0"  # marks where a note was; cleaned text never has this character
 
