@@ -306,7 +306,7 @@ def test_a_grid_gives_one_cell_by_a_die_for_the_row_and_one_for_the_column(
 
 
 def test_any_other_grid_gives_each_cell_its_share(read):
-    text = "| | 1-3 | 4 |\n|-|-|-|\n| 1-5 | a | b |\n| 6 | c | d |\n"
+    text = "| | 1-3 | 4 |\n|-|-|-|\n| 1-5 | a | b | a remark\n| 6 | c | d |\n"
     (table,) = read("Odds.md", text).tables
     assert str(table.dice) == "d24"
     assert "".join(sorted(row.text for row in table.rows)) == "a" * 15 + "b" * 5 + "cccd"

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise, product, zip_longest
+from itertools import pairwise, product, takewhile, zip_longest
 
 from msgspec.structs import replace
 
@@ -164,7 +164,8 @@ def _rearranged(lines: Sequence[Line]) -> list[Grid]:
 def _by_two_dice(rows: list[Line]) -> list[Line]:
     """Returns a row for each cell, if one die gives the row and another the column."""
     header, *body = rows
-    across, down = _faces(header.cells[1:]), _faces([line.cells[0] for line in body])
+    labels = list(takewhile(bool, header.cells[1:]))  # a remark may stand beside a row
+    across, down = _faces(labels), _faces([line.cells[0] for line in body])
     if not (across and down) or all(is_roll(text) for line in body for text in line.cells):
         return []
     is_d66 = len(across) == len(down) == 6
