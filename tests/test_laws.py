@@ -69,6 +69,8 @@ PARTS = {
     **dict.fromkeys(["text", "goal", "outcome", "note", "title", "stakes", "date"], TEXTS),
 }
 WHOLE_LINES = {
+    "invent": ["/invent all", "/invent people", "/invent borders", "/invent"],
+    "protect": ["/protect all; off", "/protect Korr; off", "/protect Varn", "/protect all"],
     "genre": ["/genre stars", "/genre city", "/genre Tor"],
     "system": ["/system ironsworn", "/system d20", "/system blades", "/system"],
     "sheet": [

@@ -169,6 +169,12 @@ def test_a_format_4_campaign_with_a_hero_opens_whole_at_its_dice(tmp_path):
     assert "Ilsa, Hail the ringer: 6 + 3 heart = 9 against 2 and 7" in game.type("6 2 7")
 
 
+def test_a_format_4_campaign_opens_whole_at_its_proposals(tmp_path):
+    game = opened_whole(tmp_path, "format-4-world", "Format Four World")
+    assert game.question == "Which shall be struck from the list?"
+    assert "Added" in game.type("")
+
+
 @pytest.mark.parametrize(("number", "name"), [(2, "Format Two"), (3, "Format Three")])
 def test_an_old_page_gains_ids_and_its_old_passages_can_still_be_undone(tmp_path, number, name):
     game = opened_whole(tmp_path, f"format-{number}", name)

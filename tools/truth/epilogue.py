@@ -16,7 +16,7 @@ class EpilogueChecker(Replay):
         score = {id: (len(goals[id]), len(self.held(id))) for id in factions}
         assert self._rank(ending.winner, score) == max(self._rank(id, score) for id in score)
         true = [*self._verdicts(ending.winner, score), *self._fates()]
-        true += (f"In turn {turn}, {text}." for turn, text in self.happened)
+        true += (f"In turn {turn}, {text}.".replace("?”.", "?”") for turn, text in self.happened)
         for paragraph in ending.paragraphs:
             rest = _plain(paragraph)
             about = next((id for id in factions if rest.startswith(_openings(roster[id]))), None)

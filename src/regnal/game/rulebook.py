@@ -30,6 +30,7 @@ from regnal.game.rules import (
     showdown,
     staking,
     story,
+    succession,
     tries,
     world,
 )
@@ -58,7 +59,7 @@ def _due(state: State) -> str | None:
     """Returns the procedure that must come before the turn or open play goes on."""
     if world.fallen_deadlines(state):
         return "deadline-met"
-    if people.lost_leader(state):
+    if succession.lost_leader(state):
         return "new-leader"
     if state.realm.in_turn and goals.faction_to_pick(state):
         return "next-goal"
@@ -71,7 +72,7 @@ def _due(state: State) -> str | None:
 
 def _after_step(play: Play, events: Sequence[Event]) -> None:
     oracle.follow_tension(play, events)
-    people.follow_changes(play, events)
+    succession.follow_changes(play, events)
     goals.follow_changes(play, events)
     showdown.drop_the_lost(play, events)
     decisions.drop_outdated(play, events)
@@ -198,7 +199,7 @@ _PROCEDURES = {
     "reroll-oracle": Procedure(rolls.reroll),
     "reroll-try": Procedure(tries.reroll),
     "deadline-met": Procedure(world.meet_deadline, must_be_answered),
-    "new-leader": Procedure(people.ask_who_leads, must_be_answered),
+    "new-leader": Procedure(succession.ask_who_leads, must_be_answered),
     "next-goal": Procedure(goals.pick_goal, must_be_answered),
     "decision": Procedure(decisions.decide, must_be_answered),
     "ending": Procedure(finale.close, must_be_answered),

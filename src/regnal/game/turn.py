@@ -11,10 +11,9 @@ from regnal.engine.question import Choice, Question, enter
 from regnal.game.hooks import give_hooks
 from regnal.game.rivals.planner import endings, open_conflicts
 from regnal.game.rivals.play import resolve_with_rivals, spend_with_rivals
-from regnal.game.rules import actions, aims, factions, goals, people, world
+from regnal.game.rules import actions, aims, factions, goals, succession, world
 from regnal.game.rules.content import saga_words
 from regnal.game.rules.goal_status import progress
-from regnal.game.rules.people import date_of
 from regnal.game.rules.places import choose_seats
 from regnal.game.rules.story import tell_story
 from regnal.game.saga.decisions import meet_situations
@@ -51,12 +50,12 @@ def refuse_unless_between_turns(play: Play) -> None:
 def open_turn(play: Play, date: str) -> None:
     state, coming = play.state, replace(play.state, turn=play.state.turn + 1)
     if state.in_saga and not date:
-        date = date_of(coming, play.content)
+        date = succession.date_of(coming, play.content)
     incomes = tuple((id, coming.income_now(id)) for id in state.current_factions)
     play.record(events.TurnBegan(coming.turn, date, incomes))
     factions.pay_tribute(play)
     if state.has_board:
-        people.turn_opens(play)
+        succession.turn_opens(play)
         goals.turn_opens(play)
         open_conflicts(play)
         choose_seats(play)

@@ -8,8 +8,8 @@ from itertools import count, islice
 from pathlib import Path, PurePath
 from typing import Any
 
+from regnal.importer.body import OPENS_WITH_LINK
 from regnal.importer.note import (
-    OPENS_WITH_LINK,
     VaultNote,
     entries_of,
     read_note,

@@ -12,7 +12,7 @@ from regnal.engine.question import Choice, Hints, Question
 from regnal.game.rivals.scorer import Factor, Scorer
 from regnal.game.rules.content import saga_words, weights_of, wording
 from regnal.game.rules.effects import ChangeList, places_in, promised
-from regnal.game.rules.people import replace_lost_leaders
+from regnal.game.rules.succession import replace_lost_leaders
 from regnal.game.rules.view import FactionView
 from regnal.state.model import Effect, Goal, State
 from regnal.state.roster import CHARACTER, FACTION, PLACE

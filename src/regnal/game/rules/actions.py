@@ -11,7 +11,7 @@ from regnal.engine.question import Choice, Question, enter, numbers
 from regnal.game.rules import stakes
 from regnal.game.rules.arguments import Case, about, argue, chance, given, odds, succeeds
 from regnal.game.rules.moves import Position, changes, gone
-from regnal.game.rules.people import replace_lost_leaders
+from regnal.game.rules.succession import replace_lost_leaders
 from regnal.state.model import EXPOSE, OWN_DICE, RULED, Action, Move
 from regnal.text.rows import Row, quiet, row
 

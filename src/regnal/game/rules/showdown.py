@@ -12,7 +12,7 @@ from regnal.engine.question import Choice, Question, enter
 from regnal.game.rules.content import after_verbs, saga_words, wording
 from regnal.game.rules.effects import ChangeList, promised, sentences
 from regnal.game.rules.moves import Position, effects_of, read_move
-from regnal.game.rules.people import people_named, replace_lost_leaders, telling_words
+from regnal.game.rules.people import people_named, telling_words
 from regnal.game.rules.stakes import (
     NOTHING_AT_STAKE,
     STAKE,
@@ -23,6 +23,7 @@ from regnal.game.rules.stakes import (
     outcome_of,
     stake_rows,
 )
+from regnal.game.rules.succession import replace_lost_leaders
 from regnal.state import model
 from regnal.state.model import Draw, Effect, Frame, Hand, Participant, Prize, Showdown, State
 from regnal.state.roster import CHARACTER, THREAD, read_name

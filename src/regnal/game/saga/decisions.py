@@ -13,8 +13,8 @@ from regnal.game.rivals.offers import answer_offer, foreseen, reaches
 from regnal.game.rivals.scorer import Scorer
 from regnal.game.rules.content import tempers, wording
 from regnal.game.rules.effects import ChangeList, places_in, promised, touches_protected
-from regnal.game.rules.people import replace_lost_leaders
 from regnal.game.rules.showdown import begin_showdown, deal, in_words
+from regnal.game.rules.succession import replace_lost_leaders
 from regnal.game.saga.situations import Caster, sequels, situations
 from regnal.state.model import Decision, Effect, Option, PlannedShowdown, Sequel, State
 from regnal.text.matching import matches, one_of
