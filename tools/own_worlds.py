@@ -16,15 +16,17 @@ HERO = "Teshel"
 
 def world_lines(rng, has):
     names = FACTIONS[: rng.randint(2, 4)]
-    places = [f"Town {letter}" for letter in "ABCDEFGH"[: 2 * len(names)]] * ("places" in has)
+    letters = "ABCDEFGH"[: 2 * len(names)] if "places" in has else ""
+    places = [f"Town {letter}" for letter in letters]
     for name in names:
         yield f"/faction {name}; {rng.randint(1, 3)};"
     for n, place in enumerate(places):
-        beside = places[max(0, n - 2) : n] * ("borders" in has)
+        beside = places[max(0, n - 2) : n] if "borders" in has else []
         yield f"/place {place}; {names[n // 2]}; {', '.join(beside)}"
     for name in names:
-        offices = ["leader" * ("leaders" in has), "heir" * ("heirs" in has), "guard", ""]
-        for title, office in zip(TITLES[: rng.randint(1, 4)] * ("people" in has), offices):  # noqa: B905
+        offices = [it if f"{it}s" in has else "" for it in ("leader", "heir")] + ["guard", ""]
+        titles = TITLES[: rng.randint(1, 4)]
+        for title, office in zip(titles if "people" in has else [], offices, strict=False):
             yield f"/character {title} {name}{title[0].lower()}; ; {name}; {office}"
         if "goals" in has:
             other = rng.choice([each for each in names if each != name])
@@ -33,7 +35,8 @@ def world_lines(rng, has):
         if "facts" in has:
             yield f"/weakness {name}; the premise of {name}"
             yield f"/secret {name}; what {name} hides"
-    yield from (f"/weakness {place}; the premise of {place}" for place in places * ("facts" in has))
+    if "facts" in has:
+        yield from (f"/weakness {place}; the premise of {place}" for place in places)
     if "hero" in has:
         yield from (f"/hero {HERO}", f"/join {HERO}; {rng.choice(names)}")
         yield from (f"/go {place}" for place in places[:1])
@@ -45,7 +48,7 @@ class OwnSaga(SagaGame):
     def __init__(self, seed, genre):
         rng = Random(seed)
         self.has = {part for part in PARTS if rng.random() < 0.6}
-        self.asked, self.named, self.shown = 0, [], []
+        self.asked, self.named, self.shown, self.ruled = 0, [], [], None
         super().__init__(
             seed,
             f"/genre {genre}",
@@ -96,7 +99,7 @@ def faults(game):
         if isinstance(event, events.DecisionMade | events.FinaleCalled):
             is_chosen = not getattr(event, "by_rival", True)  # and so is any showdown that follows
         by_choice = is_chosen and isinstance(event, events.DecisionMade | events.ShowdownWon)
-        for each in () if by_choice or event is getattr(game, "ruled", 0) else event.with_effects():
+        for each in () if by_choice or event is game.ruled else event.with_effects():
             match each:
                 case events.FateSet(fate="dead" | "exiled") | events.Tied():
                     yield each

@@ -20,7 +20,7 @@ from regnal.events import (
 from regnal.game.history import FactionHistory, RolledAction, fact_histories, showdown_histories
 from regnal.game.rules.goal_status import how_near
 from regnal.game.rules.hero import whereabouts
-from regnal.game.rules.people import telling_words
+from regnal.game.rules.people import distinctive_words
 from regnal.game.rules.sheets import sheet_rows
 from regnal.game.rules.showdown import describe
 from regnal.journal.scenes import scenes_with
@@ -68,7 +68,7 @@ def _scenes(history: History, own: list[Moment], id: int) -> Iterator[Row]:
         others = {
             word for it in roster.entries if roster.final(it) != id for word in roster[it].split()
         }
-        names += {word for name in names for word in telling_words(name)} - others
+        names += {word for name in names for word in distinctive_words(name)} - others
     words = {re.sub("(?i)^the ", "", public(name)) for name in names}
     found = list(islice(scenes_with(history.folder, words), _MOST_SCENES + 1))
     for each in found[:_MOST_SCENES]:
@@ -117,7 +117,7 @@ def _facts(timeline: Timeline, history: FactionHistory, about: int) -> Iterator[
 
 def _on_the_board(state: State, id: int) -> Iterator[str]:
     roster, board = state.roster, state.board
-    if id in board.places.keys() - board.in_play.keys():
+    if id in board.places and board.places[id].is_scenery:
         yield "Scenery: nobody fights over it until /place gives it a holder or a border."
     elif place := board.places.get(id):
         yield f"Held by {roster[place.holder] if place.holder else 'nobody'}."

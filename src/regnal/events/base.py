@@ -32,7 +32,10 @@ class Event(Struct, frozen=True, tag_field="event", omit_defaults=True):
         pass
 
     def note_author(self, state: State) -> None:
-        """Marks what it has just added as the player's or as Regnal's. No effect is asked."""
+        """Records whether the player or Regnal wrote what this event has just added.
+
+        It is called on an event in the log, but not on the effects within one.
+        """
 
     def passage(self, state: State) -> list[Block]:
         """Returns its words for the journal."""

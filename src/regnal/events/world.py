@@ -223,7 +223,7 @@ class FactSigned(Event, frozen=True, tag="fact-signed"):
 
 
 class Protected(Event, frozen=True, tag="protected"):
-    """It is about the tool and not the story, so it is not on the page."""
+    """The player used /protect. It is no part of the story, so the journal does not show it."""
 
     about: int | None  # None for everything
     on: bool

@@ -113,9 +113,8 @@ class WorldImport:
         others = (self._by_name.get((note.kind, name_key(alias))) for alias in aliases(note))
         by_alias = (each for each in others if each and each not in self._imported)
         by_name = self._by_name.get(key) or self._by_former_name.get(key)
-        by_file = self._by_note.get(
-            (note.kind, name_key(note.stem))
-        )  # it may have had no other name
+        # When it was last imported, the note may have had no name but its file's.
+        by_file = self._by_note.get((note.kind, name_key(note.stem)))
         return self._by_note.get(key) or by_name or by_file or next(by_alias, None)
 
     def _link_note(self, note: VaultNote, thing: int) -> None:
@@ -178,11 +177,11 @@ class WorldImport:
         if faction and self._settle(("member", character)):
             self._add(events.Joined(character, faction), "member")
         for fate, marks in self._vault.vocabulary.fates.items():
-            if any(it in marks for it in note.marks) and self._settle((events.FateSet, character)):
+            if note.is_marked(marks) and self._settle((events.FateSet, character)):
                 self._add(events.FateSet(character, fate, 0, is_old=True), "fate")
 
     def _offices(self, factions: dict[VaultNote, int]) -> None:
-        """Appoints each leader and heir who can serve, where the office has never been filled."""
+        """Appoints each leader and heir who can serve, unless someone holds the office."""
         world, fields = self._play.state.world, self._vault.vocabulary.fields
         filled = {(who.faction, who.office) for who in world.characters.values()}
         for (office, field), (note, faction) in product(_OFFICES.items(), factions.items()):
@@ -199,14 +198,13 @@ class WorldImport:
                 self._add(events.Appointed(id, office), office)
 
     def _heroes(self) -> None:
-        vault, state, marks = self._vault, self._play.state, self._vault.vocabulary
+        vault, state, vocabulary = self._vault, self._play.state, self._vault.vocabulary
         heroes = [
             note
             for note in self._notes("character")
-            if any(it in marks.heroes for it in note.marks)
-            if not any(it in marks.not_heroes for it in note.marks)
+            if note.is_marked(vocabulary.heroes) and not note.is_marked(vocabulary.not_heroes)
         ]
-        numbers = {note: list(sheets.numbers_of(note, marks)) for note in heroes}
+        numbers = {note: list(sheets.numbers_of(note, vocabulary)) for note in heroes}
         for note in self._notes("thread") if heroes else ():
             ticks = whole_number("".join(note.fields["filled"][:1]))
             owners = vault.linked(note, "owner", "character") or heroes
@@ -217,12 +215,10 @@ class WorldImport:
                 self._play.record(events.HeroChosen(hero))
                 self.names["hero"].append(note.name)
             self._sheet(hero, numbers[note])
-            for place in filter(
-                None, map(self._current_id, vault.linked(note, "location", "place"))
-            ):
-                if self._settle((events.Went, hero)):
+            for place in map(self._current_id, vault.linked(note, "location", "place")):
+                if place and self._settle((events.Went, hero)):
                     self._play.record(events.Went(hero, place))
-            if sheets.is_ironsworn(note, marks) and not state.sheets.system:
+            if sheets.is_ironsworn(note, vocabulary) and not state.sheets.system:
                 self._play.record(events.SystemChosen("ironsworn"))
 
     def _sheet(self, hero: int, numbers: list[Number]) -> None:

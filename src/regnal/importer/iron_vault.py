@@ -11,6 +11,7 @@ _STATEMENT = re.compile(rf'[{{}}]|//[^\n]*|(?:{_TEXT}|[^\n{{}};"])+', re.DOTALL)
 _VALUE = re.compile(rf'(?:([\w-]+)=)?(?:{_TEXT}|(?!//)([^\s"]+)|//.*)', re.DOTALL)
 _ADDRESS = re.compile(r"[\w.]+:[\w.]+/\S*|.*\.md")  # of a move, an oracle or a note
 _PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
+_NUMBER = re.compile(r"-?\d{1,3}")
 _ACTION, _PROGRESS = ("action", "stat", "adds", "vs1", "vs2"), ("score", "vs1", "vs2")
 # What the numbers of each node are, when they are given without names.
 _NUMBERS = {
@@ -59,7 +60,7 @@ def _unescaped(text: str) -> str:
 def _worded(name: str, values: Values, wording: Mapping[str, str], roll: dict[str, str]) -> str:
     """Returns one node's words. `roll` holds the latest roll's numbers, which this may change."""
     unnamed = [value for key, value in values if not key]
-    numbers = [each for each in unnamed if re.fullmatch(r"-?\d{1,3}", each)]
+    numbers = [each for each in unnamed if _NUMBER.fullmatch(each)]
     names = _NUMBERS.get(name, ())
     known = {
         str(n): value for n, value in enumerate(unnamed, 1) if value not in numbers or not names
@@ -91,7 +92,7 @@ def _filled(templates: str, known: Mapping[str, str]) -> str:
 
 
 def _outcome(roll: Mapping[str, str]) -> str:
-    number = {key: int(text) for key, text in roll.items() if re.fullmatch(r"-?\d{1,3}", text)}
+    number = {key: int(text) for key, text in roll.items() if _NUMBER.fullmatch(text)}
     if "action" in number:
         number["score"] = sum(number.get(key, 0) for key in ("action", "stat", "adds"))
     if not number.keys() >= set(_PROGRESS):

@@ -13,7 +13,7 @@ from msgspec import Struct
 from regnal.importer.body import NoteBody, visible
 from regnal.journal.privacy import private_passages, why_private
 from regnal.tables.note_syntax import words
-from regnal.tables.vocabulary import Field, Kind, Vocabulary, word_key
+from regnal.tables.vocabulary import Field, Kind, Vocabulary, Words, word_key
 from regnal.text import obsidian
 from regnal.text.passage import without_ids
 from regnal.text.private import Comment, masked, replace_comments
@@ -52,6 +52,9 @@ class VaultNote(Struct, eq=False):
     @property
     def stem(self) -> str:
         return without_notion_id(self.path.stem)
+
+    def is_marked(self, as_one_of: Words) -> bool:
+        return any(mark in as_one_of for mark in self.marks)
 
     def entries(self, field: Field) -> Iterator[str]:
         """Yields the field's values, splitting any such as `a, b`."""
@@ -103,29 +106,21 @@ def read_note(
     is_cut = stem != clean(path.stem)  # by Notion
     names = [*fields["name"], _title(clean(shown), vocabulary) if is_slug or is_cut else ""]
     plain_path = PurePath(*map(without_notion_id, path.parts))
-    mark = ""
-    if kind not in (None, "other"):  # any other is left out as it is
-        mark = why_private(plain_path, source, front, vocabulary, is_session=kind == "session")
+    reason = ""
+    if kind not in (None, "other"):  # a note of no known kind is left out anyway
+        reason = why_private(plain_path, source, front, vocabulary, is_session=kind == "session")
     properties = [*in_front, *body.properties]
-    said = (*fields["type"], *fields["category"], *fields["role"], *fields["status"])
-    marks = [
-        *plain_path.parent.parts,
-        *(part for tag in tags for part in tag.split("/")),
-    ]
-    marks += (each for value in said for each in re.split("[,;/(]", words(value)))
-    marks += (words(value).partition(" ")[0] for value in fields["status"])  # `killed by Dara`
-    marks += _answers(properties, vocabulary)
     return VaultNote(
         path,
         name=next(filter(None, map(words, names)), visible(stem)),
         kind=kind,
         fields=fields,
         properties=properties,
-        marks=marks,
+        marks=[*plain_path.parent.parts, *_labels(tags, fields), *_answers(properties, vocabulary)],
         description=next(iter(fields["description"]), body.description),
         text=text,
         private_passages=passages,
-        why_private=mark,
+        why_private=reason,
         is_drawing=any(each in vocabulary.drawings for each in (*front, PurePath(stem).suffix)),
         warnings=warnings,
     )
@@ -136,6 +131,16 @@ def _by_key(properties: list[tuple[str, str]]) -> dict[str, list[str]]:
     for key, value in properties:
         found[word_key(key)].append(value)
     return found
+
+
+def _labels(tags: list[str], fields: dict[Field, list[str]]) -> Iterator[str]:
+    """Yields each part of the tags, and of the type, category, role and status."""
+    for tag in tags:
+        yield from tag.split("/")
+    for value in (*fields["type"], *fields["category"], *fields["role"], *fields["status"]):
+        yield from re.split("[,;/(]", words(value))
+    for value in fields["status"]:
+        yield words(value).partition(" ")[0]  # as in `killed by Dara`
 
 
 def _answers(properties: list[tuple[str, str]], vocabulary: Vocabulary) -> Iterator[str]:

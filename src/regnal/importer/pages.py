@@ -157,9 +157,8 @@ class SessionText:
             key = found[0].removesuffix(found["value"])
             return key + _MARKUP.sub(self._rewritten, f"\0{found['value']}")[1:]  # as in mid-line
         if found["iron_vault"]:
-            return self._mechanics_mark(
-                [iron_vault.inline(found["iron_vault"], vocabulary.mechanics)]
-            )
+            line = iron_vault.inline(found["iron_vault"], vocabulary.mechanics)
+            return self._mechanics_mark([line])
         if found["plugin"]:
             return self._drop_plugin_code()
         if found["html"]:
@@ -179,12 +178,12 @@ class SessionText:
     def _code_block(self, found: re.Match[str]) -> str:
         language, vocabulary = found["language"].lower(), self._vault.vocabulary
         if language in ("iron-vault-mechanics", "mechanics"):
-            parts = [
-                _MARKUP.sub(self._rewritten, it)
-                if isinstance(it, str)
-                else self._mechanics_mark(it)
-                for it in iron_vault.block(found["block"], vocabulary.mechanics)
-            ]
+            parts = []
+            for part in iron_vault.block(found["block"], vocabulary.mechanics):
+                if isinstance(part, str):
+                    parts.append(_MARKUP.sub(self._rewritten, part))
+                else:
+                    parts.append(self._mechanics_mark(part))
             return "\n\n".join(["", *parts, ""])
         if language.startswith("ad-"):  # the Admonition plugin's callout
             title = re.search(r"(?m)^title:(.*)", found["block"])

@@ -213,7 +213,7 @@ def _report(
         taken.append(row(listed(links), indent=2, hang=2))
     rows = [heading(f"{'Would be taken' if dry_run else 'Taken'} into {title}")]
     rows += taken or [row("Nothing: it has all this already.", indent=2)]
-    if scenery := sorted(state.board.places.keys() - state.board.in_play.keys()):
+    if scenery := sorted(id for id, place in state.board.places.items() if place.is_scenery):
         label = "Scenery, until /place gives it a holder or a border"
         rows.append(line(label, [state.roster[id] for id in scenery]))
     fate = "now open to publishing" if vault.takes_private else "left out (--private takes them)"

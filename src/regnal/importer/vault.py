@@ -9,12 +9,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from regnal.importer.body import OPENS_WITH_LINK
-from regnal.importer.note import (
-    VaultNote,
-    entries_of,
-    read_note,
-    without_notion_id,
-)
+from regnal.importer.note import VaultNote, entries_of, read_note, without_notion_id
 from regnal.importer.sessions import sessions_in_order
 from regnal.state.roster import LONGEST_NAME
 from regnal.tables.files import NOTES, read_text, visible_files
@@ -111,10 +106,10 @@ class Vault:
             return None
         folders = [*map(without_notion_id, outer), *inner]
         kinds = ("session" if x in vocabulary.blogs else vocabulary.kind(x) for x in folders[::-1])
-        otherwise: Kind | None = (
-            "session" if any(x in vocabulary.stories for x in folders) else None
-        )
-        note = read_note(path, text, next(filter(None, kinds), otherwise), vocabulary)
+        kind = next(filter(None, kinds), None)
+        if not kind and any(name in vocabulary.stories for name in folders):
+            kind = "session"
+        note = read_note(path, text, kind, vocabulary)
         for message in note.warnings:
             self.warn(path, message)
         if reason := self._why_left_out(note, folders):
@@ -136,9 +131,8 @@ class Vault:
         if note.kind in (None, "other") or not note.name:
             return "No faction, character, place or session"
         if note.kind in ("thread", "clock"):
-            is_over = any(mark in vocabulary.finished for mark in note.marks)
-            return "Finished threads and clocks" if is_over else ""
-        if note.kind == "faction" and any(mark in vocabulary.destroyed for mark in note.marks):
+            return "Finished threads and clocks" if note.is_marked(vocabulary.finished) else ""
+        if note.kind == "faction" and note.is_marked(vocabulary.destroyed):
             return "Factions that are no more"
         last = stem.rpartition(" ")[2]
         is_plural = last.lower().endswith("s") and vocabulary.kind(last) == note.kind != "session"
@@ -161,11 +155,8 @@ class Vault:
 
     def _holds_notes(self, folder: str) -> bool:
         vocabulary = self.vocabulary
-        return (
-            bool(vocabulary.kind(folder))
-            or folder in vocabulary.stories
-            or folder in vocabulary.blogs
-        )
+        holds_sessions = folder in vocabulary.stories or folder in vocabulary.blogs
+        return holds_sessions or bool(vocabulary.kind(folder))
 
     def _without_parts(self, notes: list[VaultNote]) -> list[VaultNote]:
         """Adds the fields of `Oda - Gear` to `Oda`, and warns of any other name of that shape."""

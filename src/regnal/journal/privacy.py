@@ -93,7 +93,10 @@ def why_private(
 
 
 def _marks_private(key: str, value: str, vocabulary: Vocabulary, *, is_written: bool) -> bool:
-    """Whether a field is a mark. Its value is as written, or else one item that YAML has read."""
+    """Whether the field makes its note private.
+
+    If `is_written`, the value is the raw text of the field. If not, it is one item read from YAML.
+    """
     answer = comparable(value.partition(" #")[0]).strip(" \"'*_:.")
     if key in vocabulary.shown and answer in vocabulary.no:
         return True

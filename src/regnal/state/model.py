@@ -194,6 +194,11 @@ class Place(Struct):
     ceded: bool = False  # whether that was by agreement
     imported: bool = False
 
+    @property
+    def is_scenery(self) -> bool:
+        """Whether it came from the player's notes, and has no holder and no border yet."""
+        return self.imported and not self.holder and not self.neighbours
+
 
 class Pact(Struct, frozen=True, omit_defaults=True):
     kind: Literal["alliance", "peace", "truce", "tribute"]
@@ -212,9 +217,8 @@ class Board(Struct):
 
     @property
     def in_play(self) -> dict[int, Place]:
-        """The places that are not scenery, which is an imported one with no holder or border."""
-        places = self.places.items()
-        return {id: it for id, it in places if not it.imported or it.holder or it.neighbours}
+        """The places that the rules use, which is all but the scenery."""
+        return {id: place for id, place in self.places.items() if not place.is_scenery}
 
     def pacts_between(self, a: int, b: int) -> list[Pact]:
         """Returns those that bind them. An alliance binds only while they are allied."""
@@ -804,6 +808,10 @@ class State(Struct):
     @property
     def in_saga(self) -> bool:
         return self.saga is not None and not self.saga.ended
+
+    def is_filled_out(self, faction: int) -> bool:
+        """Whether Regnal supplies its people and goals unasked, as a saga does for a rolled one."""
+        return self.in_saga and faction in self.protection.invented
 
     @property
     def turns_left(self) -> int | None:

@@ -1,4 +1,4 @@
-"""Whose people and facts Regnal may take away by itself."""
+"""Which people and facts Regnal must not take away unless the player chooses it."""
 
 from msgspec import Struct
 

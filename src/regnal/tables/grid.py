@@ -186,11 +186,8 @@ def _faces(labels: Sequence[str]) -> list[int]:
         for n in range(it.first, it.last + 1)
     ]
     fills = [n for n, _ in faces] == list(range(1, len(faces) + 1)) and all(spans)
-    return (
-        [at for _, at in faces]
-        if fills and len(spans) > 1 and len(faces) in build.REAL_SIDES
-        else []
-    )
+    is_die = fills and len(spans) > 1 and len(faces) in build.REAL_SIDES
+    return [at for _, at in faces] if is_die else []
 
 
 def _is_header(line: Line) -> bool:

@@ -103,9 +103,8 @@ def _listed(home: Home) -> list[tuple[str, str, str]]:
 
 
 def _genres(home: Home) -> list[Choice]:
-    unchosen = Choice(
-        "", "Plain words on a blank page, and kingdoms in a rolled world", "No preference"
-    )
+    about = "Plain words on a blank page, and kingdoms in a rolled world"
+    unchosen = Choice("", about, "No preference")
     return [unchosen, *COMMANDS["genre"].offers["name"](State(), ContentFiles([home.tables]))]
 
 

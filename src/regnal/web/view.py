@@ -16,7 +16,7 @@ from markupsafe import Markup
 from regnal.dialogue.commands import COMMANDS
 from regnal.dialogue.game import Reply, View
 from regnal.engine.question import Choice
-from regnal.game.rules.people import telling_words
+from regnal.game.rules.people import distinctive_words
 from regnal.game.status import ESSENTIAL, meters
 from regnal.state.roster import Roster
 from regnal.storage import disk
@@ -177,7 +177,7 @@ def _names(roster: Roster) -> dict[str, str]:
     """Maps each way that a sentence may write a name to the full name, which has a sheet."""
     names = {id: public(roster[id]) for id in roster.ever(*_NAMED)}
     uses = Counter(word for name in names.values() for word in name.split())
-    people = ((telling_words(names[id])[0], names[id]) for id in roster.ever("character"))
+    people = ((distinctive_words(names[id])[0], names[id]) for id in roster.ever("character"))
     first_names = {first: name for first, name in people if uses[first] == 1}
     return first_names | {words: it for it in names.values() for words in (it, mid_sentence(it))}
 

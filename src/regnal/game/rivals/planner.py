@@ -150,9 +150,9 @@ def _people_sought(view: FactionView, rule: MoveRule, may_strike: Collection[int
 
 def _is_open(view: FactionView, move: Move) -> bool:
     """Whether it may make the move. In a saga a rival courts the player by an offer instead."""
-    woos_player = is_courting(move) and view.sees_hidden and not view.state.is_rival(move.target)
     if move.on == "weakness":
         return not (view.sees_hidden and view.state.is_protected(view.world.facts[move.target]))
+    woos_player = is_courting(move) and view.sees_hidden and not view.state.is_rival(move.target)
     return not (woos_player and view.state.in_saga) and not view.lacks_foothold(view.me, move)
 
 

@@ -295,7 +295,7 @@ class ChangeList:
 
 
 def touches_protected(state: State, effects: Iterable[Effect]) -> bool:
-    """Whether one of the effects takes the player's own action or choice."""
+    """Whether one of the effects would harm a protected person or remove a protected fact."""
     world, heroes = state.world, state.sheets.heroes
     for effect in effects:
         last = effect.args[-1]

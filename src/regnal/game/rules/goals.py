@@ -180,8 +180,7 @@ def renew_goals(play: Play, *, offering: bool) -> None:
     """Gives each rival whose goal has ended another. If `offering`, the player picks one."""
     state = play.state
     for faction in state.current_factions:
-        is_regnals = state.in_saga and faction in state.protection.invented
-        wants_one = is_regnals or faction in state.goals.ended
+        wants_one = state.is_filled_out(faction) or faction in state.goals.ended
         if state.realm.factions[faction].goal or not wants_one:
             continue
         if state.is_rival(faction):

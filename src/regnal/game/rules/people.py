@@ -33,10 +33,10 @@ _LONGEST_OFFICE = 60
 def first_name(state: State, person: int) -> str:
     """Returns a first name. A name of the player's may begin with a title, so it stays whole."""
     name = public(state.roster[person])
-    return telling_words(name)[0] if person in state.protection.invented else name
+    return distinctive_words(name)[0] if person in state.protection.invented else name
 
 
-def telling_words(name: str) -> list[str]:
+def distinctive_words(name: str) -> list[str]:
     """Returns the words of a name that can stand for it in a sentence."""
     words = public(name).split()
     return [it for it in words if bare_words(it) not in _COMMON and not it.islower()] or words[-1:]
@@ -49,7 +49,7 @@ def people_named(state: State, text: str, among: Iterable[int]) -> list[int]:
     if whole := [id for name, id in named if f" {bare_words(public(name))} " in words]:
         return whole
     capitals = {bare_words(word) for word in text.split() if not word.islower()}
-    parts = {id: {*map(bare_words, telling_words(state.roster[id]))} for id in people}
+    parts = {id: {*map(bare_words, distinctive_words(state.roster[id]))} for id in people}
     uses = Counter(part for own in parts.values() for part in own)
     things = (it for it in state.roster.entries.values() if it.kind not in (CHARACTER, THREAD))
     others = " ".join(bare_words(it.name) for it in things)

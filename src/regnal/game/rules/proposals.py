@@ -1,4 +1,4 @@
-"""What Regnal would add to a world, in a form that can be shown first; and rolling new people."""
+"""Proposals, which are additions to a world that the player can read before they are made."""
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import count, groupby
@@ -31,7 +31,7 @@ class Proposal(Struct, frozen=True):
 
 
 def proposal(heading: str, text: str, *changes: events.Change) -> Proposal:
-    """Returns one whose changes need no new id."""
+    """Returns a proposal whose changes create nothing, and so need no ids."""
     return Proposal(heading, text, lambda _: changes)
 
 
@@ -82,10 +82,10 @@ class Recruiter:
 
         return Proposal(heading, f"{name}, {office}: {trait}", changes)
 
-    def trait(self, heading: str, person: int) -> Proposal:
+    def trait(self, person: int) -> Proposal:
         trait, sign = self._trait()
         return Proposal(
-            heading,
+            "Traits",
             f"{self.roster[person]}: {trait}",
             lambda ids: [events.FactRecorded(next(ids.facts), person, trait, sign)],
         )

@@ -12,7 +12,7 @@ from regnal.engine.question import Choice, Question, enter
 from regnal.game.rules.content import after_verbs, saga_words, wording
 from regnal.game.rules.effects import ChangeList, promised, sentences
 from regnal.game.rules.moves import Position, effects_of, read_move
-from regnal.game.rules.people import people_named, telling_words
+from regnal.game.rules.people import distinctive_words, people_named
 from regnal.game.rules.stakes import (
     NOTHING_AT_STAKE,
     STAKE,
@@ -141,9 +141,8 @@ def _meant(state: State, name: str) -> str:
     whole, people = state.roster.whole(name, CHARACTER), state.roster.current(CHARACTER)
     words = f" {bare_words(public(name))} "
     partly = [id for id in people if words in f" {bare_words(public(state.roster[id]))} "]
-    if not (
-        state.has_board or state.sheets.hero
-    ):  # in the plain games, only a title can be left off
+    # In the two plain games, only a title can be left off.
+    if not state.has_board and not state.sheets.hero:
         partly = [id for id in partly if words == f" {_without_title(state.roster[id])} "]
     found = [whole] if whole else partly
     living = [id for id in found if state.world.character(id).fate != "dead"]
@@ -157,7 +156,7 @@ def _meant(state: State, name: str) -> str:
 
 
 def _without_title(name: str) -> str:
-    return bare_words(" ".join(telling_words(name)))
+    return bare_words(" ".join(distinctive_words(name)))
 
 
 def _hand(state: State, name: str) -> Hand:

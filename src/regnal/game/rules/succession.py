@@ -4,10 +4,7 @@ from collections.abc import Sequence
 
 from regnal import events
 from regnal.chance.table import Content
-from regnal.engine.play import (
-    Play,
-    choices_of,
-)
+from regnal.engine.play import Play, choices_of
 from regnal.engine.question import Choice, Hints, Question, Suggestion, enter
 from regnal.game.rules.content import saga_words, tempers
 from regnal.game.rules.people import NO_OFFICE, first_name
@@ -46,7 +43,7 @@ def replace_lost_leaders(play: Play) -> None:
         heir = world.holder_of(HEIR, faction)
         if heir and world.characters[heir].may_hold_office and faction in state.people.reigns:
             _succeed(play, faction, heir)
-        elif state.in_saga and faction in state.protection.invented:
+        elif state.is_filled_out(faction):
             _succeed(play, faction, _newcomer(play, faction, HEIR))
 
 
@@ -135,7 +132,7 @@ def turn_opens(play: Play) -> None:
             play.record(events.FateSet(id, "free", state.turn))
     replace_lost_leaders(play)
     for faction in state.current_factions:
-        if state.in_saga and faction in state.protection.invented and len(world.able(faction)) < 2:
+        if state.is_filled_out(faction) and len(world.able(faction)) < 2:
             titles = saga_words(play.content).people.fighters
             _newcomer(play, faction, titles[state.turn % len(titles)])
 

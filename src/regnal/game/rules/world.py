@@ -95,8 +95,8 @@ def forget(play: Play) -> None:
 
 
 def protect(play: Play) -> None:
-    """Keep Regnal from killing or exiling someone, or striking facts about a name; or off."""
-    state, roster = play.state, play.state.roster
+    """Stop Regnal from killing or exiling someone, or from striking the facts about a name."""
+    roster = play.state.roster
 
     def read(typed: str) -> int | None:
         is_all = name_key(typed) == "all" and not roster.whole(typed, *SUBJECTS)
@@ -109,7 +109,7 @@ def protect(play: Play) -> None:
     if about is None:
         what = "The people and facts that you write are"
     elif roster.kind_of(about) == CHARACTER:
-        what = f"{state.roster[about]} and the facts about them are"
+        what = f"{roster[about]} and the facts about them are"
     else:
         what = f"The facts about {mid_sentence(roster[about])} are"
     play.tell(f"{what} {'protected' if on else 'no longer protected'}.")

@@ -100,7 +100,7 @@ class RoleFinder:
         return self._found[name, of]
 
     def _may_be_cast(self, id: int) -> bool:
-        """Whether it can be cast. No situation casts a hero, and a rival's nothing of yours."""
+        """Whether it can be cast. Heroes are not, nor what the player holds if a rival decides."""
         if id in self.state.sheets.heroes and self.view.me in self.view.realm.factions:
             return False
         owner = self.view.owner(id)

@@ -229,23 +229,27 @@ def _next(caster: Caster, *, offers: bool | None, showdown: bool) -> Decision | 
 
 
 def _fair_decision(caster: Caster, name: str, earlier: Sequel | None = None) -> Decision | None:
-    """Returns None if it is too dear, would hand over a new goal, or is no rival's to decide."""
+    """Returns the situation as a decision, or None if it should not be put now.
+
+    It is not put if the faction cannot pay for it, if it would reach a goal that was only just
+    set, or if a rival would be deciding about something that the player has protected.
+    """
     decision, state = caster.decision(name, earlier), caster.state
     if decision is None or _tokens_lacking(state, decision) > 0:
         return None
     effects = [effect for option in decision.options for effect in _all_effects(option)]
     if state.is_rival(decision.faction):
         # It would be a story about the player's people, told without them. An offer is none.
-        people = (
-            [] if decision.terms else [it for it in decision.named if it in state.world.characters]
-        )
-        if any(map(state.protection.covers, people)) or touches_protected(state, effects):
+        people = (id for id in decision.named if id in state.world.characters)
+        names_protected = not decision.terms and any(map(state.protection.covers, people))
+        if names_protected or touches_protected(state, effects):
             return None
     is_new = state.turn <= state.goals.since.get(decision.faction, 0) + _GOAL_IS_NEW
     goal = state.goals.current.get(decision.faction)
-    changes = foreseen(caster.scorer, effects) if is_new else ()
-    if goal and any(reaches(it, decision.faction, goal) for it in changes):
-        return None
+    if goal and is_new:
+        changes = foreseen(caster.scorer, effects)
+        if any(reaches(change, decision.faction, goal) for change in changes):
+            return None
     return decision
 
 

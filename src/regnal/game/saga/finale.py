@@ -184,9 +184,8 @@ def _turning_points(state: State, told: list[Dated]) -> list[Dated]:
 def _told(point: Dated, phrases: Phrases) -> str:
     if point.news.kind == "story":
         return filled(phrases["turning_words"], turn=point.turn, news=sentence(point.news.text))
-    return filled(phrases["turning_point"], turn=point.turn, news=point.news.text).replace(
-        "?”.", "?”"
-    )
+    text = filled(phrases["turning_point"], turn=point.turn, news=point.news.text)
+    return text.replace("?”.", "?”")  # a quoted question ends the sentence
 
 
 def _of_faction(

@@ -26,10 +26,11 @@ KINDS = ("people", "goals", "borders", "traits", "all")
 _FEWEST_PEOPLE, _MOST_WITH_TRAITS = 3, 4  # in a faction
 _FOURTH_PERSON = 0.5  # the chance of one
 _RIVALS_INCOME = 2
+_BORDERS, _RIVALS = "Borders", "New rivals"  # the headings under which the board changes
 
 
 def lacking(state: State) -> tuple[str, str]:
-    """Returns in words what faction turns would use and the world lacks, and the command for it."""
+    """Returns what the world lacks for faction turns, and the /invent command that supplies it."""
     factions, places = state.current_factions, state.board.in_play.values()
     people = state.world.characters.values()
     led = {who.faction for who in people if who.office == LEADER and who.may_hold_office}
@@ -57,7 +58,7 @@ class Inventor(Recruiter):
         for name in faction_names(self.play, wanted, self.rng):
             temper = self.rng.choice(tempers(self.play.content).moods)
             text = f"{name} ({temper}), whose people and goals Regnal will supply"
-            yield Proposal("New rivals", text, partial(changes, name, temper))
+            yield Proposal(_RIVALS, text, partial(changes, name, temper))
 
     def people(self, faction: int, eligible: Sequence[int]) -> Iterator[Proposal]:
         """Yields a leader and an heir from among the `eligible` if it can, and then newcomers."""
@@ -86,7 +87,7 @@ class Inventor(Recruiter):
         known = {fact.about for fact in self.world.facts.values()}
         for id in people[:_MOST_WITH_TRAITS]:
             if id not in known and id not in self.play.state.sheets.heroes:
-                yield self.trait("Traits", id)
+                yield self.trait(id)
 
     def assets(self) -> Iterator[Proposal]:
         def changes(place: int, text: str, ids: Ids) -> list[events.Change]:
@@ -117,7 +118,7 @@ class Inventor(Recruiter):
                 links.append((id, min(others, key=lambda it: distance(at[id], at[it]))))
         for a, b in links:
             text = f"{self.roster[a]} borders {mid_sentence(self.roster[b])}"
-            yield proposal("Borders", text, events.PlaceSet(a, self.roster[a], None, (b,)))
+            yield proposal(_BORDERS, text, events.PlaceSet(a, self.roster[a], None, (b,)))
 
     def land(self) -> Iterator[Proposal]:
         """Yields an unheld place for each faction that holds none."""
@@ -177,7 +178,7 @@ def invent(play: Play) -> None:
     kept = [each for number, each in enumerate(proposals, 1) if number not in struck]
     with play.quietly():
         accept(play, kept)
-        if any(each.heading in ("Borders", "New rivals") for each in kept):
+        if any(each.heading in (_BORDERS, _RIVALS) for each in kept):
             turn_on_moves(play)
             lay_out_map(play)
     play.tell(f"Added {len(kept)} of {len(proposals)}. /undo takes them back.")
