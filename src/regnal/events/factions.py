@@ -10,6 +10,7 @@ from regnal.state.model import Faction, Goal, Sides, State
 from regnal.state.news import News, news
 from regnal.state.roster import CONFLICT, FACTION
 from regnal.text.passage import Block, Heading, mechanics, story
+from regnal.text.private import public
 from regnal.text.rows import Parts, strong
 from regnal.text.words import counted, listed, mid_sentence, sentence, shorten
 
@@ -22,6 +23,11 @@ def phase_heading(state: State) -> list[Block]:
 
 def under_phase_heading(state: State) -> None:
     state.section = state.realm.turn.phase
+
+
+def _new_goal(state: State, faction: int, goal: str) -> News:
+    text = f"{state.roster[faction]} took up a new goal: {goal.rstrip('.')}"
+    return news("aim", 18, text, faction)
 
 
 class FactionSet(Event, frozen=True, tag="faction-set"):
@@ -50,6 +56,12 @@ class FactionSet(Event, frozen=True, tag="faction-set"):
         faction = state.realm.factions.setdefault(self.faction, Faction(self.income, self.goal))
         faction.income, faction.goal = self.income, self.goal
         faction.tokens += self.granted
+
+    def news(self, state: State) -> News | None:
+        old = state.realm.factions.get(self.faction)
+        if not (old and public(self.goal)) or public(old.goal) == public(self.goal):
+            return None
+        return _new_goal(state, self.faction, self.goal)
 
     def summary(self, state: State) -> Parts:
         return (f"{counted(self.income, 'token')} a turn; goal: {self.goal or 'none'}",)
@@ -249,8 +261,7 @@ class GoalSet(GoalRead, frozen=True, tag="goal-set"):
         return [mechanics("A new goal for ", name, f": {sentence(self.goal.text)}")]
 
     def news(self, state: State) -> News:
-        text = f"{state.roster[self.faction]} took up a new goal: {self.goal.text.rstrip('.')}"
-        return news("aim", 18, text, self.faction)
+        return _new_goal(state, self.faction, self.goal.text)
 
 
 class GoalsOffered(Event, frozen=True, tag="goals-offered"):

@@ -106,6 +106,23 @@ class DecisionTold(Event, frozen=True, tag="decision-told"):
         own.waiting, own.chosen = own.waiting[1:], None
 
 
+def _in_words(term: str, giver: str, receiver: str) -> str:
+    """Returns a term as it was typed, such as `pay 4`, in words that a stranger would follow."""
+    kind, _, rest = term.partition(" ")
+    name = mid_sentence(rest.removeprefix("on ") if kind == "war" else rest)
+    return {
+        "alliance": "an alliance",
+        "truce": "a truce",
+        "give": f"{name} for {receiver}",
+        "get": f"{name} for {giver}",
+        "pay": f"tribute from {giver}",
+        "demand": f"tribute from {receiver}",
+        "release": f"the release of {name}",
+        "war": f"war on {name}",
+        "silence": "silence about a secret",
+    }.get(kind, term)
+
+
 class OfferMade(Changing, frozen=True, tag="offer-made"):
     number: int
     giver: int
@@ -114,7 +131,6 @@ class OfferMade(Changing, frozen=True, tag="offer-made"):
     accepted: bool
     reason: str = ""
     price: tuple[str, ...] = ()  # the terms that would be accepted
-    gist: str = ""
 
     def passage(self, state: State) -> list[Block]:
         giver, receiver = strong(state.roster[self.giver]), strong(state.roster[self.receiver])
@@ -136,7 +152,8 @@ class OfferMade(Changing, frozen=True, tag="offer-made"):
     def news(self, state: State) -> News:
         giver, receiver = mid_sentence(state.roster[self.giver]), state.roster[self.receiver]
         what = "came to terms with" if self.accepted else "refused an offer from"
-        text = f"{receiver} {what} {giver}: {self.gist or listed(self.terms)}"
+        terms = listed(_in_words(each, giver, mid_sentence(receiver)) for each in self.terms)
+        text = f"{receiver} {what} {giver}: {terms}"
         touches_player = not (state.is_rival(self.giver) and state.is_rival(self.receiver))
         weight = 48 if self.accepted else 24 if touches_player else 8
         return news("pact" if self.accepted else "refusal", weight, text, self.receiver, self.giver)

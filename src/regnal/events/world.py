@@ -18,8 +18,9 @@ from regnal.state.model import (
 from regnal.state.news import News, news, rename_in, renamed
 from regnal.state.roster import CHARACTER, CLOCK, HIDDEN_PROJECT, PROJECT, THREAD
 from regnal.text.passage import Block, Note, mechanics, story
+from regnal.text.private import MARK, public
 from regnal.text.rows import Parts, pips, strong
-from regnal.text.words import capital, counted, mid_sentence, sentence
+from regnal.text.words import capital, counted, mid_sentence, one_line, sentence
 
 
 def fact_line(state: State, about: int, text: str, sign: Sign | None) -> list[Block]:
@@ -285,12 +286,19 @@ class CharacterNoted(Event, frozen=True, tag="character-noted"):
         state.world.characters.setdefault(self.character, Character()).note = self.note
 
 
+def _about_thread(opening: str, text: str) -> list[Block]:
+    """Returns a line on a thread, or a private note if the thread has no public words."""
+    if public(text):
+        return [mechanics(opening, strong(text))]
+    return [Note(one_line(opening + text.replace(MARK, "")))]
+
+
 class ThreadOpened(Event, frozen=True, tag="thread-opened"):
     thread: int
     text: str
 
     def passage(self, state: State) -> list[Block]:
-        return [mechanics("Open thread: ", strong(self.text))]
+        return _about_thread("Open thread: ", self.text)
 
     def apply(self, state: State) -> None:
         state.roster.enter(self.thread, THREAD, self.text)
@@ -303,7 +311,7 @@ class Closed(Event, frozen=True, tag="closed"):
 
     def passage(self, state: State) -> list[Block]:
         kind = state.roster.kind_of(self.id).capitalize()
-        return [mechanics(f"{kind} closed: ", strong(state.roster[self.id]))]
+        return _about_thread(f"{kind} closed: ", state.roster[self.id])
 
     def apply(self, state: State) -> None:
         state.roster.close(self.id)
@@ -330,7 +338,7 @@ class ClockSet(Event, frozen=True, tag="clock-set"):
         clock.size, clock.filled = self.size, self.filled
 
     def news(self, state: State) -> News | None:
-        text = f"The time has come: {self.name}"
+        text = f"“{self.name}” came to a head"
         return news("clock", 60, text, self.clock) if self.filled == self.size else None
 
 

@@ -631,7 +631,6 @@ class Decision(Struct, frozen=True, omit_defaults=True):
     follows: int | None = None
     because: str = ""  # which earlier choice, in words
     terms: tuple[str, ...] = ()  # if it is an offer from `them`, which the first option accepts
-    gist: str = ""  # of the terms
 
     @property
     def named(self) -> list[int]:

@@ -21,7 +21,6 @@ from regnal.text.private import split_outside_notes
 from regnal.text.refusal import Refusal
 from regnal.text.words import (
     capital,
-    clause,
     counted,
     filled,
     listed,
@@ -60,16 +59,6 @@ class Term(Struct, frozen=True):
         if TERMS[self.kind] in _ROSTER_KINDS:
             return f"{self.kind} {state.roster[self.arg]}"
         return f"{self.kind} {self.arg}" if self.arg else self.kind
-
-
-def gist(
-    state: State, giver: int, receiver: int, terms: list[Term], phrases: Mapping[str, str]
-) -> str:
-    """Returns the terms in words that a stranger would follow."""
-    names = {"giver": state.roster[giver], "receiver": state.roster[receiver]}
-    its = (state.roster[it.arg] if TERMS[it.kind] in _ROSTER_KINDS else "" for it in terms)
-    pairs = zip(terms, its, strict=True)
-    return listed(clause(phrases[term.kind], it=it, **names) for term, it in pairs)
 
 
 def split_term(typed: str) -> tuple[str, str]:
@@ -278,9 +267,8 @@ def make_offer(play: Play) -> None:
     rng = play.random(f"offer {state.decisions.offers_ever}")
     maker = ChangeList(state, wording(play.content), rng)
     maker.offer = state.decisions.offers_ever
-    said = gist(state, giver, receiver, terms, saga_words(play.content).terms)
     changes = maker.make(effects) if accepted else ()
-    offer = events.OfferMade(maker.offer, giver, receiver, named, accepted, reason, price, said)
+    offer = events.OfferMade(maker.offer, giver, receiver, named, accepted, reason, price)
     play.record(replace(offer, changes=changes))
     if any(it.startswith(("pay", "demand")) for it in (named if accepted else price)):
         play.tell(wording(play.content).phrases["tribute_binds"])

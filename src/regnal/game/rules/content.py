@@ -274,7 +274,6 @@ class SagaWords(Struct):
     answers: _Phrases
     cards: _Sentences
     verbs: _Sentences  # that begin a showdown's stakes
-    terms: _Phrases
     talk: _Phrases
     epilogue: _Phrases
     phrases: _Phrases

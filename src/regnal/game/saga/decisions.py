@@ -108,7 +108,7 @@ def choose(play: Play, number: int, *, by_rival: bool = False, reason: str = "")
         giver, accepted = decision.cast["them"], number == 1
         play.record(events.DecisionMade(number, by_rival))
         offer = events.OfferMade(own.offers_ever, giver, decision.faction, decision.terms, accepted)
-        play.record(replace(offer, reason=reason, gist=decision.gist, changes=changes))
+        play.record(replace(offer, reason=reason, changes=changes))
     else:
         play.record(events.DecisionMade(number, by_rival, changes=changes))
     spied = any(each.verb == "expose" for each in decision.options[number - 1].effects)

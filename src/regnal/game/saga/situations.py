@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from regnal.chance.table import Content
 from regnal.engine.play import Play
 from regnal.game.rivals import offers
-from regnal.game.rivals.offers import TERMS, Term, effects_of, gist, problem, split_term
+from regnal.game.rivals.offers import TERMS, Term, effects_of, problem, split_term
 from regnal.game.rivals.scorer import Scorer
 from regnal.game.rules.content import bound, check_effect, saga_words
 from regnal.game.saga.casting import (
@@ -185,7 +185,6 @@ class Caster(RoleFinder):
             if earlier
             else "",
             tuple(term.words(self.state) for term in terms),
-            gist(self.state, cast["them"], self.view.me, terms, words.terms) if terms else "",
         )
 
     def _option(self, option: OptionText, cast: Cast, wording: Wording) -> Option:
