@@ -16,10 +16,11 @@ from tests.helpers import ROOT
 
 DATA = tomllib.loads((ROOT / "tables" / "chapter.toml").read_text(encoding="utf-8"))
 LINES, WORDS = DATA["lines"], DATA["words"]
-NUMBERS, ORDINALS = WORDS["numbers"].split(), ["", *WORDS["ordinals"].split()]
+NUMBERS = WORDS["numbers"].split()
 ONE = {"side", "other", "third", "place", "leader", "person", "name"}
-SEVERAL = {"sides", "others", "places", "won", "lost", "winner"}
-PARTS = ("led", "people_of", "pair", "why_")  # of sentences
+SEVERAL = {"sides", "others", "places", "lost", "winner"}
+PARTS = ("led", "people_of", "pair", "why_", "about_")  # of sentences
+NOT_OF_SIDES = ("hero", "nearly_due", "earlier_hook", "clock_full")
 
 
 class Facts:
@@ -64,11 +65,14 @@ class Facts:
 
     def false_part(self, text):
         """Returns the text from the first sentence that the record does not bear out."""
+        subject = ""
         while text := text.strip():
             if self.turn and text.startswith(f"{WORDS['they']} "):
-                text = text.replace(WORDS["they"], self.end.roster[self.side], 1)
+                text = text.replace(WORDS["they"], subject, 1)
+            names = (each.name for each in self.end.roster.entries.values())
+            subject = max((name for name in names if text.startswith(name)), key=len, default="")
             said = (each for each in self.said[self.turn or 0] if text.startswith(each))
-            whole = [key for key in LINES if not key.startswith(PARTS)]
+            whole = [key for key in LINES if not key.startswith((*PARTS, *NOT_OF_SIDES))]
             ends = [*map(len, said), *(found.end() for found in self._true(whole, text))]
             if not ends:
                 return text
@@ -121,6 +125,10 @@ class Facts:
 
     def has_goal(self, side, text):
         return self.now.realm.factions[side].goal.rstrip(".").lower() == text.lower()
+
+    def has_news(self, it, what):
+        said = {each.lower() for each in self.said[self.turn or 0]}
+        return f"{it.words['side']} {what}: {it.goal}.".lower() in said
 
     def is_near(self, side):
         return progress(self.now, side, self.now.goals.current[side]).is_near
@@ -202,12 +210,6 @@ class Facts:
         who = self.now.world.character(getattr(it, person))
         return (who.faction, who.fate, who.by) == (self.side, "captive", it.other)
 
-    def why_struck(self, it):
-        blows = (each for (each,) in self.logged("action") if each.hostile)
-        return (it.other, self.side, it.name) in (
-            (a.faction, a.opponent, a.move.target) for a in blows
-        )
-
     def taken(self, it):
         return self.took(it.place, it.side, it.other)
 
@@ -233,10 +235,11 @@ class Facts:
             for winner, all_cast, stakes in self.logged("showdown")
         )
 
-    def won_and_lost(self, it):
-        held, had = self.land_of(it.side), self.land_of(it.side, self.start)
-        changes = (it.several("won"), it.several("lost")) == (held - had, had - held)
-        return changes and it.counts("count", len(held))
+    def holding(self, it):
+        return it.counts("count", len(self.land_of(it.side)))
+
+    def same(self, it):
+        return self.holding(it) and self.land_of(it.side) == self.land_of(it.side, self.start)
 
     def ahead(self, it):
         second, most = sorted(len(self.land_of(id)) for id in self.now.realm.factions)[-2:]
@@ -246,7 +249,7 @@ class Facts:
         return self.wanted(self.side) == it.place and self.holder(it.place) == it.other
 
     def __getattr__(self, key):
-        own, world = self.side, self.now.world
+        own = self.side
         checks = {
             "own": lambda it: self.is_known(it) and it.first("known") == own,
             "pair": lambda it: self.at_war(it.side, it.other),
@@ -268,7 +271,7 @@ class Facts:
             "taken_in_answer": lambda it: (
                 self.taken(it) and self.took(it.lost, it.other, it.side, ever=True)
             ),
-            "taken_at_last": lambda it: self.taken(it) and it.nth in self.tries(it.side, it.place),
+            "taken_at_last": lambda it: self.taken(it) and max(self.tries(it.side, it.place)) > 2,
             "taken_from_ally": lambda it: (
                 self.taken(it) and (it.side, it.other) in self.logged("betrayal")
             ),
@@ -282,7 +285,7 @@ class Facts:
             ),
             "repulsed": lambda it: self.failed_at(it.side, it.place, it.other),
             "repulsed_again": lambda it: (
-                self.repulsed(it) and it.nth in self.tries(it.side, it.place)
+                self.repulsed(it) and max(self.tries(it.side, it.place)) > 2
             ),
             "betrayed_at": lambda it: (
                 (it.side, it.other) in self.logged("betrayal")
@@ -298,7 +301,8 @@ class Facts:
             "war": lambda it: all(
                 (id, it.other) in self.logged("war") for id in it.several("sides")
             ),
-            "new_leader": lambda it: world.holder_of("leader", own) == it.leader,
+            "goal_reached": lambda it: self.has_news(it, "reached a goal"),
+            "goal_taken_up": lambda it: self.has_news(it, "took up a new goal"),
             "goal_kept": lambda it: self.wanted(own) == it.place and self.holder(it.place) == own,
             "goal_near": lambda it: self.own_wish(it) and self.is_near(own),
             "goal_next_door": lambda it: self.goal_held_by(it) and self.is_near(own),
@@ -313,7 +317,6 @@ class Facts:
 
 _CHECKED_AS = {
     **dict.fromkeys(("own_aim", "goal_open", "goal_new"), "own_wish"),
-    **dict.fromkeys(("won", "lost", "same", "holding"), "won_and_lost"),
     **{"led_own": "led", "people_of_own": "people_of", "present": "is_known", "aim": "wants"},
     **{"wars_go_on": "wars", "new_enemy": "enemy", "taken_often_in_vain": "taken_often"},
     **{"showdown_with_stakes": "showdown", "new_allies": "allies"},
@@ -321,15 +324,13 @@ _CHECKED_AS = {
 
 
 class Given:
-    """What stood in a line: a name as its id, an ordinal as its number, and other words as text."""
+    """What stood in a line: a name as its id, and other words as text."""
 
     def __init__(self, facts, words):
         self.ids, self.words = facts.ids, words
 
     def __getattr__(self, key):
         words = self.words[key]
-        if key == "nth":
-            return ORDINALS.index(words)
         return self.ids[words.lower()] if key in (*ONE, "lost") else words
 
     def _in_order(self, key):

@@ -36,8 +36,12 @@ def false_statements(facts, page):
             facts.turn = (
                 int(turn[1]) if turn else None if WORDS["balance"] in block.text else facts.turn
             )
-        elif not block.img:
-            found.append(facts.false_part(block.text.removeprefix("Elsewhere. ")))
+        elif "quiet" not in block.get("class", ()):  # the introductions have tests of their own
+            text = block.text.removeprefix("Elsewhere. ")
+            for bracket in re.findall(r" \([^()]*\)", text):
+                if not any(bracket in each for each in facts.said[facts.turn or 0]):
+                    text = text.replace(bracket, "")
+            found.append(facts.false_part(text))
     return list(filter(None, found))
 
 
@@ -57,7 +61,8 @@ def test_four_turns_are_short_true_and_name_every_loss(tmp_path, seed, way):
         play_turns(game, 4) if way in ("played", "saga") else game.type("/meanwhile 4")
         page, facts = page_of(game, session), Facts(game.history, session)
         assert false_statements(facts, page) == []
-        assert len(chapter(game).split()) <= 650
+        limit = 800 if way == "saga" else 650  # a saga has more fates and goals, which all stay
+        assert len(re.sub(r"!\[.*", "", chapter(game)).split()) <= limit
         turns = chapter(game).split("\n## ")
         assert max(each.count("**Elsewhere.**") for each in turns) <= 1
         name, lines = facts.end.roster, page.article.text.lower().split(". ")
@@ -85,9 +90,8 @@ def test_the_players_words_stand_whole_once_and_in_order(game):
     told = chapter(game)
     assert [each for each in told.split("\n\n") if each in own] == own
     assert told.count("Said.") == 1
-    body, _, closing = told.partition(WORDS["balance"])
-    assert "Reedfolk tried in vain to flood the road." in body and "Greyford from" not in body
-    assert "Greyford had passed from Reedfolk to House Varn." in closing
+    assert "Reedfolk tried in vain to flood the road." in told
+    assert "They cross.\n\nHouse Varn took Greyford from Reedfolk." in told
 
 
 def seize(game, place, die):
@@ -100,7 +104,7 @@ def seize(game, place, die):
         game.type("")
 
 
-def test_patterns_are_noticed_across_sessions(game):
+def test_patterns_are_noticed(game):
     def next_chapter(*lines, seizing=()):
         game.type("/session", *lines)
         for place, die in seizing:
@@ -108,12 +112,11 @@ def test_patterns_are_noticed_across_sessions(game):
         return chapter(game)
 
     game.type(*LAND)
-    assert "third" not in next_chapter(seizing=[("Greyford", "1")] * 2)
-    third = next_chapter(seizing=[("Greyford", "1")])
-    assert "For the third time, House Varn failed to take Greyford from Reedfolk." in third
-    assert "The Stand at Greyford" in third
-    taken = next_chapter(seizing=[("Greyford", "6")])
-    assert "At the fourth attempt, House Varn took Greyford from Reedfolk." in taken
+    held = next_chapter(seizing=[("Greyford", "1")] * 2)
+    assert "again" not in held and "The Stand at Greyford" in held
+    taken = next_chapter(seizing=[*[("Greyford", "1")] * 3, ("Greyford", "6")])
+    assert "Yet again, House Varn failed to take Greyford from Reedfolk." in taken
+    assert "At last House Varn took Greyford from Reedfolk." in taken
     assert "Having lost Greyford to House Varn, Reedfolk" in next_chapter("/take Reed; Varnhold")
     regained = next_chapter(seizing=[("Varnhold", "6")])
     assert "House Varn won Varnhold back from Reedfolk." in regained
@@ -164,7 +167,8 @@ def test_nothing_private_or_cut_is_in_it(game):
 def test_a_place_merged_into_a_later_one_is_that_one_throughout(game):
     game.type(*LAND, "/rival Varn; warlike", "/rival Abbey; cautious", "/turn", "/take Reed; Mill")
     game.type("/session", "/place Old Mill", "/merge Mill; Old Mill")
-    assert "Reedfolk had won Mill, and now held three places." in chapter(game, sessions="1")
+    told = chapter(game, sessions="1")
+    assert "Reedfolk took Mill from Lantern Abbey." in told and "now held three places." in told
 
 
 def test_a_reworded_aim_is_told_in_its_new_words(game):
@@ -206,10 +210,11 @@ def test_all_of_a_saga_is_a_book(game):
         ["Its own title", "Epilogue"],
     )
     assert [len(part("img")) for part in book("section")] == [0, 1, 1, 1]
+    assert all(each.find_next_sibling("figcaption").text for each in book("img"))
     assert all(each["name"] in words(book.find(id="cast")) for each in game.json["characters"])
     assert " ".join(game.json["saga"]["epilogue"].split()) in words(book("section")[-1])
     site = site_of(game, detail="chapter")
-    for link in site["chronicle"].select(".listing a"):
+    for link in site["chronicle"].select(".listing a[href]"):
         page, _, anchor = link["href"].partition(".html#")
         assert site[page].find(id=anchor)
 
@@ -234,7 +239,8 @@ def test_a_decision_that_the_player_narrated_has_its_situation_and_their_words_a
     game.type("", "So be it.")
     (decision,) = [each for each in game.json["decisions"] if each["narration"] == "So be it."]
     quoted = page_of(game, 1).select("blockquote")[-1]
-    assert decision["text"] in words(quoted) and quoted.find_next_sibling().text == "So be it."
+    assert decision["text"] in words(quoted)
+    assert quoted.find_next_sibling("p", class_=None).text == "So be it."
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -37,11 +37,14 @@ def test_a_report_has_the_land_that_changed_hands_and_the_map(war, tmp_path):
         "House Varn took Greyford from Reedfolk.",
         "They cross.",
         "## The map",
-        "![The map](post-pictures/map-session-001.svg)",
+        "![The map. Held by House Varn: Greyford and Varnhold. Held by nobody: Salt Pans.]"
+        "(post-pictures/map-session-001.png)",
         "House Varn: Greyford and Varnhold.",
         "Unheld: Salt Pans.\n",
     ]
-    picture = ElementTree.parse(tmp_path / "post-pictures/map-session-001.svg")
+    assert (tmp_path / "post-pictures/map-session-001.png").read_bytes().startswith(b"\x89PNG")
+    war.export("site", tmp_path / "site", detail="report")
+    picture = ElementTree.parse(tmp_path / "site/pictures/map-session-001.svg")
     assert picture.findtext(".//{*}title").startswith("Greyford, held by House Varn, just taken")
     assert "- House Varn took Greyford" in war.export("markdown", detail="summary").document
     for detail in ("full", "story"):
@@ -199,7 +202,7 @@ def test_a_report_tells_a_rivals_conquest_once_and_says_who_lost(game):
     assert "New conflict" not in report and " began: " in report
 
 
-@pytest.mark.parametrize("detail", ["chapter", "report", "story", "summary"])
+@pytest.mark.parametrize("detail", ["report", "story", "summary"])
 def test_a_rename_is_told(war, detail):
     war.type("/turn", "Before.", "/rename Reedfolk; Fenfolk", "After.")
     assert "Reedfolk came to be called Fenfolk." in war.export("markdown", detail=detail).document

@@ -91,7 +91,7 @@ def parsed(log):
         return (before if colon else re.sub(r"\s+[-+]?\d+(\.\d+)?( ?/ ?\d+)?$", "", value)).lower()
 
     things = {}
-    for kind, name, rest in re.findall(r"\[(N|L|Thread):([^\]|]+)([^\]]*)\]", log):
+    for kind, name, rest in re.findall(r"\[#?(N|L|Thread):([^\]|]+)([^\]]*)\]", log):
         is_known = (kind, name) in things and kind != "Thread"
         values = things[kind, name] = things[kind, name] if is_known else {}
         for value in rest.split("|")[1:]:
@@ -161,3 +161,23 @@ def test_a_saga_loses_no_line_and_its_tags_add_up_to_the_game(game):
     for each in (*played["places"], *played["characters"]):
         assert len([v for v in things[each["name"]] if "holder:" not in v]) >= len(each["facts"])
     assert played["ties"] and all(tie["text"] in log for tie in played["ties"])
+
+
+def test_a_mention_does_not_reopen_a_closed_thread(game):
+    game.type(*WAR, "/end fen; Peace.", "/rename Fen War; The Old War")
+    assert parsed(game.export("lonelog").document)["The Old War"] == ["Closed"]
+
+
+def test_a_fate_replaces_the_one_before(game):
+    game.type("/character Jonah;", "/fate Jonah; captive")
+    assert "[N:Jonah|captured]" in game.export("lonelog").document
+    game.type("/fate Jonah; dead")
+    assert parsed(game.export("lonelog").document) == {"Jonah": ["dead"]}
+
+
+def test_every_heading_has_the_word_session_and_then_a_number(game):
+    game.type(
+        "/title session #1", "Rain.", "/session SESSION-2: Ash", "Sun.", "/session Ash", "Fog."
+    )
+    log = game.export("lonelog", sessions="all").document
+    assert re.findall(r"(?m)^## (.*)", log) == ["Session 1", "Session 2: Ash", "Session 3: Ash"]

@@ -46,7 +46,7 @@ def test_the_footnotes_of_joined_sessions_stay_apart(game):
     game.type("One[^1] ==now==", "[^1]: First.", "/session", "Two[^1]", "[^1]: Second.")
     page = BeautifulSoup(game.export("html", sessions="all").document, "html.parser")
     notes = [page.find(id=link["href"][1:]).text.split()[0] for link in page.select("sup a")]
-    assert notes == ["First.", "Second."] and page.mark.text == "now"
+    assert notes == ["First.", "Second."] and page.strong.text == "now"
     assert "Two[^2-1]\n\n[^2-1]: Second." in game.export("hugo", sessions="all").document
 
 

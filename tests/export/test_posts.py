@@ -12,7 +12,7 @@ from regnal.export.run import export_to_folder, in_memory
 from regnal.export.to_html import to_html
 from regnal.export.to_markdown import MarkdownWriter
 from regnal.text.refusal import Refusal
-from tests.export.helpers import ACTION, everything_exported
+from tests.export.helpers import ACTION, everything_exported, site_of
 from tests.helpers import WAR, Game
 
 
@@ -58,8 +58,8 @@ def test_html_carries_its_meaning_in_tags(game):
     game.type(*ACTION, "/say <script>alert(1)</script> [x](javascript:alert(1))")
     game.type("/showdown Who?; A red, B red", "QH")
     page = BeautifulSoup(game.export("html").document, "html.parser")
-    sides = [[item.text for item in side("li")] for side in page.select(".side")]
-    assert sides == [["horses", "salt & iron"], ["mud"]]
+    sides = [each.text for each in page.select("blockquote .for, blockquote .against")]
+    assert sides == ["For: horses; salt & iron", "Against: mud"]
     assert [page.select_one(c).text for c in (".die-4", ".verdict", ".card.red")] == [
         "4",
         "✓ success",
@@ -242,7 +242,7 @@ def test_a_page_put_into_another_language_keeps_its_meaning(game):
         game.edit(old, new)
     summary = game.export("markdown", detail="summary").document
     assert summary.endswith("## Tauwetter\n\n- House Varn: Die Furt nehmen (**success**)\n")
-    page = BeautifulSoup(game.export("html").document, "html.parser")
+    page = site_of(game)["sessions/001"]
     assert [item.text for item in page.select(".for li, .die-4")] == ["Pferde", "Salz", "4"]
 
 

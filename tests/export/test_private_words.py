@@ -18,7 +18,12 @@ def exported(game, out, **order):
         result = game.export(format, out / format, sessions="all", base_url="https://a.b/", **order)
         warnings += result.warnings
     files = (path for path in out.rglob("*") if path.is_file())
-    return {path: path.read_text(encoding="utf-8") for path in files}, " ".join(warnings)
+    return {path: text_of(path) for path in files}, " ".join(warnings)
+
+
+def text_of(path):
+    """A map's PNG has no words to read, but its post describes it."""
+    return "" if path.suffix == ".png" else path.read_text(encoding="utf-8")
 
 
 def holding(word, files):

@@ -40,6 +40,7 @@ def test_awkward_texts(builder, tmp_path):
     game.now = datetime.now(timezone(timedelta(hours=14))) - timedelta(minutes=1)
     (game.folder.path / "map.png").write_bytes(b"picture")
     game.type(f"/session {TITLE}", *WAR, "/turn Thaw, 1204", "> one\n> two", "![](map.png)")
+    game.type('Seen from ![a "{{gate}}" >}} \\ arch|240](map.png) above.')
     stories = [text for text in AWKWARD if not text.startswith("&")]  # in story, that is Markdown
     for text in stories:
         game.type(f"story {text}", f"`code {text}`", f"```\nfence {text}\n```")
@@ -72,4 +73,6 @@ def test_awkward_texts(builder, tmp_path):
         (link["href"], link.text) for link in page("a", href=True) if "b.example" in link["href"]
     ] == [(url, url) for url in URLS]
     assert len(page("table")) == 1 and page.select("blockquote br") and page.select("blockquote li")
+    sized = page.find("img", width="240")
+    assert sized["src"] == page.img["src"] and "{{gate}}" in sized["alt"]
     assert (site / "built" / page.img["src"].lstrip("/")).read_bytes() == b"picture"

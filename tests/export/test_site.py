@@ -228,7 +228,9 @@ def test_a_long_history_keeps_what_mattered_and_quotes_only_the_player(game):
     game.type("/realm 3", "/meanwhile 1")
     game.type(f"/rename {game.json['factions'][0]['name']}; Ash", "/star", "/meanwhile 12")
     page = site_of(game)["factions/ash"]
-    assert len(page.select(".history li")) == LONGEST_HISTORY and not page.select(".more")
+    against = [each for each in page.select(".history li") if each.select(".dot")]
+    assert 0 < len(against) < LONGEST_HISTORY and not page.select(".more")
+    assert "left out" in words(page)
     assert "came to be called Ash" in words(page)
 
 

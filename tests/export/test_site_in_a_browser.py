@@ -122,12 +122,19 @@ def test_the_switch_stays_set_from_page_to_page(site, page):
     assert page.locator(".mechanics").count() and not page.locator(".mechanics:visible").count()
 
 
-@pytest.mark.parametrize(("format", "name"), [("html", ""), ("site", "sessions/001.html")])
-def test_hiding_the_mechanics_gives_the_report(game, page, tmp_path, format, name):
+def test_hiding_a_posts_mechanics_leaves_the_story(game, page, tmp_path):
+    game.type(*ACTION, "/scene Empty", "/scene Told", "/say Said.")
+    page.goto(game.export("html", tmp_path / "post.html").place.as_uri())
+    assert "Rolled" in page.inner_text("article")
+    page.click(".switch")
+    lines = list(filter(None, page.inner_text("article").splitlines()))
+    assert lines == ["Turn 1: Thaw", "Attackers", "They cross.", "Told", "Said."]
+
+
+def test_hiding_a_sites_mechanics_gives_the_report(game, page, tmp_path):
     def read(detail):
-        out = tmp_path / f"{detail}.html"
-        game.export(format, out, detail=detail)
-        page.goto((out / name).as_uri())
+        game.export("site", tmp_path / detail, detail=detail)
+        page.goto((tmp_path / detail / "sessions/001.html").as_uri())
         return page.inner_text("article")
 
     game.type(*ACTION, "Flood; 2", "", "", "2", "", "", "", "/scene Empty", "/scene Told", "Said.")

@@ -24,11 +24,11 @@ def blog(request, game, tmp_path):
 @pytest.mark.parametrize("undos", [1, 2])
 def test_an_unchanged_post_is_removed_with_its_map(game, blog, tmp_path, undos):
     assert set(blog(sessions="all", detail="report")[0]) == {1, 2}
-    assert list(tmp_path.rglob("map-session-002.svg"))
+    assert list(tmp_path.rglob("map-session-002.png"))
     game.type(*["/undo"] * undos)
     posts, warnings = blog()
     assert (set(posts), warnings) == ({1}, "")
-    assert not list(tmp_path.rglob("map-session-002.svg"))
+    assert not list(tmp_path.rglob("map-session-002.png"))
 
 
 @pytest.mark.parametrize("force", [False, True])
@@ -74,10 +74,10 @@ def test_a_post_whose_page_was_edited_is_named_until_it_is_exported_again(game, 
 def test_an_undone_chapters_map_is_removed(game, blog, tmp_path):
     game.type("/faction Varn; 1; Hold", "/place Mire; Varn; Tor")
     blog(detail="chapter")
-    assert list(tmp_path.rglob("map-chapter-002.svg"))
+    assert list(tmp_path.rglob("map-chapter-002.png"))
     game.type(*["/undo"] * 4)
     blog(detail="chapter")
-    assert not list(tmp_path.rglob("map-chapter-002.svg"))
+    assert not list(tmp_path.rglob("map-chapter-002.png"))
 
 
 @pytest.mark.parametrize("format", ["hugo", "jekyll", "markdown", "lonelog", "site"])

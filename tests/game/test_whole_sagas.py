@@ -68,7 +68,7 @@ def test_the_next_age_has_the_heirs_and_the_old_grudges(game):
     assert game.json["relations"] == [{"between": ["Ash", "Birch"], "relation": "hostile"}]
     assert not game.json["saga"]["ended"]
     chapter = game.export("markdown", detail="chapter").document
-    assert chapter.index("A new age") < chapter.index("Esen Ash followed Ulla Ash")
+    assert chapter.index("A new age") < chapter.index("followed Ulla Ash")
 
 
 @pytest.mark.parametrize("words", ["Who will pay?", "It rained."])

@@ -187,3 +187,21 @@ def test_a_post_is_downloaded_whatever_is_in_the_exports_folder(sit, game, openi
     assert [path.read_text() for path in game.folder.exports.iterdir()] == [
         "The player's own changes."
     ]
+
+
+@pytest.mark.parametrize("is_slow", [False, True])
+def test_a_post_is_copied_for_a_blog_with_its_map_as_a_file(sit, is_slow):
+    tab = sit(*WAR, "/place Mill; Varn", "A rider comes. %% He lies. %%")
+    tab.tap("More", "Download a post")
+    if is_slow:  # a browser refuses to copy long after a tap
+        tab.run("() => { document.execCommand = () => !(delete document.execCommand) }")
+    tab.tap("Copy for my blog", *["Copy now"] * is_slow)
+    tab.until(lambda: "Copied" in tab.text(".download"))
+    with tab.page.expect_download() as started:
+        tab.tap("map-chapter-001.png")
+    assert started.value.path().read_bytes().startswith(b"\x89PNG")
+    tab.run("""() => document.addEventListener("paste", (event) => {
+      window.pasted = event.clipboardData.getData("text/html") })""")
+    tab.page.get_by_label("Sessions").press("ControlOrMeta+v")
+    pasted = tab.run("() => window.pasted")
+    assert "<p>A rider comes.</p>" in pasted and "He lies" not in pasted and "data:" not in pasted

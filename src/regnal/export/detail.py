@@ -1,10 +1,10 @@
 """Chooses a post's blocks for each level of detail, and writes its "Previously" list."""
 
 import re
-from collections.abc import Iterable
+from itertools import compress
 from typing import TypeVar
 
-from regnal.export.published.blocks import Block, map_picture, parse, plain_block
+from regnal.export.published.blocks import Block, bullets, map_picture, parse, plain_block
 from regnal.export.record.incidents import Incident
 from regnal.export.record.record import MapView
 from regnal.journal.markdown import at_line_start, escaped
@@ -17,18 +17,22 @@ _TOUCHES_PLAYER = 15  # added to a weight
 
 
 def at_detail(blocks: list[Block], detail: str) -> list[Block]:
-    """Returns the blocks at that detail. One that is left out keeps its anchor, for links."""
+    """Returns the blocks at that detail. One that another tells in its place keeps its anchor."""
     if detail == "summary":
-        anchors = [Block([], block.anchor) for block in blocks if block.anchor]
+        anchors = [Block([], block.anchor) for block in blocks if block.starts_turn]
         return anchors + parse("\n".join(_summary(blocks)))
     if detail == "full":
         return [block for block in blocks if not block.report_only]
+    kept = {id(block) for block in compress(blocks, told_in(blocks, detail))}
     result = []
-    for block, kept in zip(blocks, told_in(blocks, detail), strict=True):
-        is_replaced = block.report and detail == "report"
-        tokens = plain_block(block.report).tokens if is_replaced else block.tokens
-        starts_turn = block.starts_turn and kept
-        result.append(Block(tokens if kept else [], block.anchor, starts_turn))
+    for block in blocks:
+        if id(block) not in kept:
+            is_told = block.starts_turn or id(block.told_by) in kept
+            result.append(Block([], block.anchor if is_told else ""))
+        elif block.report and detail == "report":
+            result.append(Block(plain_block(block.report).tokens, block.anchor))
+        else:
+            result.append(block)
     return result
 
 
@@ -56,8 +60,8 @@ def told_in(blocks: list[Block], detail: str) -> list[bool]:
 
 
 def with_map_of(view: MapView, blocks: list[Block], session: int) -> list[Block]:
-    """Adds the map for a report, in words too since some hosts take no SVG."""
-    picture = map_picture(view.hexmap, f"map-session-{session:03}", "The map")
+    """Adds the map for a report, and who holds each place."""
+    picture = map_picture(view.hexmap, f"map-session-{session:03}", "")
     holdings = (
         f"{holder.name if holder else 'Unheld'}: {listed(place.name for place in places)}."
         for holder, places in view.holdings
@@ -76,7 +80,7 @@ def highlights(incidents: list[Incident], blocks: list[Block]) -> list[str]:
         each
         for each in incidents
         if each.weight >= NOTABLE or (each.attempt and each.touches_player)
-        if not (each.attempt and each in fruitful)
+        if not (each.attempt and each in fruitful) and each.kind != "renamed"
     ]
     weights = [it.weight + (_TOUCHES_PLAYER if it.touches_player else 0) for it in worth_telling]
     lines = [each.sentence for each in weightiest(worth_telling, weights, PREVIOUSLY_LINES)]
@@ -89,9 +93,8 @@ def weightiest(items: list[T], weights: list[int], count: int) -> list[T]:
     return [items[place] for place in sorted(kept)]
 
 
-def previously(lines: Iterable[str]) -> list[Block]:
-    bullets = [f"- {at_line_start(escaped(line))}" for line in lines]
-    return parse("\n".join(["**Previously:**", "", *bullets])) if bullets else []
+def previously(lines: list[str]) -> list[Block]:
+    return [*parse("**Previously:**"), *bullets(lines)] if lines else []
 
 
 def opening_words(blocks: list[Block], length: int) -> str:

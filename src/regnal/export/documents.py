@@ -3,13 +3,15 @@
 from markupsafe import Markup
 from msgspec import Struct
 
-from regnal.export.job import Job, Post, is_untitled, templates
+from regnal.export.formats import CHAPTERS
+from regnal.export.job import Job, is_untitled, templates
 from regnal.export.published.blocks import demoted, map_picture
 from regnal.export.record import labels
 from regnal.export.record.incidents import EPILOGUE
 from regnal.export.record.subjects import Subject, Subjects
 from regnal.export.to_html import to_html
 from regnal.export.to_markdown import MarkdownWriter
+from regnal.state.model import HEIR, LEADER
 from regnal.text.words import shorten
 
 
@@ -20,16 +22,17 @@ def markdown(job: Job) -> str:
 
 
 def html(job: Job) -> str:
-    posts, switch = list(job.posts()), job.has_switch
-    if job.order.detail == "chapter" and (len(posts) > 1 or job.order.sessions == "all"):
-        return _book(job, posts)
+    if job.order.detail in CHAPTERS and (len(job.sessions) > 1 or job.order.sessions == "all"):
+        return _book(job)
+    posts, switch = list(job.posts()), "story" if job.order.detail == "full" else ""
+    body = to_html(job.joined(posts), switch=switch, pasted=True)
     page = templates().get_template("post.html")
     heads = {"campaign": job.campaign, "title": job.title(posts), "posts": posts}
-    return page.render(heads, body=to_html(job.joined(posts), switch=switch), switch=switch)
+    return page.render(heads, body=body, switch=switch)
 
 
 def blogger(job: Job) -> str:
-    return to_html(job.joined(list(job.posts())), inline_styles=True)
+    return to_html(job.joined(list(job.posts())), inline_styles=True, pasted=True)
 
 
 class BookPart(Struct):
@@ -38,21 +41,31 @@ class BookPart(Struct):
     body: Markup
 
 
-def _book(job: Job, posts: list[Post]) -> str:
-    parts = []
-    for number, post in enumerate(posts, 1):
-        blocks = (post.previously if number == 1 else []) + job.body(post)
+def _book(job: Job) -> str:
+    job.pictures.map_suffix = ".svg"  # which prints sharply, and is a fraction of the size
+    parts: list[BookPart] = []
+    days, last_map = [], None
+    for post in job.posts():
+        days += [post.played] if post.dated else []
+        for picture in [each for each in post.blocks if each.caption]:
+            hexmap = (picture.inlines[0].children or [])[0].meta["hexmap"]
+            if hexmap == last_map:
+                post.blocks.remove(picture)
+            last_map = hexmap
+        blocks = ([] if parts else post.previously) + job.body(post)
         end = next((at for at, it in enumerate(blocks) if it.anchor.startswith(EPILOGUE)), None)
-        title = f"Chapter {number}" if is_untitled(post.title) else post.title
-        parts.append(BookPart(number, title, to_html(demoted(blocks[:end]))))
+        title = f"Chapter {post.number}" if is_untitled(post.title) else post.title
+        parts.append(BookPart(post.number, title, to_html(demoted(blocks[:end]))))
         if end is not None:
             parts.append(BookPart(0, blocks[end].lines[0], to_html(demoted(blocks[end + 1 :]))))
     views = job.record.land.views
     if views and not parts[-1].number:
-        last_map = map_picture(views[-1].hexmap, "map-at-the-end", "The map at the end")
-        parts[-1].body += to_html(job.pictures.relink([last_map]))
+        picture = map_picture(views[-1].hexmap, "map-at-the-end", "The map at the end")
+        parts[-1].body += to_html(job.pictures.relink([picture]))
     page = templates().get_template("book.html")
-    heads = {"campaign": job.campaign, "posts": posts, "cast": _cast(job.record.subjects)}
+    subjects = job.record.subjects
+    heads = {"campaign": job.campaign, "days": days, "cast": _cast(subjects)}
+    heads["heroes"] = subjects.heroes()
     return page.render(heads, parts=parts, chapters=[each for each in parts if each.number])
 
 
@@ -61,13 +74,17 @@ def _cast(subjects: Subjects) -> list[tuple[str, list[tuple[str, str]]]]:
     sides: dict[Subject | None, list[tuple[str, str]]] = {}
     for faction in subjects.of_kind("faction"):
         sides[faction] = []
+    offices: set[tuple[Subject | None, str]] = set()
     for person in subjects.of_kind("character"):
         ties, get = person.first_ties or [], subjects.get
+        side = next((get(tie.other) for tie in ties if tie.label == labels.FACTION), None)
+        # Whoever came later to a leader's or an heir's office is listed without it.
+        ties = [it for it in ties if it.label != labels.OFFICE or (side, it.text) not in offices]
+        offices |= {(side, it.text) for it in ties if it.text in (LEADER, HEIR)}
         words = [tie.text for tie in ties if tie.label in (labels.OFFICE, labels.NOTE) and tie.text]
         bonds = ((tie.text, get(tie.other)) for tie in ties if tie.label == labels.BOND)
         words += [f"{what} of {other.name}" for what, other in bonds if other]
         trait = [each.text for each in person.facts[:1] if not each.turn]
         about = "; ".join(filter(None, (", ".join(words), *trait)))
-        side = next((get(tie.other) for tie in ties if tie.label == labels.FACTION), None)
         sides.setdefault(side, []).append((person.name, shorten(about, 200)))
     return [(side.name if side else "Others", people) for side, people in sides.items()]

@@ -17,13 +17,13 @@ class Format(Struct, frozen=True):
     suffix: str = ".md"
     folder: str = ""  # writes it as many files, which is the usual way if it has both
     sessions: str = "last"  # the default
-    web: bool = False  # whole web pages, which can hide the mechanics and load no remote picture
+    web: bool = False  # whole web pages, which load no remote picture
 
 
 FORMATS = {
-    "markdown": Format("for WordPress, Reddit or Bear Blog", "documents:markdown"),
-    "html": Format("one page, to read, print or paste", "documents:html", ".html", web=True),
-    "blogger": Format("a fragment for Blogger's HTML view", "documents:blogger", "-blogger.html"),
+    "markdown": Format("for Reddit or Bear Blog", "documents:markdown"),
+    "html": Format("one page, to read or print", "documents:html", ".html", web=True),
+    "blogger": Format("for WordPress, Ghost or Blogger", "documents:blogger", "-blogger.html"),
     "hugo": Format("posts for a Hugo site", "blogs:document", folder="blogs:files"),
     "jekyll": Format("posts for a Jekyll site", "blogs:document", folder="blogs:files"),
     "lonelog": Format("a log in the notation of solo players", "lonelog:document", "-lonelog.md"),
@@ -33,7 +33,8 @@ FORMATS = {
     ),
     "json": Format("for other tools", "to_json:document", ".json", sessions=""),
 }
-DETAILS = ("chapter", "full", "report", "story", "summary")
+CHAPTERS = ("chapter", "play")  # the details that have an opening and a closing
+DETAILS = (*CHAPTERS, "full", "report", "story", "summary")
 _FLAGS = ("previously", "force", "private")
 
 Progress = Callable[[Sequence[int]], Iterable[int]]  # may show a progress bar

@@ -15,10 +15,11 @@ from msgspec import Struct
 from regnal.campaign.history import History
 from regnal.campaign.public_page import PublicPage
 from regnal.events import Merged, Moment
-from regnal.export.chapter.chapter import Chapter
-from regnal.export.chapter.context import ChapterWords, Follower, Precedents
+from regnal.export.chapter.chapter import chapter
+from regnal.export.chapter.context import ChapterWords
+from regnal.export.chapter.follower import Follower, Precedents
 from regnal.export.detail import at_detail, highlights, previously, with_map_of
-from regnal.export.formats import FORMATS, Order, Progress
+from regnal.export.formats import CHAPTERS, FORMATS, Order, Progress
 from regnal.export.pictures import Pictures
 from regnal.export.published.align import PageEvent
 from regnal.export.published.blocks import Block, demoted, plain_block
@@ -107,7 +108,6 @@ def templates() -> Environment:
         auto_reload=False,
     )
     environment.filters.update(counted=counted, shorten=shorten, listed=listed)
-    environment.filters["address"] = lambda line: f"{session_page(line.session)}#{line.anchor}"
     environment.filters["xy"] = lambda point: f"{point.real:.1f},{point.imag:.1f}"
     environment.filters["day"] = lambda moment: f"{moment.day} {moment:%B %Y}"
     return environment
@@ -123,7 +123,8 @@ class Job:
         self.format = FORMATS[order.format]
         self.view = PublishedView(history)
         self.sessions = self._chosen(order.sessions or self.format.sessions)
-        self.has_switch = self.format.web and order.detail == "full"  # to hide the mechanics
+        # A site shows the report when its reader hides the mechanics, so its pages hold both.
+        self.has_switch = order.format == "site" and order.detail == "full"
         self.pictures = Pictures(history.folder, self.warnings, None, remote=not self.format.web)
         self._progress = progress
 
@@ -154,28 +155,31 @@ class Job:
     def posts(self, listener: Listener | None = None, *, with_past: bool = False) -> Iterator[Post]:
         """Yields the posts one at a time, since a long campaign's pages are large once parsed.
 
-        `with_past` also reads the pages before the chosen ones. `self.record` is complete only
-        with that, and only once every post has been yielded.
+        `with_past` also reads every page before the chosen ones. `self.record` has the whole
+        history only with that, and only once every post has been yielded.
         """
-        order, precedents, roster = self.order, Precedents(), self.history.state.roster
+        order, roster = self.order, self.history.state.roster
         names = {each.name for each in roster.entries.values() if " " not in each.name}
         with_map = bool(self.history.state.board.in_play) and (
             order.detail == "report" or self.has_switch
         )
-        with_past = with_past or with_map or order.detail == "chapter"
+        is_chapter = order.detail in CHAPTERS
         first = 1 if with_past else max(1, self.sessions[0] - order.previously)
+        first = self.view.first_to_read(first) if with_map or is_chapter else first
         moments: dict[int, list[Moment]] = defaultdict(list)
         timeline = self.view.timeline(Merged, since=first)  # a cut /merge must not show
         self.record = Record(timeline.state, self.sessions[0])
         for moment in timeline.moments:
             moments[moment.session].append(moment)
         state = self.history.state_before(first)
+        self.record.begin_at(state)
+        precedents = Precedents.of(state)
         lately: list[str] = []  # the highlights of the last page with anything on it
         has_post = False
         for number in self._progress(range(first, self.sessions.stop)):
             shown = self._page(number)
             blocks, page_events, requoted = self.view.read(number, moments.pop(number, []))
-            follower = Follower(self.record, precedents) if order.detail == "chapter" else None
+            follower = Follower(self.record, precedents) if is_chapter else None
             page = PageReader(blocks, state, names, self.view.text)
             self._replay(page, page_events, state, follower, listener)
             if shown is None or (shown.is_empty and (has_post or number != self.sessions[-1])):
@@ -194,10 +198,10 @@ class Job:
             post.previously = previously(before)
             if follower:
                 follower.finish(state)
-                chapter = Chapter(self.chapter_words, page, follower)
-                post.blocks = chapter.blocks(number)
+                told = chapter(self.chapter_words, page, follower)
+                post.blocks = told.blocks(number, with_rolls=order.detail == "play")
                 if is_untitled(post.title):
-                    post.title = chapter.title(number) or post.title
+                    post.title = told.title(number) or post.title
             else:
                 post.blocks = page.arranged(order.detail)
                 if with_map and (view := self.record.land.after_session(number, state)):
@@ -227,8 +231,8 @@ class Job:
             self.record.apply(page_event, voice, state)
             incident = page.read(page_event, cause, state)
             self.record.read(page_event, voice, incident, state)
-            if follower and incident:
-                follower.note(incident)
+            if follower:
+                follower.note(page_event, incident, state)
             if listener:
                 listener(page_event, voice, state)
         self.record.end_page()
@@ -278,7 +282,3 @@ def _with_causes(page_events: list[PageEvent]) -> Iterator[tuple[PageEvent, Page
         yield cause, cause
         for effect in islice(rest, len(cause.moment.event.effects)):
             yield effect, cause
-
-
-def session_page(number: int) -> str:
-    return f"sessions/{number:03}.html"

@@ -42,6 +42,7 @@ _TYPES = {
 # These would end a tag, or a name in it, and `>` would replace one value with another.
 _IN_TAG = str.maketrans("[]|>→", "()/››")
 _SIGNS = {"+": "＋", "-": "−"}  # at the start of a value, they add or remove it
+_FATES = {"captive": "captured"}  # where Lonelog has another word
 _UNNAMED = re.compile(r"\[(#?)\0(\d+)\0([^\]]*)\]")
 
 
@@ -51,9 +52,10 @@ def document(job: Job) -> str:
     for post in job.posts(notation.read, with_past=True):
         days.append(post.played.date())
         date = f"\n*Date: {days[-1]}*" if post.dated else ""
-        parts.append(f"## {writer.text(post.label)}{date}")
+        heading = re.sub(r"(?i)^session\W*", "Session ", post.label)  # as its parser needs
+        parts.append(f"## {writer.text(heading)}{date}")
         blocks = [b for b in post.previously + job.body(post) if b.tokens]
-        for is_notation, run in groupby(blocks, lambda block: block.is_mechanics):
+        for is_notation, run in groupby(blocks, lambda it: it.is_mechanics or bool(it.notation)):
             if is_notation:
                 lines = (each.notation or _remark(each) for each in run)
                 parts.append(fenced("\n".join(lines), "lonelog"))
@@ -79,6 +81,7 @@ class Notation:
         self._goals: dict[int, str] = {}  # as played
         self._played_names: dict[int, str] = {}
         self._notes: dict[int, str] = {}  # of characters, as values
+        self._fates: dict[int, str] = {}
         self._retired: set[int] = set()
 
     def read(self, page_event: PageEvent, told: PageEvent, state: State) -> None:
@@ -169,6 +172,10 @@ class Notation:
             case events.FactStruck() if event.fact in self._facts:
                 about, value = self._facts[event.fact]
                 return tag(about, f"-{value}")
+            case events.FateSet():
+                old, new = self._fates.get(event.character), _FATES.get(event.fate, event.fate)
+                self._fates[event.character] = new
+                return tag(event.character, f"-{old}" if old and old != new else "", new)
             case events.HeroChosen() if event.on and self._name(event.character, told, state):
                 self.tags.heroes.add(event.character)
                 return tag(event.character)
@@ -297,8 +304,9 @@ class Tags:
         return self._made(id, "", f" {filled}/{size}")
 
     def reference(self, id: int) -> str:
-        is_counted = self.roster.kind_of(id) in (CLOCK, PROJECT)  # those have no such form
-        return "" if is_counted else self._made(id, "#", "")
+        """Returns a mention. A clock has no such form, and one of a thread would reopen it."""
+        kind = self.roster.kind_of(id)
+        return self._made(id, "#", "") if kind in (FACTION, CHARACTER, PLACE) else ""
 
     def _made(self, id: int, mark: str, rest: str) -> str:
         is_known = id in self.names and self.roster.kind_of(id) in _TYPES

@@ -1,7 +1,7 @@
-"""Draws the map as one SVG, for the site, posts and the browser.
+"""Draws the map as one SVG for the site and the browser, and from that as a PNG for posts.
 
-It works without its style sheet, which only adds the dark colours. It has no ids, so that a page
-can hold several.
+The SVG works without its style sheet, which only adds the dark colours. It has no ids, so that a
+page can hold several.
 """
 
 import cmath
@@ -9,6 +9,7 @@ import colorsys
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable
+from importlib.resources import files
 from itertools import accumulate, pairwise, takewhile
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -139,6 +140,16 @@ def map_svg(
     put(sea, height=height)
     put(svg, viewBox=f"{xy(corner)} {width:.0f} {height:.0f}")
     return tostring(put(svg, width=width / zoom, height=math.ceil(height / zoom)), "unicode")
+
+
+def map_png(hexmap: HexMap) -> bytes:
+    """Returns the map in its light colours, at twice its size so that it is sharp on a phone."""
+    from resvg_py import svg_to_bytes
+
+    fonts = files("font_source_sans_pro") / "files"
+    paths = [str(fonts / f"SourceSansPro-{weight}.ttf") for weight in ("Regular", "Bold")]
+    style = "text { font-family: 'Source Sans Pro' }"
+    return svg_to_bytes(map_svg(hexmap), zoom=2, font_files=paths, style_sheet=style)
 
 
 def _centre(at: Hex) -> complex:

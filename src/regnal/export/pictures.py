@@ -12,9 +12,9 @@ from zlib import crc32
 
 from markdown_it.token import Token
 
-from regnal.export.map_svg import map_svg
+from regnal.export.map_svg import map_png, map_svg
 from regnal.export.published.blocks import Block, text_token, words_of
-from regnal.storage.folder import Folder, slug
+from regnal.storage.folder import Folder, folded, slug
 from regnal.text.obsidian import PICTURE_SUFFIXES, caption_and_width
 
 _REMOTE = re.compile(r"(https?:|mailto:|//)", re.IGNORECASE)
@@ -36,6 +36,7 @@ class Pictures:
         self._exports = folder.exports.resolve()
         self._warnings = warnings
         self.address = address
+        self.map_suffix = ".png"  # few blogs take an SVG
         self._may_load_remote = remote
 
     def files_in(self, folder: str) -> dict[str, bytes]:
@@ -62,13 +63,14 @@ class Pictures:
 
     def _picture(self, image: Token, *, in_link: bool) -> list[Token]:
         source = str(image.attrs["src"])
+        if hexmap := image.meta.get("hexmap"):
+            data = map_png(hexmap) if self.map_suffix == ".png" else map_svg(hexmap).encode()
+            image.attrs["src"] = self._carry(Path(source + self.map_suffix), data)
+            return [image]
         image.content, width = caption_and_width(words_of(image.children or []))
         if width:
             image.attrs["width"] = width
         image.children = [text_token(image.content)]
-        if "hexmap" in image.meta:
-            image.attrs["src"] = self._carry(Path(source), map_svg(image.meta["hexmap"]).encode())
-            return [image]
         if source.startswith("data:") or (_REMOTE.match(source) and self._may_load_remote):
             return [image]
         if _REMOTE.match(source):
@@ -86,7 +88,7 @@ class Pictures:
 
     def _find(self, source: str) -> Path | None:
         # Obsidian links to a picture by its name alone, wherever it lies.
-        for path in (self._root / source, self._by_name.get(source.lower())):
+        for path in (self._root / source, self._by_name.get(folded(source.removeprefix("./")))):
             with suppress(OSError, ValueError, RuntimeError):
                 real = path.resolve() if path else self._root
                 inside = real.is_relative_to(self._root) and real.is_file()
@@ -96,8 +98,11 @@ class Pictures:
 
     @cached_property
     def _by_name(self) -> dict[str, Path]:
-        paths = sorted(self._root.rglob("*"), reverse=True)
-        return {path.name.lower(): path for path in paths if self._exports not in path.parents}
+        """Each file by its name, and by its path within the campaign."""
+        every = sorted(self._root.rglob("*"), reverse=True)
+        paths = [path for path in every if self._exports not in path.parents]
+        by_path = {folded(path.relative_to(self._root).as_posix()): path for path in paths}
+        return {folded(path.name): path for path in paths} | by_path
 
     def _carry(self, path: Path, data: bytes) -> str:
         if self.address is None:

@@ -54,7 +54,7 @@ def in_memory(history: History, order: Order) -> tuple[Files, list[str]]:
 
 
 def _document(job: Job, pictures_folder: str) -> str:
-    if job.format.suffix.endswith(".md"):  # HTML embeds its pictures
+    if not job.format.web:  # a whole page embeds its pictures
         job.pictures.address = lambda name: quote(f"{pictures_folder}/{name}")
     write: Callable[[Job], str] = resolve_name(f"{__package__}.{job.format.document}")
     return write(job)
@@ -69,7 +69,9 @@ def _output(job: Job, out: Path) -> tuple[Path, Output]:
     folder = f"{out.stem}-pictures"
     files = {out.name: _document(job, folder).encode()}
     files |= job.pictures.files_in(folder)
-    return out.parent, Output(files, first=out.name, swept=[f"{glob.escape(folder)}/*"])
+    is_shared = any(each.stem == out.stem and each != out for each in out.parent.glob("*.*"))
+    swept = [] if is_shared else [f"{glob.escape(folder)}/*"]
+    return out.parent, Output(files, first=out.name, swept=swept)
 
 
 def _write(job: Job, out: Path) -> Exported:

@@ -17,11 +17,12 @@ from msgspec.structs import replace
 from regnal.export import charts
 from regnal.export.detail import at_detail, opening_words, weightiest
 from regnal.export.files import Files, Output
-from regnal.export.job import Job, Post, session_page, templates
+from regnal.export.job import Job, Post, templates
 from regnal.export.map_svg import least_room, map_svg
 from regnal.export.record.record import KINDS, MapView, Record
-from regnal.export.record.subjects import Subject
+from regnal.export.record.subjects import HistoryLine, Subject, short_names
 from regnal.export.to_html import to_html
+from regnal.state.roster import CHARACTER
 from regnal.storage.disk import replace_whole
 from regnal.storage.folder import slug
 from regnal.text.hexmap import HUES
@@ -33,7 +34,8 @@ _UNLINKED = re.compile(r"<(a|h\d|code)\b.*?</\1>", re.DOTALL)
 TURNS_A_PAGE = 50
 CHRONICLE, MAP, WAR_MAP = "chronicle", "map", "war-map"
 FEED_ENTRIES = 20
-LONGEST_HISTORY = 24  # lines on a subject's page; the chronicle has them all
+LONGEST_HISTORY = 24  # lines on a subject's page, besides its own deeds and its turning points
+_TURNING_POINT = 50  # the weight of a conquest
 _TOLD_BY_PLAYER = 45  # added to a history line's weight
 # The files that an export may delete. A post exported into the same folder must stay.
 _OWN = [
@@ -42,6 +44,10 @@ _OWN = [
     *("chronicle/*", "war-map/*"),
     *("feed.xml", "war-map.svg", "chronicle.svg", "map.svg", "map.html"),
 ]
+
+
+def session_page(number: int) -> str:
+    return f"sessions/{number:03}.html"
 
 
 def map_page(view: MapView) -> str:
@@ -66,7 +72,7 @@ class Links:
             for form in (name, mid_sentence(name))
             if len(name) > 1
         }
-        short = _short_names(self.pages)
+        short = short_names(self.pages)
         self._short = {word: subject for word, subject in short.items() if word not in named}
         self._by_last_word: dict[str, dict[str, Subject]] = defaultdict(dict)
         for name, subject in named.items():
@@ -87,25 +93,6 @@ class Links:
         for word in self._by_last_word.keys() & held:
             subjects |= self._by_last_word[word]
         return _linked(html, {name: root + self.to(it) for name, it in subjects.items()}, short)
-
-
-def _short_names(subjects: Iterable[Subject]) -> dict[str, Subject]:
-    """Returns the words that mean one faction, or else one person: `Varn`, `Korr`."""
-    people: dict[str, list[Subject]] = defaultdict(list)
-    factions: dict[str, list[Subject]] = defaultdict(list)
-    for subject in subjects:
-        words = subject.name.split()
-        if len(words) > 1 and subject.kind == "faction":
-            factions[words[-1]].append(subject)
-        elif len(words) > 1 and subject.kind == "character":
-            for word in {words[0], words[-1]} - {"The"}:
-                people[word].append(subject)
-    meanings = (people | factions).items()
-    return {
-        word: meant[0]
-        for word, meant in meanings
-        if len(meant) == 1 and len(word) > 2 and word.isalpha() and word[0].isupper()
-    }
 
 
 def _linked(html: str, addresses: dict[str, str], short: set[str]) -> Markup:
@@ -193,10 +180,12 @@ class SessionPage(Struct):
     excerpt: str
     body: str  # HTML, with no name linked yet
     for_feed: str
+    anchors: set[str]  # of the events that it tells
 
 
 def files(job: Job, _root: Path) -> Output:
     job.pictures.address = lambda name: f"../pictures/{quote(name)}"
+    job.pictures.map_suffix = ".svg"
     sessions: list[SessionPage] = []
     turn_links: dict[str, str] = {}  # the address of each turn in the story, by its anchor
     for post in job.posts(with_past=True):
@@ -229,9 +218,9 @@ def _session_page(job: Job, post: Post) -> SessionPage:
     excerpt = opening_words(post.blocks, 220)
     blocks = post.previously + job.body(post)
     for_feed = str(to_html(at_detail(blocks, "full"))) if job.order.base_url else ""
-    body = str(to_html(blocks, anchors=True, switch=job.has_switch, fold=True))
+    body = str(to_html(blocks, anchors=True, switch="report" * job.has_switch, fold=True))
     bare, page = replace(post, blocks=[], previously=[]), session_page(post.number)
-    return SessionPage(bare, page, excerpt, body, for_feed)
+    return SessionPage(bare, page, excerpt, body, for_feed, {each.anchor for each in blocks})
 
 
 class Site:
@@ -239,7 +228,9 @@ class Site:
         self.files: Files = {}
         self.base_url = job.order.base_url and job.order.base_url.rstrip("/") + "/"
         self._record, self._sessions = job.record, sessions
+        self._anchors = {each.post.number: each.anchors for each in sessions}
         by_kind = {kind: job.record.subjects.of_kind(kind) for kind in KINDS}
+        by_kind[CHARACTER].sort(key=lambda each: not each.hero)
         self._subjects = {kind: subjects for kind, subjects in by_kind.items() if subjects}
         self._links = Links(subject for each in self._subjects.values() for subject in each)
         self._turns = Turns(job.record, turn_links)
@@ -253,6 +244,7 @@ class Site:
             "has_turns": bool(self._turns.spans),
             "hues": HUES,
             "link": self._links.to,
+            "address": self._address,
             "drawn": self._drawn,
             "least_room": least_room,
             "bands": charts.bands,
@@ -262,6 +254,11 @@ class Site:
     def render(self, path: str, template: str = "", **values: object) -> None:
         page, root = templates().get_template(template or path), "../" * path.count("/")
         self.files[path] = page.render(self._shared, root=root, **values).encode()
+
+    def _address(self, line: HistoryLine) -> str:
+        """Returns where the story tells it, or "" if this level of detail leaves it out."""
+        is_told = line.anchor in self._anchors.get(line.session, ())
+        return f"{session_page(line.session)}#{line.anchor}" if is_told else ""
 
     def _drawn(self, view: MapView, root: str, room: int) -> Markup:
         svg = map_svg(view.hexmap, lambda name: root + self._links.to(view.places[name]), room)
@@ -287,14 +284,16 @@ class Site:
             own = [line for line in history if line.actor]
             if subject.kind == "faction":
                 own = [line for line in own if line.actor is subject]
-            weights = [line.weight + (_TOLD_BY_PLAYER if line.story else 0) for line in history]
+            rest = [it for it in history if it.actor is not subject and it.weight < _TURNING_POINT]
+            weights = [line.weight + (_TOLD_BY_PLAYER if line.story else 0) for line in rest]
+            left_out = {*map(id, rest)} - {*map(id, weightiest(rest, weights, LONGEST_HISTORY))}
             self.render(
                 page,
                 "subject.html",
                 subject=subject,
                 score=(sum(bool(each.success) for each in own), len(own)),
-                history=self._record.by_turn(weightiest(history, weights, LONGEST_HISTORY)),
-                left_out=max(0, len(history) - LONGEST_HISTORY),
+                history=self._record.by_turn(it for it in history if id(it) not in left_out),
+                left_out=left_out,
             )
 
     def write_maps(self) -> None:
@@ -342,6 +341,7 @@ class Site:
         self.render(
             "index.html",
             sessions=self._sessions,
+            heroes=self._record.subjects.heroes(),
             factions=self._subjects.get("faction", []),
             turn_count=len(war.turns),
             views=self._record.land.views[-1:],

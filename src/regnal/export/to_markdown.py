@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from markdown_it.tree import SyntaxTreeNode
 
-from regnal.export.published.blocks import Block, note_id
+from regnal.export.published.blocks import Block, note_id, quiet
 from regnal.journal.markdown import at_line_start, escaped, escaped_for_obsidian
 
 _WRAPPERS = {"em": "*", "strong": "**", "s": "~~", "mark": "**"}
@@ -21,14 +21,16 @@ _BARE_URL = re.compile(
 
 
 class MarkdownWriter:
-    """Writes Markdown. `reader` is `jekyll` or `obsidian`, for the escapes that those need."""
+    """Writes Markdown. `reader` is `hugo`, `jekyll` or `obsidian`, for what only those need."""
 
     def __init__(self, *, for_site_builder: bool, reader: str = "") -> None:
         self._guarded = for_site_builder
         self._reader = reader
 
     def write(self, blocks: Iterable[Block]) -> str:
-        tokens = [token for block in blocks for token in block.tokens]
+        tokens = []
+        for block in blocks:
+            tokens += block.tokens + (quiet(block.caption).tokens if block.caption else [])
         return self._blocks(SyntaxTreeNode(tokens).children)
 
     def text(self, words: str) -> str:
@@ -131,9 +133,18 @@ class MarkdownWriter:
             case "footnote_ref":
                 return self._footnote_mark(node)
             case "image":
-                return f"![{self.text(node.content)}]({_address(node.attrs['src'])})"
+                return self._image(node)
         wrapper = _WRAPPERS.get(node.type, "")
         return f"{wrapper}{self._inlines(node)}{wrapper}"
+
+    def _image(self, node: SyntaxTreeNode) -> str:
+        """Returns a picture, with its width where the reader has a way to give one."""
+        source, width = _address(node.attrs["src"]), node.attrs.get("width")
+        if width and self._reader == "hugo":
+            words = node.content.replace('"', "”").replace("\\", "")  # either would end the value
+            return f'{{{{< figure src="{source}" alt="{words}" width="{width}" >}}}}'
+        size = f'{{: width="{width}"}}' if width and self._reader == "jekyll" else ""
+        return f"![{self.text(node.content)}]({source}){size}"
 
 
 def fenced(code: str, language: str = "") -> str:

@@ -1,7 +1,6 @@
 """Writes linked notes into an Obsidian vault, and keeps what the player has added to them."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -23,7 +22,7 @@ from regnal.journal.markdown import escaped_for_obsidian as escaped
 from regnal.journal.page import read_page
 from regnal.state.model import State
 from regnal.storage.disk import replace_whole
-from regnal.storage.folder import RESERVED_ON_WINDOWS, slug
+from regnal.storage.folder import RESERVED_ON_WINDOWS, folded, slug
 from regnal.storage.session_file import SessionFile
 from regnal.text.obsidian import FRONT_MATTER
 from regnal.text.private import public
@@ -124,18 +123,18 @@ class VaultFiles:
     def place(self, things: dict[int, str], deleted: Collection[str]) -> dict[int, str]:
         """Returns a path for each thing's note, by id, that no file of the player's has."""
         ours = {self.found[mark].path for mark in map(self.mark, things) if mark in self.found}
-        taken = set(map(_folded, set(self._present).difference(ours, deleted)))
+        taken = set(map(folded, set(self._present).difference(ours, deleted)))
         paths: dict[int, str] = {}
         for id, name in things.items():
             if (old := self.found.get(self.mark(id))) and old.name == name:
                 paths[id] = old.path
-        stems = {_folded(PurePosixPath(path).stem) for path in paths.values()}
+        stems = {folded(PurePosixPath(path).stem) for path in paths.values()}
         for id, name in things.items():
             if id not in paths:
                 # A link goes by the name alone, so no two notes share one.
-                free = (each for each in self._choices(id, name) if _folded(each) not in taken)
-                paths[id] = next(p for p in free if _folded(PurePosixPath(p).stem) not in stems)
-                stems.add(_folded(PurePosixPath(paths[id]).stem))
+                free = (each for each in self._choices(id, name) if folded(each) not in taken)
+                paths[id] = next(p for p in free if folded(PurePosixPath(p).stem) not in stems)
+                stems.add(folded(PurePosixPath(paths[id]).stem))
             self._placed[self.mark(id)] = Written(paths[id], name)
         return {id: paths[id] for id in things}
 
@@ -154,12 +153,12 @@ class VaultFiles:
             for mark, new in self._placed.items()
             if mark in self.found and self.found[mark].path != new.path
         }
-        wanted = {_folded(new.path) for _, new in moving.values()}
+        wanted = {folded(new.path) for _, new in moving.values()}
         for mark, (old, new) in moving.items():
-            if _folded(old.path) in wanted - {_folded(new.path)}:  # as when two swap names
-                stem, present = old.path.removesuffix(".md"), set(map(_folded, self._present))
+            if folded(old.path) in wanted - {folded(new.path)}:  # as when two swap names
+                stem, present = old.path.removesuffix(".md"), set(map(folded, self._present))
                 spares = (f"{stem} {number}.md" for number in count(1))
-                spare = next(each for each in spares if _folded(each) not in present | wanted)
+                spare = next(each for each in spares if folded(each) not in present | wanted)
                 first.append((old.path, spare))
                 self._note(mark, old := Written(spare, old.name))
             then.append((old.path, new.path))
@@ -198,11 +197,6 @@ def _first_names(history: History) -> dict[int, tuple[str, str]]:
 
 def _file_name(path: str) -> str:
     return path.rpartition("/")[2]
-
-
-def _folded(path: str) -> str:
-    """Returns the path in the form in which Windows and macOS compare it."""
-    return unicodedata.normalize("NFC", path).casefold()
 
 
 class VaultNote(Struct, frozen=True):
@@ -272,7 +266,8 @@ class NoteWriter:
             label = subject.about_label and f"**{subject.about_label}:** "
             yield f"\n{at_line_start(label + escaped(subject.about))}"
         for label, others in subject.ties.items():
-            yield f"\n**{label}:** {', '.join(map(self.link, others))}"
+            links = (self.link(each) + each.fate_mark for each in others)
+            yield f"\n**{label}:** {', '.join(links)}"
         if subject.leaders:
             leaders = (f"{self.link(who)} (from {turn_name(at)})" for who, at in subject.leaders)
             yield f"\n**Leaders:** {', '.join(leaders)}"

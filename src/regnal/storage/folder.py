@@ -209,6 +209,11 @@ def _default() -> Path:
     return user_documents_path() / "Regnal"
 
 
+def folded(path: str) -> str:
+    """Returns the path in the form in which Windows and macOS compare it."""
+    return unicodedata.normalize("NFC", path).casefold()
+
+
 def slug(name: str) -> str:
     """Returns a file name made of the name's letters, marks and digits, in its own script."""
     name = public(name)

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import count
 
 from msgspec import Struct
 
-from regnal.text.words import columns
+from regnal.text.words import columns, listed, mid_sentence
 
 Hex = tuple[int, int]  # axial and flat-topped: a column, and a row that slants down to the east
 
@@ -81,6 +81,24 @@ class HexMap(Struct, frozen=True):
         letters = initials([*self.factions, *colours])
         sizes = Counter(region.holder for region in self.regions if region.holder)
         return {name: Holding(letters[name], colours[name], n) for name, n in sizes.most_common()}
+
+    def part(self, names: Collection[str]) -> "HexMap":
+        """Returns the map of these places alone."""
+        kept = [i for i, region in enumerate(self.regions) if region.name in names]
+        index = {old: new for new, old in enumerate(kept)}
+        links = [(index[a], index[b]) for a, b in self.links if a in index and b in index]
+        return HexMap([self.regions[i] for i in kept], links, self.factions)
+
+    def holders_in_words(self) -> list[str]:
+        """Returns a sentence for each holder, the largest first."""
+        held: dict[str, list[str]] = {holder: [] for holder in (*self.holdings(), "")}
+        for region in self.regions:
+            held[region.holder].append(mid_sentence(region.name))
+        return [
+            f"Held by {mid_sentence(holder) or 'nobody'}: {listed(places)}."
+            for holder, places in held.items()
+            if places
+        ]
 
     def _pairs(self) -> set[tuple[int, int]]:
         return {(min(link), max(link)) for link in self.links}

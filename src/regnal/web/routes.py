@@ -3,6 +3,7 @@
 import io
 import json
 import re
+from base64 import b64encode
 from pathlib import Path, PurePath
 from typing import Annotated, Any, TypeVar
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -234,11 +235,25 @@ def picture(folder: str, name: str) -> Response:
     return send_file(io.BytesIO(data), download_name=name)
 
 
+def _order() -> Order:
+    order = _body(Order)
+    return replace(order, sessions=order.sessions.strip().lower())
+
+
+@routes.post("/copy")
+def copy(folder: str) -> dict[str, Any]:
+    """Returns a post to paste into a blog, and its pictures by name."""
+    files, warnings = in_memory(_game(folder).history, replace(_order(), format="blogger"))
+    (_, html), *others = files.items()
+    pictures = {PurePath(path).name: b64encode(data).decode() for path, data in others}
+    return {"html": html.decode(), "pictures": pictures, "warnings": warnings[:5]}
+
+
 @routes.post("/download")
 def download(folder: str) -> Response:
     """Returns an export, as a zip if it has several files."""
-    history, order = _game(folder).history, _body(Order)
-    files, warnings = in_memory(history, replace(order, sessions=order.sessions.strip().lower()))
+    order = _order()
+    files, warnings = in_memory(_game(folder).history, order)
     if len(files) == 1:
         [(path, data)] = files.items()
         name = PurePath(path).name

@@ -1,185 +1,84 @@
-"""Builds a chapter: chooses which blocks to keep, and puts Regnal's sentences among them."""
+"""Builds a chapter from its opening, the player's words, the news and its closing."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator
 
-from regnal.export.chapter.context import ChapterWords, Follower, Phrases
+from msgspec.structs import replace
+
+from regnal.export.chapter.context import ChapterWords, Phrases, Standing
+from regnal.export.chapter.follower import Follower
 from regnal.export.chapter.frame import Framing
-from regnal.export.chapter.sentences import ALWAYS, Sentence, TurnTeller
-from regnal.export.published.blocks import Block, map_picture, paragraph, plain_block, quotation
+from regnal.export.chapter.hero import HeroStory
+from regnal.export.chapter.introductions import Introductions, Names
+from regnal.export.chapter.layout import Layout, anchors
+from regnal.export.chapter.sentences import ALWAYS, Sentence, Teller, joined, weightiest
+from regnal.export.published.blocks import Block, map_picture, paragraph, plain_block
+from regnal.export.record import labels
 from regnal.export.record.incidents import Incident, PageReader
-from regnal.state.news import STAR
-from regnal.text.words import capital, filled, mid_sentence, shorten
+from regnal.text.hexmap import HexMap, distance
+from regnal.text.words import filled, shorten
 
-WORDS_A_TURN, WORDS_A_SIDE = 100, 38  # of Regnal's own, unless more land changed hands than fits
+WORDS_A_TURN, WORDS_A_SIDE = 100, 38  # of Regnal's own, unless more that is grave has happened
+MOST_PLACES, PLACES_OF_A_PART = 30, 19  # on a chapter's map, whose names must be legible
 _SITUATION = 8  # added to a decision's weight, since a choice means little without its scene
 _OWN, _PATTERN = 25, 20  # added to a weight, when the largest event is chosen for a title
 
 
-class Layout:
-    """Chooses a chapter's blocks: all of the player's words, and a few of Regnal's paragraphs.
-
-    Sets of blocks hold their id(), since two blocks may have the same words.
-    """
-
-    def __init__(self, page: PageReader, follower: Follower) -> None:
-        self.blocks = page.arranged("chapter")
-        self._stock, self._turn_ends = page.stock, page.turn_ends
-        self._place = {id(block): place for place, block in enumerate(self.blocks)}
-        self._heading = dict(self._scene_headings())
-        self.incidents = [each for each in page.incidents if id(each.block) in self._place]
-        # Told by their own paragraphs: a decision of the player's, a deadline, the epilogue.
-        self.scenes = {
-            each
-            for each in self.incidents
-            if each.stock and not (each.attempt or each.question or each.repeats_stock)
-            if follower.is_own(each) or each.weight >= STAR or each.story or each.kind == "clock"
-        }
-        # The player added to Regnal's sentence on these, so they must be told before those words.
-        self.led_into = {it for it in self.incidents if it.stock and self._is_added_to(it)}
-        # What a decision was about. It speaks to the player, in the present, so it is set apart.
-        self.situations = {
-            scene: [it for it in scene.stock if self._place[id(it)] < self._place[id(scene.block)]]
-            for scene in self.incidents
-            if scene in self.scenes and scene.block.is_mechanics
-        }
-        self._shown = {id(it) for it in self.blocks if not it.is_mechanics} - self._stock.keys()
-        self._shown |= {id(block) for scene in self.scenes for block in scene.stock}
-        self._run_in: set[int] = set()  # stock paragraphs that join Regnal's sentences
-        taken = {id(block) for each in self.incidents for block in each.stock}
-        loose = [it for it in self.blocks if id(it) in self._stock and id(it) not in taken]
-        # The line that sets a rolled world's mood. The chapter introduces the factions itself.
-        factions = [follower.end.names[id][1:] for id in follower.end.factions]
-        told = (each for each in self.blocks if not each.is_mechanics)
-        first = (each for each in loose[:1] if each is next(told))
-        self.prologue = [it for it in first if not any(name in it.lines[0] for name in factions)]
-        self._arrange_showdowns(loose)
-
-    def _scene_headings(self) -> Iterator[tuple[int, Block]]:
-        """Yields each block that stands in a scene, with the scene's heading."""
-        heading = None
-        for block in self.blocks:
-            if block.level or block.is_scene_break:
-                heading = block if block.level > 2 else None
-            elif heading:
-                yield id(block), heading
-
-    def _is_players(self, block: Block) -> bool:
-        is_frame = block.level or block.is_mechanics or block.is_scene_break
-        return not is_frame and id(block) not in self._stock
-
-    def _is_added_to(self, incident: Incident) -> bool:
-        after = self._place[id(incident.stock[-1])] + 1
-        return any(map(self._is_players, self.blocks[after : after + 1]))
-
-    def _has_own_words(self, heading: Block) -> bool:
-        under = (it for it in self.blocks if self._heading.get(id(it)) is heading)
-        return any(map(self._is_players, under))
-
-    def _arrange_showdowns(self, loose: list[Block]) -> None:
-        """Keeps a showdown's heading and card sentences only if the player wrote in it."""
-        for block in loose:
-            if (heading := self._heading.get(id(block))) and self._has_own_words(heading):
-                self._shown.add(id(block))
-        for each in self.incidents:
-            heading = self._heading.get(id(each.block)) if each.question else None
-            if heading and each.question[:-1] in heading.lines[0]:
-                if self._has_own_words(heading):
-                    each.heading = heading.lines[0]
-                else:
-                    self._shown.remove(id(heading))
-
-    def shorten(self, decision: Incident) -> None:
-        """Leaves only the sentence on what was chosen, with no heading and no situation."""
-        heading = self._heading.get(id(decision.block))
-        self._shown -= set(map(id, decision.stock))
-        self._shown -= {id(heading)} if heading and not self._has_own_words(heading) else set()
-        self._run_in |= set(map(id, decision.stock)) - set(map(id, self.situations[decision]))
-
-    def stock_lines(self) -> Iterator[str]:
-        """Yields the headings, and Regnal's paragraphs that are kept, but for an epilogue's."""
-        ending = {id(it) for each in self.scenes if each.kind == "ending" for it in each.stock}
-        counted = self._shown - ending
-        for block in self.blocks:
-            if id(block) in counted and (block.level or id(block) in self._stock):
-                yield block.lines[0]
-
-    def words(self) -> str:
-        kept = self._shown | self._run_in
-        return " ".join(line for it in self.blocks if id(it) in kept for line in it.lines)
-
-    def body(
-        self, sentences: list[Sentence], words: Mapping[str, str], *, has_side: bool
-    ) -> Iterator[Block]:
-        """Yields the blocks with the sentences among them. Others' news comes at a turn's end."""
-        at: dict[int, list[Sentence]] = defaultdict(list)
-        for each in sentences:
-            at[id(self._home(each.incident))].append(each)
-        quoted = {id(block) for blocks in self.situations.values() for block in blocks}
-        own: list[str] = []
-        rest: list[str] = []
-        has_words = is_between_turns = in_scene = False
-
-        def flush(*, turn_is_over: bool) -> Iterator[Block]:
-            if own:
-                yield paragraph(" ".join(own))
-                own.clear()
-            if rest and turn_is_over:
-                label = [f"{words['elsewhere']}."] if has_side or has_words else []
-                yield paragraph(" ".join([*label, *rest]), label)
-                rest.clear()
-
-        for block in self.blocks:
-            if id(block) in self._shown and (in_scene or not block.is_scene_break):
-                is_over = is_between_turns or block.starts_turn or block.is_footnotes
-                yield from flush(turn_is_over=is_over)
-                yield quotation(block) if id(block) in quoted else block
-                has_words = not block.starts_turn and (has_words or block.is_paragraph)
-                in_scene = block.level > 2 or (in_scene and id(block) in self._heading)
-                is_between_turns = False
-            elif block.anchor:
-                yield Block([], block.anchor)
-            own += block.lines if id(block) in self._run_in else ()
-            for each in at[id(block)]:
-                text, subject = each.text, f"{capital(each.subject)} "
-                if own and own[-1].startswith(subject) and text.startswith(subject):
-                    text = f"{words['they']} {text.removeprefix(subject)}"
-                (own if each.is_own else rest).append(text)
-            is_between_turns |= id(block) in self._turn_ends
-        yield from flush(turn_is_over=True)
-
-    def _home(self, incident: Incident) -> Block:
-        """Returns the block that its sentence follows. A scene comes before what it brought."""
-        if incident.cause in self.scenes:
-            return max(incident.block, *incident.first.stock, key=lambda it: self._place[id(it)])
-        return incident.block
+def chapter(words: ChapterWords, page: PageReader, follower: Follower) -> "Chapter":
+    return (HeroChapter if follower.end.hero else SidesChapter)(words, page, follower)
 
 
 class Chapter:
-    """A session's blocks, with an opening, a closing and a title, cut down to a word limit."""
+    """What both kinds of chapter share: the introductions, the map and the title."""
 
     def __init__(self, words: ChapterWords, page: PageReader, follower: Follower) -> None:
-        self._words, self._follower = words, follower
+        self._words, self._follower, self._name = words, follower, follower.end.names
         self._layout = layout = Layout(page, follower)
+        self._names = Names(follower, layout.words())
+        self._teller = Teller(Phrases(words), follower)
+        self._sentences: list[Sentence] = []  # all that are told
+        self._known: list[int] = []  # those that the opening introduces
         endings = (each.turn for each in layout.incidents if each.kind == "ending")
         self._has_ended = follower.end.turn in endings
-        self._sentences = list(self._told())
-        opening, closing, sides = self._frame()
-        turns = max(1, len({each.turn for each in layout.incidents if each.turn}))
-        framing = (it.lines[0] for it in (*layout.prologue, *opening, *closing))
-        lines = (*framing, *layout.stock_lines(), *(each.text for each in self._sentences))
-        self._trim(sum(map(_length, lines)) - WORDS_A_TURN * turns - WORDS_A_SIDE * sides)
 
-    def blocks(self, number: int) -> list[Block]:
-        opening, closing, _ = self._frame()
-        words, view = self._words.words, self._follower.start.view
-        if view and view.hexmap.regions:
-            opening.append(map_picture(view.hexmap, f"map-chapter-{number:03}", words["map"]))
-        has_side = bool(self._follower.end.own)
-        body = list(self._layout.body(self._sentences, words, has_side=has_side))
-        notes = [body.pop()] if body and body[-1].is_footnotes else []
-        prologue = [Block(each.tokens) for each in self._layout.prologue]
-        return [*prologue, *opening, *body, *closing, *notes]
+    def _around(self, number: int, rolls: dict[int, list[str]]) -> list[Block]:
+        raise NotImplementedError
+
+    def blocks(self, number: int, *, with_rolls: bool) -> list[Block]:
+        blocks = self._around(number, self._follower.rolls if with_rolls else {})
+        people = Introductions(Phrases(self._words), self._follower, self._names, self._known)
+        told, placed = [], set()
+        for block in sorted(blocks, key=lambda each: each.is_footnotes):
+            block.anchor = "" if block.anchor in placed else block.anchor
+            placed.add(block.anchor)
+            told.append(block)
+            if block.level or block.caption or block.is_quiet or block.is_footnotes:
+                continue
+            lines = block.lines
+            if not (self._layout.is_players(block) or block.is_quotation):
+                people.within(block)
+            told += people.after(lines)
+        return told
+
+    def _map(self, now: Standing, centres: Collection[int]) -> HexMap | None:
+        """Returns the map or, if it is large, the part around the first of these places on it."""
+        if not (now.view and now.view.hexmap.regions):
+            return None
+        hexmap, latest = now.view.hexmap, self._names.as_now
+        if len(hexmap.regions) > MOST_PLACES:
+            at = {each.name: each.at for each in hexmap.regions}
+            hexes = (at[name] for id in centres if (name := self._name.get(id)) in at)
+            centre = next(hexes, hexmap.regions[0].at)
+            nearest_first = sorted(at, key=lambda name: distance(at[name], centre))
+            hexmap = hexmap.part(nearest_first[:PLACES_OF_A_PART])
+        regions = [
+            replace(it, name=latest(it.name), holder=latest(it.holder)) for it in hexmap.regions
+        ]
+        return HexMap(regions, hexmap.links, tuple(map(latest, hexmap.factions)))
+
+    def _changed_places(self) -> list[int]:
+        return [it.transfer.place for each in self._sentences for it in each.told if it.transfer]
 
     def title(self, number: int) -> str:
         """Returns a title made from the largest event, or "". Of equals, the later is taken."""
@@ -189,13 +88,14 @@ class Chapter:
             own = _OWN if each.touches_player or each.kind == "ending" else 0
             return (each.weight or _PATTERN) + own
 
-        large = (it for it in self._layout.incidents if it.weight or it in patterns)
-        largest_first = sorted(large, key=size)[::-1]
+        told = {it for each in self._sentences for it in each.told} | self._layout.scenes
+        large = (it for it in self._layout.incidents if it in told or it.first.story)
+        largest_first = sorted((it for it in large if it.weight or it in patterns), key=size)[::-1]
         titles = (self._title_of(it, patterns.get(it, ""), number) for it in largest_first)
         return shorten(next(filter(None, titles), ""), 80)
 
     def _title_of(self, incident: Incident, pattern: str, number: int) -> str:
-        titles, name = self._words.titles, self._follower.names_at(incident)
+        titles, name = self._words.titles, self._name
         lines = titles.get(pattern) or titles.get(incident.kind)
         if (own_title := incident.question or incident.heading) and not lines:
             return own_title.rstrip(".")
@@ -207,14 +107,90 @@ class Chapter:
         is_whole = all(key in known for key in ("who", "whom", "place") if f"{{{key}}}" in line)
         return filled(line, **known) if is_whole else ""
 
-    def _told(self) -> Iterator[Sentence]:
+
+class HeroChapter(Chapter):
+    """The hero and their scenes, then the factions' news, then what is open."""
+
+    def _around(self, number: int, rolls: dict[int, list[str]]) -> list[Block]:
+        layout, words = self._layout, self._words.words
+        named = [(id, found[0]) for id, found in self._names.find(layout.words())]
+        story = HeroStory(Phrases(self._words), self._follower, named)
+        self._known = [story.hero]
+        here: list[Sentence] = []
+        changes, others = list[Sentence](), list[Sentence]()
+        for each in self._teller.tell(layout.incidents, layout.scenes, layout.led_into):
+            if any(it.first in layout.led_into for it in each.told):
+                here.append(each)
+            elif story.is_personal(each):
+                changes.append(each)
+            else:
+                is_heros = story.hero in each.incident.concerns and not each.incident.first.story
+                (here if is_heros and each.is_notable else others).append(each)
+        news = story.news(others)
+        self._sentences = [*here, *changes, *news]
+        blocks = [story.opening(), *_without_turns(layout.body(here, words, rolls))]
+        if news:
+            blocks.append(plain_block(words["meanwhile"], 2))
+        for part in (news[:3], news[3:]) if len(news) > 4 else (news,) * bool(news):
+            blocks += [*anchors(part), paragraph(joined(part, words["they"]))]
+        blocks += self._map_around(number, story)
+        if closing := story.closing([each.text for each in changes]):
+            blocks += [plain_block(words["balance"], 2), *anchors(changes), *closing]
+        return blocks
+
+    def _map_around(self, number: int, story: HeroStory) -> list[Block]:
+        """Returns the hero's places and their neighbours, and any others that changed hands."""
+        say, changed = Phrases(self._words).say, self._changed_places()
+        if not (hexmap := self._map(self._follower.end, [story.place, *changed])):
+            return []
+        caption, place = say("hero_map_far"), self._name.get(story.place)
+        if any(each.name == place for each in hexmap.regions):
+            hexmap = hexmap.part([self._name.get(id, "") for id in (*story.places, *changed)])
+            caption = say("hero_map", place=place)
+        return [map_picture(hexmap, f"map-chapter-{number:03}", caption)]
+
+    def title(self, number: int) -> str:
+        """Returns the title of the longest scene, since the player chose those words."""
+        return shorten(self._layout.longest_scene(), 80) or super().title(number)
+
+
+def _without_turns(blocks: Iterator[Block]) -> Iterator[Block]:
+    """Yields the blocks without the turns' plain headings, and with each scene's a level higher."""
+    for block in blocks:
+        if block.starts_turn and re.fullmatch(r"Turn \d+", block.lines[0]):
+            block = Block([], block.anchor, starts_turn=True)
+        elif block.level == 3:
+            block.tokens[0].tag = block.tokens[-1].tag = "h2"
+        yield block
+
+
+class SidesChapter(Chapter):
+    """The sides, then each turn with its news, then what is at stake, within a word limit."""
+
+    def _around(self, number: int, rolls: dict[int, list[str]]) -> list[Block]:
+        layout, follower, words = self._layout, self._follower, self._words.words
         turns: dict[int, list[Incident]] = defaultdict(list)
-        for each in self._layout.incidents:
-            if each.turn or each.kind != "war":  # a war at the start is told with the sides
-                turns[each.turn].append(each)
-        teller = TurnTeller(Phrases(self._words), self._follower)
+        for each in layout.incidents:
+            turns[each.turn].append(each)
         for incidents in turns.values():
-            yield from teller.tell(incidents, self._layout.scenes, self._layout.led_into)
+            told = self._teller.tell(incidents, layout.scenes, layout.led_into)
+            self._sentences += weightiest(told)
+        opening, closing, sides = self._frame()
+        framing = (it.lines[0] for it in (*layout.prologue, *opening, *closing))
+        lines = (*framing, *layout.stock_lines(), *(each.text for each in self._sentences))
+        allowed = WORDS_A_TURN * max(1, len(turns.keys() - {0})) + WORDS_A_SIDE * len(sides)
+        self._trim(sum(map(_length, lines)) - allowed)
+        opening, closing, sides = self._frame()
+        self._known = [*sides, *(follower.start.other(id, labels.LEADER) for id in sides)]
+        held = (id for side in follower.end.own for id in follower.end.tied_to(side, labels.HOLDER))
+        if hexmap := self._map(follower.start, [*self._changed_places(), *held]):
+            is_whole = (
+                follower.start.view and len(follower.start.view.hexmap.regions) <= MOST_PLACES
+            )
+            caption = words["map" if is_whole else "map_part"]
+            opening.append(map_picture(hexmap, f"map-chapter-{number:03}", caption))
+        body = layout.body(self._sentences, words, rolls, has_side=bool(follower.end.own))
+        return [*(Block(each.tokens) for each in layout.prologue), *opening, *body, *closing]
 
     def _trim(self, over: int) -> None:
         """Removes `over` words, least important first. A decision may lose its situation."""
@@ -233,28 +209,24 @@ class Chapter:
                 self._layout.shorten(each)
                 over -= sum(_length(block.lines[0]) for block in situations[each])
 
-    def _frame(self) -> tuple[list[Block], list[Block], int]:
-        """Returns the opening, the closing, and how many sides are introduced."""
+    def _frame(self) -> tuple[list[Block], list[Block], list[int]]:
+        """Returns the opening, the closing, and the sides that are introduced."""
         follower, phrases = self._follower, Phrases(self._words)
         side = follower.end.own[0] if len(follower.end.own) == 1 else 0
         first = Framing(phrases, follower.start, follower.past_at_start, side)
         last = Framing(phrases, follower.end, follower.past, side)
         text = " ".join([self._layout.words(), *(each.text for each in self._sentences)])
-        # The player's words may not say that a place was lost, or by whom.
-        transfers = [(it.transfer.place, it) for it in self._layout.incidents if it.transfer]
-        narrated = {place for place, incident in transfers if incident.first.story}
-        told = {place for place, _ in transfers} - narrated
-        lines = last.closing(first, told, self._appearing(text, first))
+        lines = last.closing(first, self._appearing(text, first))
         closing = "" if self._has_ended else " ".join(lines)
         sides = self._appearing(f"{text} {closing}", first)
         ending = [plain_block(phrases.words["balance"], 2), paragraph(closing)] if closing else []
-        return self._opening(first, sides), ending, len(sides)
+        return self._opening(first, sides), ending, sides
 
     def _appearing(self, text: str, opening: Framing) -> list[int]:
         """Returns the factions to introduce: the player's, their enemies, and any in the story."""
         start, end = self._follower.start, self._follower.end
-        forms = {id: {start.names[id], end.names[id]} for id in start.factions}
-        named = [id for id in forms if any(x in text or mid_sentence(x) in text for x in forms[id])]
+        found = {id for id, _ in self._names.find(text)}
+        named = [id for id in start.factions if id in found]
         narrated = {id for each in self._layout.incidents if each.story for id in each.concerns}
         named += [id for id in start.factions if id in narrated]
         own = [id for id in end.own if id in start.factions]

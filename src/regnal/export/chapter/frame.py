@@ -1,8 +1,9 @@
-"""Writes a chapter's opening, on the sides, and its closing, on what is at stake."""
+"""Writes the opening and closing of a chapter that has no hero: the sides, and the stakes."""
 
 from collections.abc import Collection, Iterable, Iterator
 
-from regnal.export.chapter.context import Phrases, Precedents, Standing, names
+from regnal.export.chapter.context import Phrases, Standing, names
+from regnal.export.chapter.follower import Precedents
 from regnal.export.record import labels
 from regnal.text.words import sentence
 
@@ -63,13 +64,10 @@ class Framing:
             *others, last = words  # each has an "and" of its own, so a comma parts even two
             yield self._say(key, pairs=f"{', '.join(others)}, and {last}" if others else last)
 
-    def closing(
-        self, start: "Framing", told: Collection[int], sides: Collection[int]
-    ) -> Iterator[str]:
-        """Yields the closing. `told` has the places already told of, and `sides` the factions."""
-        yield from self._untold_changes(start._now, told)
+    def closing(self, start: "Framing", sides: Collection[int]) -> Iterator[str]:
+        """Yields the closing. `sides` has the factions that the chapter has named."""
         if self.side:
-            yield from self._own_fortunes(start, told)
+            yield from self._own_fortunes(start)
             yield from self._own_prospects(start)
         else:
             yield from self._ahead()
@@ -77,36 +75,19 @@ class Framing:
         near = [id for id in self._now.factions if id != self.side and id in self._now.near_goal]
         for id in sorted(near, key=lambda id: id not in self.enemies())[:_MOST_NAMED]:
             yield self._say("rival_near", side=self._name[id], goal=self._goal(id))
-        for name in self._now.clocks[:_MOST_NAMED]:
-            yield self._say("clock", name=name)
+        for clock in list(filter(self._now.is_nearly_full, self._now.clocks))[:_MOST_NAMED]:
+            yield self._say("clock", name=self._name[clock])
         for thread in self._now.threads[-_MOST_NAMED:]:
-            yield self._say("thread", name=sentence(thread))
+            yield self._say("thread", name=sentence(self._name[thread]))
         if (left := self._now.turns_left) is not None:
             count = self._phrases.count(left, "turn")
             yield self._say("turns_left" if left else "last_turn", count=count)
 
-    def _untold_changes(self, start: Standing, told: Collection[int]) -> Iterator[str]:
-        for place in (id for id in self._now.ties if id in start.ties and id not in told):
-            former, holder = (each.other(place, labels.HOLDER) for each in (start, self._now))
-            if holder != former:
-                key = "passed" if holder and former else "claimed" if holder else "abandoned"
-                side, other = self._name.get(holder), self._name.get(former)
-                yield self._say(key, place=self._name[place], side=side, other=other)
-
-    def _own_fortunes(self, start: "Framing", told: Collection[int]) -> Iterator[str]:
-        side, now, name = self.side, self._now, self._name
-        held, had = self._held(side), start._held(side)
-        # Those not `told` have just had a sentence each.
-        won = [id for id in held if id not in had and id in told]
-        lost = [id for id in had if id not in held and id in told]
-        neither = "same" if held == had else "holding"
-        key = "won_and_lost" if won and lost else "won" if won else "lost" if lost else neither
+    def _own_fortunes(self, start: "Framing") -> Iterator[str]:
+        side, held = self.side, self._held(self.side)
+        key = "no_map" if not self._now.view else "same" if held == start._held(side) else "holding"
         count = self._phrases.count(len(held), "place") if held else self._phrases.words["nothing"]
-        changes = {"won": self._names(won), "lost": self._names(id for id in lost if id in name)}
-        yield self._say(key if now.view else "no_map", side=name[side], count=count, **changes)
-        leader = now.other(side, labels.LEADER)
-        if leader and leader != start._now.other(side, labels.LEADER):
-            yield self._say("new_leader", leader=name[leader])
+        yield self._say(key, side=self._name[side], count=count)
 
     def _own_prospects(self, start: "Framing") -> Iterator[str]:
         side, now, name = self.side, self._now, self._name
@@ -154,18 +135,16 @@ class Framing:
         side, now, past = self.side, self._now, self._past
         people, fronts = now.tied_to(side, labels.FACTION), {(a, b): it for a, b, it in now.wars()}
         ours, theirs = now.wanted.get(side, 0), now.wanted.get(other, 0)
-        struck = past.blows.get((side, other), 0)
         causes = {
             "why_betrayed": other if (other, side) in past.betrayals else 0,
             "why_captive": next((id for id in people if now.other(id, labels.CAPTIVE) == other), 0),
-            "why_took": past.losses.get((side, other), (0,))[0],
+            "why_took": past.loss(side, other)[1],
             "why_sworn": other if now.against.get(other) == side else 0,
             "why_we_swore": other if now.against.get(side) == other else 0,
             "why_holds": ours if now.other(ours, labels.HOLDER) == other else 0,
             "why_we_betrayed": other if (side, other) in past.betrayals else 0,
-            "why_we_took": past.losses.get((other, side), (0,))[0],
+            "why_we_took": past.loss(other, side)[1],
             "why_covets": theirs if now.other(theirs, labels.HOLDER) == side else 0,
-            "why_struck": struck if struck != side else 0,
             "why_attacked": fronts[other, side].over.id if (other, side) in fronts else 0,
             "why_we_attacked": fronts[side, other].over.id if (side, other) in fronts else 0,
         }

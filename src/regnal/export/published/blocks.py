@@ -12,8 +12,9 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.tasklists import tasklists_plugin
 from msgspec import Struct
+from msgspec.structs import replace
 
-from regnal.journal.markdown import fences
+from regnal.journal.markdown import at_line_start, escaped, fences
 from regnal.text import obsidian
 from regnal.text.hexmap import HexMap
 from regnal.text.passage import ID, MECHANICS_MARK
@@ -112,6 +113,8 @@ class Block(Struct):
     roll: Roll | None = None
     notation: str = ""  # as Lonelog has it
     report_only: bool = False
+    told_by: "Block | None" = None  # the paragraph that tells it, where mechanics are left out
+    caption: str = ""  # of a map
     line: int = 0  # where it begins in the text that was parsed, from 0
 
     @property
@@ -123,6 +126,14 @@ class Block(Struct):
     @property
     def is_paragraph(self) -> bool:
         return bool(self.tokens) and self.tokens[0].type == "paragraph_open"
+
+    @property
+    def is_quotation(self) -> bool:
+        return bool(self.tokens) and self.tokens[0].type == "blockquote_open"
+
+    @property
+    def is_quiet(self) -> bool:
+        return self.is_paragraph and "class" in self.tokens[0].attrs
 
     @property
     def is_footnotes(self) -> bool:
@@ -240,10 +251,23 @@ def quotation(block: Block) -> Block:
     return Block([opening, *block.tokens, closing], block.anchor)
 
 
+def quiet(text: str) -> Block:
+    """Returns a line of Regnal's in italics, to stand among the player's paragraphs."""
+    block = _block([Token("em_open", "em", 1), text_token(text), Token("em_close", "em", -1)])
+    block.tokens[0].attrs["class"] = "quiet"
+    return block
+
+
+def bullets(lines: Iterable[str]) -> list[Block]:
+    return parse("\n".join(f"- {at_line_start(escaped(line))}" for line in lines))
+
+
 def map_picture(hexmap: HexMap, name: str, caption: str) -> Block:
-    image = Token("image", "img", 0, {"src": f"{name}.svg", "alt": ""}, meta={"hexmap": hexmap})
-    image.children = [text_token(caption)]
-    return _block([image])
+    """Returns the map with a description in words. `Pictures` draws it."""
+    description = " ".join([f"{caption or 'The map'}.", *hexmap.holders_in_words()])
+    image = Token("image", "img", 0, {"src": name, "alt": ""}, meta={"hexmap": hexmap})
+    image.content, image.children = description, [text_token(description)]
+    return replace(_block([image]), caption=caption)
 
 
 def scene_break() -> Block:

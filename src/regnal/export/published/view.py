@@ -69,6 +69,8 @@ class Edits:
             for event in each.moment.event.with_effects()
             if event is each.moment.event or each.moment.event.speaks_for_effects
         ]
+        changed = (each.moment.session for _, each in self._edited if not each.is_intact)
+        self.first_changed = min(changed, default=None)  # the first session with changed mechanics
         self._all_edited = "\n".join(words for words, _ in self._edited)
 
     def _note(self, page_event: PageEvent) -> None:
@@ -241,6 +243,13 @@ class PublishedView:
         """Returns the past, without those events of these kinds whose lines have been cut."""
         cut = [each for each in self._edits.cut if isinstance(each.event, cut_kinds)]
         return read_timeline(self.history, with_blocks=True, since=since, without=cut)
+
+    def first_to_read(self, chosen: int) -> int:
+        """Returns the first session whose page is needed to know how things stand at `chosen`.
+
+        Until a page has a changed line of mechanics, the state says just what the pages say.
+        """
+        return min(chosen, self._edits.first_changed or chosen)
 
     def _linked(self, number: int) -> LinkedPage:
         """Returns the page, or an empty one if it cannot be read, so that none of it is quoted."""

@@ -62,6 +62,7 @@ class Incident(Struct, eq=False):
     attempt: Attempt | None = None
     transfer: Transfer | None = None
     story: str = ""  # the player's own first paragraph on it
+    told_by: Block | None = None  # that paragraph, or else the last of Regnal's
     stock: list[Block] = []  # Regnal's paragraphs on it, as they were written
     heading: str = ""  # if it has a scene to itself
     question: str = ""  # a showdown's stakes
@@ -249,6 +250,8 @@ class PageReader:
         for played, block in page_event.blocks:
             if not isinstance(played, passage.Story):
                 continue
+            if incident and not incident.story:
+                incident.told_by = block
             if played.plain and id(block) not in page_event.reworded:
                 matters = not concerns or (incident is not None and incident.weight >= STAR)
                 self.stock[id(block)] = matters or _touches_player(concerns, state)
@@ -262,6 +265,7 @@ class PageReader:
         conquests = {each.cause: each for each in self.incidents if each.transfer and each.cause}
         for incident in self.incidents:
             block, conquest = incident.block, conquests.get(incident)
+            block.told_by = incident.first.told_by or (conquest.block if conquest else None)
             if attempt := incident.attempt:
                 result = events.verdict(attempt.success).text + ", ruled" * attempt.is_ruled
                 block.bullet = f"{escaped(f'{attempt.who}: {attempt.aim}')} (**{result}**)"

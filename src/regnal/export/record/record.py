@@ -11,7 +11,8 @@ from regnal.export.published.align import PageEvent
 from regnal.export.record import labels
 from regnal.export.record.incidents import REPORTED, Attempt, Incident
 from regnal.export.record.subjects import DatedFact, HistoryLine, Subject, Subjects, SubjectTie
-from regnal.state.model import SIGN_NAMES, State
+from regnal.journal.markdown import as_published
+from regnal.state.model import SIGN_NAMES, Fact, State
 from regnal.state.roster import CHARACTER, CONFLICT, FACTION, PLACE
 from regnal.text.hexmap import HexMap, Region
 
@@ -32,6 +33,14 @@ class Record:
         self._last_ties: dict[Subject, list[SubjectTie]] = {}  # of the conflicts that are over
         self._entry, self._first_new = (0, 0), 1  # the typed line, and the first id that it made
 
+    def begin_at(self, state: State) -> None:
+        """Takes in the state after sessions whose pages still have every line of mechanics."""
+        self.subjects.meet(state.roster.entries, as_published, state)
+        for subject in self.subjects.all():
+            subject.closed = None if self.subjects.is_current(subject, state) else 0
+        for fact in state.world.facts.values():
+            self._add_fact(fact.id, fact, as_published(fact.text), fact.turn, "turn")
+
     def turn_title(self, number: int) -> str:
         return self._titles.get(number, f"Turn {number}") if number else "At the start"
 
@@ -51,9 +60,9 @@ class Record:
         if isinstance(event, events.TurnBegan):
             if moment.session >= self._first:
                 self.land.note_view(state)
-            for person in self.subjects.among(state.world.characters):
-                if person.first_ties is None:
-                    person.first_ties = self.subjects.ties_of(person.id, state)
+                for person in self.subjects.among(state.world.characters):
+                    if person.first_ties is None:
+                        person.first_ties = self.subjects.ties_of(person.id, state)
             if page_event.heading:
                 self._titles[moment.turn] = page_event.heading.lines[0]
         if not voice.moment.blocks or isinstance(event, events.ActionResult):  # it changes no tie
@@ -67,7 +76,7 @@ class Record:
             self.subjects.note_edits(before, voice, state)
         if voice.blocks:
             new = range(self._first_new, state.roster.next_id)
-            self.subjects.meet((*moment.concerns, *_named(event), *new), voice, state)
+            self.subjects.meet((*moment.concerns, *_named(event), *new), voice.words, state)
 
     def read(
         self, page_event: PageEvent, voice: PageEvent, found: Incident | None, state: State
@@ -137,11 +146,8 @@ class Record:
             (state.turn, "turn") if self._has_turns else (page_event.moment.session, "session")
         )
         match event:
-            case events.FactRecorded() if about := self.subjects.get(event.about):
-                if text := page_event.words(event.text):
-                    kind = SIGN_NAMES[event.sign] if event.sign else ""
-                    about.facts.append(DatedFact(text, now, kind, event.fortifies, unit))
-                    self._facts[event.fact] = about, about.facts[-1]
+            case events.FactRecorded():
+                self._add_fact(event.fact, event, page_event.words(event.text), now, unit)
             case events.FactSigned() if event.fact in self._facts:
                 self._facts[event.fact][1].kind = SIGN_NAMES[event.sign]
             case events.FactStruck() if event.fact in self._facts:
@@ -149,6 +155,14 @@ class Record:
                 fact.struck = now
                 if page_event.moment.session < self._first:
                     about.facts.remove(fact)
+
+    def _add_fact(
+        self, id: int, fact: Fact | events.FactRecorded, text: str, when: int, unit: str
+    ) -> None:
+        if text and (about := self.subjects.get(fact.about)):
+            kind = SIGN_NAMES[fact.sign] if fact.sign else ""
+            about.facts.append(DatedFact(text, when, kind, fact.fortifies, unit))
+            self._facts[id] = about, about.facts[-1]
 
     def _note_history(self, page_event: PageEvent, incident: Incident | None, state: State) -> None:
         moment = page_event.moment

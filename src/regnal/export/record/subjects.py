@@ -5,13 +5,15 @@ from the real state. If an event's passage was edited, each tie that the event m
 page's words, or else is shown as it was before the event.
 """
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from regnal.export.published.align import PageEvent
 from regnal.export.record import labels
+from regnal.game.rules.people import distinctive_words
 from regnal.journal.markdown import as_published
 from regnal.state.model import LEADER, State
 from regnal.state.roster import CHARACTER, CLOCK, CONFLICT, FACTION, HIDDEN_PROJECT, PLACE
@@ -73,6 +75,11 @@ class Subject:
         return self.closed is not None and not self.history
 
     @property
+    def fate_mark(self) -> str:
+        """What follows its name in a list, if it is a person who is not free."""
+        return f" ({self.fate})" if self.fate else ""
+
+    @property
     def about_label(self) -> str:
         return {"faction": "Goal", "conflict": "Outcome"}.get(self.kind, "")
 
@@ -100,6 +107,25 @@ class HistoryLine(Struct):
 
 def turn_name(number: int, unit: str = "turn") -> str:
     return f"{unit} {number}" if number else "the start"
+
+
+def short_names(subjects: Iterable[Subject]) -> dict[str, Subject]:
+    """Returns the words that mean one faction, or else one person: `Varn`, `Korr`."""
+    people: dict[str, list[Subject]] = defaultdict(list)
+    factions: dict[str, list[Subject]] = defaultdict(list)
+    for subject in (each for each in subjects if " " in each.name):
+        words = distinctive_words(subject.name)
+        if subject.kind == FACTION:
+            for word in {words[-1], words[0] if " of " in subject.name else words[-1]}:
+                factions[word].append(subject)
+        elif subject.kind == CHARACTER:
+            for word in {words[0], words[-1]}:
+                people[word].append(subject)
+    return {
+        word: meant[0]
+        for word, meant in (people | factions).items()
+        if len(meant) == 1 and len(word) > 2 and word.isalpha() and word[0].isupper()
+    }
 
 
 class Subjects:
@@ -139,13 +165,16 @@ class Subjects:
     def of_kind(self, kind: str) -> list[Subject]:
         return [each for each in self.all() if each.kind == kind and not each.is_forgotten]
 
-    def meet(self, ids: Iterable[int], page_event: PageEvent, state: State) -> None:
-        """Adds or renames these subjects, using the names that the page gives them."""
+    def heroes(self) -> list[Subject]:
+        return [each for each in self.of_kind(CHARACTER) if each.hero]
+
+    def meet(self, ids: Iterable[int], on_page: Callable[[str], str], state: State) -> None:
+        """Adds or renames these subjects. `on_page` returns the page's words for a name."""
         for alias in (alias for id in ids for alias in self.aliases(id)):
             played = state.roster.entries.get(alias)
             if not played or self._played_names.get(alias) == played.name:
                 continue
-            if played.kind != HIDDEN_PROJECT and (name := page_event.words(played.name)):
+            if played.kind != HIDDEN_PROJECT and (name := on_page(played.name)):
                 id = self.final(alias)
                 if id not in self._known:
                     colour = state.colours().get(id) if played.kind == FACTION else None

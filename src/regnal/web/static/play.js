@@ -8,7 +8,7 @@ import { play, refresh, shown, sitDown, watch, whileBusy } from "./game.js";
 import { readFrom } from "./journal.js";
 import { lightPlaces, tapPlace } from "./map.js";
 import { $, hasMouse, isEnter, showTab } from "./page.js";
-import { download, goBack, ORACLE, openSheet, reopenSheet, sheet } from "./sheets.js";
+import { copy, download, goBack, ORACLE, openSheet, reopenSheet, sheet } from "./sheets.js";
 import { isByTouch, isSecondTap } from "./taps.js";
 
 const EARLIER = 150; // passages
@@ -130,6 +130,7 @@ document.addEventListener("submit", (event) => {
     const picked = $(".option[aria-pressed=true]")?.dataset.option ?? "";
     send(box.value.trim() ? box.value : picked, heldDraft());
   } else if (form.matches(".search")) openSheet("search", form.elements.words.value);
+  else if (event.submitter?.name === "copy") copy(form);
   else if (form.matches(".download")) download(form);
   else if (form.matches(".dice")) playOnSheet(`/roll ${form.elements.dice.value}`, true);
   else if (form.matches(".set-numbers")) {

@@ -40,19 +40,53 @@ export async function openSheet(name, about = "", found = "") {
 
 export const reopenSheet = () => sheet.open && openSheet(...trail.pop());
 
-export async function download(form) {
-  const status = form.querySelector("[role=status]");
-  status.textContent = "Writing…";
+const statusOf = (form) => form.querySelector("[role=status]");
+const made = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+// Returns the reply to the form's export, or shows why there is none.
+async function exported(form, route) {
+  statusOf(form).textContent = "Writing…";
   const fields = Object.fromEntries(new FormData(form));
-  const response = await request("download", { ...fields, previously: "previously" in fields });
-  if (!response?.ok) {
-    status.textContent = (await dataOf(response))?.refusal ?? "Regnal cannot be reached.";
+  const response = await request(route, { ...fields, previously: "previously" in fields });
+  if (response?.ok) return response;
+  statusOf(form).textContent = (await dataOf(response))?.refusal ?? "Regnal cannot be reached.";
+}
+
+export async function download(form) {
+  const response = await exported(form, "download");
+  if (!response) return;
+  const { name, warnings } = JSON.parse(response.headers.get("Regnal-Export"));
+  made("a", { href: URL.createObjectURL(await response.blob()), download: name }).click();
+  statusOf(form).textContent = [`Downloaded ${name}.`, ...warnings].join(" ");
+}
+
+export async function copy(form) {
+  const post = await (await exported(form, "copy"))?.json();
+  if (post) putOnClipboard(post, statusOf(form));
+}
+
+// navigator.clipboard is missing over plain HTTP, which is how a phone reaches Regnal.
+function putOnClipboard(post, status) {
+  const fill = (event) => {
+    for (const type of ["text/html", "text/plain"]) event.clipboardData.setData(type, post.html);
+    event.preventDefault();
+  };
+  getSelection().selectAllChildren(status); // Safari copies only when something is selected
+  document.addEventListener("copy", fill);
+  const isCopied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  if (!isCopied) {
+    // The tap was too long ago for the browser to allow it.
+    const onclick = () => putOnClipboard(post, status);
+    status.replaceChildren(made("button", { type: "button", textContent: "Copy now", onclick }));
     return;
   }
-  const { name, warnings } = JSON.parse(response.headers.get("Regnal-Export"));
-  const href = URL.createObjectURL(await response.blob());
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  status.textContent = [`Downloaded ${name}.`, ...warnings].join(" ");
+  const links = Object.entries(post.pictures).map(([name, data]) =>
+    made("a", { href: `data:;base64,${data}`, download: name, textContent: name }),
+  );
+  const advice = links.length ? "A blog takes pictures as files, so save and upload these:" : "";
+  status.textContent = ["Copied. Paste it into a new post.", ...post.warnings, advice].join(" ");
+  status.append(...links);
 }
 
 sheet.addEventListener("input", (event) => {
