@@ -3,7 +3,7 @@ BIN = $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PLAY = .venv-play/$(BIN)
 DEV = .venv/$(BIN)
 
-.PHONY: play test check check-scripts generated benchmark faults test-browsers windows
+.PHONY: play test check check-scripts generated benchmark faults test-browsers test-hosts windows
 
 play: .venv-play/ready
 	@$(PLAY)/regnal
@@ -31,6 +31,7 @@ benchmark: .venv/ready
 	$(DEV)/python -m tools.benchmark_browser
 	$(DEV)/python -m tools.benchmark_import
 	$(DEV)/python -m tools.benchmark_site
+	$(DEV)/python -m tools.benchmark_chapters
 	$(DEV)/python -m tools.simulation
 	$(DEV)/python -m tools.lawful
 	$(DEV)/python -m tools.saga_simulation
@@ -43,6 +44,10 @@ faults: .venv/ready
 
 test-browsers: .venv/ready
 	for browser in webkit firefox; do REGNAL_BROWSER=$$browser xvfb-run -a $(DEV)/pytest tests/web || exit 1; done
+
+test-hosts: .venv/ready
+	npm install --prefix .hosts --silent @tryghost/kg-html-to-lexical@1.3.5 esbuild
+	$(DEV)/pytest tests/hosts/check_hosts.py
 
 windows:
 	tools/windows.sh
