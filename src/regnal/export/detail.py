@@ -17,7 +17,10 @@ _TOUCHES_PLAYER = 15  # added to a weight
 
 
 def at_detail(blocks: list[Block], detail: str) -> list[Block]:
-    """Returns the blocks at that detail. One that another tells in its place keeps its anchor."""
+    """Returns the blocks at that detail.
+
+    A block that is left out keeps its anchor if a paragraph that stays tells the same event.
+    """
     if detail == "summary":
         anchors = [Block([], block.anchor) for block in blocks if block.starts_turn]
         return anchors + parse("\n".join(_summary(blocks)))

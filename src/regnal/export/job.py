@@ -163,23 +163,25 @@ class Job:
         with_map = bool(self.history.state.board.in_play) and (
             order.detail == "report" or self.has_switch
         )
-        is_chapter = order.detail in CHAPTERS
+        is_chapter, is_play = order.detail in CHAPTERS, order.detail == "play"
+        needs_state = with_map or is_chapter
         first = 1 if with_past else max(1, self.sessions[0] - order.previously)
-        first = self.view.first_to_read(first) if with_map or is_chapter else first
+        first = self.view.first_to_read(first) if needs_state else first
         moments: dict[int, list[Moment]] = defaultdict(list)
         timeline = self.view.timeline(Merged, since=first)  # a cut /merge must not show
         self.record = Record(timeline.state, self.sessions[0])
         for moment in timeline.moments:
             moments[moment.session].append(moment)
         state = self.history.state_before(first)
-        self.record.begin_at(state)
+        if needs_state:
+            self.record.begin_at(state)
         precedents = Precedents.of(state)
         lately: list[str] = []  # the highlights of the last page with anything on it
         has_post = False
         for number in self._progress(range(first, self.sessions.stop)):
             shown = self._page(number)
             blocks, page_events, requoted = self.view.read(number, moments.pop(number, []))
-            follower = Follower(self.record, precedents) if is_chapter else None
+            follower = Follower(self.record, precedents, with_rolls=is_play) if is_chapter else None
             page = PageReader(blocks, state, names, self.view.text)
             self._replay(page, page_events, state, follower, listener)
             if shown is None or (shown.is_empty and (has_post or number != self.sessions[-1])):
@@ -199,7 +201,7 @@ class Job:
             if follower:
                 follower.finish(state)
                 told = chapter(self.chapter_words, page, follower)
-                post.blocks = told.blocks(number, with_rolls=order.detail == "play")
+                post.blocks = told.blocks(number)
                 if is_untitled(post.title):
                     post.title = told.title(number) or post.title
             else:

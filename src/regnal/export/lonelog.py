@@ -133,6 +133,10 @@ class Notation:
             self._name(id, told, state)
             return self.tags.tag(id, *values)
 
+        def replacing(latest: dict[int, str], id: int, new: str) -> str:
+            old, latest[id] = latest.get(id), new
+            return tag(id, f"-{old}" if old and old != new else "", new)
+
         def value_of(number: Number) -> str:
             return said(str(number)).replace("−", "-")
 
@@ -163,9 +167,7 @@ class Notation:
             case events.PlaceTaken():
                 return tag(event.place, holder(event.holder))
             case events.CharacterNoted():
-                old, new = self._notes.get(event.character), free_value(said(event.note))
-                self._notes[event.character] = new
-                return tag(event.character, f"-{old}" if old and old != new else "", new)
+                return replacing(self._notes, event.character, free_value(said(event.note)))
             case events.FactRecorded() if value := free_value(said(event.text)):
                 self._facts[event.fact] = event.about, value
                 return tag(event.about, value)
@@ -173,9 +175,7 @@ class Notation:
                 about, value = self._facts[event.fact]
                 return tag(about, f"-{value}")
             case events.FateSet():
-                old, new = self._fates.get(event.character), _FATES.get(event.fate, event.fate)
-                self._fates[event.character] = new
-                return tag(event.character, f"-{old}" if old and old != new else "", new)
+                return replacing(self._fates, event.character, _FATES.get(event.fate, event.fate))
             case events.HeroChosen() if event.on and self._name(event.character, told, state):
                 self.tags.heroes.add(event.character)
                 return tag(event.character)

@@ -12,14 +12,14 @@ from regnal.export.chapter.frame import Framing
 from regnal.export.chapter.hero import HeroStory
 from regnal.export.chapter.introductions import Introductions, Names
 from regnal.export.chapter.layout import Layout, anchors
-from regnal.export.chapter.sentences import ALWAYS, Sentence, Teller, joined, weightiest
+from regnal.export.chapter.sentences import ALWAYS, Sentence, Teller, joined, kept_of_turn
 from regnal.export.published.blocks import Block, map_picture, paragraph, plain_block
 from regnal.export.record import labels
 from regnal.export.record.incidents import Incident, PageReader
 from regnal.text.hexmap import HexMap, distance
 from regnal.text.words import filled, shorten
 
-WORDS_A_TURN, WORDS_A_SIDE = 100, 38  # of Regnal's own, unless more that is grave has happened
+WORDS_A_TURN, WORDS_A_SIDE = 100, 38  # of Regnal's own, unless conquests, fates and goals need more
 MOST_PLACES, PLACES_OF_A_PART = 30, 19  # on a chapter's map, whose names must be legible
 _SITUATION = 8  # added to a decision's weight, since a choice means little without its scene
 _OWN, _PATTERN = 25, 20  # added to a weight, when the largest event is chosen for a title
@@ -39,14 +39,13 @@ class Chapter:
         self._teller = Teller(Phrases(words), follower)
         self._sentences: list[Sentence] = []  # all that are told
         self._known: list[int] = []  # those that the opening introduces
-        endings = (each.turn for each in layout.incidents if each.kind == "ending")
-        self._has_ended = follower.end.turn in endings
 
-    def _around(self, number: int, rolls: dict[int, list[str]]) -> list[Block]:
+    def _build(self, number: int) -> list[Block]:
+        """Returns the blocks, before anyone in them is introduced."""
         raise NotImplementedError
 
-    def blocks(self, number: int, *, with_rolls: bool) -> list[Block]:
-        blocks = self._around(number, self._follower.rolls if with_rolls else {})
+    def blocks(self, number: int) -> list[Block]:
+        blocks = self._build(number)
         people = Introductions(Phrases(self._words), self._follower, self._names, self._known)
         told, placed = [], set()
         for block in sorted(blocks, key=lambda each: each.is_footnotes):
@@ -65,7 +64,7 @@ class Chapter:
         """Returns the map or, if it is large, the part around the first of these places on it."""
         if not (now.view and now.view.hexmap.regions):
             return None
-        hexmap, latest = now.view.hexmap, self._names.as_now
+        hexmap, latest = now.view.hexmap, self._names.with_latest
         if len(hexmap.regions) > MOST_PLACES:
             at = {each.name: each.at for each in hexmap.regions}
             hexes = (at[name] for id in centres if (name := self._name.get(id)) in at)
@@ -111,7 +110,7 @@ class Chapter:
 class HeroChapter(Chapter):
     """The hero and their scenes, then the factions' news, then what is open."""
 
-    def _around(self, number: int, rolls: dict[int, list[str]]) -> list[Block]:
+    def _build(self, number: int) -> list[Block]:
         layout, words = self._layout, self._words.words
         named = [(id, found[0]) for id, found in self._names.find(layout.words())]
         story = HeroStory(Phrases(self._words), self._follower, named)
@@ -128,11 +127,11 @@ class HeroChapter(Chapter):
                 (here if is_heros and each.is_notable else others).append(each)
         news = story.news(others)
         self._sentences = [*here, *changes, *news]
-        blocks = [story.opening(), *_without_turns(layout.body(here, words, rolls))]
+        blocks = [story.opening(), *_without_turns(layout.body(here, words))]
         if news:
             blocks.append(plain_block(words["meanwhile"], 2))
-        for part in (news[:3], news[3:]) if len(news) > 4 else (news,) * bool(news):
-            blocks += [*anchors(part), paragraph(joined(part, words["they"]))]
+            for part in [news[:3], news[3:]] if len(news) > 4 else [news]:
+                blocks += [*anchors(part), paragraph(joined(part, words["they"]))]
         blocks += self._map_around(number, story)
         if closing := story.closing([each.text for each in changes]):
             blocks += [plain_block(words["balance"], 2), *anchors(changes), *closing]
@@ -167,14 +166,14 @@ def _without_turns(blocks: Iterator[Block]) -> Iterator[Block]:
 class SidesChapter(Chapter):
     """The sides, then each turn with its news, then what is at stake, within a word limit."""
 
-    def _around(self, number: int, rolls: dict[int, list[str]]) -> list[Block]:
+    def _build(self, number: int) -> list[Block]:
         layout, follower, words = self._layout, self._follower, self._words.words
         turns: dict[int, list[Incident]] = defaultdict(list)
         for each in layout.incidents:
             turns[each.turn].append(each)
         for incidents in turns.values():
             told = self._teller.tell(incidents, layout.scenes, layout.led_into)
-            self._sentences += weightiest(told)
+            self._sentences += kept_of_turn(told)
         opening, closing, sides = self._frame()
         framing = (it.lines[0] for it in (*layout.prologue, *opening, *closing))
         lines = (*framing, *layout.stock_lines(), *(each.text for each in self._sentences))
@@ -189,7 +188,7 @@ class SidesChapter(Chapter):
             )
             caption = words["map" if is_whole else "map_part"]
             opening.append(map_picture(hexmap, f"map-chapter-{number:03}", caption))
-        body = layout.body(self._sentences, words, rolls, has_side=bool(follower.end.own))
+        body = layout.body(self._sentences, words, has_side=bool(follower.end.own))
         return [*(Block(each.tokens) for each in layout.prologue), *opening, *body, *closing]
 
     def _trim(self, over: int) -> None:
@@ -217,7 +216,8 @@ class SidesChapter(Chapter):
         last = Framing(phrases, follower.end, follower.past, side)
         text = " ".join([self._layout.words(), *(each.text for each in self._sentences)])
         lines = last.closing(first, self._appearing(text, first))
-        closing = "" if self._has_ended else " ".join(lines)
+        endings = (each.turn for each in self._layout.incidents if each.kind == "ending")
+        closing = "" if follower.end.turn in endings else " ".join(lines)
         sides = self._appearing(f"{text} {closing}", first)
         ending = [plain_block(phrases.words["balance"], 2), paragraph(closing)] if closing else []
         return self._opening(first, sides), ending, sides

@@ -1,6 +1,5 @@
 """Follows a session's events, and notes all that its chapter needs besides the page."""
 
-import re
 from collections import Counter
 from copy import deepcopy
 
@@ -8,21 +7,17 @@ from msgspec import Struct
 
 from regnal import events
 from regnal.export.chapter.context import Standing, standing
+from regnal.export.chapter.rolls import own_rolls
 from regnal.export.published.align import PageEvent
-from regnal.export.published.blocks import Block
 from regnal.export.record import labels
 from regnal.export.record.incidents import Incident
 from regnal.export.record.record import Record
-from regnal.state.model import Action, State
+from regnal.state.model import State
 from regnal.state.roster import THREAD
-from regnal.text.passage import Mechanics
-from regnal.text.words import sentence
 
 FRESH = 2  # for this many turns after a loss, a conquest counts as an answer to it
 _OPENS_THE_STORY = 50  # the weight of news before which the sides are introduced
 _PLAY = (events.SceneOpened, events.ShowdownCalled, events.SagaEnded)  # never part of a set-up
-_ROLLS = (events.Consulted, events.Drawn, events.SceneTested, events.Marked)
-_DISCARDED = re.compile(r"^Reroll: |puts back \S+ and ")
 
 
 class Background(Struct):
@@ -60,12 +55,13 @@ class Precedents(Struct):
 
 
 class Follower:
-    """`start` and `end` are how things stand before and after the story, once `finish` is called.
+    """Is given each of a session's events. `finish` then sets `start` and `end`.
 
-    `rolls` has the lines for `--detail play`, by the id() of the block that they come from.
+    Those two are how things stand before and after the story. `rolls` has the lines for
+    `--detail play`, by the id() of the block that they come from.
     """
 
-    def __init__(self, record: Record, past: Precedents) -> None:
+    def __init__(self, record: Record, past: Precedents, *, with_rolls: bool) -> None:
         self.subjects, self.past = record.subjects, past
         self.backgrounds: dict[Incident, Background] = {}
         self.set_up: set[Incident] = set()
@@ -73,7 +69,7 @@ class Follower:
         self.visited: list[int] = []  # by a hero
         self.settled: list[int] = []  # threads
         self.hooks: list[str] = []  # the latest, in the page's words
-        self._record = record
+        self._record, self._with_rolls = record, with_rolls
         self._start: tuple[Standing, Precedents] | None = None
         self._failures: Counter[tuple[int, int]] = Counter()  # by place and faction
         self._has_begun = False  # whether the campaign's set-up is over
@@ -98,7 +94,10 @@ class Follower:
                 self.set_up.add(incident)
         if not (block := page_event.mechanics):
             return
-        self.rolls[id(block)] = self._own_rolls(page_event, block, state)
+        if self._with_rolls:
+            self.rolls[id(block)] = own_rolls(
+                page_event, block, state, is_set_up=not self._has_begun
+            )
         match event := page_event.moment.event:
             case events.Went() if event.character in state.sheets.heroes:
                 self.visited.append(self.subjects.final(event.place))
@@ -106,22 +105,6 @@ class Follower:
                 self.settled.append(event.id)
             case events.HooksGiven():
                 self.hooks = block.lines[1:]
-
-    def _own_rolls(self, page_event: PageEvent, block: Block, state: State) -> list[str]:
-        """Returns a line for each roll, answer or change to a sheet that stands."""
-        event, is_own = page_event.moment.event, False
-        match event:
-            case events.SeenResult():
-                return _in_action(page_event, block, state.realm.turn.action(event.action), state)
-            case events.CardDrawn() | events.CardRedrawn():
-                is_own = not state.is_rival(state.owner(state.showdowns.current.draws[-1].who) or 0)
-            case events.ClockSet():
-                is_own = bool(event.filled)
-            case events.NumbersSet():
-                is_own = self._has_begun and len(state.sheets.of(event.who)) > len(event.numbers)
-        if page_event.moment.superseded or not (is_own or isinstance(event, _ROLLS)):
-            return []
-        return [_DISCARDED.sub("", " · ".join([block.says, *block.lines[1:]]))]
 
     def _background(self, incident: Incident) -> Background:
         """Remembers the incident, and returns what led up to it."""
@@ -157,21 +140,3 @@ class Follower:
     def is_own(self, incident: Incident) -> bool:
         """Whether it, or its cause, touches a hero or a side that is the player's at the end."""
         return not self._own.isdisjoint((*incident.concerns, *incident.first.concerns))
-
-
-def _in_action(page_event: PageEvent, block: Block, action: Action, state: State) -> list[str]:
-    """Returns what the player rolled while they argued it, and its own roll if it is theirs."""
-    played = next(each for each, _ in page_event.blocks if isinstance(each, Mechanics))
-    items = block.lines[1:]
-    if not block.roll or len(items) != len(played.roles):  # the player has changed the list
-        return []
-    end = played.roles.index("roll")
-    asked = [item for item, role in zip(items[:end], played.roles, strict=False) if not role]
-    lines = [
-        _DISCARDED.sub("", item)
-        for item, following in zip(asked, [*asked[1:], ""], strict=False)
-        if not following.startswith(("Reroll: ", "Ruled by"))
-    ]
-    if not (page_event.moment.superseded or state.is_rival(action.faction)):
-        lines.append(f"{block.roll.who}: {sentence(block.roll.aim)} {items[end]}")
-    return lines

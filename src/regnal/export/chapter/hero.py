@@ -13,13 +13,15 @@ from regnal.state.model import RELATIONS
 from regnal.state.news import NOTABLE, STAR
 from regnal.text.words import sentence
 
-MOST_NEWS = 5  # places, people and other subjects, unless more that is grave comes close
+MOST_NEWS = 5  # subjects, such as a place or a person, unless more of them must be told
 MOST_OPEN = 4
 FAR, NEAR, CLOSE = 0, 1, 2
+# The ranks of news, from the least worth telling. Grave news is a conquest, a fate or a goal.
+_LEFT_OUT, _NEAR_NEWS, _FAR_GRAVE, _NEAR_GRAVE, _CLOSE_NEWS, _MUST_TELL = range(6)
 
 
 class HeroStory:
-    """`mentions` has each id that the story names, with the name that it uses there."""
+    """A hero's part in a chapter. `mentions` has each id that the story names, with that name."""
 
     def __init__(
         self, phrases: Phrases, follower: Follower, mentions: list[tuple[int, str]]
@@ -112,19 +114,20 @@ class HeroStory:
             subject = it.concerns[:1] if is_grave(it) else each
             groups[it.transfer.place if it.transfer else subject].append(each)
         ranked = sorted(groups.values(), key=lambda group: max(map(self._rank, group)))[::-1]
-        kept = {
-            each
-            for place, group in enumerate(ranked)
-            if max(map(self._rank, group))[0] >= (1 if place < MOST_NEWS else 5)
-            for each in group
-        }
+        kept: set[Sentence] = set()
+        for place, group in enumerate(ranked):
+            rank, _ = max(map(self._rank, group))
+            if rank == _MUST_TELL or (rank != _LEFT_OUT and place < MOST_NEWS):
+                kept.update(group)
         return [each for each in sentences if each in kept]
 
     def _rank(self, told: Sentence) -> tuple[int, int]:
-        """Returns 5 for what must be told, 0 for what is not worth telling, and then its weight."""
+        """Returns its rank, and its weight to break a tie."""
         nearness, weight = self.nearness(told), told.weight % ALWAYS
         if any(each.weight >= STAR for each in told.told):
-            return 5, weight
+            return _MUST_TELL, weight
         if any(map(is_grave, told.told)):
-            return (2, 3, 5)[nearness], weight
-        return ((0, int(weight >= 2 * NOTABLE), 4)[nearness] if weight >= NOTABLE else 0), weight
+            return (_FAR_GRAVE, _NEAR_GRAVE, _MUST_TELL)[nearness], weight
+        if nearness == CLOSE and weight >= NOTABLE:
+            return _CLOSE_NEWS, weight
+        return (_NEAR_NEWS if nearness == NEAR and weight >= 2 * NOTABLE else _LEFT_OUT), weight

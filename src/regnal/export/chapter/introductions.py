@@ -34,7 +34,7 @@ class Names:
             (self._meant[each[0]].id, each) for each in _any_of(self._meant, text).finditer(text)
         )
 
-    def as_now(self, text: str) -> str:
+    def with_latest(self, text: str) -> str:
         """Returns the text with each earlier name replaced by the latest."""
 
         def latest(found: re.Match[str]) -> str:
@@ -53,7 +53,10 @@ def _any_of(names: Iterable[str], text: str) -> re.Pattern[str]:
 
 
 class Introductions:
-    """Is given a chapter's blocks in order. `known` has those that its opening introduces."""
+    """Introduces each person and faction once, as it is given a chapter's blocks in order.
+
+    `known` has those that the opening has introduced already.
+    """
 
     def __init__(
         self, phrases: Phrases, follower: Follower, names: Names, known: Iterable[int]
@@ -64,7 +67,7 @@ class Introductions:
     def within(self, block: Block) -> None:
         """Adds the words in brackets to a block of Regnal's, and updates its names."""
         for token in (each for line in block.inlines for each in line.children or []):
-            text, pieces, done = self._names.as_now(token.content), [], 0
+            text, pieces, done = self._names.with_latest(token.content), [], 0
             for id, found in self._names.find(text):
                 is_quoted = text.count("“", 0, found.start()) > text.count("”", 0, found.start())
                 is_possessive = text[found.end() :].startswith(("'", "’"))
@@ -78,7 +81,7 @@ class Introductions:
             token.content = "".join([*pieces, text[done:]])
 
     def _bracket(self, id: int, text: str, end: int) -> tuple[int, list[str]]:
-        """Returns where the words on a name that ends at `end` go, and what is left to say."""
+        """Returns where a name's bracket goes, and its parts that the sentence does not say."""
         now, parts = self._at_first(id), self._about(id)
         if not (side := mid_sentence(self._name.get(now.other(id, labels.FACTION), ""))):
             return end, parts[: 1 if id in now.factions else 2]
@@ -95,7 +98,7 @@ class Introductions:
         new = {id: self._about(id) for id in named if id not in self._met}
         self._met.update(named)
         lines = [sentence(f"{self._name[id]}: {'; '.join(it)}") for id, it in new.items() if it]
-        return [quiet(self._names.as_now(" ".join(lines)))] if lines else []
+        return [quiet(self._names.with_latest(" ".join(lines)))] if lines else []
 
     def _at_first(self, id: int) -> Standing:
         """Returns how things stood when it came into the chapter, so as to give nothing away."""

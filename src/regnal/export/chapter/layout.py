@@ -27,7 +27,7 @@ class Layout:
 
     def __init__(self, page: PageReader, follower: Follower) -> None:
         self.blocks = page.arranged("chapter")
-        self._stock, self._turn_ends = page.stock, page.turn_ends
+        self._stock, self._turn_ends, self._rolls = page.stock, page.turn_ends, follower.rolls
         self._place = {id(block): place for place, block in enumerate(self.blocks)}
         self._heading = dict(self._scene_headings())
         on_page = (each for each in page.incidents if id(each.block) in self._place)
@@ -123,14 +123,9 @@ class Layout:
         return max(lengths, key=lengths.__getitem__, default="")
 
     def body(
-        self,
-        sentences: list[Sentence],
-        words: Mapping[str, str],
-        rolls: Mapping[int, list[str]],
-        *,
-        has_side: bool = False,
+        self, sentences: list[Sentence], words: Mapping[str, str], *, has_side: bool = False
     ) -> Iterator[Block]:
-        """Yields the blocks, with the sentences and the `rolls` of each block among them.
+        """Yields the blocks, with the sentences and any of the player's rolls among them.
 
         Others' news comes at a turn's end.
         """
@@ -163,10 +158,10 @@ class Layout:
                 has_words = not block.starts_turn and (has_words or block.is_paragraph)
                 in_scene = block.level > 2 or (in_scene and id(block) in self._heading)
                 is_between_turns = False
-            elif id(block) in linked or rolls.get(id(block)):
+            elif id(block) in linked or self._rolls.get(id(block)):
                 yield from flush(turn_is_over=is_between_turns)
                 yield Block([], block.anchor)
-            for line in rolls.get(id(block), ()):
+            for line in self._rolls.get(id(block), ()):
                 yield replace(quiet(f"{MECHANICS_MARK} {line}"), notation=block.notation)
             own += block.lines if id(block) in self._run_in else ()
             for each in at[id(block)]:

@@ -304,8 +304,8 @@ def _with_attempts(incidents: list[Incident]) -> Iterator[tuple[Incident, Attemp
     return ((each, each.attempt) for each in incidents if each.attempt)
 
 
-def weightiest(sentences: list[Sentence]) -> list[Sentence]:
-    """Chooses a turn's sentences, in a chapter that has no hero."""
+def kept_of_turn(sentences: list[Sentence]) -> list[Sentence]:
+    """Returns those of a turn's sentences that a chapter with no hero keeps."""
     own = [each for each in sentences if each.is_own and each.is_notable]
     others = [each for each in sentences if not each.is_own]
     kinds: Counter[str] = Counter()

@@ -116,7 +116,7 @@ def short_names(subjects: Iterable[Subject]) -> dict[str, Subject]:
     for subject in (each for each in subjects if " " in each.name):
         words = distinctive_words(subject.name)
         if subject.kind == FACTION:
-            for word in {words[-1], words[0] if " of " in subject.name else words[-1]}:
+            for word in {words[0], words[-1]} if " of " in subject.name else words[-1:]:
                 factions[word].append(subject)
         elif subject.kind == CHARACTER:
             for word in {words[0], words[-1]}:
