@@ -181,3 +181,9 @@ def test_every_heading_has_the_word_session_and_then_a_number(game):
     )
     log = game.export("lonelog", sessions="all").document
     assert re.findall(r"(?m)^## (.*)", log) == ["Session 1", "Session 2: Ash", "Session 3: Ash"]
+
+
+def test_at_play_detail_an_action_has_no_discarded_die(game):
+    game.type(*ACTION[:-3], "? Rain?", "12", "", "1", "/reroll", "4", "They cross.")
+    log = game.export("lonelog", detail="play").document
+    assert log.count("Rain?") == 1 and "Fail" not in log and "Rolled 4" in log

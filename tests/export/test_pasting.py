@@ -64,3 +64,13 @@ def test_a_second_format_of_the_same_name_leaves_the_first_its_pictures(game, tm
     files = game.export("markdown", tmp_path / "post.md", detail="chapter").files
     game.export("html", tmp_path / "post.html", detail="chapter")
     assert len(files) == 2 and all(path.exists() for path in files)
+
+
+def test_a_picture_that_neither_format_shows_any_more_is_removed(game, tmp_path):
+    (game.folder.path / "gate.png").write_bytes(b"picture")
+    game.type("Rain.", "![](gate.png)")
+    picture = game.export("markdown", tmp_path / "post.md").files[-1]
+    game.export("html", tmp_path / "post.html")
+    game.type("/undo")
+    game.export("markdown", tmp_path / "post.md")
+    assert picture.name == "gate.png" and not picture.exists()

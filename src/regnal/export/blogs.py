@@ -1,6 +1,5 @@
 """Posts for Hugo and Jekyll."""
 
-import glob
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -8,7 +7,7 @@ from urllib.parse import quote, urlsplit
 
 from regnal.campaign.history import History
 from regnal.campaign.pages import is_edited
-from regnal.export.files import Files, Output, is_unchanged, read_ledger
+from regnal.export.files import Files, Output, is_unchanged, read_ledger, unused_pictures
 from regnal.export.job import Job, Post
 from regnal.export.to_markdown import MarkdownWriter
 from regnal.journal.markdown import yaml_text
@@ -16,7 +15,6 @@ from regnal.storage.folder import slug
 from regnal.storage.session_file import SessionFile
 from regnal.text.refusal import Refusal
 
-_POST_SUFFIXES = (".md", ".markdown", ".html")
 _POSTS_FOLDER = {"hugo": "content/posts", "jekyll": "_posts"}
 _DATE = r"\d{4}-\d\d-\d\d-"
 
@@ -60,9 +58,7 @@ def _unused_pictures(job: Job, root: Path, folder: str, going: set[str]) -> list
     """Returns the pictures in `folder` that no post will show once the `going` posts are gone."""
     posts = (path for path in (root / _POSTS_FOLDER[job.order.format]).rglob("*") if path.is_file())
     staying = (path for path in posts if path.relative_to(root).as_posix() not in going)
-    texts = b"".join(path.read_bytes() for path in staying if path.suffix in _POST_SUFFIXES)
-    names = (path.name for path in (root / folder).glob("*"))
-    return [glob.escape(f"{folder}/{it}") for it in names if f"/{quote(it)}".encode() not in texts]
+    return unused_pictures(root, folder, staying)
 
 
 def _outdated(job: Job, root: Path, exported: set[int]) -> tuple[list[str], list[Path]]:

@@ -1,10 +1,12 @@
 """Writes an export to disk without replacing any of the player's own files."""
 
+import glob
 import json
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
+from urllib.parse import quote
 
 import msgspec
 from msgspec import Struct
@@ -15,6 +17,7 @@ from regnal.text.refusal import Refusal
 
 Files = dict[str, bytes]  # by path, relative to where the export goes
 _LEDGER = "exports.json"
+_POST_SUFFIXES = (".md", ".markdown", ".html")
 
 
 class Output(Struct):
@@ -41,6 +44,13 @@ def is_unchanged(ledger: dict[str, str], path: Path) -> bool:
 
 def _digest(path: Path) -> str | None:
     return sha256(path.read_bytes()).hexdigest() if path.is_file() else None
+
+
+def unused_pictures(root: Path, folder: str, posts: Iterable[Path]) -> list[str]:
+    """Returns a pattern for each picture in `folder` that none of these posts shows."""
+    texts = b"".join(path.read_bytes() for path in posts if path.suffix in _POST_SUFFIXES)
+    names = (path.name for path in (root / folder).glob("*"))
+    return [glob.escape(f"{folder}/{it}") for it in names if f"/{quote(it)}".encode() not in texts]
 
 
 def write_files(folder: Folder, root: Path, output: Output, *, force: bool) -> None:

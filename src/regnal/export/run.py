@@ -11,7 +11,7 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from regnal.campaign.history import History
-from regnal.export.files import Files, Output, write_files
+from regnal.export.files import Files, Output, unused_pictures, write_files
 from regnal.export.formats import Order, Progress
 from regnal.export.job import Job
 from regnal.storage.folder import slug
@@ -69,8 +69,9 @@ def _output(job: Job, out: Path) -> tuple[Path, Output]:
     folder = f"{out.stem}-pictures"
     files = {out.name: _document(job, folder).encode()}
     files |= job.pictures.files_in(folder)
-    is_shared = any(each.stem == out.stem and each != out for each in out.parent.glob("*.*"))
-    swept = [] if is_shared else [f"{glob.escape(folder)}/*"]
+    # post.md and post.html have the same folder of pictures.
+    others = (each for each in out.parent.glob(f"{glob.escape(out.stem)}.*") if each != out)
+    swept = unused_pictures(out.parent, folder, filter(Path.is_file, others))
     return out.parent, Output(files, first=out.name, swept=swept)
 
 

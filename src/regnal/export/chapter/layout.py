@@ -162,7 +162,8 @@ class Layout:
                 yield from flush(turn_is_over=is_between_turns)
                 yield Block([], block.anchor)
             for line in self._rolls.get(id(block), ()):
-                yield replace(quiet(f"{MECHANICS_MARK} {line}"), notation=block.notation)
+                notation = "" if block.roll else block.notation  # an action's may be discarded
+                yield replace(quiet(f"{MECHANICS_MARK} {line}"), notation=notation)
             own += block.lines if id(block) in self._run_in else ()
             for each in at[id(block)]:
                 if each.is_own:
