@@ -1,6 +1,9 @@
 """Made-up countries, for the tests of the map."""
 
 import random
+from io import BytesIO
+
+from PIL import Image, ImageDraw
 
 from regnal.game.rules.map_layout import lay_out
 from regnal.text.hexmap import HexMap, Region, around, distance
@@ -63,3 +66,22 @@ def mapped(links, seed=0, names=NAMES):
         held = (HOLDERS[holder], holder) if holder < len(HOLDERS) else ("", None)
         regions.append(Region(name, at[place], *held, place % 7 == 1, place % 9 == 1))
     return HexMap(regions, [(a, b) for a in links for b in links[a] if a < b])
+
+
+SEA, ISLAND = (120, 170, 200), (215, 200, 150)
+
+
+def painted(kind="PNG", size=(900, 700), **options):
+    """Returns the file of a picture that a player might give as their map: an island in a sea."""
+    picture, file = Image.new("RGB", size, SEA), BytesIO()
+    box = [share * side for share in (0.08, 0.92) for side in size]
+    ImageDraw.Draw(picture).ellipse(box, ISLAND)
+    picture.save(file, kind, **options)
+    return file.getvalue()
+
+
+def colour_at(drawn, across, down):
+    """Returns the colour at those percentages of the picture, in a map that is drawn on it."""
+    return drawn.convert("RGB").getpixel(
+        (drawn.width * across // 100, drawn.width * down * 7 // 900)
+    )

@@ -15,7 +15,7 @@ def test_a_pipe_stops_at_its_first_refused_line(tmp_path):
 
 
 def test_alone_it_offers_a_campaign_then_resumes_the_last_played(tmp_path):
-    assert "demo" in regnal(tmp_path).stdout
+    assert "The example" in regnal(tmp_path).stdout
     regnal(tmp_path, typed=["First", "One."])
     regnal(tmp_path, "new", "Second")
     regnal(tmp_path, "play", "fir", typed=["Two."])

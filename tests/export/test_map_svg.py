@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from regnal.export.map_svg import map_svg
+from regnal.export.maps.drawing import map_svg
 from regnal.text.hexmap import HexMap, Region
 from tests.maps import NAMES, country, mapped, tangle
 

@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from msgspec.structs import replace
 
 from regnal.export.formats import DETAILS
-from regnal.export.map_svg import map_png
+from regnal.export.maps.drawing import map_png
 from regnal.text.hexmap import HexMap, Region
 from tests.export.helpers import ACTION
 from tests.helpers import WAR

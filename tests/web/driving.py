@@ -56,7 +56,8 @@ _IS_SETTLED = """async () => {
 _LOSE = """what => {
   window.realFetch ??= fetch;
   window.fetch = async (path, options) => {
-    if (!what || (what !== "everything" && path !== "line")) return realFetch(path, options);
+    const isChange = /^(line|page.\\d+)$/.test(path);
+    if (!what || (what !== "everything" && !isChange)) return realFetch(path, options);
     if (what === "a reply") await realFetch(path, options);
     what = "everything";
     throw new TypeError("lost");
@@ -68,6 +69,15 @@ def exported(home, name):
     """Returns the JSON export of what the campaign has saved."""
     history = History.read(Home(home).folder_for(name))
     return json.loads(export(history, Order("json"), None, iter).document)
+
+
+def give_picture(tab, data, name="my map.png"):
+    """Picks a file in the sheet of the player's own map."""
+    with tab.page.expect_file_chooser() as asked:
+        tab.tap(".upload")
+    asked.value.set_files({"name": name, "mimeType": "image/png", "buffer": data})
+    tab.until(lambda: tab.texts("#sheet image") or tab.text("#sheet .refusal"))
+    tab.settle()
 
 
 def _run_regnal(arguments, environment, output):
@@ -160,7 +170,7 @@ class Tab:
         self.until(lambda: self.run(_IS_SETTLED))
 
     def lose(self, what):
-        """From "a request" or "a reply" for the next line on, or "everything" now; or ""."""
+        """From "a request" or "a reply" for the next change on, or "everything" now; or ""."""
         self.run(_LOSE, what)
 
     def fill(self, text, field="#answer"):
@@ -173,10 +183,52 @@ class Tab:
         self.run(script, [field, text])
 
     def type(self, *lines):
+        """An empty line takes the usual answer, as in a terminal."""
         for line in lines:
             self.fill(line)
+            if not line and self.texts("#enter:disabled"):
+                self.tap(".option:last-of-type" if self.texts(".option") else "Pass")
+                if not self.texts(".option[aria-pressed=true]"):
+                    continue
             self.press("Control+Enter" if self.window.is_touched else "Enter")
             self.settle()
+
+    def choose(self, field, label):
+        """Picks from a menu. WebDriver's and Playwright's own calls for that differ."""
+        script = """([field, label]) => {
+          const menu = document.querySelector(field);
+          [...menu.options].find(it => it.text.startsWith(label)).selected = true;
+          menu.dispatchEvent(new Event("input", { bubbles: true }));
+        }"""
+        self.run(script, [field, label])
+
+    def write(self, **fields):
+        """Fills in the fields of a form, by their names."""
+        for name, text in fields.items():
+            field = f":is(dialog[open], details[open]) [name={name}]"
+            is_menu = self.run("it => document.querySelector(it).matches('select')", field)
+            self.choose(field, text) if is_menu else self.fill(text, field)
+
+    def tap_picture(self, across, down):
+        """Taps the player's own map, at these percentages."""
+        script = """([across, down]) => {
+          const { x, y, width, height } = sheet.querySelector("image").getBoundingClientRect();
+          return [x + width * across / 100, y + height * down / 100];
+        }"""
+        self.window.tap(*self.run(script, [across, down]))
+        self.settle()
+
+    def begin(self, way, button, **fields):
+        """Begins a campaign from the first page."""
+        self.tap(way)
+        self.write(**fields)
+        self.tap(button)
+        self.until(lambda: self.text("#question"))
+        self.settle()
+
+    def begin_empty(self, name=""):
+        self.begin("My own campaign", "Set it up", name=name)
+        self.tap("End the set-up")
 
     def aim(self, name):
         """`name` starts a control's words, or is a selector."""

@@ -5,8 +5,8 @@ from tests.web.driving import PHONE
 def test_a_hero_is_made_rolled_and_marked_by_touch(sit, game):
     tab = sit(device=PHONE)
     tab.tap("Sheet", "Name your hero")
-    tab.type("Teshel")
-    tab.tap("Sheet")
+    tab.write(name="Teshel")
+    tab.tap("Go on", "Sheet")
     tab.fill("Wits 3 Health 5/5", "[name=numbers]")
     tab.tap("Set")
     assert "put a comma" in tab.text("#sheet .refusal")

@@ -2,7 +2,7 @@ from regnal.web.journal import RenderedJournal
 
 
 def shown(game, length=50):
-    return [html for _, html in RenderedJournal(game.history).ending(length)]
+    return [each.html for each in RenderedJournal(game.history).ending(length)]
 
 
 def test_the_ending_runs_back_through_sessions_and_reads_no_further(game):
@@ -37,9 +37,9 @@ def test_an_open_journal_follows_new_lines_and_undos(game):
     journal = RenderedJournal(game.history)
     journal.ending(9)
     roll_an_action(game)
-    assert "die-5" in journal.ending(1)[0][1]
+    assert "die-5" in journal.ending(1)[0].html
     game.type("/undo", "1")
-    assert "action failure" in journal.ending(1)[0][1]
+    assert "action failure" in journal.ending(1)[0].html
 
 
 def test_words_that_only_look_like_a_roll_are_not_drawn_as_one(game):

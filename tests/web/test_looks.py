@@ -1,12 +1,14 @@
 """Every kind of question and sheet, at a phone's width and a laptop's, and play by pointing."""
 
+import os
 import re
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.helpers import WAR
-from tests.web.driving import LAPTOP, PHONE, exported
+from tests.maps import painted
+from tests.web.driving import LAPTOP, PHONE, exported, give_picture
 
 WORLD = (
     *WAR,
@@ -32,7 +34,7 @@ FAULTS = """() => {
   const scrolls = it => it == document.documentElement || getComputedStyle(it).overflowY == "auto";
   const targets = "button, summary, select, textarea, label, a.choice, [role=option], [data-place]";
   return Object.entries({
-    sideways: shown("*:not(.atlas:has(:checked) #map)")
+    sideways: shown("*:not(.atlas:has(:checked) .map)")
       .filter(it => scrolls(it) && it.scrollWidth > it.clientWidth),
     tiny: shown("body *").filter(it => hasText(it) && size(it) < 16),
     small: shown(targets).filter(it => Math.min(box(it).width, box(it).height) < 43.9),
@@ -42,7 +44,7 @@ FAULTS = """() => {
       const isInSight = box(it).top >= box(book).top - 1 && box(it).bottom <= box(book).bottom;
       return !isInSight && !shown("#reminder").length;
     })),
-    terminal: shown("body *:not(textarea, #completions *, #refusal)").filter(it => hasText(it)
+    terminal: shown("body *:not(textarea, #completions *, .refusal)").filter(it => hasText(it)
       && !it.closest("#remarks")?.textContent.includes("Commands")
       && /%%|\\.md\\b|\\b(Enter|Tab)\\b/.test(it.textContent)),
     hidden: shown("#answer").filter(it => {
@@ -62,6 +64,9 @@ def begin(tab, name):
 def screens_of_a_war(tab, device):
     """Stops at each, with its name."""
     yield "campaigns"
+    for way in ("My own campaign", "A rolled saga"):
+        tab.tap(way)
+        yield way
     begin(tab, "Test")
     yield "open play"
     for name in ("Oracle", "Tables", "More", "Download a post"):
@@ -69,17 +74,11 @@ def screens_of_a_war(tab, device):
         yield name
         if name != "More":
             tab.tap("Close")
-    tab.tap("More", "Read a session")
+    tab.tap("More", "Read or edit a session")
     yield "sessions"
     tab.tap("Session 1")
     yield "a session"
-    tab.tap("Edit this page")
-    tab.until(lambda: tab.text("#editor"))
-    yield "editor"
-    tab.fill("Little.", "#editor textarea")
-    tab.tap("Discard the edit")
-    yield "discarding"
-    tab.tap("Discard my changes", "Close")
+    tab.tap("Close")
     tab.type("/search Varn")
     yield "search"
     tab.tap(".hit")
@@ -124,8 +123,7 @@ def screens_of_a_war(tab, device):
 
 
 def screens_of_a_new_campaign(tab, _device):
-    tab.fill("Ashes", "[name=name]")
-    begin(tab, "A blank page")
+    tab.begin_empty("Ashes")
     yield "first screen"
     tab.type("/turn")
     for lines in (
@@ -141,12 +139,71 @@ def screens_of_a_new_campaign(tab, _device):
         tab.type("/cancel")
 
 
+def screens_of_a_set_up(tab, device):
+    tab.begin("My own campaign", "Set it up")
+    yield "the first step"
+    tab.tap("Name your hero")
+    yield "a hero's form"
+    tab.write(name="Teshel")
+    tab.tap("Go on", "Skip")
+    yield "systems"
+    tab.tap("ironsworn", "Add a faction", "Add a strength")
+    yield "a faction's form"
+    tab.write(name="House Varn")
+    tab.tap("Save")
+    yield "factions"
+    tab.tap("Next", "Use my own map")
+    yield "no picture"
+    give_picture(tab, painted())
+    tab.tap_picture(30, 30)
+    yield "a new pin"
+    tab.write(name="Greyford", holder="House Varn")
+    tab.tap("Pin it here", "Greyford, held")
+    yield "a chosen pin"
+    tab.tap("Change…")
+    yield "a place's form"
+    tab.tap("Close", "Next", *["Map"] * (device is PHONE))
+    yield "the picture"
+    tab.tap(*["Status"] * (device is PHONE), "New person")
+    yield "a person's form"
+    tab.tap("Close", "More", "People", "Make someone free")
+    yield "a fate's form"
+
+
+def screens_of_the_example(tab, _device):
+    begin(tab, "The example")
+    yield "its opening"
+
+
+def screens_of_editing(tab, _device):
+    begin(tab, "Test")
+    tab.type("Sable rides out at dawn, and does not say where she is going.")
+    tab.tap("#passages > :last-child p")
+    yield "the editor"
+    tab.fill("Sabel rides out at dawn. %% To Greyford.", "#editor textarea")
+    tab.tap("Save")
+    yield "a refusal"
+    tab.fill("Sabel rides out at dawn.", "#editor textarea")
+    tab.tap("Save")
+    yield "a correction"
+    tab.type("/search Sabel")
+    tab.tap(".hit", ".found p")
+    tab.fill("Sabel rides.", "#editor textarea")
+    yield "editing a hit"
+    tab.tap("Close")
+    tab.reload()
+    tab.tap("Not saved")
+    yield "not saved"
+
+
 def screens_of_a_hero(tab, _device):
-    begin(tab, "A blank page")
+    tab.begin_empty()
     tab.tap("Sheet")
     yield "no hero"
-    tab.tap("Name your hero")
-    tab.type("Teshel", "/sheet Wits 3, Health 5/5, Find the barley before the second frost 0/10")
+    tab.tap("Close")
+    tab.type(
+        "/hero Teshel", "/sheet Wits 3, Health 5/5, Find the barley before the second frost 0/10"
+    )
     tab.tap("Sheet")
     yield "no system"
     tab.tap("ironsworn")
@@ -156,7 +213,8 @@ def screens_of_a_hero(tab, _device):
 
 
 def screens_of_a_realm(tab, device):
-    begin(tab, "A rolled realm")
+    tab.begin_empty()
+    tab.tap("Roll a realm")
     yield "a realm"
     tab.type("/meanwhile 3")
     yield "news"
@@ -185,7 +243,7 @@ def screens_of_a_realm(tab, device):
 
 
 def screens_of_a_saga(tab, _device):
-    begin(tab, "Begin a saga")
+    tab.begin("A rolled saga", "Roll the world")
     yield "sides"
     tab.tap("Play as", "People")
     yield "people"
@@ -205,19 +263,33 @@ def screens_of_a_saga(tab, _device):
     [
         screens_of_a_war,
         screens_of_a_saga,
+        screens_of_a_set_up,
+        screens_of_editing,
+        screens_of_the_example,
         pytest.param(screens_of_a_hero, marks=pytest.mark.slow),
         pytest.param(screens_of_a_new_campaign, marks=pytest.mark.slow),
         pytest.param(screens_of_a_realm, marks=pytest.mark.slow),
     ],
 )
 @pytest.mark.parametrize(
-    ("device", "scheme"), [(PHONE, "light"), pytest.param(LAPTOP, "dark", marks=pytest.mark.slow)]
+    ("device", "scheme"),
+    [
+        (PHONE, "light"),
+        pytest.param(PHONE, "dark", marks=pytest.mark.slow),
+        pytest.param(LAPTOP, "light", marks=pytest.mark.slow),
+        pytest.param(LAPTOP, "dark", marks=pytest.mark.slow),
+    ],
 )
 def test_every_screen_fits_and_passes_axe(game, serve, visit, screens, device, scheme):
     game.type(*WORLD)
     tab = visit(serve(), device, color_scheme=scheme)
-    faults = []
-    for screen in screens(tab, device):
+    faults, pictures = [], os.environ.get("REGNAL_SCREENSHOTS")
+    for number, screen in enumerate(screens(tab, device)):
+        if pictures:
+            width = device["viewport"]["width"]
+            tab.page.screenshot(
+                path=f"{pictures}/{screens.__name__}-{width}-{scheme}-{number:02}.png"
+            )
         faults += [(screen, fault) for fault in (*tab.run(FAULTS), *tab.window.violations())]
     assert not faults, "\n".join(map(str, faults))
 
@@ -302,14 +374,15 @@ def test_a_turn_and_a_showdown_by_pointing_alone(game, serve, visit, tmp_path):
 
 def test_the_demo_is_one_tap_from_the_first_page(serve, visit):
     tab = visit(serve())
-    tab.tap("The demo")
+    tab.tap("The example")
     expect(tab.page.get_by_role("heading", level=1)).to_have_text("The Lamp Tax")
     assert tab.texts("#aims .row") and tab.texts(".answers button")
 
 
 def test_a_side_in_a_rolled_realm_is_taken_by_pointing(serve, visit):
     tab = visit(serve())
-    tab.tap("A rolled realm", "Play as", "Begin a faction turn", "End the scenes")
+    tab.begin_empty()
+    tab.tap("Roll a realm", "Play as", "Begin a faction turn", "End the scenes")
     assert tab.page.locator("#map [data-place]").count() >= 10
     for _ in range(40):
         if "attempt" not in tab.question:

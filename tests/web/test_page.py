@@ -15,9 +15,7 @@ PEOPLE = ("/character Sable; a captain", "/character Korr; her lieutenant")
 def test_a_reference_play_typed_into_the_page(play, serve, visit, tmp_path):
     expected = json.loads((FIXTURES / "plays" / f"{play}.json").read_text(encoding="utf-8"))
     tab = visit(serve())
-    tab.fill(expected["name"], "[name=name]")
-    tab.tap("A blank page")
-    tab.until(lambda: tab.text("#question"))
+    tab.begin_empty(expected["name"])
     tab.type(*play_lines(play))
     assert within(expected, exported(tmp_path, expected["name"])) == expected
     assert play_lines(play)[-1] in tab.text("#passages")

@@ -20,24 +20,23 @@ def test_earlier_pages_are_loaded_when_asked_for_and_keep_the_readers_place(sit)
     tab = sit("The first.", "/session", *(f"Day {n}." for n in range(60)))
     assert "The first." not in tab.text("#passages")
     tab.aim("Earlier pages")
-    place = tab.top("[data-key='2.10']")
+    place = tab.top("[data-at='2.10']")
     tab.tap("Earlier pages")
     assert "The first." in tab.text("#passages") and not tab.texts("#earlier")
-    assert tab.top("[data-key='2.10']") == pytest.approx(place, abs=2)
+    assert tab.top("[data-at='2.10']") == pytest.approx(place, abs=2)
 
 
 def test_any_session_can_be_read_and_edited(sit, game):
     tab = sit("/title The Thaw", "A rider comes.", "/session", "He leaves.", device=PHONE)
-    tab.tap("More", "Read a session", "The Thaw")
-    assert tab.text("#sheet .page").strip() == "A rider comes."
-    tab.tap("Edit this page")
-    text = tab.until(lambda: tab.text("#editor textarea"))
-    tab.fill(text.replace("rider", "herald"), "#editor textarea")
+    tab.tap("More", "Read or edit a session", "The Thaw")
+    assert tab.texts("#sheet .page p") == ["A rider comes."]
+    tab.tap(".page p")
+    tab.fill("A herald comes.", "#editor textarea")
     tab.tap("Save")
     tab.until(lambda: "A herald comes." in tab.text("#sheet"))
     assert "herald" in game.folder.page(1).read_text(encoding="utf-8")
     tab.tap("The next session")
-    assert tab.text("#sheet .page").strip() == "He leaves."
+    assert tab.texts("#sheet .page p") == ["He leaves."]
 
 
 def test_a_search_result_opens_its_page_at_that_place(sit):
@@ -45,7 +44,7 @@ def test_a_search_result_opens_its_page_at_that_place(sit):
     tab = sit(*days, "A **rider** comes.", *days, "/session", device=PHONE)
     tab.type("/search rider")
     tab.tap(".hit")
-    assert tab.text(".found").strip() == "A rider comes."
+    assert tab.text(".found p") == "A rider comes."
     assert 0 < tab.top(".found") < 600
     tab.tap("Back")
     assert len(tab.texts(".hit")) == 1
@@ -55,8 +54,8 @@ def test_the_news_and_the_recap_open_at_their_top(sit):
     tab = sit("/realm", device=PHONE)
     tab.type("/meanwhile 3")
     news = """() => [...passages.children]
-      .find(it => /^\\W*News of/.test(it.textContent)).dataset.key"""
-    assert 0 <= tab.top(f"[data-key='{tab.run(news)}']") < 250
+      .find(it => /^\\W*News of/.test(it.textContent)).dataset.at"""
+    assert 0 <= tab.top(f"[data-at='{tab.run(news)}']") < 250
     tab.tap("More", "The story so far")
     assert 0 <= tab.top("#remarks") < 20
     tab.tap("#reminder")

@@ -50,7 +50,8 @@ def play_by_touch(tab):
 
 
 def begin_by_touch(tab):
-    tab.tap("Stars", "Begin a saga", "Play as", "Begin a faction turn")
+    tab.begin("A rolled saga", "Roll the world", genre="Stars")
+    tab.tap("Play as", "Begin a faction turn")
     assert len(tab.texts(".decision .option")) >= 2 and 0 < tab.top(".decision") < 250
     tab.tap("More", "Make an offer", ".answers button", "[data-add]", "Send")
 

@@ -1,6 +1,7 @@
 """The command, and each guard, over plain HTTP."""
 
 import io
+import json
 import mimetypes
 import socket
 import subprocess
@@ -9,10 +10,12 @@ from zipfile import ZipFile
 
 import pytest
 
+from regnal.export.maps.own_picture import LARGEST_FILE
 from regnal.storage.folder import Home
 from regnal.web.games import OpenGames
 from regnal.web.server import LARGEST_REQUEST, application, network_addresses
 from tests.helpers import ARGUING, Game, regnal
+from tests.maps import painted
 
 GAME = "/play/test"
 FORM = {"Content_Type": "application/x-www-form-urlencoded"}
@@ -134,6 +137,21 @@ def test_an_oversized_request_is_refused_before_it_is_read(server):
     assert b"100,000 characters" in send(server, "x" * 100_001).data
 
 
+def test_only_a_map_may_be_larger(server, game):
+    picture = painted() + bytes(LARGEST_REQUEST)
+    name = server.data(f"{GAME}/own-map", picture)["file"]
+    assert (game.folder.path / name).read_bytes() == picture
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
+        head = f"POST {GAME}/own-map HTTP/1.1\r\nContent-Length: {LARGEST_FILE + 1}\r\n\r\n"
+        connection.sendall(head.encode())
+        assert b" 413 " in connection.recv(100)
+
+
+def test_a_wrong_length_of_saga_makes_no_campaign(serve, tmp_path):
+    refused = serve().request("/campaigns", "start=saga&turns=0", **FORM)
+    assert b"from 1 to 100" in refused.data and not list(tmp_path.glob("journals/*"))
+
+
 @pytest.mark.parametrize("body", [b"", b"\xff", b"[]", b'{"line": "x"}', b'{"line": "\\ud800"}'])
 def test_a_malformed_line_is_refused_and_play_goes_on(server, body):
     assert server.request(f"{GAME}/line", body).status == 400
@@ -150,21 +168,21 @@ def test_no_request_names_a_path(server, game, tmp_path):
         assert server.request(path).getheader("Location").startswith("/campaigns")
     assert server.request(f"{GAME}/picture/..%2f..%2fprivate.png").status == 404
     assert server.request("/static/..%2fguards.py").status == 404
-    assert server.request(f"{GAME}/page", {"session": 9, "text": "", "digest": ""}).status == 404
-    begun = server.request("/campaigns", "start=blank&name=../../Out", **FORM)
+    assert server.request(f"{GAME}/page/9", {"key": "", "text": ""}).status == 404
+    begun = server.request("/campaigns", "start=own&name=../../Out", **FORM)
     assert begun.getheader("Location") == "/play/out/"
 
 
 def test_edit_starts_no_program(game, serve, tmp_path, monkeypatch):
     monkeypatch.setenv("VISUAL", f"touch {tmp_path / 'started'}")
-    assert b"digest" in send(serve("test"), "/edit").data
+    assert json.loads(send(serve("test"), "/edit").data)["sheet"] == ["session", 1]
     assert not (tmp_path / "started").exists()
 
 
 def test_an_edit_keeps_the_files_line_ends(server, game):
     game.page.write_bytes(b"\xef\xbb\xbfOne.\r\n\r\nTwo.\r\n")
-    edit = server.data(f"{GAME}/page/1")
-    server.request(f"{GAME}/page", {**edit, "text": edit["text"].replace("Two", "Three")})
+    last = server.data(f"{GAME}/view", {})["view"]["journal"][-1]
+    server.request(f"{GAME}/page/1", {"key": last["key"], "text": "Three."})
     assert game.page.read_bytes() == b"\xef\xbb\xbfOne.\r\n\r\nThree.\r\n"
 
 
@@ -194,14 +212,14 @@ def test_a_line_that_began_a_session_is_known_to_have_been_played(serve, tmp_pat
 def test_a_form_sent_twice_begins_one_campaign(serve, tmp_path):
     server = serve()
     places = {
-        server.request("/campaigns", "start=realm&name=&visit=1", **FORM).getheader("Location")
+        server.request("/campaigns", "start=saga&name=&visit=1", **FORM).getheader("Location")
         for _ in range(2)
     }
     assert places == {"/play/campaign-1/"} and len(list(tmp_path.glob("journals/*"))) == 1
 
 
 def test_a_name_that_is_taken_is_said_to_be_even_while_it_is_played(server, tmp_path):
-    refused = server.request("/campaigns", "start=blank&name=Test", **FORM)
+    refused = server.request("/campaigns", "start=own&name=Test", **FORM)
     assert b"already a campaign called Test" in refused.data
     assert "already a campaign" in regnal(tmp_path, "new", "Test").stderr
 

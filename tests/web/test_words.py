@@ -12,6 +12,8 @@ from tests.web.driving import LAPTOP, PHONE
 
 AIMING = (*WAR, "/turn", "/next")
 SEEDS = int(os.environ.get("REGNAL_TAP_SEEDS", "3"))
+_UNPLAYED_LINES = """() => [...document.querySelectorAll("#unplayed > :not([data-for=edit]) p")]
+  .map(it => it.textContent)"""
 
 
 def played(game):
@@ -95,12 +97,6 @@ def test_a_paragraph_survives_a_reload_and_a_stopped_server(sit, game, serve):
     tab.until(lambda: not tab.text("#connection p"))
     tab.tap("Send")
     assert game.journal.count("Half a thought, and more") == 1
-
-
-def test_a_draft_left_by_the_last_release_comes_back(tab):
-    tab.run("""() => localStorage.setItem(`${location.pathname} answer`, '"Old words"')""")
-    tab.reload()
-    assert tab.box == "Old words"
 
 
 def test_on_a_touch_screen_return_starts_a_line_and_the_button_sends(sit, game):
@@ -208,48 +204,53 @@ def test_the_oracles_question_outlasts_its_sheet_and_keeps_its_first_word(tab, g
     assert tab.unplayed == []
 
 
-def test_an_edit_is_discarded_only_after_a_second_asking(tab, game):
-    tab.type("/edit")
-    tab.tap("Discard the edit")
-    assert not tab.text("#editor")
-    tab.type("/edit")
-    tab.fill("Mine.", "#editor textarea")
-    tab.tap("Discard the edit", "Keep editing")
-    tab.press("Escape")
-    tab.until(lambda: "not saved" in tab.text("#refusal"))
-    tab.type("A rider comes.", "/edit")
-    assert tab.text("#editor textarea") == "Mine." and "has changed since" in tab.text("#editor")
-    tab.tap("Discard the edit", "Discard my changes")
-    tab.type("/edit")
-    assert "A rider comes." in tab.text("#editor textarea")
+def test_typing_over_a_draft_in_a_second_tab_leaves_it_in_the_first(sit):
+    first = sit()
+    first.fill("A rider comes.")
+    second = first.another()
+    second.fill("")
+    second.fill("Rain.")
+    first.until(lambda: first.unplayed == ["Rain."])
+    assert (first.box, second.box, second.unplayed) == (
+        "A rider comes.",
+        "Rain.",
+        ["A rider comes."],
+    )
 
 
-def test_saving_a_nearly_emptied_page_asks_first(sit, game):
-    tab = sit("A rider comes over the hill at dusk.")
-    tab.type("/edit")
-    tab.fill("A", "#editor textarea")
-    tab.tap("Save")
-    tab.until(lambda: "removes 7 of this page's 8 words" in tab.text("#editor"))
-    assert "rider" in game.journal
-    tab.tap("Save it anyway")
-    tab.until(lambda: game.journal == "A")
+def test_a_second_tab_does_not_erase_a_question_for_the_oracle(tab):
+    tab.tap("Oracle")
+    tab.fill("Is he lying?", "#wondering")
+    second = tab.another()
+    second.tap("Oracle")
+    second.fill("Rain?", "#wondering")
+    second.tap("Even")
+    assert second.unplayed == ["Is he lying?"]
 
 
-def test_an_edit_is_never_saved_over_a_newer_file(sit, game):
-    tab = sit("A rider comes.")
-    tab.type("/edit")
-    tab.fill("Mine.", "#editor textarea")
-    game.edit("rider", "bishop")
+def test_shortening_a_draft_after_a_reload_leaves_no_copy(tab):
+    tab.fill("A rider comes.")
     tab.reload()
-    tab.tap("Save")
-    tab.until(lambda: "is not overwritten" in tab.text("#editor"))
-    assert tab.text("#editor textarea") == "Mine." and "A bishop comes." in game.journal
+    tab.fill("A rider.")
+    assert (tab.box, tab.unplayed) == ("A rider.", [])
 
 
 @pytest.mark.parametrize("seed", seeds(1, SEEDS))
 def test_random_play_neither_loses_nor_doubles_a_word(sit, game, seed):
     rng, written, sent = Random(seed), [], set()
-    tabs = [sit(*WAR, "/turn", device=PHONE if seed % 2 else LAPTOP)]
+    edits, saved = [], set()
+    tabs = [
+        sit(
+            "Fog.",
+            "Rain.",
+            "Fog.",
+            "/session",
+            *WAR,
+            "Sun.",
+            "/turn",
+            device=PHONE if seed % 2 else LAPTOP,
+        )
+    ]
 
     def marks(*texts):
         return re.findall(r"w\d+x", " ".join(texts))
@@ -277,7 +278,7 @@ def test_random_play_neither_loses_nor_doubles_a_word(sit, game, seed):
 
     def lose(tab, what):
         tab.lose(what)
-        rng.choice([send, answer, undo])(tab)
+        rng.choice([send, answer, undo, edit])(tab)
         tab.settle()
         tab.lose("")
 
@@ -287,25 +288,75 @@ def test_random_play_neither_loses_nor_doubles_a_word(sit, game, seed):
     def undo(tab):
         click(tab, "[data-undo]")
 
+    def edit(tab):
+        """Adds a word to a paragraph, or a paragraph below it, and does not always save."""
+        if not tab.texts("#editor"):
+            rng.choice(
+                [open_a_paragraph, lambda it: click(it, "[data-for=edit] [data-to-editor]")]
+            )(tab)
+            tab.settle()
+        script = """words => {
+          const field = document.querySelector("#editor textarea");
+          if (field) field.value += words;
+          return field?.dispatchEvent(new Event("input"));
+        }"""
+        if tab.run(script, rng.choice([" ", "\n\n"]) + f"e{len(edits)}x"):
+            edits.append(f"e{len(edits)}x")
+        if rng.random() < 0.8:
+            click(tab, "#editor :is([value=save], [value=private]:not([hidden]))")
+
+    def open_a_paragraph(tab):
+        if rng.random() < 0.3:
+            click(tab, "#earlier")
+            tab.settle()
+        click(tab, "#passages > div > p")
+
+    def go_on_editing(tab):
+        click(tab, "[data-for=edit] [data-to-editor]")
+
+    def play_a_draft(tab):
+        click(tab, "#unplayed > :not([data-for=edit]) :is([data-to-box], [data-to-journal])")
+
+    def unsaved(tab):
+        """The words that edits not yet saved would add."""
+        script = """() => Object.entries(localStorage).filter(([name]) => name.includes(" draft "))
+          .map(([, it]) => JSON.parse(it)).filter(it => it.edit)
+          .map(it => [it.text, it.edit.original])"""
+        drafts = [(text, edited(original)) for text, original in tab.run(script)]
+        assert all(text in tab.unplayed for text, _ in drafts)
+        return {word for text, old in drafts for word in edited(text) if word not in old}
+
+    def edited(text):
+        return re.findall(r"e\d+x", text)
+
+    def on_the_pages():
+        return edited("".join(game.folder.page(n).read_text("utf-8") for n in game.folder.pages()))
+
     deeds = {
+        edit: 6,
         write: 3,
         send: 5,
         answer: 5,
         undo: 2,
-        lambda tab: click(tab, "#unplayed :is([data-to-box], [data-to-journal])"): 2,
+        lambda tab: click(
+            tab, "#unplayed > :not([data-for=edit]) :is([data-to-box], [data-to-journal])"
+        ): 2,
         lambda tab: lose(tab, "a reply"): 3,
         lambda tab: lose(tab, "a request"): 1,
         lambda tab: tab.reload(): 1,
         lambda tab: len(tabs) < 3 and tabs.append(tab.another()): 1,
     }
-    for deed in rng.choices(list(deeds), list(deeds.values()), k=70):
+    for deed in rng.choices(list(deeds), list(deeds.values()), k=90):
         tab = rng.choice(tabs) if rng.random() < 0.3 else tabs[-1]
         deed(tab)
         tab.settle()
         sent.update(marks(*played(game)))
+        saved.update(on_the_pages())
 
     for tab in tabs:
         tab.reload()
-        everywhere = marks(*played(game), tab.box, *tab.unplayed)
-        assert Counter(everywhere) == Counter(written)
-    assert len(sent) > 5
+        lines = tab.run(_UNPLAYED_LINES)
+        assert Counter(marks(*played(game), tab.box, *lines)) == Counter(written)
+        assert Counter(on_the_pages()) == Counter(saved)
+        assert saved | unsaved(tab) == set(edits)
+    assert len(sent) > 5 and len(saved) > 2

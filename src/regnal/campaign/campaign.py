@@ -96,11 +96,12 @@ class Campaign:
         self._write(self.history.session, entry)
 
     def page_notices(self) -> list[str]:
-        """Returns warnings about play that an editor or sync tool has removed from the files."""
+        """Returns warnings about play that an editor or sync tool has removed or hidden."""
         session = self.history.session
         with suppress(OSError, Refusal):  # these are reported by the recap, or by the next line
             text = page.read_page(session.page)
-            return dropped_notice(text, session) + older_data_notice(text, session)
+            lost = dropped_notice(text, session) + older_data_notice(text, session)
+            return lost + page.unclosed_marks(session.page)
         return []
 
     def restore(self, now: datetime) -> int:

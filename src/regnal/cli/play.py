@@ -12,6 +12,8 @@ import typer
 from regnal.campaign import lookup
 from regnal.cli.options import HomeOption, Name, Seed
 from regnal.dialogue.dialogue import Dialogue, begun, resumed
+from regnal.engine.play import numbered
+from regnal.game.saga.setup import saga_line
 from regnal.storage.folder import Home
 from regnal.terminal import screen
 from regnal.terminal.display import show
@@ -19,6 +21,11 @@ from regnal.text.refusal import Refusal
 from regnal.text.rows import heading, quiet, row
 
 _LAN = "This is plain HTTP: use it only on a network that you trust."
+_WAYS_IN = {
+    "My own campaign": ["Bring your hero, your rules system, factions and places."],
+    "A rolled saga": ["Lead one side in a rolled world, through hard choices to an ending."],
+    "The example": ["Your own copy of The Lamp Tax, a saga under way."],
+}
 
 
 def new(
@@ -52,20 +59,34 @@ def resume_last(place: Home, seed: int | None) -> None:
     if folder := lookup.last_played(place):
         _play(resumed(place, folder, seed))
         return
-    show([heading("Welcome to Regnal."), row("Name a new campaign, or press Enter for the demo.")])
-    name = _first_answer()
-    if name is None:
-        return
-    answer = name.strip()
-    if answer.lower() in ("", "demo"):
-        demo(seed=seed, home=place.path, saga=not answer)
-    elif not answer.startswith("/"):
-        new(name, seed, place.path)
-    elif answer != "/quit":
+    show([heading("Welcome to Regnal."), *numbered(_WAYS_IN.items())])
+    with suppress(_NoAnswer):
+        answer = _ask("Type a number, or a name for an empty campaign. Enter opens the example.")
+        if answer.lower() in ("", "3", "demo"):
+            demo(seed=seed, home=place.path, saga=answer.lower() != "demo")
+        elif answer in ("1", "2"):
+            name = _ask(f"What is it called? Enter: {place.unused_name()}") or place.unused_name()
+            length = "How many turns? A number, or open for no set end. Enter: 12"
+            _play(begun(place, name, seed, "/setup" if answer == "1" else saga_line(_ask(length))))
+        else:
+            new(answer, seed, place.path)
+
+
+class _NoAnswer(Exception):
+    """The player has left."""
+
+
+def _ask(question: str) -> str:
+    show([row(question)])
+    answer = _typed()
+    if answer is None or answer.strip() == "/quit":
+        raise _NoAnswer
+    if answer.strip().startswith("/"):
         raise Refusal("There is no campaign yet; `regnal new NAME` starts one.")
+    return answer.strip()
 
 
-def _first_answer() -> str | None:
+def _typed() -> str | None:
     if not _on_a_terminal():
         return next(screen.piped_lines(), None)
     from prompt_toolkit import prompt

@@ -6,20 +6,20 @@ from itertools import islice
 from regnal.chance.table import Content
 from regnal.dialogue import lists
 from regnal.dialogue.dossier import DOSSIER_KINDS, dossier
-from regnal.dialogue.fix import fix
+from regnal.dialogue.fix import correct, fix
 from regnal.dialogue.game import Game, Reply
 from regnal.dialogue.help import useful_now
 from regnal.dialogue.recap import full_status, recap, title
 from regnal.engine.play import Command, Completions, Play, Usage, names
 from regnal.engine.question import Choice
-from regnal.events import ReminderLeft
+from regnal.events import PictureChosen, ReminderLeft
 from regnal.export.formats import DETAILS, FORMATS, order_from_words
 from regnal.game.rulebook import COMMAND_GROUPS
 from regnal.state.model import State
 from regnal.state.roster import read_name
 from regnal.text.matching import nearest
 from regnal.text.refusal import Refusal
-from regnal.text.rows import BLANK, Row, heading, quiet, row, strong, warning
+from regnal.text.rows import BLANK, Row, for_terminal, heading, quiet, row, strong, warning
 from regnal.text.words import (
     capital,
     comparable,
@@ -121,6 +121,21 @@ def export(game: Game, words: str) -> Reply:
     return Reply([*map(warning, result.warnings), row(f"Wrote {result.place}")])
 
 
+def choose_picture(game: Game, file: str) -> Reply:
+    """Use a picture in the campaign's folder as the map. The word off goes back to hexes."""
+    from regnal.export.maps.own_picture import read_picture
+
+    def choose(play: Play) -> None:
+        play.record(PictureChosen("" if file == "off" else file))
+        play.resume()
+
+    if file != "off":
+        read_picture(game.history.folder, file)
+    game.play(f"/picture {file}", choose, aside=True)
+    said = "hexes" if file == "off" else "that picture, with the places that /pin puts on it"
+    return Reply([for_terminal(row(quiet(f"The browser and every export show {said}.")))])
+
+
 def leave(game: Game, note: str) -> Reply:
     """Leave, with a private reminder for next time."""
 
@@ -205,6 +220,8 @@ _MANAGING = [
     Handler("undo", undo),
     Handler("fix OLD; NEW", fix, "Which words, and what should they be? As in: teh; the"),
     Handler("edit [N]", edit),
+    Handler("correct OLD; NEW", correct, "Which fact, and what should it say?"),
+    Handler("picture FILE", choose_picture, "Which picture in the campaign's folder is your map?"),
     Handler("restore", restore),
     Handler("session [TITLE]", next_session),
     Handler(

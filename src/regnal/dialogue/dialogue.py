@@ -39,6 +39,7 @@ class Dialogue:
 
     def __init__(self, game: Game) -> None:
         self.game = game
+        self.greeting: Reply | None = None  # once, in place of the first screen
         self._asking: Handler | None = None  # never saved, since looking is not play
 
     @property
@@ -76,7 +77,10 @@ class Dialogue:
         )
 
     def opening(self) -> Reply:
-        """Returns the first screen: the recap, or advice in a new campaign. It changes nothing."""
+        """Returns the first screen: the recap, or advice in a new campaign."""
+        greeting, self.greeting = self.greeting, None
+        if greeting is not None:
+            return greeting
         game, folder = self.game, self.game.history.folder
         notices = [*folder.stray_notices(), *game.campaign.page_notices()]
         rows = list(map(warning, notices))
@@ -92,7 +96,7 @@ class Dialogue:
         if game.state.lines > 1:
             return Reply(rows, recap(game.history, self.question, game.now()))
         ways = {
-            "/hero": "names your character, to play with your own rules and dice",
+            "/setup": "leads through your own hero, rules system, factions and places",
             "/genre": f"sets the scene: {listed(game.content.genres(), 'or')}",
             "/saga": "rolls a world, with people, choices and an end",
             "/realm": "rolls only the world: a map and rivals, and no end",
@@ -128,6 +132,8 @@ class Dialogue:
         answer = line.removeprefix("\\").strip()
         if self._asking:
             return self._answer_handler(self._asking, answer)
+        if answer and self.question.answered_by:
+            return self._run(COMMANDS[self.question.answered_by], answer, line)
         literal = line.startswith("\\")
         return Reply(self.game.play(line, lambda play: play.answer(answer, literal=literal)))
 
@@ -151,7 +157,8 @@ class Dialogue:
 
 
 @contextmanager
-def begun(home: Home, name: str, seed: int | None) -> Iterator[Dialogue]:
+def begun(home: Home, name: str, seed: int | None, *lines: str) -> Iterator[Dialogue]:
+    """Makes a campaign, and plays the lines."""
     if not checked(name):
         raise Refusal('A campaign needs a name, as in: regnal new "The Salt March".')
     name = read_name(checked(name))
@@ -163,7 +170,10 @@ def begun(home: Home, name: str, seed: int | None) -> Iterator[Dialogue]:
         finish_interrupted(folder)
         _refuse_if_taken(folder)
         with closing(Campaign.create(folder, name, local_time())) as campaign:
-            yield _dialogue(home, campaign, seed)
+            dialogue = _dialogue(home, campaign, seed)
+            for line in lines:
+                dialogue.greeting = dialogue.send(line)
+            yield dialogue
 
 
 @contextmanager

@@ -60,6 +60,22 @@ def fix(game: Game, words: str) -> Reply:
     return Reply(_shown(history, event, mend, pattern))
 
 
+def correct(game: Game, words: str) -> Reply:
+    """Correct a whole fact, goal or note in the record, after you have edited it on a page."""
+    held = _held(game.history)
+    old, *new = split_outside_notes(one_line(words), ";", 2, held)
+    if old not in held or not any(new):
+        raise Refusal("Give the whole of a fact, goal or note that holds, and then its new words.")
+
+    def move(play: Play) -> None:
+        refuse_if_the_move_changes(play, old, new[0])
+        play.record(_mending(game.history, old, new[0], None))
+        play.resume()
+
+    game.play(f"/correct {words}", move, aside=True)
+    return Reply([row(quiet("Corrected: "), new[0])])
+
+
 def _held(history: History) -> list[str]:
     return [getattr(holder, field) for _, holder, field in history.state.texts()]
 

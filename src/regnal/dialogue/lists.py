@@ -7,7 +7,7 @@ from regnal.campaign.history import History
 from regnal.chance.table import Table
 from regnal.journal.search import search
 from regnal.text.rows import Row, quiet, row, strong, warning
-from regnal.text.words import columns, comparable, counted, quoted
+from regnal.text.words import columns, counted, quoted
 
 _LONGEST_HIT = 300
 
@@ -18,18 +18,10 @@ def search_results(history: History, words: str) -> Iterator[Row]:
     for hit in search(history.folder, words, history.turn_at_start, complaints.append):
         found = True
         place = f"Session {hit.session}" + (f", turn {hit.turn}" if hit.turn else "")
-        yield row(quiet(f"{place}: "), _excerpt(hit.line, words), hang=2)
+        yield row(quiet(f"{place}: "), hit.excerpt(words, _LONGEST_HIT), hang=2)
     yield from map(warning, complaints)
     if not found:
         yield row(f"Nothing in the journal matches {quoted(words)}.")
-
-
-def _excerpt(line: str, words: str) -> str:
-    if len(line) <= _LONGEST_HIT:
-        return line
-    start = max(0, comparable(line).find(comparable(words).split()[0]) - _LONGEST_HIT // 2)
-    end = start + _LONGEST_HIT
-    return ("…" if start else "") + line[start:end] + ("…" if end < len(line) else "")
 
 
 def table_summaries(tables: Sequence[Table]) -> list[Row]:

@@ -17,7 +17,6 @@ from regnal.state.news import Dated
 from regnal.state.roster import Roster, read_name
 from regnal.text.matching import alike
 from regnal.text.passage import Block, on_page, on_screen
-from regnal.text.private import split_outside_notes
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, Span, for_terminal, quiet, row, strong, warning
 from regnal.text.words import one_line
@@ -146,7 +145,7 @@ class Play:
         return False
 
     def _begin(self, command: Command, arguments: str) -> None:
-        pieces = split_outside_notes(arguments, ";", len(command.parts)) if arguments else []
+        pieces = self.state.roster.split(arguments, ";", len(command.parts)) if arguments else []
         typed = dict(zip(command.parts, pieces, strict=False))
         given = {part: text for part, text in typed.items() if part in command.optional}
         self._inline = {part: text for part, text in typed.items() if part not in given}

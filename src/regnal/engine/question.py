@@ -32,6 +32,7 @@ class Question(Struct, frozen=True):
     so_far: Sequence[Row] = ()  # answers already given, for a player coming back
     endings: Sequence[Choice] = ()  # each may follow a choice's line
     commands: Sequence[str] = ()  # those that are taken as its answer, and are not run
+    answered_by: str = ""  # the command that any typed answer is given to
     modifier: int = 0  # to the die, by the arguments so far
     chance: float | None = None  # of success, if a die is about to be rolled
 

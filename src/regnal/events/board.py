@@ -6,7 +6,7 @@ from regnal.state.fields import Id
 from regnal.state.model import Pact, Place, Relation, State
 from regnal.state.news import News, news
 from regnal.state.roster import PLACE
-from regnal.text.hexmap import Hex
+from regnal.text.hexmap import Hex, Pin
 from regnal.text.passage import Block, mechanics
 from regnal.text.rows import Parts, strong
 from regnal.text.words import listed, mid_sentence
@@ -45,6 +45,22 @@ class MapLaidOut(Event, frozen=True, tag="map-laid-out"):
     def apply(self, state: State) -> None:
         for id, at in self.hexes:
             state.board.places[id].at = at
+
+
+class PictureChosen(Event, frozen=True, tag="picture-chosen"):
+    file: str
+
+    def apply(self, state: State) -> None:
+        state.board.picture = self.file
+
+
+class PlacePinned(Event, frozen=True, tag="place-pinned"):
+    place: int
+    at: Pin | None
+
+    def apply(self, state: State) -> None:
+        state.board.pins.pop(self.place, None)
+        state.board.pins |= {self.place: self.at} if self.at else {}
 
 
 class PlaceTaken(Event, frozen=True, tag="place-taken"):

@@ -4,11 +4,12 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from regnal.export.formats import CHAPTERS
-from regnal.export.job import Job, is_untitled, templates
+from regnal.export.job import Job, is_untitled
 from regnal.export.published.blocks import demoted, map_picture
 from regnal.export.record import labels
 from regnal.export.record.incidents import EPILOGUE
 from regnal.export.record.subjects import Subject, Subjects
+from regnal.export.rendering import render
 from regnal.export.to_html import to_html
 from regnal.export.to_markdown import MarkdownWriter
 from regnal.state.model import HEIR, LEADER
@@ -26,9 +27,8 @@ def html(job: Job) -> str:
         return _book(job)
     posts, switch = list(job.posts()), "story" if job.order.detail == "full" else ""
     body = to_html(job.joined(posts), switch=switch, pasted=True)
-    page = templates().get_template("post.html")
     heads = {"campaign": job.campaign, "title": job.title(posts), "posts": posts}
-    return page.render(heads, body=body, switch=switch)
+    return render("post.html", **heads, body=body, switch=switch)
 
 
 def blogger(job: Job) -> str:
@@ -62,11 +62,10 @@ def _book(job: Job) -> str:
     if views and not parts[-1].number:
         picture = map_picture(views[-1].hexmap, "map-at-the-end", "The map at the end")
         parts[-1].body += to_html(job.pictures.relink([picture]))
-    page = templates().get_template("book.html")
     subjects = job.record.subjects
     heads = {"campaign": job.campaign, "days": days, "cast": _cast(subjects)}
     heads["heroes"] = subjects.heroes()
-    return page.render(heads, parts=parts, chapters=[each for each in parts if each.number])
+    return render("book.html", **heads, parts=parts, chapters=[it for it in parts if it.number])
 
 
 def _cast(subjects: Subjects) -> list[tuple[str, list[tuple[str, str]]]]:

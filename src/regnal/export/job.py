@@ -5,11 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import islice
-from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from msgspec import Struct
 
 from regnal.campaign.history import History
@@ -20,6 +18,7 @@ from regnal.export.chapter.context import ChapterWords
 from regnal.export.chapter.follower import Follower, Precedents
 from regnal.export.detail import at_detail, highlights, previously, with_map_of
 from regnal.export.formats import CHAPTERS, FORMATS, Order, Progress
+from regnal.export.maps.own_picture import read_picture
 from regnal.export.pictures import Pictures
 from regnal.export.published.align import PageEvent
 from regnal.export.published.blocks import Block, demoted, plain_block
@@ -29,11 +28,12 @@ from regnal.export.record.record import Record
 from regnal.state.model import State
 from regnal.storage.folder import icloud_remedy
 from regnal.tables.content import campaign_content
+from regnal.text.hexmap import Picture
 from regnal.text.obsidian import FRONT_MATTER, front_matter_fields
 from regnal.text.passage import MECHANICS_MARK
 from regnal.text.private import public
 from regnal.text.refusal import Refusal
-from regnal.text.words import clean, counted, listed, one_line, quoted, shorten
+from regnal.text.words import clean, counted, one_line, quoted
 
 # Called with an event, the event whose passage tells of it, and the state just after it.
 Listener = Callable[[PageEvent, PageEvent, State], None]
@@ -95,24 +95,6 @@ def _played(began: datetime, written: object) -> datetime:
     return min(began, datetime.now(began.tzinfo)).replace(microsecond=0)
 
 
-@cache
-def templates() -> Environment:
-    here = Path(__file__).parent
-    environment = Environment(
-        loader=FileSystemLoader([here / "templates", here / "templates" / "site"]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        auto_reload=False,
-    )
-    environment.filters.update(counted=counted, shorten=shorten, listed=listed)
-    environment.filters["xy"] = lambda point: f"{point.real:.1f},{point.imag:.1f}"
-    environment.filters["day"] = lambda moment: f"{moment.day} {moment:%B %Y}"
-    return environment
-
-
 class Job:
     def __init__(self, history: History, order: Order, progress: Progress) -> None:
         self.history = history
@@ -160,16 +142,16 @@ class Job:
         """
         order, roster = self.order, self.history.state.roster
         names = {each.name for each in roster.entries.values() if " " not in each.name}
-        with_map = bool(self.history.state.board.in_play) and (
-            order.detail == "report" or self.has_switch
-        )
+        board = self.history.state.board
+        with_map = (board.in_play or board.pins) and (order.detail == "report" or self.has_switch)
         is_chapter, is_play = order.detail in CHAPTERS, order.detail == "play"
         needs_state = with_map or is_chapter
         first = 1 if with_past else max(1, self.sessions[0] - order.previously)
         first = self.view.first_to_read(first) if needs_state else first
         moments: dict[int, list[Moment]] = defaultdict(list)
         timeline = self.view.timeline(Merged, since=first)  # a cut /merge must not show
-        self.record = Record(timeline.state, self.sessions[0])
+        picture = self._own_map() if needs_state or self.format.folder else None
+        self.record = Record(timeline.state, self.sessions[0], picture)
         for moment in timeline.moments:
             moments[moment.session].append(moment)
         state = self.history.state_before(first)
@@ -212,6 +194,16 @@ class Job:
         self.record.finish(state)
         if not (has_post or self.makes_folder):
             raise Refusal(f"{' '.join(self.distinct_warnings)} There is nothing to export.")
+
+    def _own_map(self) -> Picture | None:
+        """Returns the player's picture, if anything is pinned on it. A book holds many copies."""
+        board, longest = self.history.state.board, 2400 if self.order.format == "site" else 1200
+        try:
+            is_used = board.picture and board.pins
+            return read_picture(self.history.folder, board.picture, longest) if is_used else None
+        except Refusal as refusal:
+            self.warnings.append(f"{refusal} The map is drawn as hexes.")
+            return None
 
     def _replay(
         self,

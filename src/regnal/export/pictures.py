@@ -12,7 +12,7 @@ from zlib import crc32
 
 from markdown_it.token import Token
 
-from regnal.export.map_svg import map_png, map_svg
+from regnal.export.maps.drawing import map_png, map_svg
 from regnal.export.published.blocks import Block, text_token, words_of
 from regnal.storage.folder import Folder, folded, slug
 from regnal.text.obsidian import PICTURE_SUFFIXES, caption_and_width

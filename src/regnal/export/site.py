@@ -17,10 +17,11 @@ from msgspec.structs import replace
 from regnal.export import charts
 from regnal.export.detail import at_detail, opening_words, weightiest
 from regnal.export.files import Files, Output
-from regnal.export.job import Job, Post, templates
-from regnal.export.map_svg import least_room, map_svg
+from regnal.export.job import Job, Post
+from regnal.export.maps.drawing import least_room, map_svg
 from regnal.export.record.record import KINDS, MapView, Record
 from regnal.export.record.subjects import HistoryLine, Subject, short_names
+from regnal.export.rendering import render
 from regnal.export.to_html import to_html
 from regnal.state.roster import CHARACTER
 from regnal.storage.disk import replace_whole
@@ -34,6 +35,7 @@ _UNLINKED = re.compile(r"<(a|h\d|code)\b.*?</\1>", re.DOTALL)
 TURNS_A_PAGE = 50
 CHRONICLE, MAP, WAR_MAP = "chronicle", "map", "war-map"
 FEED_ENTRIES = 20
+_OWN_MAP = "maps/picture.jpg"
 LONGEST_HISTORY = 24  # lines on a subject's page, besides its own deeds and its turning points
 _TURNING_POINT = 50  # the weight of a conquest
 _TOLD_BY_PLAYER = 45  # added to a history line's weight
@@ -252,8 +254,8 @@ class Site:
         }
 
     def render(self, path: str, template: str = "", **values: object) -> None:
-        page, root = templates().get_template(template or path), "../" * path.count("/")
-        self.files[path] = page.render(self._shared, root=root, **values).encode()
+        root = "../" * path.count("/")
+        self.files[path] = render(template or path, **self._shared, root=root, **values).encode()
 
     def _address(self, line: HistoryLine) -> str:
         """Returns where the story tells it, or "" if this level of detail leaves it out."""
@@ -261,8 +263,11 @@ class Site:
         return f"{session_page(line.session)}#{line.anchor}" if is_told else ""
 
     def _drawn(self, view: MapView, root: str, room: int) -> Markup:
-        svg = map_svg(view.hexmap, lambda name: root + self._links.to(view.places[name]), room)
-        return Markup(svg)
+        def link(name: str) -> str:
+            return root + self._links.to(view.places[name])
+
+        # A picture within a file of its own is not loaded, so there it is embedded.
+        return Markup(map_svg(view.hexmap, link, room, root + _OWN_MAP if room else ""))
 
     def write_sessions(self) -> None:
         for place, session in enumerate(self._sessions):
@@ -312,6 +317,8 @@ class Site:
                 )
         if views:
             self.files["map.svg"] = self._drawn(views[-1], "", 0).encode()
+        if views and (picture := views[-1].hexmap.picture):
+            self.files[_OWN_MAP] = picture.jpeg
 
     def write_turns(self) -> None:
         """Writes the chronicle and the war map. The pages in the menu show the latest span."""

@@ -56,7 +56,8 @@ def _campaign(job: Job, timeline: events.Timeline) -> Report:
         "actions": [_action(roster, facts, action) for action in past.actions.values()],
         "facts": [_fact(roster, past, id, fact) for id, fact in facts.items()],
         "places": [
-            _place(state, id) for id in dict.fromkeys([*state.board.places, *roster.ever(PLACE)])
+            _place(job, state, id)
+            for id in dict.fromkeys([*state.board.places, *roster.ever(PLACE)])
         ],
         "relations": [
             {"between": [roster[a], roster[b]], "relation": _Term(how)}
@@ -185,12 +186,13 @@ def _fact(
     }
 
 
-def _place(state: State, id: int) -> Report:
+def _place(job: Job, state: State, id: int) -> Report:
     roster, place = state.roster, state.board.places.get(id, Place())
     return {
         "name": roster[id],
         "holder": place.holder and roster[place.holder],
         "neighbours": [roster[other] for other in place.neighbours],
+        "pin": state.board.pins.get(id) if job.order.private or job.view.text(roster[id]) else None,
         "facts": _facts_about(state, id),
         "numbers": _numbers(state, id),
     }

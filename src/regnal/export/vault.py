@@ -14,7 +14,7 @@ from msgspec import Struct
 from regnal.campaign.history import History
 from regnal.export.files import Files, Output
 from regnal.export.job import Job
-from regnal.export.map_svg import map_svg
+from regnal.export.maps.drawing import map_svg
 from regnal.export.record.record import KINDS, Record
 from regnal.export.record.subjects import HistoryLine, Subject, turn_name
 from regnal.journal.markdown import at_line_start, yaml_text

@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
+from regnal.chance.systems import systems
 from regnal.engine.play import Play
-from regnal.engine.question import Choice, Question
+from regnal.engine.question import Choice, Question, enter
 from regnal.game.hooks import MOST_HOOKS
 from regnal.game.rules.story import OPEN_QUESTION, tell_story
 from regnal.state.model import State
@@ -21,6 +22,13 @@ _HERO_ALONE = replace(
     ],
 )
 _PASSING = (1, 2, 3, 5, 10)
+_SET_UP = {  # by command
+    "hero": ("Who is your hero?", "Ilsa; a smuggler"),
+    "sheet": ("What is on their sheet?", "Wits 3, Health 5/5"),
+    "system": ("Which rules system do you roll?", "ironsworn, pbta or d20"),
+    "faction": ("Which factions are there?", "House Varn"),
+    "place": ("Which places are there?", "Greyford; its holder; its neighbours"),
+}
 
 
 def open_play(play: Play) -> None:
@@ -36,6 +44,20 @@ def open_play(play: Play) -> None:
     tell_story(play, _with_hooks(state, question) if state.sheets.hero else question)
 
 
+def set_up(play: Play) -> None:
+    """Lead through your own hero, rules system, factions and places. Any step can be skipped."""
+    state, sheets = play.state, play.state.sheets
+    is_done = {"hero": sheets.hero, "sheet": not sheets.hero or sheets.of(sheets.hero)}
+    for command, (text, example) in _SET_UP.items():
+        if not is_done.get(command, command == "system" and sheets.system):
+            made = state.roster.listed(state.roster.current(command))
+            how = f"As in: {example}. Enter {'goes on' if made else 'skips this'}."
+            known = systems(play.content).items() if command == "system" else ()
+            choices = [*(Choice(n, it.about) for n, it in known), enter("Next" if made else "Skip")]
+            play.ask(command, Question(text, how, made, choices=choices, answered_by=command), str)
+    play.tell("Your campaign is ready. You can add to it at any time.")
+
+
 def _with_hooks(state: State, question: Question) -> Question:
     """Returns the question with a button for each of the latest hooks, and one to draw another."""
     waiting = list(state.hooks.waiting.items())[-MOST_HOOKS:]
@@ -49,11 +71,11 @@ def _at_the_start(play: Play) -> Question:
     choices = [
         *(Choice(f"/genre {name}", about, capital(name), "genre") for name, about in genres),
         _SAGA,
-        Choice("/hero", "Your own character, rules and dice", "Play a hero"),
+        Choice("/setup", "A hero, your rules, factions and places", "Set up my own world"),
         Choice("/realm", "A map and five rivals, with no saga", "Roll a realm"),
         *OPEN_QUESTION.choices,
     ]
-    how = "Write your story, or: /hero, /genre stars, /saga, /realm, /turn, /help."
+    how = "Write your story, or: /setup, /genre stars, /saga, /realm, /turn, /help."
     return replace(OPEN_QUESTION, how=how, choices=choices)
 
 

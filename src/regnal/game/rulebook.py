@@ -80,6 +80,7 @@ def _after_step(play: Play, events: Sequence[Event]) -> None:
 
 COMMAND_GROUPS = {
     "The hero": [
+        Command("setup", open_play.set_up),
         Command("hero NAME[; NOTE]", hero.choose_hero),
         Command("sheet [WHO][; NUMBERS]", sheets.sheet, {"who": sheets.offer_owners}),
         Command("system NAME", tries.choose_system),
@@ -109,6 +110,7 @@ COMMAND_GROUPS = {
             places.set_place,
             {"holder": names(FACTION), "neighbours": names(PLACE)},
         ),
+        Command("pin PLACE; WHERE", places.pin),
         Command("take FACTION; PLACE", places.take),
         Command("relation A; B; HOW", places.set_relation),
     ],

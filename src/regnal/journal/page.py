@@ -13,6 +13,7 @@ from pathlib import Path
 
 from regnal.storage.disk import discard, replace_whole, sync_folder, write_synced
 from regnal.text.obsidian import FRONT_MATTER
+from regnal.text.private import comments
 from regnal.text.refusal import Refusal
 
 _TITLE = re.compile(r"^title:[^\r\n]*(?:\r?\n[ \t]+[^\r\n]*)*", re.MULTILINE)
@@ -29,6 +30,14 @@ def decode(path: Path, data: bytes) -> str:
             return data.decode()
     encoding = "UTF-16" if b"\0" in data else "Windows-1252 (ANSI) or the like"
     raise Refusal(f"{path} is saved in {encoding}, not UTF-8; save it as UTF-8 in your editor.")
+
+
+def unclosed_marks(path: Path) -> list[str]:
+    """Returns a warning for each private mark that an edit has left open."""
+    text = read_page(path) if path.is_file() else ""
+    found = [(text.count("\n", 0, it.start) + 1, it.unclosed) for it in comments(text)]
+    hides = "is never closed, so no export shows what follows it"
+    return [f"The {mark} in line {line} of {path.name} {hides}." for line, mark in found if mark]
 
 
 def newline_of(text: str) -> str:

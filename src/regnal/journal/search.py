@@ -11,11 +11,12 @@ from regnal.text.obsidian import FRONT_MATTER
 from regnal.text.passage import MECHANICS_MARK, without_ids
 from regnal.text.private import public_page
 from regnal.text.refusal import Refusal
-from regnal.text.words import comparable
+from regnal.text.words import comparable, one_line
 
 _NUMBER = re.compile(r"\d{1,9}")
 _MARKUP = re.compile(r"\\([!-/:-@\[-`{-~])|\*\*")
 _LINE_START = re.compile(r"^(> ?(- )?|#+ )")
+_PHRASE = re.compile(r"""(?:["“”„«]|(?<!\w)')(.*?\w.*?)(?:["“”»]|'(?!\w))|([^\s"“”„«»]+)""")
 _SESSIONS_BACK = 5
 
 
@@ -23,6 +24,19 @@ class Hit(Struct, frozen=True):
     session: int
     turn: int
     line: str
+
+    def excerpt(self, words: str, length: int) -> str:
+        """Returns as much of the line as fits, around the first of the words."""
+        found = comparable(self.line).find(_phrases(words)[0])
+        start = max(0, min(found - length // 3, len(self.line) - length))
+        cut = "…" * bool(start) + self.line[start : start + length]
+        return cut + "…" * (start + length < len(self.line))
+
+
+def _phrases(words: str) -> list[str]:
+    """Returns each word to find. Words in quotation marks are one phrase."""
+    found = _PHRASE.findall(_searchable(one_line(words)))
+    return [(quoted or word).strip() for quoted, word in found] or ["\0"]
 
 
 def bare(markdown: str) -> str:
@@ -34,7 +48,7 @@ def search(
     folder: Folder, words: str, turn_at_start: Callable[[int], int], complain: Callable[[str], None]
 ) -> Iterator[Hit]:
     """Yields the lines that hold all the words, newest first."""
-    first, *others = _searchable(words).split() or ["\0"]
+    first, *others = _phrases(words)
     for session in reversed(folder.pages()):
         try:
             page = without_ids(read_page(folder.page(session)))

@@ -16,7 +16,7 @@ from regnal.state.news import Dated, renamed
 from regnal.state.protection import Protection
 from regnal.state.roster import FACTION, THREAD, Roster
 from regnal.state.sheets import Sheets
-from regnal.text.hexmap import HUES, Hex
+from regnal.text.hexmap import HUES, Hex, Pin
 from regnal.text.refusal import Refusal
 from regnal.text.words import mid_sentence
 
@@ -214,6 +214,8 @@ class Board(Struct):
     pacts: list[Pact] = []
     betrayals: list[tuple[int, int]] = []  # who, and of whom
     seats: dict[Id, Id] = {}  # each faction's chief place
+    picture: str = ""  # the player's own map, as a file in the campaign's folder
+    pins: dict[Id, Pin] = {}  # a pinned place need not be on the board
 
     @property
     def in_play(self) -> dict[int, Place]:

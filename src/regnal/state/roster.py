@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from regnal.text.matching import name_key, pick
-from regnal.text.private import public
+from regnal.text.private import public, split_outside_notes
 from regnal.text.refusal import Refusal
 from regnal.text.words import listed, one_line
 
@@ -86,6 +86,11 @@ class Roster(Struct):
 
     def listed(self, ids: Iterable[int]) -> str:
         return listed(self[id] for id in ids)
+
+    def split(self, typed: str, separators: str = ",\n", most: int = 0) -> list[str]:
+        """Splits a typed list, but not at a comma or the like that is part of a known name."""
+        names = (public(each.name) for each in self.entries.values() if each.kind in SUBJECTS)
+        return split_outside_notes(typed, separators, most, names)
 
     def find(self, typed: str, *kinds: str) -> int:
         """Returns the id of a current thing, given any unique part of its name."""

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 from zlib import crc32
@@ -199,6 +200,10 @@ class Home:
 
     def folder_for(self, name: str) -> Folder:
         return Folder(self.journals / slug(name))
+
+    def unused_name(self) -> str:
+        names = (f"Campaign {number}" for number in count(1))
+        return next(name for name in names if not self.folder_for(name).path.exists())
 
 
 def _default() -> Path:

@@ -30,7 +30,7 @@ from prompt_toolkit.widgets import SearchToolbar
 from regnal.dialogue import completion
 from regnal.dialogue.dialogue import Dialogue
 from regnal.dialogue.game import Reply
-from regnal.journal.page import read_page
+from regnal.journal.page import read_page, unclosed_marks
 from regnal.terminal import display
 from regnal.terminal.screen import Screen
 from regnal.text.refusal import Refusal, explained
@@ -114,6 +114,7 @@ def _complain(message: str) -> None:
 def _edit_page(page: Path) -> None:
     try:
         display.open_editor(page)
+        display.show(map(warning, unclosed_marks(page)))
     except Refusal as refusal:
         _complain(str(refusal))
 

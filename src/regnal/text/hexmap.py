@@ -6,10 +6,12 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import count
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from regnal.text.words import columns, listed, mid_sentence
 
 Hex = tuple[int, int]  # axial and flat-topped: a column, and a row that slants down to the east
+Pin = tuple[float, float]  # across and down a picture, in percent
 
 HUES = (212, 28, 142, 282, 48, 182, 336, 96, 248, 8, 164, 308)  # what a `colour` is an index to
 
@@ -37,6 +39,23 @@ class Region(Struct, frozen=True):
     colour: int | None = None
     fortified: bool = False
     changed: bool = False  # it changed hands this turn
+    pin: Pin | None = None
+    hero: str = ""  # who is here
+
+
+class Arrow(Struct, frozen=True):
+    """A move on a place."""
+
+    faction: str
+    colour: int | None
+    place: str
+    has_failed: bool
+
+
+class Picture(Struct, frozen=True):
+    jpeg: bytes
+    width: int
+    height: int
 
 
 class Holding(Struct, frozen=True):
@@ -51,10 +70,12 @@ class HexMap(Struct, frozen=True):
     regions: list[Region]
     links: list[tuple[int, int]]  # indexes into regions
     factions: tuple[str, ...] = ()  # any others whose initials must differ from the holders'
+    picture: Picture | None = None  # the player's own, on which pins take the place of hexes
+    moves: tuple[Arrow, ...] = ()  # of the latest turn, on a picture
 
     def roads(self) -> list[tuple[Region, Region]]:
         """Returns the pairs of neighbours that do not touch, the nearest first."""
-        pairs = [(self.regions[a], self.regions[b]) for a, b in sorted(self._pairs())]
+        pairs = [(self.regions[a], self.regions[b]) for a, b in sorted(self.pairs())]
         apart = [(a, b) for a, b in pairs if distance(a.at, b.at) > 1]
         return sorted(apart, key=lambda pair: distance(pair[0].at, pair[1].at))
 
@@ -62,7 +83,7 @@ class HexMap(Struct, frozen=True):
         """Returns the hex and side (0 to 2) where two places touch but are not neighbours."""
         if not self.links:  # nothing is known of its borders, so none is closed
             return []
-        index, pairs = {region.at: i for i, region in enumerate(self.regions)}, self._pairs()
+        index, pairs = {region.at: i for i, region in enumerate(self.regions)}, self.pairs()
         return [
             (at, side)
             for at, i in index.items()
@@ -70,10 +91,12 @@ class HexMap(Struct, frozen=True):
             if other in index and (min(i, index[other]), max(i, index[other])) not in pairs
         ]
 
-    def beside(self, holder: str) -> list[Region]:
-        """Returns the places next to this holder's that it does not hold."""
-        pairs = ((self.regions[a], self.regions[b]) for x in self.links for a, b in (x, x[::-1]))
-        return [other for own, other in pairs if own.holder == holder != other.holder]
+    def neighbours(self) -> dict[str, set[str]]:
+        """Returns the names of each place's neighbours."""
+        found: dict[str, set[str]] = {each.name: set() for each in self.regions}
+        for a, b in (pair for link in self.links for pair in (link, link[::-1])):
+            found[self.regions[a].name].add(self.regions[b].name)
+        return found
 
     def holdings(self) -> dict[str, Holding]:
         """Returns the legend by holder, the largest first."""
@@ -87,7 +110,7 @@ class HexMap(Struct, frozen=True):
         kept = [i for i, region in enumerate(self.regions) if region.name in names]
         index = {old: new for new, old in enumerate(kept)}
         links = [(index[a], index[b]) for a, b in self.links if a in index and b in index]
-        return HexMap([self.regions[i] for i in kept], links, self.factions)
+        return replace(self, regions=[self.regions[i] for i in kept], links=links)
 
     def holders_in_words(self) -> list[str]:
         """Returns a sentence for each holder, the largest first."""
@@ -100,7 +123,8 @@ class HexMap(Struct, frozen=True):
             if places
         ]
 
-    def _pairs(self) -> set[tuple[int, int]]:
+    def pairs(self) -> set[tuple[int, int]]:
+        """Returns each link once."""
         return {(min(link), max(link)) for link in self.links}
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -134,11 +135,12 @@ def _close_gaps(text: str) -> str:
     return "\n".join(lines)
 
 
-def split_outside_notes(text: str, separator: str, most: int | None = None) -> list[str]:
-    """Splits the text into at most `most` trimmed pieces, never inside a private note."""
-    hidden = NOTE.sub(lambda note: "%" * len(note[0]), text)
-    pieces, start = [], 0
-    for piece in hidden.split(separator, -1 if most is None else most - 1):
-        pieces.append(text[start : start + len(piece)].strip())
-        start += len(piece) + len(separator)
-    return pieces
+def split_outside_notes(
+    text: str, separators: str, most: int = 0, whole: Iterable[str] = ()
+) -> list[str]:
+    """Splits the text into at most `most` trimmed pieces, never inside a note or one of `whole`."""
+    hidden, separator = NOTE.sub(lambda note: "%" * len(note[0]), text), f"[{separators}]"
+    for name in sorted((it for it in whole if re.search(separator, it)), key=len, reverse=True):
+        hidden = re.sub(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", "%" * len(name), hidden)
+    ends = [found.start() for found in re.finditer(separator, hidden)][: most - 1 if most else None]
+    return [text[start + 1 : end].strip() for start, end in pairwise([-1, *ends, len(text)])]

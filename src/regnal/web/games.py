@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from regnal.dialogue import dialogue
 from regnal.dialogue.dialogue import Dialogue, checked
+from regnal.dialogue.game import Reply
 from regnal.events import Entry, Event
 from regnal.storage.folder import Folder, Home
 from regnal.storage.session_file import SessionFile
@@ -18,7 +19,6 @@ class OpenGame:
         self.held = ExitStack()
         self.dialogue = self.held.enter_context(playing)
         self.history = self.dialogue.game.history
-        self.is_new = False  # just begun from the first page, so there is nothing to recall
         self.journal = RenderedJournal(self.history)
         self.opened_in = self.history.session.number  # earlier ones are read only if asked for
         self.answered_by: dict[str, str] = {}  # the id of the last line played at each version
@@ -36,8 +36,10 @@ class OpenGames:
         self.by_folder: dict[str, OpenGame] = {}
         self._seed = seed
 
-    def begin(self, name: str) -> OpenGame:
-        game = OpenGame(dialogue.begun(self.home, name, self._seed))
+    def begin(self, name: str, *lines: str) -> OpenGame:
+        game = OpenGame(dialogue.begun(self.home, name, self._seed, *lines))
+        game.dialogue.greeting = Reply()  # the journal shows what the lines have brought
+        game.tapped.update(lines)
         self.by_folder[game.history.folder.path.name] = game
         return game
 

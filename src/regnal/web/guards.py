@@ -10,7 +10,7 @@ from urllib.parse import quote
 from flask import Flask, redirect, request
 from werkzeug import Response
 
-from regnal.export.map_svg import STYLE
+from regnal.export.maps.drawing import STYLE
 
 _MAP_STYLE = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
 _HEADERS = {
@@ -22,7 +22,6 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",  # with no-referrer, a form would send `Origin: null`
-    "Cache-Control": "no-store",
 }
 
 
@@ -51,6 +50,7 @@ def guard(app: Flask, key: str, hosts: Collection[str], port: int) -> None:
     @app.after_request
     def confine(response: Response) -> Response:
         response.headers.update(_HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")
         return response
 
 

@@ -1,17 +1,15 @@
-"""Renders the journal as HTML, and saves the edits that are made to it in the browser."""
+"""Renders the journal as HTML."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
 from functools import lru_cache
-from hashlib import sha256
-from itertools import islice, pairwise
-from pathlib import Path
+from itertools import islice
 from urllib.parse import quote
 
 from markupsafe import Markup
+from msgspec import Struct
 
 from regnal.campaign.history import History
 from regnal.export.job import is_numbered
@@ -21,22 +19,30 @@ from regnal.export.to_html import to_html
 from regnal.journal.page import read_page
 from regnal.journal.search import bare
 from regnal.state.model import RULED
-from regnal.storage.disk import replace_whole, writing
 from regnal.storage.session_file import SessionFile
-from regnal.text.obsidian import FRONT_MATTER, front_matter_fields
-from regnal.text.passage import without_ids
+from regnal.text.obsidian import front_matter_fields
 from regnal.text.private import comments, public, public_page
 from regnal.text.refusal import Refusal, explained
-from regnal.text.words import clean, counted
+from regnal.text.words import clean
+from regnal.web.passages import Passage, passages
 
-_BREAK = re.compile(r"(?<=\n\n)(?![\s*+-]|\d+[.)] )")  # not within a list
-_FENCE = re.compile(r"^(?:```|~~~)", re.MULTILINE)
 _ROLLED = re.compile(r"(?m)^> - (?:Rolled (\d)|Ruled)\b.*: \*\*(success|failure)\*\*.*")
 _ROLES = {"> - For:": "for", "> - Against:": "against", "> - Rolled ": "roll"}
 _ROLES["> - Ruled "] = "roll"
 _TITLE = Markup('<header class="session"><p>{}</p><h2>{}</h2></header>')
 # Closed, since a note may be a rival's secret.
 _NOTE = Markup('<details class="private"><summary>Private note</summary><p>{}</p></details>')
+
+
+class Shown(Struct, frozen=True):
+    """A passage for the browser."""
+
+    place: str  # in the journal, which stays the same if it is edited
+    html: str
+    session: int
+    key: str = ""  # for editing it
+    is_hidden: bool = False
+    words: str = ""
 
 
 class RenderedJournal:
@@ -49,40 +55,37 @@ class RenderedJournal:
         )
         self._html = lru_cache(2000)(self._render)
 
-    def ending(self, length: int, since: int = 0) -> list[tuple[str, str]]:
-        """Returns the last passages as (key, HTML), without reading earlier pages."""
-        return list(islice(self._backwards(since), length))[::-1]
-
-    def page(self, session: int) -> list[tuple[str, str]]:
-        """Returns each passage of a session, as plain words and as HTML."""
-        return [(bare(each), self._html(each)) for each in self._passages(session)[1]]
-
-    def title_and_date(self, session: int) -> tuple[str, str]:
-        return _title_and_date(session, self._read(session)[0])
-
-    def _backwards(self, since: int) -> Iterator[tuple[str, str]]:
+    def ending(self, length: int, since: int = 0) -> list[Shown]:
+        """Returns the last passages, without reading earlier pages."""
         last = self._history.session.number
-        for number in range(last, max(min(since, last) - 1, 0), -1):
-            front_matter, passages = self._passages(number)
-            for place in reversed(range(len(passages))):
-                yield f"{number}.{place}", self._html(passages[place])
-            title, _ = _title_and_date(number, front_matter)
-            yield str(number), _TITLE.format(session_label(number, title), title)
+        sessions = range(last, max(min(since, last) - 1, 0), -1)
+        return list(islice((it for each in sessions for it in self.backwards(each)), length))[::-1]
 
-    def _read(self, session: int) -> tuple[str, str]:
-        """Returns the page's front matter, and the rest of it."""
-        try:
-            text = clean(without_ids(read_page(self._history.folder.page(session))).expandtabs(4))
-        except (Refusal, OSError) as error:
-            text = explained(error)
-        front = FRONT_MATTER.match(text)
-        return (front[1], text[front.end() :]) if front else ("", text)
-
-    def _passages(self, session: int) -> tuple[str, list[str]]:
+    def backwards(self, session: int, *, with_words: bool = False) -> Iterator[Shown]:
+        """Yields a session's passages from the last to the first, and then its title."""
         with suppress(Refusal):  # without its data, a page only looks plainer
             self._learn_rolls(session)
-        front_matter, text = self._read(session)
-        return front_matter, _passages(text)
+        front, found = self._read(session)
+        for place, it in reversed(list(enumerate(found))):
+            words, html = bare(it.text) if with_words else "", self._html(it.text)
+            yield Shown(f"{session}.{place}", html, session, it.key, it.is_hidden, words)
+        label, title, _ = _heading(session, front.text if front else "")
+        yield Shown(
+            str(session), str(_TITLE.format(label, title)), session, front.key if front else ""
+        )
+
+    def heading(self, session: int) -> tuple[str, str, str]:
+        front, _ = self._read(session)
+        return _heading(session, front.text if front else "")
+
+    def _read(self, session: int) -> tuple[Passage | None, list[Passage]]:
+        """Returns the page's front matter, and its other passages."""
+        try:
+            found = passages(read_page(self._history.folder.page(session)))
+        except (Refusal, OSError) as error:
+            return None, [Passage("", explained(error), (0, 0), is_hidden=False)]
+        has_front = found and found[0].key.startswith("front")
+        return found.pop(0) if has_front else None, found
 
     def _learn_rolls(self, number: int) -> None:
         session = self._history.session
@@ -106,71 +109,21 @@ class RenderedJournal:
         return Roll("", "", int(rolled[1] or RULED), rolled[2] == "success", roles)
 
     def _render(self, passage: str) -> str:
+        passage = clean(passage.expandtabs(4))
         blocks = self.pictures.relink(parse(public_page(passage)))
         if blocks and blocks[0].is_mechanics:
             blocks[0].roll = self._roll_in(passage)
         notes = [each.text.strip() for each in comments(passage)]
-        return to_html(blocks) + (_NOTE.format("\n".join(notes)) if notes else "")
-
-
-def session_label(session: int, title: str) -> str:
-    """Returns "Session N" to show above the title, or "" if the title already says that."""
-    return "" if is_numbered(title) else f"Session {session}"
+        return str(to_html(blocks) + (_NOTE.format("\n".join(notes)) if notes else ""))
 
 
 @lru_cache(2000)
-def _title_and_date(session: int, front_matter: str) -> tuple[str, str]:
-    fields = front_matter_fields(front_matter)
+def _heading(session: int, front_matter: str) -> tuple[str, str, str]:
+    """Returns "Session N" unless the title says that, then the title and the date."""
+    fields = front_matter_fields(front_matter.strip("-"))
     written = str(fields.get("date") or "")
     with suppress(ValueError):
         day = date.fromisoformat(written)
         written = f"{day.day} {day:%B %Y}"
-    return public(str(fields.get("title") or f"Session {session}")), written
-
-
-def _passages(text: str) -> list[str]:
-    """Splits the text at blank lines, except those inside a private note or a code fence."""
-    notes = iter(comments(text))
-    note, passages, start, fences = next(notes, None), [], 0, 0
-    for before, at in pairwise((0, *(found.start() for found in _BREAK.finditer(text)))):
-        fences += len(_FENCE.findall(text, before, at))
-        while note and note.end <= at:
-            note = next(notes, None)
-        if not (fences % 2 or (note and note.start < at)):
-            passages.append(text[start:at])
-            start = at
-    return list(filter(None, map(str.rstrip, (*passages, text[start:]))))
-
-
-def for_editing(path: Path) -> dict[str, str]:
-    """Returns the page's text, and a digest of the file that it came from."""
-    digest = sha256(path.read_bytes()).hexdigest()  # first, so that it is never the newer
-    return {"text": read_page(path), "digest": digest}
-
-
-def _word_count(text: str) -> int:
-    return len(FRONT_MATTER.sub("", without_ids(text)).split())
-
-
-def save(path: Path, text: str, digest: str, *, sure: bool) -> str:
-    """Saves an edit, keeping the file's line ends and byte order mark.
-
-    If the edit removes most of the page and the player is not `sure`, returns a warning instead.
-    """
-    before, old_text = path.read_bytes(), read_page(path)
-    if old_text == text:  # saved already, and only the reply was lost
-        return ""
-    if sha256(before).hexdigest() != digest:
-        raise Refusal(
-            "The page has changed since you began this edit, so it is not overwritten. "
-            "Copy what you want to keep, discard the edit, and begin again."
-        )
-    had, left = _word_count(old_text), _word_count(text)
-    if left < had / 2 and not sure:
-        loss = f"Saving removes {had - left} of this page's {counted(had, 'word')}."
-        return f"{loss} Undo cannot bring them back."
-    text = text.replace("\n", "\r\n") if b"\r\n" in before else text
-    mark = codecs.BOM_UTF8 if before.startswith(codecs.BOM_UTF8) else b""
-    with writing(path.parent):
-        replace_whole(path, mark + text.replace("\0", "").encode())
-    return ""
+    title = clean(public(str(fields.get("title") or f"Session {session}")))
+    return "" if is_numbered(title) else f"Session {session}", title, written

@@ -4,9 +4,11 @@ import io
 import json
 import re
 from base64 import b64encode
+from itertools import islice
 from pathlib import Path, PurePath
 from typing import Annotated, Any, TypeVar
 from zipfile import ZIP_DEFLATED, ZipFile
+from zlib import crc32
 
 import msgspec
 from flask import (
@@ -27,19 +29,27 @@ from werkzeug.exceptions import HTTPException
 
 from regnal.dialogue import completion
 from regnal.dialogue.dialogue import checked
-from regnal.dialogue.game import Reply
 from regnal.export.formats import Order
-from regnal.export.map_svg import map_svg
+from regnal.export.maps.drawing import map_svg
+from regnal.export.maps.own_picture import keep_picture, read_picture
 from regnal.export.run import in_memory
+from regnal.game.rules.places import hexmap
+from regnal.journal.page import read_page
 from regnal.storage.folder import Folder
+from regnal.tables.vocabulary import Vocabulary
+from regnal.text.hexmap import Picture
+from regnal.text.passage import without_ids
 from regnal.text.private import public
 from regnal.text.refusal import Refusal, explained
 from regnal.text.words import LONGEST_LINE
-from regnal.web import journal, sheets
+from regnal.web.corrections import corrections
 from regnal.web.games import Fate, OpenGame, OpenGames, Position, Sent, fate, taken_back
-from regnal.web.view import part, remarks, stamp_of, summary_opening, view_of, without_keys
+from regnal.web.passages import GONE, made_private, passages, save
+from regnal.web.sheets import SHEETS, Sheet
+from regnal.web.view import part, remarks, stamp_of, summary_opening, view_of
 
 MOST_COMPLETIONS = 60
+UPLOAD = "/own-map"
 _HAS_SHEET = re.compile(r"/(export|search)\b\s*(.*)", re.IGNORECASE | re.DOTALL)
 _STALE = "The game has moved on since that question, so this was not played."
 _PLAYED_AFTER_ALL = "Your earlier line had been played after all, so this one was not."
@@ -63,10 +73,10 @@ class Line(ViewRequest, frozen=True):
 
 
 class Edit(Struct):
-    session: int
+    key: str
     text: str
-    digest: str
-    sure: bool = False
+    private: bool = False
+    earlier: list[str] = []  # what was sent for it before, with no reply
 
 
 def _games() -> OpenGames:
@@ -119,8 +129,7 @@ def _with_view(game: OpenGame, asked: ViewRequest, remarks: str = "") -> dict[st
 @routes.post("/open")
 def open_game(folder: str) -> dict[str, Any]:
     game = _games().open(_folder(folder) or abort(404))
-    reply = Reply() if game.is_new else game.dialogue.opening()
-    game.is_new = False
+    reply = game.dialogue.opening()
     return _with_view(game, _body(ViewRequest), remarks(game, reply, in_full=False))
 
 
@@ -129,16 +138,40 @@ def view(folder: str) -> dict[str, Any]:
     return _with_view(_game(folder), _body(ViewRequest))
 
 
+def _own_map(game: OpenGame) -> Picture | None:
+    file = game.history.state.board.picture
+    return read_picture(game.history.folder, file) if file else None
+
+
 @routes.get("/map")
 def draw_map(folder: str) -> dict[str, Any]:
-    now, room = _game(folder).dialogue.view(), request.args.get("room", 0, int)
-    if not now.map:
-        return {"svg": "", "yours": []}
-    sides = [public(each) for each in now.sides]
+    game, room, problem = _game(folder), request.args.get("room", 0, int), ""
+    try:
+        picture = _own_map(game)
+    except Refusal as refusal:
+        picture, problem = None, str(refusal)
+    if not (drawn := hexmap(game.history.state, picture)):
+        return {"svg": "", "problem": problem}
+    sides = [public(each) for each in game.dialogue.view().sides]
+    address = f"map.jpg?{crc32(picture.jpeg)}" if picture else ""
     return {
-        "svg": map_svg(now.map, room=room and min(max(room, 200), 9999)),
-        "yours": [each.name for each in now.map.regions if each.holder in sides],
+        "svg": map_svg(drawn, None, room and min(max(room, 200), 9999), address),
+        "problem": problem,
+        "yours": [each.name for each in drawn.regions if each.holder in sides],
+        "unpinned": [each.name for each in drawn.regions if picture and not each.pin],
+        "neighbours": [[name, [*others]] for name, others in drawn.neighbours().items()],
     }
+
+
+@routes.get("/map.jpg")
+def own_map(folder: str) -> Response:
+    kept = {"Cache-Control": "private, max-age=86400"}  # its address changes when it does
+    return Response((_own_map(_game(folder)) or abort(404)).jpeg, 200, kept, "image/jpeg")
+
+
+@routes.post(UPLOAD)
+def upload(folder: str) -> dict[str, str]:
+    return {"file": keep_picture(_game(folder).history.folder, request.get_data())}
 
 
 @routes.get("/stamp")
@@ -177,7 +210,7 @@ def play_line(folder: str) -> ResponseReturnValue:
         **_with_view(game, sent, remarks(game, reply, written)),
         "fate": msgspec.to_builtins(taken_back(game, back.text) if reply.rewound else back),
         "summary": summary_opening(reply),
-        "edit": _for_editing(game, reply.edit) if reply.edit else None,
+        "sheet": ["session", reply.edit] if reply.edit else None,
     }
 
 
@@ -197,15 +230,15 @@ def hints(folder: str) -> dict[str, str]:
     replaced, choices = completion.completions(dialogue, typed)
     start, how = typed[: len(typed) - replaced], completion.advice(dialogue, typed)
     return {
-        "advice": without_keys(how) if how == dialogue.question.how else public(how),
+        "advice": "" if how == dialogue.question.how else public(how),  # the question has its own
         "options": part("options", start, choices[:MOST_COMPLETIONS]),
     }
 
 
-@routes.get(f"/sheet/<any({', '.join(sheets.SHEETS)}):name>")
+@routes.get(f"/sheet/<any({', '.join(SHEETS)}):name>")
 def sheet(folder: str, name: str) -> dict[str, str]:
-    about, found = request.args.get("about", ""), request.args.get("found", "")
-    return {"html": sheets.sheet(_game(folder), name, about, found)}
+    details = Sheet(_game(folder), request.args.get("about", ""), request.args.get("found", ""))
+    return {"html": part(name, details, template=SHEETS[name])}
 
 
 def _page_of(game: OpenGame, session: int) -> Path:
@@ -213,20 +246,23 @@ def _page_of(game: OpenGame, session: int) -> Path:
     return game.history.folder.page(session) if is_played else abort(404)
 
 
-def _for_editing(game: OpenGame, session: int) -> dict[str, Any]:
-    return {"session": session, **journal.for_editing(_page_of(game, session))}
+@routes.get("/page/<int:session>/<key>")
+def open_passage(folder: str, session: int, key: str) -> dict[str, str]:
+    for each in passages(read_page(_page_of(_game(folder), session))):
+        if each.key == key:
+            return {"text": each.text.expandtabs(4)}
+    raise Refusal(GONE)
 
 
-@routes.get("/page/<int:session>")
-def open_page(folder: str, session: int) -> dict[str, Any]:
-    return _for_editing(_game(folder), session)
-
-
-@routes.post("/page")
-def save_page(folder: str) -> dict[str, str]:
+@routes.post("/page/<int:session>")
+def save_passage(folder: str, session: int) -> dict[str, str]:
     game, edit = _game(folder), _body(Edit)
-    warning = journal.save(_page_of(game, edit.session), edit.text, edit.digest, sure=edit.sure)
-    return {"doubt": warning} if warning else {}
+    typed = [checked(without_ids(each)) for each in (edit.text, *edit.earlier[:20])]
+    hidden = list(map(made_private, typed))
+    versions = hidden + typed if edit.private else typed + hidden
+    old = save(_page_of(game, session), edit.key, versions, Vocabulary(game.dialogue.game.content))
+    offers = corrections(game.history.state, old, typed[0])
+    return {"offers": part("corrections", list(islice(offers, 5)))}
 
 
 @routes.get("/picture/<name>")

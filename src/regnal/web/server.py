@@ -4,24 +4,29 @@ import logging
 import mimetypes
 import secrets
 import socket
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from ipaddress import ip_address
-from itertools import count
+from typing import cast
 
 import ifaddr
 from flask import Flask, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from waitress.server import create_server
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.server import BaseWSGIServer, create_server
 
 from regnal.campaign import lookup
 from regnal.campaign.history import History
-from regnal.dialogue.commands import COMMANDS
+from regnal.dialogue.commands import COMMANDS, GROUPS
 from regnal.dialogue.game import local_time
 from regnal.dialogue.recap import ago
-from regnal.engine.question import Choice
-from regnal.export.job import templates
+from regnal.export.formats import DETAILS
+from regnal.export.maps.own_picture import LARGEST_FILE, TOO_LARGE
+from regnal.export.rendering import render
+from regnal.game.saga.setup import saga_line
 from regnal.game.status import headline
-from regnal.state.model import State
 from regnal.storage.folder import Folder, Home
 from regnal.tables.content import ContentFiles
 from regnal.text.hexmap import HUES
@@ -29,7 +34,7 @@ from regnal.text.refusal import Refusal, explained
 from regnal.web import view
 from regnal.web.games import OpenGames
 from regnal.web.guards import guard
-from regnal.web.routes import routes
+from regnal.web.routes import UPLOAD, routes
 
 LARGEST_REQUEST = 4_000_000  # bytes
 _GONE = "There is no campaign at that address. It may have been moved or renamed."
@@ -44,7 +49,10 @@ def application(games: OpenGames, first: Folder | None) -> Flask:
     mimetypes.add_type("image/svg+xml", ".svg")
     app = Flask(__package__)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    app.jinja_env.add_extension("jinja2.ext.do")
     app.jinja_env.filters.update(view.FILTERS)
+    app.jinja_env.globals.update(COMMANDS=COMMANDS, GROUPS=GROUPS, DETAILS=DETAILS)
+    app.jinja_env.globals.update(LARGEST_FILE=LARGEST_FILE, TOO_LARGE=TOO_LARGE)
     app.extensions["games"] = games
     app.register_blueprint(routes, url_prefix="/play/<folder>")
 
@@ -73,8 +81,7 @@ def application(games: OpenGames, first: Folder | None) -> Flask:
         asked = repr(form) if form.get("visit") else secrets.token_hex(8)
         try:
             if asked not in begun:
-                name, genre = form.get("name", "").strip(), form.get("genre", "")
-                begun[asked] = _begun(games, form["start"], name, genre)
+                begun[asked] = _begun(games, form)
         except (Refusal, OSError) as error:
             return campaigns(explained(error)), 422
         return to_page(begun[asked])
@@ -82,7 +89,7 @@ def application(games: OpenGames, first: Folder | None) -> Flask:
     @app.get("/post.css")
     def styles_of_a_post() -> Response:
         hues = "".join(f".colour-{i} {{ --hue: {hue}; }}\n" for i, hue in enumerate(HUES))
-        return Response(templates().get_template("post.css").render() + hues, mimetype="text/css")
+        return Response(render("post.css") + hues, mimetype="text/css")
 
     return app
 
@@ -102,26 +109,19 @@ def _listed(home: Home) -> list[tuple[str, str, str]]:
     return [each[1:] for each in sorted(dated, reverse=True)]
 
 
-def _genres(home: Home) -> list[Choice]:
-    about = "Plain words on a blank page, and kingdoms in a rolled world"
-    unchosen = Choice("", about, "No preference")
-    return [unchosen, *COMMANDS["genre"].offers["name"](State(), ContentFiles([home.tables]))]
+def _genres(home: Home) -> dict[str, str]:
+    return ContentFiles([home.tables]).genres()
 
 
-def _begun(games: OpenGames, start: str, name: str, genre: str) -> Folder:
+def _begun(games: OpenGames, form: Mapping[str, str]) -> Folder:
+    start, name, genre = form["start"], form.get("name", "").strip(), form.get("genre", "")
     if start == "demo":
         return lookup.demo(games.home, saga=True)
     if name and games.home.folder_for(name).last_session():
         raise Refusal(f"There is already a campaign called {name}; open it, or pick another name.")
-    names = (f"Campaign {number}" for number in count(1))
-    game = games.begin(name or next(n for n in names if not games.home.folder_for(n).path.exists()))
-    if genre and genre in [each.line for each in _genres(games.home)]:
-        game.dialogue.send(f"/genre {genre}")
-    if start in ("saga", "realm"):
-        game.dialogue.send(f"/{start}")
-    game.is_new = True
-    game.tapped.update(each.line for each in game.history.session.entries)
-    return game.history.folder
+    lines = [f"/genre {genre}"] if genre in _genres(games.home) else []
+    lines.append(saga_line(form.get("turns", "")) if start == "saga" else "/setup")
+    return games.begin(name or games.home.unused_name(), *lines).history.folder
 
 
 def network_addresses() -> list[str]:
@@ -130,6 +130,22 @@ def network_addresses() -> list[str]:
     addresses = [ip_address(ip) for ip in found if isinstance(ip, str)]  # IPv4
     usable = [str(ip) for ip in addresses if not (ip.is_loopback or ip.is_link_local)]
     return sorted(usable, key=lambda ip: (not ip.startswith("192.168."), ip.startswith("172.")))
+
+
+class _Parser(HTTPRequestParser):
+    """Lets the request that brings a map be larger than any other."""
+
+    path: str
+
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.path.endswith(UPLOAD):
+            self.adj = copy(self.adj)
+            self.adj.max_request_body_size = LARGEST_FILE
+
+
+class _Channel(HTTPChannel):
+    parser_class = _Parser
 
 
 class Server:
@@ -152,12 +168,14 @@ class Server:
     def run(self) -> None:
         """Serves until Ctrl-C."""
         logging.getLogger("waitress").setLevel(logging.ERROR)
-        create_server(
+        server = create_server(
             lambda *request: self._worker.submit(self._app, *request).result(),
             sockets=[self._socket],
             max_request_body_size=LARGEST_REQUEST,
-            inbuf_overflow=LARGEST_REQUEST,  # or a long page would pass through a temporary file
-        ).run()
+            inbuf_overflow=LARGEST_FILE,  # or a request would pass through a temporary file
+        )
+        cast(BaseWSGIServer, server).channel_class = _Channel
+        server.run()
 
     def close(self) -> None:
         """Closes the games, after any line that is being played, and then the socket."""

@@ -1,12 +1,10 @@
 """The dialogue's view as pieces of HTML, so that the scripts know nothing of the game."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from hashlib import sha256
-from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -16,28 +14,20 @@ from markupsafe import Markup
 from regnal.dialogue.commands import COMMANDS
 from regnal.dialogue.game import Reply, View
 from regnal.engine.question import Choice
+from regnal.game.rivals.offers import prices_to_meet
 from regnal.game.rules.people import distinctive_words
 from regnal.game.status import ESSENTIAL, meters
-from regnal.state.roster import Roster
+from regnal.state.roster import SUBJECTS, Roster
 from regnal.storage import disk
 from regnal.text.private import MARK, NOTE, public
 from regnal.text.rows import Row, Span, plain, spans
-from regnal.text.words import capital, mid_sentence
+from regnal.text.words import capital, counted, mid_sentence
 from regnal.web.games import OpenGame, position
 
 _PRIVATE = Markup('<span class="as-private">{}</span>')
 PASSAGES = 50  # of the journal, until earlier ones are asked for
-_MOST_METERS = 6
-_NAMED = ("faction", "character", "place")
 _DRAWN_APART = ("cards", "declared", "saga", "people", "epilogue")  # sections, by their role
-_PLACEHOLDERS = {
-    "story": "Write the story…",
-    "aim": "Your own aim…",
-    "argument": "An argument…",
-    "list": "Tap above, or type…",
-    "decision": "Choose above…",
-}
-_FOR_A_TERMINAL = re.compile(r"\b(Enter|Tab)\b|(?<!\w)/\w|[#~]|^; ")
+_FOR_A_TERMINAL = re.compile(r"\b(Enter|Tab)\b|(?<!\w)/\w|[#~]|^; |^Or ")
 _SENTENCE = re.compile(r'(?:"[^"]*"|.)+?(?:\.(?: |$)|$)')
 
 
@@ -84,30 +74,16 @@ def _grouped(choices: Iterable[Choice], by: str = "group") -> dict[str, list[Cho
     return groups
 
 
-def _places(choices: Iterable[Choice]) -> str:
-    return json.dumps(sorted({public(name) for choice in choices for name in choice.places}))
-
-
-FILTERS = {
-    "rows": _rows,
-    "grouped": _grouped,
-    "noted": noted,
-    "places": _places,
-    "capital": capital,  # unlike Jinja's `capitalize`, it leaves the other letters alone
-    "public": public,
-}
-
-
 def without_keys(hint: str) -> str:
     """Returns the hint without its sentences about keys and commands. The page has buttons."""
-    kept = []
-    for sentence in _SENTENCE.findall(hint):
-        if not _FOR_A_TERMINAL.search(sentence):
-            kept.append(sentence)
-        elif not sentence.rstrip().endswith("."):  # an aside, such as "1 to 3; Enter: 1"
-            clauses = takewhile(lambda each: not _FOR_A_TERMINAL.search(each), sentence.split("; "))
-            kept.append("; ".join(clauses))
-    return "".join(kept).rstrip()
+    sentences = _SENTENCE.findall(re.split(r"(?:^|; )Enter\b(?!.*\. [A-Z])|^Enter: ", hint)[0])
+    return "".join(each for each in sentences if not _FOR_A_TERMINAL.search(each)).rstrip()
+
+
+# Unlike Jinja's `capitalize`, `capital` leaves the other letters alone.
+FILTERS: dict[str, Any] = {it.__name__: it for it in (noted, capital, public, counted)}
+FILTERS |= {"rows": _rows, "grouped": _grouped, "without_keys": without_keys}
+FILTERS["mid_sentence"] = mid_sentence
 
 
 def stamp_of(game: OpenGame) -> dict[str, str]:
@@ -128,16 +104,17 @@ def view_of(game: OpenGame, passages: int = 0) -> dict[str, Any]:
     question, roles = now.question, rows_by_role(now)
     panels = [section for section in now.sections if section.role not in _DRAWN_APART]
     colours = {each.holder: each.colour for each in now.map.regions} if now.map else {}
-    card = question, without_keys(question.aside), roles, colours, _may_cancel(game)
+    state = game.history.state
+    card = question, roles, colours, _may_cancel(game), list(prices_to_meet(state))
+    drawn = now.version if state.board.picture else now.map and [now.map, now.sides]
+    journal = game.journal.ending(passages or PASSAGES, since=0 if passages else game.opened_in)
     return {
         "stamp": stamp_of(game)["stamp"],
         "position": msgspec.to_builtins(position(game)),
         "title": public(now.campaign),
-        "names": _names(game.history.state.roster),
+        "names": names_in_text(state.roster),
         "parts": {
-            "headline": part(
-                "headline", now.headline[0], meters(game.history.state)[:_MOST_METERS]
-            ),
+            "headline": part("headline", now.headline[0], meters(state)),
             "aims": part("aims", roles, now.sides),
             "question": part("question", *card, template="question.html"),
             "status": part("sections", sorted(panels, key=lambda each: -each.weight)),
@@ -148,14 +125,9 @@ def view_of(game: OpenGame, passages: int = 0) -> dict[str, Any]:
             "text": public(question.text),
             "kind": question.kind,
             "enter": next((each.label for each in question.choices if not each.line), ""),
-            "needsChoice": question.kind in ("aim", "decision"),
-            "how": without_keys(question.how),
-            "placeholder": _PLACEHOLDERS.get(question.kind, "Your answer…"),
         },
-        "journal": game.journal.ending(
-            passages or PASSAGES, since=0 if passages else game.opened_in
-        ),
-        "map": sha256(msgspec.json.encode([now.map, now.sides])).hexdigest() if now.map else "",
+        "journal": msgspec.to_builtins(journal),
+        "map": sha256(msgspec.json.encode(drawn)).hexdigest() if drawn else "",
     }
 
 
@@ -173,9 +145,9 @@ def _may_cancel(game: OpenGame) -> bool:
     return game.is_looking_up or (bool(stack) and stack[-1].procedure in COMMANDS)
 
 
-def _names(roster: Roster) -> dict[str, str]:
+def names_in_text(roster: Roster) -> dict[str, str]:
     """Maps each way that a sentence may write a name to the full name, which has a sheet."""
-    names = {id: public(roster[id]) for id in roster.ever(*_NAMED)}
+    names = {id: public(roster[id]) for id in roster.ever(*SUBJECTS)}
     uses = Counter(word for name in names.values() for word in name.split())
     people = ((distinctive_words(names[id])[0], names[id]) for id in roster.ever("character"))
     first_names = {first: name for first, name in people if uses[first] == 1}

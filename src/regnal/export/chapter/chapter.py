@@ -72,9 +72,10 @@ class Chapter:
             nearest_first = sorted(at, key=lambda name: distance(at[name], centre))
             hexmap = hexmap.part(nearest_first[:PLACES_OF_A_PART])
         regions = [
-            replace(it, name=latest(it.name), holder=latest(it.holder)) for it in hexmap.regions
+            replace(it, name=latest(it.name), holder=latest(it.holder), hero=latest(it.hero))
+            for it in hexmap.regions
         ]
-        return HexMap(regions, hexmap.links, tuple(map(latest, hexmap.factions)))
+        return replace(hexmap, regions=regions, factions=tuple(map(latest, hexmap.factions)))
 
     def _changed_places(self) -> list[int]:
         return [it.transfer.place for each in self._sentences for it in each.told if it.transfer]
@@ -144,7 +145,8 @@ class HeroChapter(Chapter):
             return []
         caption, place = say("hero_map_far"), self._name.get(story.place)
         if any(each.name == place for each in hexmap.regions):
-            hexmap = hexmap.part([self._name.get(id, "") for id in (*story.places, *changed)])
+            near = [self._name.get(id, "") for id in (*story.places, *changed)]
+            hexmap = hexmap if hexmap.picture else hexmap.part(near)
             caption = say("hero_map", place=place)
         return [map_picture(hexmap, f"map-chapter-{number:03}", caption)]
 

@@ -89,7 +89,7 @@ class PageEvent(Struct):
                 if any(wanted in line for line in block.lines):
                     return wanted
             elif wanted in (before := _played_text(played)):
-                return _in_place_of(wanted, before, _page_text(block)).removeprefix(GAP)
+                return in_place_of(wanted, before, _page_text(block)).removeprefix(GAP)
         return ""
 
 
@@ -178,7 +178,7 @@ def _page_text(block: Block) -> str:
     return "\n".join(lines).removeprefix(f"{passage.MECHANICS_MARK} ")
 
 
-def _in_place_of(wanted: str, before: str, after: str) -> str:
+def in_place_of(wanted: str, before: str, after: str) -> str:
     """Returns what `wanted`, a part of `before`, has become in `after`."""
     line = next(line for line in before.split("\n") if wanted in line)
     # A name is bold, and may come again in the player's words, which end the line.

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from itertools import groupby
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from regnal import events
 from regnal.export.published.align import PageEvent
@@ -14,7 +15,7 @@ from regnal.export.record.subjects import DatedFact, HistoryLine, Subject, Subje
 from regnal.journal.markdown import as_published
 from regnal.state.model import SIGN_NAMES, Fact, State
 from regnal.state.roster import CHARACTER, CONFLICT, FACTION, PLACE
-from regnal.text.hexmap import HexMap, Region
+from regnal.text.hexmap import Arrow, HexMap, Picture, Region
 
 KINDS = (FACTION, CONFLICT, PLACE, CHARACTER)  # the subjects that get a page of their own
 
@@ -22,9 +23,9 @@ KINDS = (FACTION, CONFLICT, PLACE, CHARACTER)  # the subjects that get a page of
 class Record:
     """The campaign as its pages tell it. Of sessions before `first`, it keeps what still holds."""
 
-    def __init__(self, today: State, first: int) -> None:
+    def __init__(self, today: State, first: int, picture: Picture | None) -> None:
         self.subjects = Subjects(today.roster.merged)
-        self.war, self.land = War(self.subjects), Land(self.subjects)
+        self.war, self.land = War(self.subjects), Land(self.subjects, today, picture)
         self._first, self._has_turns = first, bool(today.realm.factions)
         self._titles: dict[int, str] = {}
         self._facts: dict[int, tuple[Subject, DatedFact]] = {}
@@ -180,6 +181,7 @@ class Record:
             line.text, line.cost, line.success = attempt.aim, attempt.cost, attempt.success
             line.actor = self.subjects.get(attempt.actor)
             self.war.note_action(line, attempt, state)
+            self.land.attempts[state.turn].append(attempt)
         elif weight >= REPORTED and state.turn in self.war.turns:
             self.war.turns[state.turn].news.append(line)
         if incident.transfer and (place := self.subjects.get(incident.transfer.place)):
@@ -205,9 +207,14 @@ class MapView(Struct):
 
 
 class Land:
-    """The map, turn by turn. A place that no page names is not on it."""
+    """The map, turn by turn. A place that no page names is not on it.
 
-    def __init__(self, subjects: Subjects) -> None:
+    The picture and its pins are today's, so that they serve for earlier sessions too.
+    """
+
+    def __init__(self, subjects: Subjects, today: State, picture: Picture | None) -> None:
+        self.attempts: dict[int, list[Attempt]] = defaultdict(list)  # by turn
+        self._picture, self._pins = picture, today.board.pins if picture else {}
         self.views: list[MapView] = []  # one for each turn that changed it
         self._subjects = subjects
         self._taken_in: dict[Subject, int] = {}  # the session
@@ -221,7 +228,7 @@ class Land:
     def note_view(self, state: State) -> None:
         """Keeps the map as it stands at a turn's end, unless nothing about it is new."""
         unmarked = self.view(state)
-        drawn = unmarked and (unmarked.hexmap.regions, unmarked.hexmap.links)
+        drawn = unmarked and replace(unmarked.hexmap, factions=())
         if unmarked and unmarked.hexmap.regions and (self._news or drawn != self._last):
             view = self.view(state, {place for place, _ in self._news}) or unmarked
             view.news = [words for _, words in self._news]
@@ -236,25 +243,38 @@ class Land:
         holdings: dict[Subject | None, list[Subject]] = defaultdict(list)
         regions: dict[int, Region] = {}
         neighbours: set[tuple[int, int]] = set()
-        places = self._subjects.among(played)
+        places, heroes = self._subjects.among([*played, *self._pins]), self._heroes(state)
         for place in places:
             ties = self._subjects.ties_of(place.id, state)
             holders = self._subjects.among(tie.other for tie in ties if tie.label == labels.HOLDER)
             holdings[holders[0] if holders else None].append(place)
             neighbours |= {(place.id, tie.other) for tie in ties if tie.label == labels.NEIGHBOUR}
             ids = self._subjects.aliases(place.id)
-            if at := next((played[id].at for id in ids if id in played), None):
-                held = (holders[0].name, holders[0].colour) if holders else ("", None)
+            at = next((played[id].at for id in ids if id in played), None)
+            if (pin := self._pins.get(place.id)) or at:
+                name, colour = (holders[0].name, holders[0].colour) if holders else ("", None)
                 walled = any(fact.fortifies and fact.struck is None for fact in place.facts)
-                regions[place.id] = Region(place.name, at, *held, walled, place in taken)
+                marks = walled, place in taken, pin, heroes.get(place.id, "")
+                regions[place.id] = Region(place.name, at or (0, 0), name, colour, *marks)
         index = {id: number for number, id in enumerate(regions)}
         links = sorted((index[a], index[b]) for a, b in neighbours if a in index and b in index)
         factions = self._subjects.among(state.realm.factions)
         names = tuple(each.name for each in factions if each.closed is None)
-        hexmap = HexMap(list(regions.values()), links, names)
+        hexmap = HexMap(list(regions.values()), links, names, self._picture, self._moves(state))
         largest_first = sorted(holdings.items(), key=lambda it: (it[0] is None, -len(it[1])))
         by_name = {place.name: place for place in places}
         return MapView(state.turn, hexmap, by_name, [], largest_first) if places else None
+
+    def _heroes(self, state: State) -> dict[int, str]:
+        """Returns the heroes' names by the place where the pages say that they are."""
+        heroes = self._subjects.among(state.sheets.heroes) if self._picture else []
+        ties = ((it, tie) for it in heroes for tie in self._subjects.ties_of(it.id, state))
+        return {tie.other: hero.name for hero, tie in ties if tie.label == labels.AT}
+
+    def _moves(self, state: State) -> tuple[Arrow, ...]:
+        get, attempts = self._subjects.get, self.attempts[state.turn] if self._picture else []
+        found = ((get(it.actor), get(it.target), it.success) for it in attempts if it.hostile)
+        return tuple(Arrow(a.name, a.colour, b.name, not won) for a, b, won in found if a and b)
 
 
 class ChronicleTurn(Struct):

@@ -1,6 +1,7 @@
 """Offers: their terms, how a rival answers one, and /offer."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
 from random import Random
 
 from msgspec import Struct
@@ -17,7 +18,6 @@ from regnal.game.rules.view import FactionView
 from regnal.state.model import Effect, Goal, State
 from regnal.state.roster import CHARACTER, FACTION, PLACE
 from regnal.text.matching import name_key, nearest
-from regnal.text.private import split_outside_notes
 from regnal.text.refusal import Refusal
 from regnal.text.words import (
     capital,
@@ -70,7 +70,7 @@ def split_term(typed: str) -> tuple[str, str]:
 
 def read_terms(state: State, giver: int, receiver: int, typed: str) -> list[Term]:
     terms: list[Term] = []
-    for piece in filter(None, split_outside_notes(typed.replace(";", ","), ",")):
+    for piece in filter(None, state.roster.split(typed, ",;\n")):
         kind, rest = split_term(piece)
         if kind not in TERMS:
             close = nearest(kind, TERMS)
@@ -257,7 +257,7 @@ def make_offer(play: Play) -> None:
     effects, named = list(effects_of(state, giver, receiver, terms)), _named(play, terms)
     accepted, reason = True, ""  # where the player speaks for both, it is their own ruling
     price: tuple[str, ...] = ()
-    if _price(play, giver, receiver):  # it stands, whatever has happened since
+    if _price(state, giver, receiver):  # it stands, whatever has happened since
         reason = saga_words(play.content).answers["price_met"]
     elif state.is_rival(receiver):
         scorer = scorer_of(play, receiver)
@@ -281,14 +281,23 @@ def _named(play: Play, terms: list[Term]) -> tuple[str, ...]:
     return tuple(term.words(play.state) for term in terms)
 
 
-def _has_heard(play: Play, giver: int, receiver: int) -> bool:
-    last = play.state.decisions.heard.get(giver, {}).get(receiver)
-    return last == play.state.turn and play.state.is_rival(receiver)
+def _has_heard(state: State, giver: int, receiver: int) -> bool:
+    last = state.decisions.heard.get(giver, {}).get(receiver)
+    return last == state.turn and state.is_rival(receiver)
 
 
-def _price(play: Play, giver: int, receiver: int) -> tuple[str, ...]:
-    prices = play.state.decisions.prices.get(giver, {})
-    return prices.get(receiver, ()) if _has_heard(play, giver, receiver) else ()
+def _price(state: State, giver: int, receiver: int) -> tuple[str, ...]:
+    prices = state.decisions.prices.get(giver, {})
+    return prices.get(receiver, ()) if _has_heard(state, giver, receiver) else ()
+
+
+def prices_to_meet(state: State) -> Iterator[Choice]:
+    """Yields the offer that would meet each price that a rival has named this turn."""
+    for giver, receiver in product(state.own_factions, state.current_factions):
+        if terms := ", ".join(_price(state, giver, receiver)):
+            us, them = state.roster[giver], state.roster[receiver]
+            label = f"Meet the price of {mid_sentence(them)}"
+            yield Choice(f"/offer {us}; {them}; {terms}", capital(terms), label)
 
 
 def _ask_receiver(play: Play, giver: int) -> int:
@@ -299,7 +308,7 @@ def _ask_receiver(play: Play, giver: int) -> int:
         receiver = roster.find(typed, FACTION)
         if receiver == giver:
             raise Refusal("An offer takes two; name another faction.")
-        if _has_heard(play, giver, receiver) and not _price(play, giver, receiver):
+        if _has_heard(play.state, giver, receiver) and not _price(play.state, giver, receiver):
             raise Refusal(f"{roster[receiver]} will hear only one offer a turn; try next turn.")
         return receiver
 
@@ -307,7 +316,7 @@ def _ask_receiver(play: Play, giver: int) -> int:
 
 
 def _ask_terms(play: Play, giver: int, receiver: int) -> list[Term]:
-    state, price = play.state, _price(play, giver, receiver)
+    state, price = play.state, _price(play.state, giver, receiver)
 
     def read(typed: str) -> list[Term]:
         terms = read_terms(state, giver, receiver, typed)

@@ -200,7 +200,7 @@ class AtHand(Struct, frozen=True):
 
     offered: Sequence[OfferedArgument]  # numbered from 1
     secrets: Sequence[Secret]
-    has_board: bool  # without it, a bare number or a ~ is only words
+    has_board: bool  # without it, a bare number is only words, and ~ needs a whole argument
 
 
 class Case(Struct, frozen=True, omit_defaults=True):
@@ -228,7 +228,8 @@ class Case(Struct, frozen=True, omit_defaults=True):
                 sides = [cons if against else pros]
             if not piece:
                 continue
-            if at_hand.has_board and piece.startswith(STRIKE):
+            is_given = piece[1:] in map(_first_part, (*pros, *cons))
+            if piece.startswith(STRIKE) and (at_hand.has_board or is_given):
                 struck = _given(piece[1:].strip(), [*pros, *cons], at_hand)
                 next(each for each in (*sides[::-1], cons, pros) if struck in each).remove(struck)
                 continue
@@ -250,7 +251,7 @@ class Case(Struct, frozen=True, omit_defaults=True):
 
 def _pieces(line: str, at_hand: AtHand) -> Iterator[str]:
     """Yields each argument of a line. A piece that is all numbers is one for each."""
-    for piece in split_outside_notes(one_line(line), ";"):
+    for piece in map(one_line, split_outside_notes(line, ";\n")):
         if at_hand.has_board and _NUMBERS.fullmatch(piece):
             yield from (f"{sign}#{number}" for sign, number in _NUMBER.findall(piece))
         else:
@@ -293,7 +294,13 @@ def _argument(piece: str, at_hand: AtHand) -> Argument:
     return next((each for each in same if each.text == piece), Argument(piece))
 
 
+def _first_part(argument: Argument) -> str:
+    return split_outside_notes(argument.text, ";")[0]
+
+
 def _given(typed: str, given: Sequence[Argument], at_hand: AtHand) -> Argument:
+    if same := [each for each in given if _first_part(each) == typed]:
+        return same[0]
     if re.fullmatch(r"#? ?\d+", typed):
         argument = _argument("#" + typed.lstrip("#"), at_hand)
         if argument not in given:
@@ -425,9 +432,9 @@ def _choices(state: State, case: Case, offered: Sequence[OfferedArgument]) -> It
             sign, _, argued = sides[side]
             if len(argued) < MOST_ARGUMENTS:
                 yield Choice(f"{sign} #{number}", whose, offer.text, side, f"#{number}")
-    for side, (sign, step, argued) in sides.items() if state.has_board else ():
+    for side, (sign, step, argued) in sides.items():
         for each in argued:
-            line = f"{sign} {STRIKE}{each.text.partition(';')[0]}"
+            line = f"{sign} {STRIKE}{_first_part(each)}"
             yield Choice(line, odds(case.modifier - step), each.text, f"given {side}")
 
 

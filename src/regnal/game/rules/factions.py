@@ -13,7 +13,6 @@ from regnal.game.rules.places import hand_over
 from regnal.state.model import HIGHEST_INCOME, LOWEST_INCOME, Faction, Sides
 from regnal.state.roster import CONFLICT, FACTION, read_name
 from regnal.text.matching import alike, matches
-from regnal.text.private import split_outside_notes
 from regnal.text.refusal import Refusal
 from regnal.text.rows import row, strong, warning
 from regnal.text.words import number_between, one_line, shorten
@@ -117,9 +116,7 @@ def _ask_side(
     roster = play.state.roster
 
     def read(typed: str) -> tuple[int, ...]:
-        # A whole name may have a comma of its own.
-        pieces = [typed] if roster.whole(typed, FACTION) else split_outside_notes(typed, ",")
-        side = tuple(dict.fromkeys(roster.find(piece, FACTION) for piece in pieces if piece))
+        side = tuple(dict.fromkeys(roster.find(it, FACTION) for it in roster.split(typed) if it))
         side = side or default or (roster.find("", FACTION),)
         if both := [id for id in side if id in against]:
             raise Refusal(f"{roster.listed(both)} cannot be on both sides; name another faction.")

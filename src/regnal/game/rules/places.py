@@ -1,23 +1,25 @@
 """Commands for places and relations, and the map as a picture."""
 
+import re
 from random import Random
 
 from regnal.engine.play import Play, ask_known, ask_new_or_old, choices_of, warn_if_alike
 from regnal.engine.question import Choice, Question
-from regnal.events import MapLaidOut, PlaceSet, RelationSet, SeatSet, handing_over
+from regnal.events import MapLaidOut, PlacePinned, PlaceSet, RelationSet, SeatSet, handing_over
 from regnal.game.rules.map_layout import lay_out
 from regnal.game.rules.story import turn_on_moves
 from regnal.game.rules.world import ask_faction_or_nobody, faction_or_nobody
-from regnal.state.model import RELATIONS, State
+from regnal.state.model import RELATIONS, Place, State
 from regnal.state.roster import FACTION, PLACE, read_name
-from regnal.text.hexmap import HexMap, Region
+from regnal.text.hexmap import Arrow, HexMap, Picture, Pin, Region
 from regnal.text.matching import name_key, one_of, pick, with_words
-from regnal.text.private import public, split_outside_notes
+from regnal.text.private import public
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row
 
 MOST_PLACES = 500
 MOST_NEIGHBOURS = 24
+_PERCENT = r"(100|\d\d?(?:\.\d{1,3})?)%?"
 
 
 def set_place(play: Play) -> None:
@@ -25,9 +27,7 @@ def set_place(play: Play) -> None:
     state, places = play.state, play.state.board.places
     id, name = ask_new_or_old(play, "What is the place called?", PLACE)
     holder = faction_or_nobody(state, play.given("holder")) if play.given("holder") else None
-    typed = play.given("neighbours")
-    # A whole name may have a comma of its own.
-    pieces = [typed] if state.roster.whole(typed, PLACE) else split_outside_notes(typed, ",")
+    pieces = state.roster.split(play.given("neighbours"))
     if len(pieces) > MOST_NEIGHBOURS:
         raise Refusal(f"A place may have up to {MOST_NEIGHBOURS} neighbours; name fewer.")
     turn_on_moves(play)
@@ -130,20 +130,53 @@ def show_map(play: Play) -> None:
     play.rows.append(Row(map=picture))
 
 
-def hexmap(state: State) -> HexMap | None:
-    roster, colour = state.roster, state.colours()
-    places = {id: (place, place.at) for id, place in state.board.in_play.items() if place.at}
+def pin(play: Play) -> None:
+    """Pin a place on your own map: 25, 60 is 25% across and 60% down. The word off unpins it."""
+
+    def read(typed: str) -> Pin | None:
+        if typed.lower() == "off":
+            return None
+        found = re.fullmatch(rf"{_PERCENT}[, ]+{_PERCENT}", typed)
+        if not found:
+            raise Refusal("A pin is two numbers from 0 to 100, across and down, such as: 25, 60")
+        return float(found[1]), float(found[2])
+
+    place = ask_known(play, "place", "Which place?", PLACE)
+    question = Question("Where is it on your picture?", "Across and down, from 0 to 100: 25, 60.")
+    play.record(PlacePinned(place, at := play.ask("where", question, read)))
+    play.advise(f"{play.state.roster[place]} is {'pinned' if at else 'not pinned'}.")
+
+
+def hexmap(state: State, picture: Picture | None = None) -> HexMap | None:
+    """Returns the map. On the player's picture it has the hero and this turn's moves too."""
+    board, colour = state.board, state.colours()
+    pins = board.pins if picture else {}
+    ids = dict.fromkeys([*(id for id, place in board.in_play.items() if place.at), *pins])
+    places = {id: board.places.get(id, Place()) for id in ids}
     fortified = {fact.about for fact in state.world.facts.values() if fact.fortifies}
-    index = {id: number for number, id in enumerate(places)}
+
+    def name(id: int | None) -> str:
+        return public(state.roster[id]) if id else ""
+
+    heroes = {state.sheets.at.get(id): name(id) for id in state.sheets.heroes}
     regions = []
-    for id, (place, at) in places.items():
-        holder = public(roster[place.holder]) if place.holder else ""
-        hue, is_fresh = colour.get(place.holder or 0), 0 < state.turn == place.changed
-        regions.append(Region(public(roster[id]), at, holder, hue, id in fortified, is_fresh))
-    pairs = ((id, other) for id, (place, _) in places.items() for other in place.neighbours)
+    for id, place in places.items():
+        held, is_fresh = colour.get(place.holder or 0), 0 < state.turn == place.changed
+        marks = id in fortified, is_fresh, pins.get(id), heroes.get(id, "") if picture else ""
+        regions.append(Region(name(id), place.at or (0, 0), name(place.holder), held, *marks))
+    index = {id: number for number, id in enumerate(places)}
+    pairs = ((id, other) for id, place in places.items() for other in place.neighbours)
     links = [(index[id], index[other]) for id, other in pairs if id < other and other in index]
-    factions = tuple(public(roster[id]) for id in roster.current(FACTION))
-    return HexMap(regions, links, factions=factions) if regions else None
+    factions = tuple(map(name, state.current_factions))
+    if not picture:
+        return HexMap(regions, links, factions) if regions else None
+    moves = (
+        Arrow(name(it.faction), colour[it.faction], name(id), it.die is not None and not it.success)
+        for turn in state.realm.turns[-1:]
+        for it in turn.actions
+        if it.move and it.hostile and (id := it.move.target) in pins
+    )
+    return HexMap(regions, links, factions, picture, tuple(moves))
 
 
 def choose_seats(play: Play) -> None:

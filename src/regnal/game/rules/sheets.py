@@ -16,7 +16,7 @@ from regnal.state.model import State
 from regnal.state.roster import CHARACTER, SUBJECTS
 from regnal.state.sheets import Number
 from regnal.text.matching import beginning_with, candidates, matches, name_key
-from regnal.text.private import MARK, public, split_outside_notes
+from regnal.text.private import MARK, public
 from regnal.text.refusal import Refusal
 from regnal.text.rows import Row, heading, quiet, row, strong
 from regnal.text.words import (
@@ -92,7 +92,7 @@ def mark(play: Play) -> None:
     """Change a number: /mark Health -1; the grate."""
     state = play.state
     question = Question("Which number?", "As in: Health -1; why", choices=[*offer_numbers(state)])
-    marks, why = play.ask("number", question, lambda it: _read_marks(play, needed(one_line(it))))
+    marks, why = play.ask("number", question, lambda it: _read_marks(play, needed(it)))
     changes, steps = [], [Choice(f"{each:+}") for each in (-3, -2, -1, 1, 2, 3)]
     for place, (_, number, amount) in enumerate(marks):
         question = Question(f"{number} changes by?", choices=steps)
@@ -108,15 +108,16 @@ def mark(play: Play) -> None:
 def _read_marks(play: Play, typed: str) -> tuple[list[tuple[int, Number, str]], str]:
     """Returns each owner and number, with its change if that is given, and then the reason."""
     state, who, marks = play.state, play.state.sheets.hero, []
-    typed, *reason = split_outside_notes(typed, ";", 2)
+    typed, *reason = state.roster.split(typed, ";", 2)
     why = one_line("".join(reason) or play.given("why"))
-    if typed.count(",") >= MOST_NUMBERS:
-        raise Refusal(f"A line may change up to {MOST_NUMBERS} numbers.")
+    pieces = list(filter(None, map(one_line, state.roster.split(typed))))
+    if not 0 < len(pieces) <= MOST_NUMBERS:
+        raise Refusal(f"A line may change from 1 to {MOST_NUMBERS} numbers.")
 
     def owned(id: int | None, name: str) -> tuple[int, Number]:
         return id or 0, find_number(state, id, name)
 
-    for piece in typed.split(","):
+    for piece in pieces:
         name, amount = it.groups() if (it := _CHANGE.fullmatch(piece)) else (piece, "")
         if not amount and re.search(r"[ =]\d+$|[-+−–]d?\d", piece):
             raise Refusal(f"{quoted(piece)} must end in a change such as -2; put ; before why.")

@@ -28,7 +28,7 @@ from regnal.state import model
 from regnal.state.model import Draw, Effect, Frame, Hand, Participant, Prize, Showdown, State
 from regnal.state.roster import CHARACTER, THREAD, read_name
 from regnal.text.matching import bare_words, name_key
-from regnal.text.private import public, split_outside_notes
+from regnal.text.private import public
 from regnal.text.refusal import Refusal
 from regnal.text.rows import BLANK, Row, for_terminal, quiet, row, strong
 from regnal.text.words import counted, filled, listed, one_line, quoted
@@ -122,7 +122,7 @@ def cast_at_hand(state: State) -> list[str]:
 
 def _read_cast(state: State, typed: str) -> list[tuple[str, Colour | None]]:
     cast: dict[str, tuple[str, Colour | None]] = {}
-    for piece in filter(None, split_outside_notes(one_line(typed), ",")):
+    for piece in filter(None, map(one_line, state.roster.split(typed))):
         before, _, last = piece.rpartition(" ")
         colour = next((colour for colour in CARDS if before and colour == last), None)
         name = _meant(state, read_name(before if colour else piece))

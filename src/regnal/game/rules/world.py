@@ -65,7 +65,7 @@ def keep_secret(play: Play) -> None:
             raise Refusal(f"That is already recorded of {name}; /facts lists what is.")
         return text, [note.replace(MARK, "").strip() for note in notes]
 
-    question = Question(f"What is the secret of {name}?", "No export holds it until /reveal.")
+    question = Question(f"What is the secret of {name}?", "No export holds it until you reveal it.")
     text, notes = play.ask("text", question, read)
     play.record(events.SecretKept(world.facts_ever + 1, about, text))
     play.record_all(events.NoteTaken(note) for note in notes if note)

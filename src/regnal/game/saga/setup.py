@@ -125,11 +125,19 @@ def refuse_unless_at_rest(play: Play, command: str) -> None:
         raise Refusal(f"/{command} cannot come with a question waiting; answer it, or /cancel.")
 
 
+def _read_turns(typed: str) -> int | None:
+    given, what = typed.strip().lower() or str(USUAL_TURNS), "The turns, unless open,"
+    return None if given == "open" else number_between(given, 1, MOST_TURNS, what)
+
+
+def saga_line(length: str) -> str:
+    """Returns the command for a saga, so that a wrong length is refused before anything is made."""
+    return f"/saga {_read_turns(length) or 'open'}"
+
+
 def begin_saga(play: Play) -> None:
     """Begin a saga of 12 turns, or of so many, or open."""
-    given = play.given("turns").lower() or str(USUAL_TURNS)
-    what = "The turns, unless open,"
-    turns = None if given == "open" else number_between(given, 1, MOST_TURNS, what)
+    turns = _read_turns(play.given("turns"))
     if play.state.in_saga:
         raise Refusal("A saga is under way; /epilogue ends it, and /undo takes back a /saga.")
     refuse_unless_at_rest(play, "saga")

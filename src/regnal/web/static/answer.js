@@ -2,30 +2,37 @@
 
 import { ask } from "./connection.js";
 import { discard, draftOf, drafts, newId, notePlayed, save } from "./drafts.js";
-import { $, hasMouse, isEnter } from "./page.js";
-import { forget, kept } from "./store.js";
+import { $, forPattern, hasMouse, isEnter } from "./page.js";
 
 export const box = $("#answer");
 const [list, advice, button, shelf] = ["#completions", "#advice", "#enter", "#unplayed"].map($);
-let question = { key: "", text: "", enter: "", how: "" };
+let question = { key: "", text: "", enter: "" };
 let held = newId(); // the draft in the box
+let editing = ""; // the draft in the editor
 let shownText = "";
 let timer;
 
-const items = () => box.value.split(/, */).filter(Boolean);
+const picks = () => [...document.querySelectorAll("[data-add]")];
 export const heldDraft = () => draftOf(held);
+
+/** The list in the box. A name that is offered may have a comma of its own. */
+function items() {
+  const names = picks().map((each) => each.dataset.add);
+  const offered = names.sort((a, b) => b.length - a.length).map(forPattern);
+  const item = new RegExp(`(?:${offered.join("|")})(?=\\s*(?:,|$))|[^,\\s][^,\\n]*`, "gm");
+  return (box.value.match(item) ?? []).filter(Boolean);
+}
 
 export function fit() {
   const picked = $(".option[aria-pressed=true]");
   // One tap too many through the rivals' actions must not pass, or decide.
   const isEmpty = !box.value.trim();
-  button.disabled = isEmpty && question.needsChoice && !picked;
+  button.disabled = isEmpty && ["aim", "decision"].includes(question.kind) && !picked;
   const enter = isEmpty && !button.disabled && (picked ? "Choose" : question.enter);
   button.textContent = enter || "Send";
   button.classList.toggle("idle", isEmpty && !enter);
-  for (const each of document.querySelectorAll("[data-add]")) {
-    each.setAttribute("aria-pressed", items().includes(each.dataset.add));
-  }
+  const listed = items();
+  for (const each of picks()) each.setAttribute("aria-pressed", listed.includes(each.dataset.add));
   box.style.height = "auto";
   box.style.height = `${box.scrollHeight + 2}px`;
 }
@@ -49,20 +56,24 @@ function show(text) {
   if (box.value !== text) box.value = text;
   clearTimeout(timer);
   offer("");
-  if (!text) advice.textContent = question.how;
+  if (!text) advice.textContent = "";
   fit();
 }
 
 function write(text, offered = false) {
-  save(held, text, question, offered);
+  const before = held;
+  held = save(held, text, question, offered);
+  const isParted = held !== before;
   if (!text) held = newId();
   show(text);
+  if (isParted) arrange();
   if (text) timer = setTimeout(hint, 60);
 }
 
 function unplayed(draft) {
   const item = $("#unplayed-item").content.firstElementChild.cloneNode(true);
   item.dataset.draft = draft.id;
+  item.querySelector("b").textContent = draft.edit ? "Not saved:" : "Not played:";
   item.dataset.for = draft.question?.key ?? "";
   for (const words of item.querySelectorAll(".words")) words.textContent = draft.text;
   const asked = draft.question?.asked;
@@ -81,7 +92,7 @@ export function arrange(resumes = false) {
   const inBox = own && fits(own) ? own : waiting;
   held = inBox?.id ?? newId();
   if (box.value.trim() !== (inBox?.text ?? "").trim()) show(inBox?.text ?? "");
-  const others = all.filter((draft) => draft.id !== held && !draft.offered);
+  const others = all.filter((draft) => ![held, editing].includes(draft.id) && !draft.offered);
   const listing = JSON.stringify(others);
   if (shelf.listing !== listing) shelf.replaceChildren(...others.map(unplayed));
   shelf.listing = listing;
@@ -92,15 +103,17 @@ export function setQuestion(next) {
   question = next;
   if (isFirst) {
     box.disabled = false;
-    const old = kept("answer"); // where version 1.1 kept its draft
-    if (old) save(held, old, question);
-    else held = drafts().findLast((draft) => !draft.question)?.id ?? held;
-    forget("answer");
+    held = drafts().findLast((draft) => !draft.question)?.id ?? held;
   }
-  advice.textContent = next.how;
-  box.placeholder = next.placeholder;
+  if (isNew) advice.textContent = "";
+  box.placeholder = $(".asking").dataset.placeholder;
   arrange(isNew);
   fit();
+}
+
+export function setEditing(id) {
+  editing = id;
+  arrange();
 }
 
 /** `next` is the question that follows the line. */
@@ -117,9 +130,10 @@ export function putInBox(id) {
   box.focus();
 }
 
-/** For an answer that is a list: puts a name on it, or takes it off. */
-export function toggle(name) {
-  const others = items().filter((item) => item !== name);
+/** For an answer that is a list: puts a name on it, in place of any like it, or takes it off. */
+export function toggle({ add: name, oneOf }) {
+  const isLike = (item) => item === name || (oneOf && item.toLowerCase().startsWith(`${oneOf} `));
+  const others = items().filter((item) => !isLike(item));
   const isTappedOnly = heldDraft()?.offered ?? true;
   write((items().includes(name) ? others : [...others, name]).join(", "), isTappedOnly);
 }
@@ -162,7 +176,7 @@ box.addEventListener("keydown", (event) => {
   // On a touch screen Return starts a line, and the button sends.
   const sends = event.ctrlKey || event.metaKey || (hasMouse.matches && !event.shiftKey);
   if (isEnter(event) && chosen) complete(chosen);
-  else if (isEnter(event) && sends) event.repeat || box.form.requestSubmit();
+  else if (isEnter(event) && sends) event.repeat || button.click();
   else if (event.isComposing || event.shiftKey) return;
   else if (step && !list.hidden) highlight(step);
   else if (step && mayRecall()) recall(-step);

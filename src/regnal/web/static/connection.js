@@ -11,8 +11,9 @@ function showTrouble(trouble) {
 export async function request(path, body, seconds = 120) {
   const options = { signal: AbortSignal.timeout(seconds * 1000) };
   if (body) {
+    const wellFormed = (_, value) => value?.toWellFormed?.() ?? value;
     options.method = "POST";
-    options.body = JSON.stringify(body, (_, value) => value?.toWellFormed?.() ?? value);
+    options.body = body instanceof Blob ? body : JSON.stringify(body, wellFormed);
   }
   try {
     const response = await fetch(path, options);

@@ -1,8 +1,9 @@
 // Text that is not yet in the journal. A draft belongs to the question that it was typed for, and
 // lasts until the server says that it was played, or the player discards it.
 //
-// A draft is {id, text, question, offered}. `offered` marks one that Regnal wrote, such as a
-// suggestion, which may be dropped. A command has no question, since it can be given at any.
+// A draft is {id, text, question, offered, edit, tab}. `offered` marks one that Regnal wrote, such
+// as a suggestion, which may be dropped. A command has no question, since it can be given at any.
+// `edit` names the paragraph that it would replace, and `tab` is the open tab that wrote it.
 
 import { allKept, forget, keep, kept } from "./store.js";
 
@@ -15,11 +16,30 @@ export const discard = (id) => forget(`draft ${id}`);
 export const drafts = () => allKept("draft ").sort((a, b) => a.at - b.at);
 export const isCommand = (text) => /^\s*[/?]/.test(text);
 
-export function save(id, text, { key, text: asked }, offered = false) {
-  const question = isCommand(text) ? null : { key, asked };
-  if (text.trim()) keep(`draft ${id}`, { id, text, question, offered, at: Date.now() });
+/** Returns the draft's id, which is new if the text would otherwise erase another tab's. */
+function store(id, text, details) {
+  const old = draftOf(id);
+  const isTheirs = old?.tab && old.tab !== TAB && !old.offered;
+  if (isTheirs && !text.startsWith(old.text)) return store(newId(), text, details);
+  const tab = isTheirs ? old.tab : TAB;
+  if (text.trim()) keep(`draft ${id}`, { id, text, ...details, tab, at: Date.now() });
   else discard(id);
+  return id;
 }
+
+export const save = (id, text, { key, text: asked }, offered = false) =>
+  store(id, text, { question: isCommand(text) ? null : { key, asked }, offered });
+
+export function saveEdit(id, text, edit) {
+  const isUntouched = text === edit.original && !edit.sent.length;
+  return store(id, isUntouched ? "" : text, { question: { key: "edit" }, edit });
+}
+
+addEventListener("pagehide", () => {
+  for (const draft of drafts().filter((it) => it.tab === TAB)) {
+    keep(`draft ${draft.id}`, { ...draft, tab: null });
+  }
+});
 
 /** Lines that were sent and whose fate is not known, by any tab or only by this one. */
 export const unsettled = (onlyOwn) => allKept("sent ").filter((it) => !onlyOwn || it.tab === TAB);

@@ -1,67 +1,140 @@
-// The editor for a session's page. An edit is kept by the browser until it is saved or discarded.
+// Edits one paragraph where it stands. A change is a draft until the server has saved it, so it
+// outlasts the editor, and stays in sight above the box if its paragraph is not.
 
+import { arrange, setEditing } from "./answer.js";
 import { ask } from "./connection.js";
-import { $ } from "./page.js";
-import { forget, keep, kept } from "./store.js";
+import { discard, draftOf, drafts, newId, saveEdit } from "./drafts.js";
+import { $, isEnter } from "./page.js";
 
-export const editor = $("#editor");
-const page = editor.querySelector("textarea");
-const alert = editor.querySelector("[role=alert]");
-let edit;
+export const editor = $("#editor-form").content.firstElementChild.cloneNode(true);
+const [field, alert] = ["textarea", "[role=alert]"].map((it) => editor.querySelector(it));
+const NOTE_LINE = /^%%((?:(?!%%).)*)%%$/;
+let id = ""; // of the draft
+let edit = null; // {session, key, original, sent}: `sent` has the texts that got no reply
+let doubted = ""; // the button that must be pressed again
 
-/** Asks before writing is lost. `doubt` names the buttons to show in place of the usual ones. */
-function warn(message, doubt = "") {
+const button = (value) => editor.querySelector(`[value=${value}]`);
+const lines = () => field.value.split("\n").map((line) => line.trim());
+
+function show(message = "", doubt = "") {
   alert.textContent = message;
-  for (const row of editor.querySelectorAll("[data-doubt]"))
-    row.hidden = row.dataset.doubt !== doubt;
-  if (doubt) editor.querySelector("[data-doubt]:not([hidden]) button").focus();
+  doubted = doubt;
+  const isPrivate = lines().every((line) => !line || NOTE_LINE.test(line));
+  const isOpen = !edit.key.startsWith("front") && field.value.trim();
+  button("private").hidden = !isOpen || isPrivate;
+  button("public").hidden = !isOpen || !isPrivate;
+  button("save").textContent = doubt === "save" ? "Delete it" : "Save";
+  button("cancel").textContent = doubt === "cancel" ? "Discard my changes" : "Cancel";
+  field.style.height = "auto";
+  field.style.height = `${field.scrollHeight + 2}px`;
 }
 
-/** An edit that was never saved or discarded comes back first. */
-export function openEditor(fresh) {
-  const unsaved = kept("edit");
-  edit = unsaved ?? fresh;
+/** Puts the editor into its paragraph, or closes it if that is gone. Call it after any redraw. */
+export function placeEditor() {
   if (!edit) return;
-  page.value = edit.text;
-  editor.querySelector("h2").textContent = `The page of session ${edit.session}`;
-  const isStale = fresh?.session === edit.session && fresh.digest !== edit.digest;
-  const stale = " The page has changed since, so copy what you want to keep and discard the rest.";
-  warn(unsaved ? `This is an edit that you have not saved.${isStale ? stale : ""}` : "");
-  editor.showModal();
-  page.focus();
-  page.scrollTop = page.scrollHeight;
+  const within = $("#sheet[open] .page") ? $("#sheet") : $("#passages");
+  const passage = within.querySelector(`[data-session="${edit.session}"][data-key="${edit.key}"]`);
+  if (!passage) close();
+  else if (editor.parentElement !== passage) {
+    passage.append(editor);
+    show(alert.textContent);
+  }
 }
 
 function close() {
-  forget("edit");
-  editor.close();
+  edit = null;
+  editor.remove();
+  setEditing("");
 }
 
-async function save(sure) {
-  const saved = await ask("page", { ...edit, text: page.value, sure });
-  if (!saved) warn("Regnal cannot be reached. Your edit is kept here.");
-  else if (saved.doubt) warn(saved.doubt, "save");
-  else if (saved.refusal) warn(saved.refusal);
-  else close();
+export function openDraft(draft) {
+  ({ id, edit } = draft);
+  field.value = draft.text;
+  alert.textContent = "";
+  setEditing(id);
+  placeEditor();
+  if (!edit) return false;
+  show();
+  field.focus({ preventScroll: true });
+  editor.scrollIntoView({ block: "nearest" });
+  return true;
 }
 
-const BUTTONS = {
-  save: () => save(false),
-  "save anyway": () => save(true),
-  discard: () => (kept("edit") ? warn("What you have changed will be lost.", "discard") : close()),
-  "discard anyway": close,
-  back: () => warn(""),
-};
+/** Returns the refusal, if the paragraph is no longer there. */
+export async function editPassage({ dataset: { session, key } }) {
+  const found = await ask(`page/${session}/${key}`);
+  if (found?.text === undefined) return found?.refusal;
+  const original = found.text;
+  openDraft({ id: newId(), text: original, edit: { session, key, original, sent: [] } });
+}
 
-editor.addEventListener("submit", (event) => {
+function keepDraft() {
+  id = saveEdit(id, field.value, edit);
+  setEditing(id);
+}
+
+function send({ text, edit: { session, key, sent, isPrivate } }) {
+  return ask(`page/${session}`, { key, text, private: isPrivate, earlier: sent });
+}
+
+/** Finishes each save whose reply was lost. Returns whether there was any. */
+export async function settleEdits() {
+  const unsettled = drafts().filter((it) => it.edit?.sent[0] === it.text);
+  for (const draft of unsettled) {
+    if ((await send(draft))?.offers === undefined) continue;
+    if (draftOf(draft.id)?.text === draft.text) discard(draft.id);
+    if (draft.id === id && edit && field.value === draft.text) close();
+  }
+  arrange();
+  return unsettled.length > 0;
+}
+
+async function save(isPrivate) {
+  const [text, earlier] = [field.value, edit.sent];
+  edit = { ...edit, isPrivate, sent: [text, ...earlier.filter((it) => it !== text)] };
+  keepDraft();
+  const [own, place] = [id, editor.parentElement];
+  const reply = await send({ text, edit });
+  if (reply?.offers !== undefined && (draftOf(own)?.text ?? text) === text) {
+    discard(own);
+    if (own === id) close();
+  } else if (own === id && edit) {
+    if (reply?.refusal) edit.sent = earlier;
+    keepDraft();
+    show(reply ? reply.refusal : "Regnal cannot be reached. Your edit is kept here.");
+  }
+  return reply?.offers === undefined ? null : { offers: reply.offers, place };
+}
+
+/** Does what a button of the editor says. After a save, returns what is offered, and where. */
+export async function press(value) {
+  if (!edit) return;
+  const isChanged = field.value !== edit.original;
+  if (value === "public") {
+    field.value = lines()
+      .map((line) => line.replace(NOTE_LINE, "$1").trim())
+      .join("\n");
+    keepDraft();
+    show("Once you save, readers will see this.");
+  } else if (value === "cancel" && isChanged && doubted !== value) {
+    show("What you have changed will be lost.", value);
+  } else if (value === "cancel") {
+    discard(id);
+    close();
+  } else if (!field.value.trim() && doubted !== value) {
+    show("This deletes the paragraph, and Undo cannot bring it back.", value);
+  } else return save(value === "private");
+}
+
+field.addEventListener("input", () => {
+  keepDraft();
+  show();
+});
+field.addEventListener("keydown", (event) => {
+  if (isEnter(event) && (event.ctrlKey || event.metaKey)) editor.requestSubmit(button("save"));
+  else if (event.key === "Escape") close();
+  else return;
   event.preventDefault();
-  BUTTONS[event.submitter.value]();
 });
-editor.addEventListener("cancel", () => {
-  const reminder = "Your edit is not saved yet; Edit the page, under More, brings it back.";
-  if (kept("edit")) $("#refusal").textContent = reminder;
-});
-page.addEventListener("input", () => {
-  keep("edit", { ...edit, text: page.value });
-  if (editor.querySelector("[data-doubt='']").hidden) warn("");
-});
+// The field keeps the focus, or a phone's keyboard would close and move what is being tapped.
+editor.querySelector(".choices").addEventListener("mousedown", (event) => event.preventDefault());

@@ -3,8 +3,8 @@
 import { box, played, setQuestion } from "./answer.js";
 import { ask } from "./connection.js";
 import { noteSent, noteUnplayed, unsettled } from "./drafts.js";
-import { editor, openEditor } from "./editor.js";
-import { drawJournal, firstUnread, keepPlace, readFrom } from "./journal.js";
+import { editor, placeEditor, settleEdits } from "./editor.js";
+import { drawJournal, firstUnread, keepPlace, readFrom, showFirstOption } from "./journal.js";
 import { drawMaps, lightPlaces } from "./map.js";
 import { linkNames, setNames } from "./names.js";
 import { $, fill, hasMouse, showTab } from "./page.js";
@@ -40,6 +40,7 @@ function draw(view) {
   }
   const added = drawJournal(view.journal);
   if (areNamesNew) linkNames($("#passages"));
+  placeEditor();
   card.classList.toggle("follows-passage", isNewQuestion && added.length > 0);
   lightPlaces();
   drawMaps(view.map);
@@ -98,8 +99,7 @@ export async function play(line, draft, { position, question } = shown) {
   const isSame = reply.view.question.key === question.key && !added.length;
   if (isSame && question.kind === "argument") keepPlace();
   else readFrom(unread ?? (reply.remarks ? remarks : card));
-  if (reply.edit) openEditor(reply.edit);
-  else if (reply.sheet) await openSheet(...reply.sheet);
+  if (reply.sheet) await openSheet(...reply.sheet);
   else if (hasMouse.matches && !sheet.open) box.focus();
   else if (reply.view.question.key !== question.key) box.blur(); // the keyboard would hide it
   return !reply.refusal;
@@ -124,7 +124,8 @@ export async function sitDown() {
   draw(reply.view);
   await showRemarks(reply.remarks);
   readFrom(reply.remarks ? remarks : card);
-  if (!editor.open) openEditor(null);
+  showFirstOption();
+  if (await settleEdits()) await refresh();
 }
 
 /** Follows play in another tab, and the page in an editor. */
@@ -135,6 +136,7 @@ export async function watch() {
   drawMaps(); // in case one was asked for while the connection was lost
   if (!shown.position) return whileBusy(sitDown);
   // The question is not changed under a player who is writing.
-  const isWriting = box.value && now.version !== shown.position.version && !unsettled(true).length;
+  const hasWords = box.value || document.activeElement.form === editor;
+  const isWriting = hasWords && now.version !== shown.position.version && !unsettled(true).length;
   if (now.stamp !== shown.stamp && !isWriting && !sheet.open) whileBusy(refresh);
 }

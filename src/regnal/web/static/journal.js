@@ -15,25 +15,26 @@ function scrollTo(top) {
 
 function notePlace() {
   if (book.clientHeight) isAtEnd = book.scrollHeight - book.scrollTop - book.clientHeight < 4;
-  const asked = $("#question .asked, #question .answers");
+  const asked = $("#question .option") ?? $("#question .asked, #question .answers");
   const isInSight = book.clientHeight && (isAtEnd || topOf(asked) < book.clientHeight - 70);
   reminder.hidden = !asked || Boolean(isInSight);
 }
 
 /** Returns the passages that are new at the end. Those being read stay where they are. */
 export function drawJournal(journal) {
-  const old = new Map([...passages.children].map((element) => [element.dataset.key, element]));
-  const keys = new Set(journal.map(([key]) => key));
-  const read = [...old.values()].find((it) => keys.has(it.dataset.key) && topOf(it) >= 0);
+  const old = new Map([...passages.children].map((it) => [it.dataset.at, it]));
+  const keys = new Set(journal.map((passage) => passage.place));
+  const read = [...old.values()].find((it) => keys.has(it.dataset.at) && topOf(it) >= 0);
   const place = read && topOf(read);
   for (const [key, element] of old) if (!keys.has(key)) element.remove();
   let previous = null;
   let added = [];
-  for (const [key, html] of journal) {
-    const element = old.get(key) ?? document.createElement("div");
-    if (old.has(key)) added = [];
+  for (const { place: at, html, session, key, is_hidden } of journal) {
+    const element = old.get(at) ?? document.createElement("div");
+    Object.assign(element.dataset, { at, session, key });
+    element.classList.toggle("hidden-by-mark", is_hidden);
+    if (old.has(at)) added = [];
     else {
-      element.dataset.key = key;
       added.push(element);
       if (previous) previous.after(element);
       else passages.prepend(element);
@@ -41,7 +42,7 @@ export function drawJournal(journal) {
     if (fill(element, html)) linkNames(element);
     previous = element;
   }
-  for (const element of old.size ? added : []) element.className = "new";
+  for (const element of old.size ? added : []) element.classList.add("new");
   $("#earlier").hidden = keys.has("1");
   if (read) book.scrollTop += topOf(read) - place;
   return added;
@@ -49,6 +50,13 @@ export function drawJournal(journal) {
 
 /** Shows it from its top, and as much of what follows as fits. */
 export const readFrom = (element) => scrollTo(book.scrollTop + topOf(element) - 8);
+
+/** Scrolls just far enough to show that a decision has options. */
+export function showFirstOption() {
+  const option = $("#question .option");
+  const below = option && topOf(option) + option.offsetHeight + 30 - book.clientHeight;
+  if (below > 0) scrollTo(book.scrollTop + Math.min(below, topOf($("#question"))));
+}
 
 /** The first new passage whose words were not just `read` or, with a summary, where that begins. */
 export const firstUnread = (added, read, summary) =>

@@ -1,15 +1,20 @@
 // The map is drawn by the server for the width of its frame, so that its letters never shrink.
 
 import { ask } from "./connection.js";
-import { $, showTab } from "./page.js";
+import { $, made, showTab } from "./page.js";
 import { openSheet } from "./sheets.js";
 
 const SMALLEST_TARGET = 44;
 const main = $("#map");
-const enlarge = $(".enlarge input");
 const drawn = new WeakMap();
+const replies = new WeakMap();
 let digest = "";
 let lit = [];
+
+const enlargerOf = (frame) => frame.closest(".atlas")?.querySelector(".enlarge input");
+
+/** What the server said of the map in that frame. */
+export const mapIn = (frame) => replies.get(frame);
 
 function light(frame) {
   const places = [...frame.querySelectorAll("[data-place]")];
@@ -36,8 +41,7 @@ export function lightPlaces(option) {
 }
 
 async function draw(frame) {
-  const room =
-    (frame === main && enlarge.checked) || frame.matches(".glimpse") ? 0 : frame.clientWidth;
+  const room = enlargerOf(frame)?.checked || frame.matches(".glimpse") ? 0 : frame.clientWidth;
   const wanted = `${digest} ${room}`;
   if (!frame.clientWidth || drawn.get(frame) === wanted) return;
   drawn.set(frame, wanted);
@@ -46,14 +50,18 @@ async function draw(frame) {
   if (drawn.get(frame) !== wanted) return;
   frame.setAttribute("aria-busy", false);
   if (reply?.svg === undefined) return drawn.delete(frame);
+  replies.set(frame, reply);
   frame.innerHTML = reply.svg;
+  const unpinned = reply.unpinned?.length ? `Not pinned yet: ${reply.unpinned.join(", ")}.` : "";
+  const remark = enlargerOf(frame) && (reply.problem || unpinned);
+  if (remark) frame.append(made("p", { textContent: remark }));
   for (const place of frame.querySelectorAll("[data-place]")) {
     place.classList.toggle("yours", reply.yours.includes(place.dataset.place));
     if (frame.matches(".glimpse")) continue;
     place.setAttribute("role", "button");
     place.setAttribute("tabindex", "0");
   }
-  const fullWidth = frame.firstChild?.viewBox.baseVal.width;
+  const fullWidth = frame.querySelector("svg:not(.pinned)")?.viewBox.baseVal.width;
   frame.classList.toggle("whole", room > 0 && fullWidth <= room);
   light(frame);
 }
@@ -68,7 +76,7 @@ export function drawMaps(next = digest) {
 export async function tapPlace(place) {
   const name = place.dataset.place;
   if (place.getBoundingClientRect().height >= SMALLEST_TARGET) return openSheet("name", name);
-  enlarge.checked = true;
+  enlargerOf(main).checked = true;
   showTab("map");
   await draw(main);
   const enlarged = main.querySelector(`[data-place="${CSS.escape(name)}"]`);
@@ -79,16 +87,18 @@ export async function tapPlace(place) {
 document.addEventListener("keydown", (event) => {
   if (!event.target.dataset?.place || (event.key !== "Enter" && event.key !== " ")) return;
   event.preventDefault();
-  tapPlace(event.target);
+  event.target.dispatchEvent(new MouseEvent("click", { bubbles: true }));
 });
 for (const kind of ["pointerover", "pointerleave", "focusin"]) {
   $("#question").addEventListener(kind, (event) =>
     lightPlaces(event.target.closest("[data-places]")),
   );
 }
-enlarge.addEventListener("change", async () => {
-  await draw(main);
-  main.scrollLeft = (main.scrollWidth - main.clientWidth) / 2;
+document.addEventListener("change", async ({ target }) => {
+  if (!target.matches(".enlarge input")) return;
+  const frame = target.closest(".atlas").querySelector(".map");
+  await draw(frame);
+  frame.scrollLeft = (frame.scrollWidth - frame.clientWidth) / 2;
 });
 const resizes = new ResizeObserver(() => drawMaps());
-for (const frame of [main, $("#book")]) resizes.observe(frame);
+for (const frame of [main, $("#book"), $("#sheet .content")]) resizes.observe(frame);

@@ -1,6 +1,8 @@
 // Makes the name of a faction, person or place open its sheet, wherever it is read.
 
-const CONTROLS = "a, button, summary, label, code, svg, #sheet-title";
+import { forPattern, made } from "./page.js";
+
+const CONTROLS = "a, button, summary, label, code, svg, form, #sheet-title";
 let known = new Map(); // each name, by the words that stand for it
 let pattern = null;
 
@@ -10,13 +12,13 @@ export function setNames(names) {
   if (JSON.stringify([...next]) === JSON.stringify([...known])) return false;
   known = next;
   const longestFirst = [...known.keys()].sort((a, b) => b.length - a.length);
-  const any = longestFirst.map((words) => words.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")).join("|");
+  const any = longestFirst.map(forPattern).join("|");
   pattern = any && new RegExp(`(?<![\\p{L}\\p{N}])(${any})(?![\\p{L}\\p{N}])`, "u");
   return true;
 }
 
 function link(words, isTabStop) {
-  const element = Object.assign(document.createElement("a"), { href: "#", textContent: words });
+  const element = made("a", { href: "#", textContent: words });
   element.dataset.name = known.get(words);
   if (!isTabStop) element.tabIndex = -1;
   return element;

@@ -4,6 +4,8 @@ const IME = 229; // Safari confirms a composed word with this code, and with isC
 const drawn = new WeakMap();
 
 export const $ = (selector) => document.querySelector(selector);
+export const made = (tag, properties) => Object.assign(document.createElement(tag), properties);
+export const forPattern = (text) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 export const hasMouse = matchMedia("(pointer: fine)");
 export const isEnter = (event) =>
   event.key === "Enter" && !event.isComposing && event.keyCode !== IME;

@@ -1,14 +1,15 @@
 // What each control does. A button only types a line, or opens something to read.
 
 import { arrange, box, fit, heldDraft, putInBox, toggle } from "./answer.js";
-import { ask } from "./connection.js";
 import { discard, draftOf, isCommand } from "./drafts.js";
-import { editor, openEditor } from "./editor.js";
+import { editor, editPassage, openDraft, placeEditor, press } from "./editor.js";
+import { playForm } from "./forms.js";
 import { play, refresh, shown, sitDown, watch, whileBusy } from "./game.js";
 import { readFrom } from "./journal.js";
-import { lightPlaces, tapPlace } from "./map.js";
+import { drawMaps, lightPlaces, tapPlace } from "./map.js";
 import { $, hasMouse, isEnter, showTab } from "./page.js";
-import { copy, download, goBack, ORACLE, openSheet, reopenSheet, sheet } from "./sheets.js";
+import { chosenPin, spot, tapPicture, tapPin, unchoose, upload } from "./pinning.js";
+import { copy, download, goBack, openSheet, reopenSheet, sheet, wondering } from "./sheets.js";
 import { isByTouch, isSecondTap } from "./taps.js";
 
 const EARLIER = 150; // passages
@@ -49,17 +50,26 @@ function pickOption(line, option, event) {
 }
 
 function askOracle(odds) {
-  const draft = draftOf(ORACLE.key);
+  const draft = draftOf(wondering);
   send(draft ? `? ${odds}: ${draft.text}` : `? ${odds}`, draft);
 }
 
-/** Plays a line from a sheet. If it is refused, the sheet stays as it is, with what was typed. */
+const refuseOnSheet = (reason) => $("#sheet .refusal")?.replaceChildren(reason);
+
+/** Returns whether it was played. If not, the sheet says why, and keeps what was typed. */
+async function playFromSheet(line) {
+  const isPlayed = await play(line);
+  const reason = $("#refusal").textContent || "Regnal cannot be reached.";
+  refuseOnSheet(isPlayed ? "" : reason);
+  return isPlayed;
+}
+
 function playOnSheet(line, isDone = false) {
   whileBusy(async () => {
     const label = document.activeElement.getAttribute("aria-label");
     const scrolled = $("#sheet .content").scrollTop;
-    if (!(await play(line))) $("#sheet .refusal")?.replaceChildren($("#refusal").textContent);
-    else if (isDone) sheet.close();
+    if (!(await playFromSheet(line))) return;
+    if (isDone) sheet.close();
     else if (sheet.open) {
       await reopenSheet();
       $(`#sheet [aria-label="${CSS.escape(label)}"]`)?.focus();
@@ -68,12 +78,73 @@ function playOnSheet(line, isDone = false) {
   });
 }
 
+async function submitForm(form) {
+  if (!form.checkVisibility() || !(await playForm(form, playFromSheet))) return;
+  if (!form.closest(".pinning")) return sheet.close();
+  form.elements.name.defaultValue = form.elements.name.value = "";
+  unchoose();
+}
+
+function playOnMap(line) {
+  if (line) whileBusy(async () => (await playFromSheet(line)) && unchoose());
+}
+
+async function choosePicture(input) {
+  const { file, refusal } = await upload(input);
+  input.value = "";
+  if (!file) refuseOnSheet(refusal);
+  else if (await playFromSheet(`/picture ${file}`)) await reopenSheet();
+}
+
+async function openEditor(passage) {
+  const refusal = await editPassage(passage);
+  if (refusal) await redraw();
+  if (refusal) $("#refusal").textContent = refusal;
+}
+
+async function resumeEdit(draft) {
+  if (openDraft(draft)) return;
+  await openSheet("session", draft.edit.session);
+  if (openDraft(draft)) return;
+  sheet.close();
+  $("#refusal").textContent = "That paragraph has been changed or taken back meanwhile.";
+}
+
+/** Shows the page as it is now, and keeps the reader's place in a session's sheet. */
+async function redraw() {
+  const scrolled = $("#sheet .content").scrollTop;
+  await refresh();
+  await reopenSheet();
+  $("#sheet .content").scrollTop = scrolled;
+}
+
+async function pressInEditor(value) {
+  const saved = await press(value);
+  if (!saved) return;
+  const index = [...(saved.place.parentElement?.children ?? [])].indexOf(saved.place);
+  await redraw();
+  const page = $("#sheet[open] .page") ?? $("#passages");
+  $(".corrections")?.remove();
+  (page.children[index] ?? page.lastElementChild)?.insertAdjacentHTML("beforeend", saved.offers);
+  $(".corrections")?.scrollIntoView({ block: "nearest" });
+}
+
+function correct(line, button) {
+  whileBusy(async () => {
+    if (line && !(await play(line))) return button.replaceWith($("#refusal").textContent);
+    const offers = button.closest(".corrections");
+    button.remove();
+    if (!line || offers.querySelectorAll("button").length < 2) offers.remove();
+  });
+}
+
 const ownerOf = (control) => control.closest("[data-who]").dataset.who;
 const purpose = () => ($("#purpose").value.trim() ? `; ${$("#purpose").value}` : "");
 
 function tryStat(stat, button) {
   const [kind, bonus] = [$("#kind")?.value ?? "", $("#bonus").value];
-  playOnSheet(`/try ${ownerOf(button)} ${kind}${stat}${bonus}${purpose()}`, true);
+  const target = $("#against").value.trim() && ` vs ${$("#against").value}`;
+  playOnSheet(`/try ${ownerOf(button)} ${kind}${stat}${bonus}${target}${purpose()}`, true);
 }
 
 // By the name of a control's data attribute. Each is given its value, the control and the click.
@@ -87,11 +158,15 @@ const ACTIONS = {
   try: tryStat,
   mark: (change, button) => playOnSheet(`/mark ${ownerOf(button)} ${change}${purpose()}`),
   undo: () => whileBusy(() => play("/undo")),
-  add: (name, _, event) => {
-    toggle(name);
+  add: (_, button, event) => {
+    toggle(button.dataset);
     if (event.detail && hasMouse.matches) box.focus(); // so that Enter sends the list
   },
-  place: (_, place) => tapPlace(place),
+  place: (_, place) => (place.closest(".pinning") ? playOnMap(tapPin(place)) : tapPlace(place)),
+  pinHere: (name) => playOnMap(`/pin ${name}; ${spot()}`),
+  unpin: () => playOnMap(`/pin ${chosenPin()}; off`),
+  changePin: () => openSheet("place", chosenPin()),
+  unchoose,
   name: (name) => openSheet("name", name),
   sheet: (name, { dataset }) => openSheet(name, dataset.about, dataset.found),
   back: goBack,
@@ -102,10 +177,9 @@ const ACTIONS = {
   },
   earlier: () => whileBusy(() => refresh(EARLIER)),
   resume: () => whileBusy(sitDown),
-  edit: async (session) => {
-    const page = await ask(`page/${session}`);
-    if (page?.digest) openEditor(page);
-  },
+  edit: (_, button) => whileBusy(() => openEditor(button.parentElement)),
+  toEditor: (_, button) => whileBusy(() => resumeEdit(draftAt(button))),
+  correct,
   toBox: (_, button) => putInBox(draftAt(button).id),
   toJournal: (_, button) => send(`/say ${draftAt(button).text}`, draftAt(button)),
   discard: (_, button) => {
@@ -114,9 +188,19 @@ const ACTIONS = {
   },
 };
 
+/** A tap that is on no control may be on the player's picture, or on a paragraph. */
+function tapElsewhere(event) {
+  const passage = event.target.closest(".page > [data-key]:not([data-key=''])");
+  const isReading = event.target.closest("a, summary, form, .corrections");
+  if (event.target.matches(".pinning image")) playOnMap(tapPicture(event.target, event));
+  else if (passage && !isReading && getSelection().isCollapsed && !isSecondTap(event)) {
+    whileBusy(() => openEditor(passage));
+  }
+}
+
 document.addEventListener("click", (event) => {
   const control = event.target.closest("button, a[data-name], [role=button]");
-  if (!control) return;
+  if (!control) return tapElsewhere(event);
   const action = Object.keys(control.dataset).find((name) => name in ACTIONS);
   const isStray = isSecondTap(event) && action !== "undo" && action !== "mark";
   if (action || isStray) event.preventDefault();
@@ -129,7 +213,9 @@ document.addEventListener("submit", (event) => {
   if (form === box.form) {
     const picked = $(".option[aria-pressed=true]")?.dataset.option ?? "";
     send(box.value.trim() ? box.value : picked, heldDraft());
-  } else if (form.matches(".search")) openSheet("search", form.elements.words.value);
+  } else if (form === editor) whileBusy(() => pressInEditor(event.submitter.value));
+  else if (form.matches(".lines")) whileBusy(() => submitForm(form));
+  else if (form.matches(".search")) openSheet("search", form.elements.words.value);
   else if (event.submitter?.name === "copy") copy(form);
   else if (form.matches(".download")) download(form);
   else if (form.matches(".dice")) playOnSheet(`/roll ${form.elements.dice.value}`, true);
@@ -143,9 +229,17 @@ sheet.addEventListener("keydown", (event) => {
   event.preventDefault();
   askOracle("even");
 });
-sheet.addEventListener("close", () => arrange());
+sheet.addEventListener("change", ({ target }) => {
+  if (target.files?.length) whileBusy(() => choosePicture(target));
+});
+for (const kind of ["drawn", "close"]) {
+  sheet.addEventListener(kind, () => {
+    placeEditor();
+    drawMaps();
+    arrange();
+  });
+}
 box.addEventListener("input", () => $("#refusal").replaceChildren());
-editor.addEventListener("close", () => whileBusy(() => refresh().then(reopenSheet)));
 document.addEventListener("visibilitychange", watch);
 setInterval(watch, 2000);
 
@@ -166,4 +260,4 @@ fitToWindow();
 
 box.enterKeyHint = hasMouse.matches ? "send" : "enter";
 await whileBusy(sitDown);
-if (hasMouse.matches && !editor.open) box.focus();
+if (hasMouse.matches) box.focus();

@@ -1,15 +1,17 @@
 // What slides over the game: the oracle, tables, a name's sheet, sessions, search and downloads.
 
 import { ask, dataOf, request } from "./connection.js";
-import { draftOf, save } from "./drafts.js";
+import { drafts, newId, save } from "./drafts.js";
+import { keepTyping } from "./forms.js";
 import { linkNames } from "./names.js";
-import { $, hasMouse } from "./page.js";
+import { $, hasMouse, made } from "./page.js";
 
-export const ORACLE = { key: "oracle", text: "Ask the oracle" }; // and the id of its draft
+const ORACLE = { key: "oracle", text: "Ask the oracle" };
 export const sheet = $("#sheet");
 const content = sheet.querySelector(".content");
 const back = sheet.querySelector(".back");
 let trail = []; // the sheets that led to this one
+export let wondering = ""; // the id of the oracle's draft
 
 async function load(into, name, about, found = "") {
   into.setAttribute("aria-busy", true);
@@ -28,10 +30,21 @@ export async function openSheet(name, about = "", found = "") {
   back.hidden = trail.length < 2;
   sheet.dataset.kind = name;
   if (!sheet.open) sheet.showModal();
-  if (name === "oracle") $("#wondering").value = draftOf(ORACLE.key)?.text ?? "";
+  if (!history.state?.sheet) history.pushState({ sheet: true }, "");
+  if (name === "oracle") {
+    const draft = drafts().findLast((it) => it.question?.key === ORACLE.key);
+    wondering = draft?.id ?? newId();
+    $("#wondering").value = draft?.text ?? "";
+  }
+  for (const form of content.querySelectorAll(".lines")) keepTyping(form, `${name} ${about}`);
+  sheet.dispatchEvent(new Event("drawn"));
   // On a phone, focusing a field would raise the keyboard over the buttons.
   const wantsField = hasMouse.matches || (name === "search" && !about);
-  ((wantsField && content.querySelector("input, select:not(#ending)")) || content).focus();
+  (
+    (wantsField &&
+      content.querySelector("input:not([type]), [type=search], select:not(#ending)")) ||
+    content
+  ).focus();
   content.scrollTop = 0;
   content.querySelector(".found")?.scrollIntoView({ block: "center" });
   // A long campaign's history is slow to read, and the moves should not wait for it.
@@ -41,7 +54,6 @@ export async function openSheet(name, about = "", found = "") {
 export const reopenSheet = () => sheet.open && openSheet(...trail.pop());
 
 const statusOf = (form) => form.querySelector("[role=status]");
-const made = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
 // Returns the reply to the form's export, or shows why there is none.
 async function exported(form, route) {
@@ -90,12 +102,20 @@ function putOnClipboard(post, status) {
 }
 
 sheet.addEventListener("input", (event) => {
-  if (event.target.id === "wondering") save(ORACLE.key, event.target.value, ORACLE);
+  if (event.target.id === "wondering") wondering = save(wondering, event.target.value, ORACLE);
 });
 sheet.addEventListener("click", (event) => {
   if (event.target === sheet || event.target.closest(".close")) sheet.close();
 });
 export function goBack() {
   trail.pop();
-  reopenSheet();
+  return trail.length ? reopenSheet() : sheet.close();
 }
+
+// An open sheet has one entry in the browser's history, so that Back closes it. A sheet that is
+// closed in another way leaves its entry behind, and Back then passes over that.
+addEventListener("popstate", () => {
+  if (history.state?.sheet) return;
+  if (sheet.open) goBack();
+  else history.back();
+});
