@@ -348,6 +348,25 @@ def test_the_json_has_no_effect_of_a_cut_line(game, line):
     assert game.json == before
 
 
+@pytest.mark.parametrize("now", ["", "a grocer"])
+@pytest.mark.parametrize(
+    ("command", "kind", "key", "opening"),
+    [
+        ("/character {}; a traitor", "characters", "note", "Character: **Ode**, "),
+        ("/fact {}; a traitor", "characters", "facts", "Fact about **Ode**: "),
+        ("/faction {}; 2; a traitor", "factions", "goal", "(2 tokens a turn). Goal: "),
+    ],
+)
+def test_the_json_follows_an_edit_of_words_that_two_share(game, command, kind, key, opening, now):
+    making = "/faction {}; 2; peace" if kind == "factions" else "/character {}; a nun"
+    game.type(making.format("Korr"), making.format("Ode"), command.format("Ode"))
+    line = game.journal.splitlines()[-1]
+    assert opening in line
+    game.edit(line, line.replace("a traitor", now) if now else f"%% {line} %%")
+    game.type(command.format("Korr"))
+    assert ["".join(each[key]) for each in game.json[kind]] == ["a traitor", now]
+
+
 def test_a_hidden_thread_stays_hidden_when_it_is_closed(game, tmp_path):
     game.type(*WAR, "/thread Did Esmerald poison the well?", "/close Esmerald")
     remove(game, "Open thread", "hidden")

@@ -27,6 +27,18 @@ class _Term(str):
     """One of Regnal's own words, on which a program may rely whatever the pages say."""
 
 
+class _About(str):
+    """A fact, goal or description, which is withheld even if another has the same in public."""
+
+    about: int
+
+
+def _about(id: int, text: str) -> _About:
+    words = _About(text)
+    words.about = id
+    return words
+
+
 def document(job: Job) -> str:
     """Returns the JSON of the published view or, with `--private`, of the database."""
     if job.order.private:
@@ -89,17 +101,19 @@ def _campaign(job: Job, timeline: events.Timeline) -> Report:
     }
 
 
-def _with_texts(value: object, published: Callable[[str], str]) -> object:
+def _with_texts(value: object, published: Callable[..., str]) -> object:
     """Passes every text but a _Term through `published`, so that no new key can leak one."""
     if isinstance(value, dict):
         return {key: _with_texts(each, published) for key, each in value.items()}
     if isinstance(value, list):
         return [_with_texts(each, published) for each in value]
+    if isinstance(value, _About):
+        return published(value, value.about)
     return published(value) if type(value) is str else value
 
 
 def _facts_about(state: State, id: int) -> list[str]:
-    return [fact.text for fact in state.world.facts_about([id])]
+    return [_about(id, fact.text) for fact in state.world.facts_about([id])]
 
 
 def _numbers(state: State, id: int) -> list[Report]:
@@ -148,7 +162,7 @@ def _faction(state: State, id: int) -> Report:
     faction = state.realm.factions[id]
     return {
         "name": state.roster[id],
-        "goal": faction.goal,
+        "goal": _about(id, faction.goal),
         "income": faction.income,
         "tokens": faction.tokens,
         "facts": _facts_about(state, id),
@@ -174,7 +188,7 @@ def _fact(
     source = past.sources.get(id)
     return {
         "about": roster[fact.about],
-        "text": fact.text,
+        "text": _about(fact.about, fact.text),
         "sign": fact.sign and _Term(fact.sign),
         "turn": fact.turn,
         "struck": fact.struck,
@@ -203,7 +217,7 @@ def _character(state: State, id: int) -> Report:
     return {
         "name": roster[id],
         "faction": who.faction and roster[who.faction],
-        "note": who.note,
+        "note": _about(id, who.note),
         "facts": _facts_about(state, id),
         "numbers": _numbers(state, id),
         "office": who.office,
@@ -234,7 +248,7 @@ def _action(
     if move and move.on != "weakness":
         target = roster[move.target]
     elif move and move.target in facts:
-        target = facts[move.target].text
+        target = _about(facts[move.target].about, facts[move.target].text)
     return {
         "turn": action.turn,
         "phase": _Term(action.phase),
@@ -278,11 +292,11 @@ def _goals(timeline: events.Timeline) -> list[Report]:
             case events.GoalRead(faction=id, goal=goal):
                 old = latest.get(id)
                 if old and isinstance(event, events.GoalReworded):
-                    old["text"] = goal.text
+                    old["text"] = _about(id, goal.text)
                 if old is None or old["text"] != goal.text or isinstance(event, events.GoalSet):
                     if old:
                         old["dropped"] = moment.turn
-                    latest[id] = {"faction": roster[id], "text": goal.text}
+                    latest[id] = {"faction": roster[id], "text": _about(id, goal.text)}
                     latest[id] |= {"set": moment.turn, "achieved": None, "dropped": None}
                     goals.append(latest[id])
                 latest[id]["kind"] = goal.kind and _Term(goal.kind)

@@ -19,7 +19,7 @@ from regnal.journal.page import read_page
 from regnal.journal.paragraphs import WORD, Paragraph
 from regnal.state.model import Decision
 from regnal.state.news import NOTABLE, quotation
-from regnal.state.roster import PROJECT
+from regnal.state.roster import PROJECT, Roster
 from regnal.storage.folder import icloud_remedy
 from regnal.storage.session_file import SessionFile
 from regnal.tables.content import campaign_content
@@ -39,27 +39,27 @@ class Edits:
     `saved` is the text of all that was played, and `shown` that of all the public pages.
     """
 
-    def __init__(
-        self, page_events: list[PageEvent], saved: str, shown: str, projects: list[str]
-    ) -> None:
-        self._shown = _spaced(shown)
+    def __init__(self, page_events: list[PageEvent], saved: str, shown: str, roster: Roster):
+        self._shown, self._final = _spaced(shown), roster.final
         self._cut_words = set(_spaced(saved).split()) - set(self._shown.split())
         self._own: dict[str, str] = {}  # the player's story
         self._stock: dict[str, str] = {}  # Regnal's paragraphs
         self._facts: dict[str, str] = {}  # with goals and threads, which later play quotes
+        self._of: dict[tuple[int, str], str] = {}  # by owner too, since two may share their words
         self._news: dict[str, str] = {}  # an epilogue quotes it, and so may a later decision
         self._edited = [(_spaced(it.played_words), it) for it in page_events if it.is_changed]
         for _, each in self._edited:
             self._note(each)
         for each in (each for each in page_events if not each.is_changed):  # so they are public
             self._facts.pop(_lasting_text(each.moment.event), None)
+            self._of.pop(self._owned(each.moment.event), None)
             self._news.pop(_news_text(each), None)
             for story in (it for it in each.moment.blocks if isinstance(it, Story)):
                 text = public(story.text)
                 self._stock.pop(text, None)
                 self._own |= {} if story.plain else {text: text}
-        for name in projects:  # a finished one is a strength too, and keeps its name
-            self._facts.pop(name, None)
+        for id in roster.ever(PROJECT):  # a finished one is a strength too, and keeps its name
+            self._facts.pop(roster[id], None)
         self._note_decisions(page_events)
         self._note_hooks(page_events)
         self.cut = [  # the moments that no line of a page tells any more
@@ -79,6 +79,9 @@ class Edits:
         fact = _lasting_text(page_event.moment.event)
         if fact and (words := page_event.words(fact).rstrip(".")) != fact:
             self._facts[fact] = words
+        about, own = self._owned(page_event.moment.event)
+        if own and (words := page_event.words(own).rstrip(".")) != own:
+            self._of[about, own] = words
         news, text = page_event.moment.news, _news_text(page_event)
         if not news or not (page_event.moment.starred or news.weight >= NOTABLE):
             return
@@ -86,6 +89,15 @@ class Edits:
             self._news[text] = quotation("\n\n".join(page_event.stories.values()))
         elif page_event.is_cut or not page_event.lost_words.isdisjoint(WORD.findall(text)):
             self._news[text] = ""
+
+    def _owned(self, event: events.Event) -> tuple[int, str]:
+        """Returns whom the event gives a fact, a goal or a description, and its words."""
+        match event:
+            case events.CharacterNoted():
+                return self._final(event.character), _plain(event.note)
+            case events.FactRecorded(about=id) | events.FactionSet(id) | events.GoalSet(id):
+                return self._final(id), _lasting_text(event)
+        return 0, ""
 
     def _note_decisions(self, page_events: list[PageEvent]) -> None:
         """Hides a decision's words that are on no page, if its scene or its story is cut."""
@@ -113,10 +125,12 @@ class Edits:
                 if _spaced(quote) in played and (now := each.words(quote).rstrip(".")) != quote:
                     self._facts[quote] = now
 
-    def published(self, text: str) -> str:
+    def published(self, text: str, about: int = 0) -> str:
         """Returns a text of the record, which has no notes in it, as the pages now have it."""
         if not self._edited or not (words := _spaced(text)).strip():
             return text
+        if (own := (self._final(about), _plain(text))) in self._of:
+            return self._of[own]
         if text in self._own:
             return self._own[text]
         if "\n\n" in text:  # an epilogue
@@ -232,12 +246,13 @@ class PublishedView:
         self._pages.pop(number, None)  # a long campaign's would fill the memory
         return blocks, page_events, requoted
 
-    def text(self, played: str) -> str:
+    def text(self, played: str, about: int = 0) -> str:
         """Returns a text of the record as it may be published, which may be not at all.
 
         For story, call `page` for its session first: only that finds a mark typed in it.
+        For a fact, a goal or a description, say whom it is `about`.
         """
-        return self._edits.published(public(played))
+        return self._edits.published(public(played), about)
 
     def timeline(self, *cut_kinds: type[events.Event], since: int = 1) -> events.Timeline:
         """Returns the past, without those events of these kinds whose lines have been cut."""
@@ -285,7 +300,7 @@ class PublishedView:
             page_texts.append(page.text)
             edited |= {(number, each.entry): page for each in page.live if page.edited_in(each)}
         if not edited:
-            return Edits([], "", "", [])
+            return Edits([], "", "", history.state.roster)
         moments = read_timeline(history, with_blocks=True, since=min(edited)[0]).moments
         page_events: list[PageEvent] = []
         block_at = cache(lambda paragraph: parse(paragraph.text)[:1])  # a whole page is slow
@@ -293,5 +308,4 @@ class PublishedView:
             its, its_page = list(run), edited.get(entry)
             page_events += align(its_page, its, block_at) if its_page else map(PageEvent, its)
         saved, shown = ("\n".join(map(without_notes, it)) for it in (saved_texts, page_texts))
-        roster = history.state.roster
-        return Edits(page_events, saved, shown, [roster[id] for id in roster.ever(PROJECT)])
+        return Edits(page_events, saved, shown, history.state.roster)
