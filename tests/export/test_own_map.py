@@ -15,7 +15,7 @@ from regnal.export.maps.drawing import map_svg
 from regnal.export.maps.own_picture import keep_picture, read_picture
 from regnal.export.rendering import text_width
 from regnal.game.rules.places import hexmap
-from regnal.text.hexmap import HexMap, Region
+from regnal.text.hexmap import Arrow, HexMap, Region
 from regnal.text.refusal import Refusal
 from tests.helpers import HERO, WAR
 from tests.maps import SEA, colour_at, painted
@@ -152,7 +152,15 @@ def test_names_stay_on_the_picture_and_two_near_pins_do_not_share_a_spot(seed):
     rng, size = Random(seed), 380 + 300j
     x, y = rng.uniform(0, 90), rng.uniform(15, 85)
     regions = [Region(f"Thornmouth {n}", (0, 0), pin=(x + 9 * n, y)) for n in range(2)]
-    names = list(pins.names(pins.points(HexMap(regions, []), size), size))
+    hexmap = HexMap(regions, [])
+    names = list(pins.names(hexmap, pins.points(hexmap, size), size))
     for name, at in names:
         assert text_width(name) / 2 <= at.real <= size.real - text_width(name) / 2
     assert all(abs(a.imag - b.imag) >= 18 for (_, a), (_, b) in combinations(names, 2))
+
+
+def test_a_name_leaves_the_head_of_an_arrow_in_sight():
+    size, regions = 400 + 400j, [Region("Fen", (0, 0), pin=(50, 30))]
+    regions.append(Region("Tor", (1, 0), holder="Varn", pin=(50, 90)))
+    hexmap = HexMap(regions, [], moves=[Arrow("Varn", 0, "Fen", False)])
+    assert dict(pins.names(hexmap, pins.points(hexmap, size), size))["Fen"].imag < 120

@@ -12,7 +12,7 @@ from regnal.dialogue.commands import COMMANDS
 from regnal.export.maps.own_picture import LARGEST_FILE
 from tests.helpers import HERO, WAR
 from tests.maps import ISLAND, SEA, colour_at, painted
-from tests.web.driving import PHONE, exported, give_picture
+from tests.web.driving import LAPTOP, PHONE, exported, give_picture
 
 
 def test_proposals_are_struck_and_accepted_by_touch(sit, game):
@@ -148,6 +148,40 @@ def test_a_form_keeps_its_words_and_plays_no_part_twice(sit, game):
     tab.tap("Save", "Status", "New person")
     assert game.journal.count("a scout") == 1 and "heir" in game.journal
     assert tab.text("#sheet [name=name]") == ""
+
+
+def test_a_form_says_that_it_has_earlier_words_and_can_be_cleared(sit):
+    tab = sit(*WAR, device=PHONE)
+    tab.tap("Status", "New person")
+    assert not tab.page.is_visible(".restored")
+    tab.write(name="Korr", note="a scout")
+    tab.tap("Close", "New person", "Clear it")
+    assert tab.text("#sheet [name=note]") == ""
+    tab.tap("Close", "New person")
+    assert not tab.page.is_visible(".restored")
+
+
+@pytest.mark.parametrize(
+    ("button", "name"), [("New faction", "reedfolk"), ("New person", "KORR"), ("New place", "tor")]
+)
+def test_a_form_for_something_new_does_not_change_its_namesake(sit, game, button, name):
+    tab = sit(*WAR, "/character Korr; a scout", "/place Tor; Varn", device=PHONE)
+    before = game.journal
+    tab.tap("Status", button)
+    tab.write(name=name)
+    tab.tap("Save")
+    assert "There is already" in tab.text("#sheet .refusal") and game.journal == before
+
+
+def test_only_a_tap_outside_a_sheet_closes_it(sit):
+    tab = sit(*WAR, device=LAPTOP)
+    tab.tap("More", "My own map")
+    give_picture(tab, painted())
+    box = tab.page.locator("#sheet").bounding_box()
+    tab.page.mouse.click(box["x"] + 40, box["y"] + box["height"] - 3)
+    assert tab.page.is_visible("#sheet")
+    tab.page.mouse.click(box["x"] - 9, 300)
+    assert not tab.page.is_visible("#sheet")
 
 
 def test_ruling_someone_captive_asks_who_holds_them(sit, game):

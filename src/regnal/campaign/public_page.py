@@ -40,11 +40,11 @@ def taken_back(text: str, session: SessionFile, number: int) -> tuple[str, list[
     removal = Removal(page, dict.fromkeys(passages, True))
     vocabulary = Vocabulary(campaign_content(session.folder.path))
     removal.keep_private(PageMarks(text, session.live.values(), vocabulary).marked)
-    notices, name = [], session.page.name
+    notices = []
     if any(each.kind != NOTE for each in removal.reworded):
-        notices.append(f"All that you wrote in or under it stays in {name}, as a private note.")
+        notices.append("All that you wrote in or under it stays on the page, as a private note.")
     if any(each.kind != NOTE for each in removal.added):
-        notices.append(f"What you added stays in {name}, as your own story.")
+        notices.append("What you added stays on the page, as your own story.")
     return removal.text(with_notes=True), notices
 
 

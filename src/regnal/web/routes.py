@@ -174,6 +174,15 @@ def upload(folder: str) -> dict[str, str]:
     return {"file": keep_picture(_game(folder).history.folder, request.get_data())}
 
 
+@routes.get("/unused/<kind>")
+def check_name(folder: str, kind: str) -> dict[str, str]:
+    """Refuses a name that a form would not make anew, but would change without a word."""
+    roster = _game(folder).history.state.roster
+    if (id := roster.whole(request.args["name"], kind)) and roster.is_current(id):
+        raise Refusal(f"There is already a {kind} called {public(roster[id])}.")
+    return {}
+
+
 @routes.get("/stamp")
 def stamp(folder: str) -> dict[str, str]:
     return stamp_of(_game(folder))

@@ -132,7 +132,8 @@ class Introductions:
         now, say, hero = self._at_first(id), self._phrases.clause, self._follower.end.hero
         if (leader := now.other(id, labels.LEADER)) and leader not in self._met:
             yield say("about_leader", leader=self._name[leader])
-        if goal := now.text(id, labels.GOAL).rstrip("."):
+        goal, still = (it.text(id, labels.GOAL).rstrip(".") for it in (now, self._follower.end))
+        if goal and goal == still:  # or else the news tells of it
             wish = self._phrases.infinitive(goal)
             yield say("about_goal" if wish else "about_goal_quoted", goal=wish or goal)
         for tie in now.ties.get(id, ()):

@@ -16,9 +16,10 @@ def points(hexmap: HexMap, size: complex) -> Points:
     return {each: complex(x * size.real, y * size.imag) / 100 for each, (x, y) in pinned}
 
 
-def names(pins: Points, size: complex) -> Iterator[tuple[str, complex]]:
+def names(hexmap: HexMap, pins: Points, size: complex) -> Iterator[tuple[str, complex]]:
     """Yields each name with its middle, on the side of its pin where it covers the least."""
     taken = [(at, complex(_PIN, _PIN)) for at in pins.values()]  # middles, and half sizes
+    taken += ((tip - 7 * way, 8 + 8j) for *_, tip, way in arrows(hexmap, pins))
 
     def overlap(box: tuple[complex, complex]) -> float:
         gaps = ((box[0] - middle, box[1] + half) for middle, half in taken)

@@ -1,6 +1,7 @@
 // Turns a form into typed lines, and keeps what is typed in one until it has been played.
 // templates/forms.html says how a form names its lines.
 
+import { ask } from "./connection.js";
 import { forget, keep, kept } from "./store.js";
 
 const fieldsOf = (part) => [...part.querySelectorAll("input, select")];
@@ -33,6 +34,16 @@ function notePlayed(form, part) {
   if (form.elements.was) form.elements.was.value = form.elements.name.value;
 }
 
+/** Returns why a form for something new cannot have the name that is typed in it, if so. */
+export async function nameRefusal(form) {
+  const kind = form.querySelector("[data-new]")?.dataset.new;
+  const { name, was } = form.elements;
+  if (!kind) return;
+  if (!name.value.trim()) return "It needs a name.";
+  if (name.value === was.value) return; // this form has just made it
+  return (await ask(`unused/${kind}?${new URLSearchParams({ name: name.value })}`))?.refusal;
+}
+
 /** Plays the form's lines in order, with `play`. Returns whether all were played. */
 export async function playForm(form, play) {
   for (const part of form.querySelectorAll("[data-line]")) {
@@ -49,12 +60,18 @@ export async function playForm(form, play) {
 
 /** Puts back what was typed in this form before, and keeps what is typed from now on. */
 export function keepTyping(form, name) {
+  const notice = form.querySelector(".restored");
   form.dataset.kept = name;
   for (const [field, value] of kept(`form ${name}`) ?? []) {
     if (!form.elements[field]) continue;
     form.elements[field].value = value;
     form.elements[field].closest("details")?.setAttribute("open", "");
+    notice?.removeAttribute("hidden");
   }
+  form.addEventListener("reset", () => {
+    forget(`form ${name}`);
+    notice.hidden = true;
+  });
   form.addEventListener("input", () => {
     const typed = fieldsOf(form).filter((field) => field.type === "text" && isChanged(field));
     keep(

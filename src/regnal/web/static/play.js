@@ -3,7 +3,7 @@
 import { arrange, box, fit, heldDraft, putInBox, toggle } from "./answer.js";
 import { discard, draftOf, isCommand } from "./drafts.js";
 import { editor, editPassage, openDraft, placeEditor, press } from "./editor.js";
-import { playForm } from "./forms.js";
+import { nameRefusal, playForm } from "./forms.js";
 import { play, refresh, shown, sitDown, watch, whileBusy } from "./game.js";
 import { readFrom } from "./journal.js";
 import { drawMaps, lightPlaces, tapPlace } from "./map.js";
@@ -79,9 +79,12 @@ function playOnSheet(line, isDone = false) {
 }
 
 async function submitForm(form) {
-  if (!form.checkVisibility() || !(await playForm(form, playFromSheet))) return;
+  if (!form.checkVisibility()) return;
+  const refusal = await nameRefusal(form);
+  if (refusal) return refuseOnSheet(refusal);
+  if (!(await playForm(form, playFromSheet))) return;
   if (!form.closest(".pinning")) return sheet.close();
-  form.elements.name.defaultValue = form.elements.name.value = "";
+  form.elements.name.defaultValue = form.elements.name.value = form.elements.was.value = "";
   unchoose();
 }
 
@@ -107,7 +110,8 @@ async function resumeEdit(draft) {
   await openSheet("session", draft.edit.session);
   if (openDraft(draft)) return;
   sheet.close();
-  $("#refusal").textContent = "That paragraph has been changed or taken back meanwhile.";
+  $("#refusal").textContent =
+    "That paragraph has changed meanwhile. Copy your words into it, or add them to the journal.";
 }
 
 /** Shows the page as it is now, and keeps the reader's place in a session's sheet. */
@@ -240,6 +244,7 @@ for (const kind of ["drawn", "close"]) {
   });
 }
 box.addEventListener("input", () => $("#refusal").replaceChildren());
+sheet.addEventListener("input", ({ target }) => target.closest(".lines") && refuseOnSheet(""));
 document.addEventListener("visibilitychange", watch);
 setInterval(watch, 2000);
 

@@ -104,8 +104,10 @@ function putOnClipboard(post, status) {
 sheet.addEventListener("input", (event) => {
   if (event.target.id === "wondering") wondering = save(wondering, event.target.value, ORACLE);
 });
-sheet.addEventListener("click", (event) => {
-  if (event.target === sheet || event.target.closest(".close")) sheet.close();
+sheet.addEventListener("click", ({ target, x, y }) => {
+  const { left, right, top, bottom } = sheet.getBoundingClientRect();
+  const isOutside = target === sheet && (x < left || x > right || y < top || y > bottom);
+  if (isOutside || target.closest(".close")) sheet.close();
 });
 export function goBack() {
   trail.pop();
