@@ -206,6 +206,7 @@ class Tab:
         """Fills in the fields of a form, by their names."""
         for name, text in fields.items():
             field = f":is(dialog[open], details[open]) [name={name}]"
+            assert self.run("it => document.querySelector(it).checkVisibility()", field), name
             is_menu = self.run("it => document.querySelector(it).matches('select')", field)
             self.choose(field, text) if is_menu else self.fill(text, field)
 

@@ -64,6 +64,10 @@ async function draw(frame) {
   const fullWidth = frame.querySelector("svg:not(.pinned)")?.viewBox.baseVal.width;
   frame.classList.toggle("whole", room > 0 && fullWidth <= room);
   light(frame);
+  // The pinning sheet narrows a tall picture, so that all of it is in sight.
+  const { width, height } = frame.querySelector("image") ?? {};
+  if (width) frame.style.setProperty("--shape", width.baseVal.value / height.baseVal.value);
+  if (room && frame.clientWidth < room) await draw(frame);
 }
 
 export function drawMaps(next = digest) {
