@@ -19,6 +19,7 @@ def points(hexmap: HexMap, size: complex) -> Points:
 def names(hexmap: HexMap, pins: Points, size: complex) -> Iterator[tuple[str, complex]]:
     """Yields each name with its middle, on the side of its pin where it covers the least."""
     taken = [(at, complex(_PIN, _PIN)) for at in pins.values()]  # middles, and half sizes
+    taken += ((at + 22, 10 + 12j) for region, at in pins.items() if region.hero)
     taken += ((tip - 7 * way, 8 + 8j) for *_, tip, way in arrows(hexmap, pins))
 
     def overlap(box: tuple[complex, complex]) -> float:
