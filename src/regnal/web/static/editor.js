@@ -36,14 +36,21 @@ export function placeEditor() {
   const passage = within.querySelector(`[data-session="${edit.session}"][data-key="${edit.key}"]`);
   if (!passage) close();
   else if (editor.parentElement !== passage) {
+    takeOut();
     passage.append(editor);
+    passage.classList.add("editing");
     show(alert.textContent);
   }
 }
 
+function takeOut() {
+  $(".editing")?.classList.remove("editing");
+  editor.remove();
+}
+
 function close() {
   edit = null;
-  editor.remove();
+  takeOut();
   setEditing("");
 }
 

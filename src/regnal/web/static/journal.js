@@ -31,7 +31,8 @@ export function drawJournal(journal) {
   let added = [];
   for (const { place: at, html, session, key, is_hidden } of journal) {
     const element = old.get(at) ?? document.createElement("div");
-    Object.assign(element.dataset, { at, session, key });
+    // Setting an attribute makes the browser style the passage again, even to the same value.
+    if (element.dataset.key !== key) Object.assign(element.dataset, { at, session, key });
     element.classList.toggle("hidden-by-mark", is_hidden);
     if (old.has(at)) added = [];
     else {
