@@ -45,7 +45,7 @@ def test_a_turn_and_a_showdown_can_be_played_by_choices_alone(game):
             break
         else:
             lines = [choice.line for choice in question.choices if choice.group != "idea"]
-            lines = [line for line in lines if line != "/saga"]
+            lines = [line for line in lines if line not in ("/saga", "/scene")]
             game.type("Raid" if question.kind == "aim" else "" if "" in lines else lines[-1])
     assert len(game.json["actions"]) == 3
     assert game.json["showdowns"][0]["winner"]

@@ -18,6 +18,12 @@ def edit(tab, paragraph, text):
     tab.fill(text, FIELD)
 
 
+def wait_for_the_others_draft(tab):
+    """It moves the page, so a tap would miss."""
+    tab.until(lambda: tab.unplayed)
+    tab.settle()
+
+
 def saved(game, old, *versions, nth=0):
     key = [each.key for each in passages(game.source) if each.text == old][nth]
 
@@ -70,9 +76,12 @@ def test_saving_in_one_tab_leaves_the_other_tabs_writing(sit, game):
     first = sit("A rider comes.", "Rain.")
     second = first.another()
     edit(first, FIRST, "A herald comes.")
+    wait_for_the_others_draft(second)
     edit(second, LAST, "Snow.")
+    wait_for_the_others_draft(first)
     first.tap("Save")
     second.reload()
+    second.until(lambda: second.unplayed == ["Snow."])
     second.tap("Not saved", "Go on editing", "Save")
     assert "A herald comes.\n\nSnow." in game.journal and second.unplayed == []
 
@@ -162,7 +171,7 @@ def test_a_mark_left_open_by_another_editor_is_shown_and_can_be_closed(sit, game
     game.edit("Rain.", "Rain. %% He lies.")
     assert "The %% in line 8 of session-001.md is never closed" in game.reopen()
     tab = sit()
-    assert "Snow." in tab.texts(".hidden-by-mark")
+    assert "Snow." in tab.text(".hidden-by-mark")
     edit(tab, FIRST, "Rain. %% He lies. %%")
     tab.tap("Save")
     assert not tab.texts(".hidden-by-mark")

@@ -193,7 +193,10 @@ def test_a_post_is_copied_for_a_blog_with_its_map_as_a_file(sit, is_slow):
     tab.tap("More", "Download a post")
     if is_slow:  # a browser refuses to copy long after a tap
         tab.run("() => { document.execCommand = () => !(delete document.execCommand) }")
-    tab.tap("Copy for my blog", *["Copy now"] * is_slow)
+    tab.tap("Copy for my blog")
+    tab.until(lambda: "Cop" in tab.text(".download [role=status]"))
+    if is_slow or "Copy now" in tab.text(".download"):  # WebKit always refuses after a request
+        tab.tap("Copy now")
     tab.until(lambda: "Copied" in tab.text(".download"))
     with tab.page.expect_download() as started:
         tab.tap("map-chapter-001.png")

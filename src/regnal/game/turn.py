@@ -31,7 +31,7 @@ _SCENES = Question(
     "Write what passes between the factions. /talk A; B rolls a conversation.",
     aside="/next when they are over",
     kind="story",
-    choices=[Choice("/scene", label="Start a scene"), Choice("/next", label="End the scenes")],
+    choices=[Choice("/next", label="End the scenes"), Choice("/scene", label="Start a scene")],
 )
 
 

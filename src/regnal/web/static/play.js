@@ -197,16 +197,17 @@ function tapElsewhere(event) {
   const passage = event.target.closest(".page > [data-key]:not([data-key=''])");
   const isReading = event.target.closest("a, summary, form, .corrections");
   if (event.target.matches(".pinning image")) playOnMap(tapPicture(event.target, event));
-  else if (passage && !isReading && getSelection().isCollapsed && !isSecondTap(event)) {
+  else if (passage && !isReading && getSelection().isCollapsed) {
     whileBusy(() => openEditor(passage));
   }
 }
 
 document.addEventListener("click", (event) => {
   const control = event.target.closest("button, a[data-name], [role=button]");
-  if (!control) return tapElsewhere(event);
+  const isSecond = isSecondTap(event);
+  if (!control) return isSecond || tapElsewhere(event);
   const action = Object.keys(control.dataset).find((name) => name in ACTIONS);
-  const isStray = isSecondTap(event) && action !== "undo" && action !== "mark";
+  const isStray = isSecond && action !== "undo" && action !== "mark";
   if (action || isStray) event.preventDefault();
   if (action && !isStray) ACTIONS[action](control.dataset[action], control, event);
 });
