@@ -204,7 +204,8 @@ def test_shrewd_is_strong():
 def test_realms_are_alive_and_their_tempers_can_be_told_apart():
     figures = simulation.life(30)
     assert figures["land changes hands in the last ten turns"] >= 0.9
-    assert figures["no move is over half of all"] >= 0.9 <= figures["all seven moves occur"]
+    assert figures["no move is over half of all"] >= 0.9
+    assert figures["all seven moves on land, factions and projects occur"] >= 0.9
     assert figures["an alliance"] > 0.5 > figures["down to one landholder"]
     assert figures["a conflict opens and one ends"] == 1
     assert 0 < figures["betrayals among all actions"] < 0.02

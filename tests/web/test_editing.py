@@ -86,6 +86,18 @@ def test_saving_in_one_tab_leaves_the_other_tabs_writing(sit, game):
     assert "A herald comes.\n\nSnow." in game.journal and second.unplayed == []
 
 
+def test_an_edit_that_another_tab_finishes_is_not_saved_twice(sit, game):
+    first = sit("A rider comes.")
+    edit(first, FIRST, "A rider comes.\n\nRain.")
+    second = first.another()
+    second.tap("Not saved", "Go on editing")
+    second.fill("A rider comes.\n\nRain. Snow.", FIELD)
+    first.until(lambda: first.text(FIELD).endswith("Snow."))
+    second.tap("Save")
+    first.until(lambda: not first.texts(FIELD))
+    assert game.journal.count("Rain.") == 1 and first.unplayed == []
+
+
 def test_of_two_edits_to_one_paragraph_the_second_is_kept_and_overwrites_nothing(sit, game):
     tab = sit("A rider comes.")
     edit(tab, FIRST, "A herald comes.")

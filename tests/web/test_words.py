@@ -239,27 +239,18 @@ def test_shortening_a_draft_after_a_reload_leaves_no_copy(tab):
 def test_random_play_neither_loses_nor_doubles_a_word(sit, game, seed):
     rng, written, sent = Random(seed), [], set()
     edits, saved = [], set()
-    tabs = [
-        sit(
-            "Fog.",
-            "Rain.",
-            "Fog.",
-            "/session",
-            *WAR,
-            "Sun.",
-            "/turn",
-            device=PHONE if seed % 2 else LAPTOP,
-        )
-    ]
+    opening = "Fog.", "Rain.", "Fog.", "/session", *WAR, "Sun.", "/turn"
+    tabs = [sit(*opening, device=PHONE if seed % 2 else LAPTOP)]
 
     def marks(*texts):
-        return re.findall(r"w\d+x", " ".join(texts))
+        """A line that strikes an argument only quotes it."""
+        return re.findall(r"w\d+x", " ".join(it for it in texts if "~" not in it))
 
     def write(tab):
-        # Words are added at the end, so the player never deletes any.
+        # Words are added at the end. Only a /turn that an undo has put back is deleted.
         written.append(f"w{len(written)}x")
         script = """word => {
-          answer.value = `${answer.value} ${word}`.trim();
+          answer.value = `${answer.value.replace(/^.turn$/, "")} ${word}`.trim();
           answer.dispatchEvent(new Event("input"));
         }"""
         tab.run(script, written[-1])
@@ -291,9 +282,7 @@ def test_random_play_neither_loses_nor_doubles_a_word(sit, game, seed):
     def edit(tab):
         """Adds a word to a paragraph, or a paragraph below it, and does not always save."""
         if not tab.texts("#editor"):
-            rng.choice(
-                [open_a_paragraph, lambda it: click(it, "[data-for=edit] [data-to-editor]")]
-            )(tab)
+            rng.choice([open_a_paragraph, go_on_editing])(tab)
             tab.settle()
         script = """words => {
           const field = document.querySelector("#editor textarea");
@@ -338,9 +327,7 @@ def test_random_play_neither_loses_nor_doubles_a_word(sit, game, seed):
         send: 5,
         answer: 5,
         undo: 2,
-        lambda tab: click(
-            tab, "#unplayed > :not([data-for=edit]) :is([data-to-box], [data-to-journal])"
-        ): 2,
+        play_a_draft: 2,
         lambda tab: lose(tab, "a reply"): 3,
         lambda tab: lose(tab, "a request"): 1,
         lambda tab: tab.reload(): 1,

@@ -165,9 +165,11 @@ async function recall(step) {
 }
 
 box.addEventListener("input", () => {
-  // Another tab may have played the draft so lately that this one has not been told.
-  const isPlayed = shownText.trim() && !heldDraft() && box.value.startsWith(shownText);
-  write(isPlayed ? box.value.slice(shownText.length).trimStart() : box.value);
+  // Another tab may have played or added to the draft so lately that this one has not been told.
+  const latest = heldDraft()?.text ?? "";
+  const isBehind = shownText.trim() && latest.trim() !== shownText.trim();
+  const adds = isBehind && box.value.startsWith(shownText);
+  write(adds ? (latest + box.value.slice(shownText.length)).trimStart() : box.value);
 });
 
 box.addEventListener("keydown", (event) => {

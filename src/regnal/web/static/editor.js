@@ -137,6 +137,15 @@ field.addEventListener("input", () => {
   keepDraft();
   show();
 });
+// Another tab may go on with this draft, or save it. Stale words here would then be saved twice.
+addEventListener("storage", ({ key }) => {
+  if (!edit || !key?.endsWith(`draft ${id}`)) return;
+  const draft = draftOf(id);
+  if (!draft) return close();
+  edit = draft.edit;
+  if (field.value !== draft.text) field.value = draft.text;
+  show();
+});
 field.addEventListener("keydown", (event) => {
   if (isEnter(event) && (event.ctrlKey || event.metaKey)) editor.requestSubmit(button("save"));
   else if (event.key === "Escape") close();
