@@ -98,6 +98,16 @@ def test_an_edit_that_another_tab_finishes_is_not_saved_twice(sit, game):
     assert game.journal.count("Rain.") == 1 and first.unplayed == []
 
 
+def test_an_edit_whose_reply_was_lost_does_not_undo_a_later_hiding(sit, game):
+    tab = sit("A rider comes.")
+    edit(tab, FIRST, "A herald comes.")
+    tab.lose("a reply")
+    tab.tap("Save")
+    game.edit("A herald comes.", "%% A herald comes. %%")
+    tab.reload()
+    assert "%% A herald comes. %%" in game.journal
+
+
 def test_of_two_edits_to_one_paragraph_the_second_is_kept_and_overwrites_nothing(sit, game):
     tab = sit("A rider comes.")
     edit(tab, FIRST, "A herald comes.")

@@ -93,6 +93,12 @@ def save(path: Path, key: str, versions: list[str], vocabulary: Vocabulary) -> s
     return old
 
 
+def is_saved(page: str, key: str, text: str) -> bool:
+    """Whether the text stands in place of that passage. With no text, whether it is gone."""
+    span = _where(page, key, [text])
+    return (page[slice(*span)] if span else "") == text
+
+
 def _where(page: str, key: str, versions: list[str]) -> Span | None:
     near = [each for each in passages(page) if each.key.split("-")[0] == key.split("-")[0]]
     own = next((each.span for each in near if each.key == key), None)

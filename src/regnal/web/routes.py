@@ -44,7 +44,7 @@ from regnal.text.refusal import Refusal, explained
 from regnal.text.words import LONGEST_LINE
 from regnal.web.corrections import corrections
 from regnal.web.games import Fate, OpenGame, OpenGames, Position, Sent, fate, taken_back
-from regnal.web.passages import GONE, made_private, passages, save
+from regnal.web.passages import GONE, is_saved, made_private, passages, save
 from regnal.web.sheets import SHEETS, Sheet
 from regnal.web.view import part, remarks, stamp_of, summary_opening, view_of
 
@@ -77,6 +77,11 @@ class Edit(Struct):
     text: str
     private: bool = False
     earlier: list[str] = []  # what was sent for it before, with no reply
+
+    def versions(self) -> list[str]:
+        """Returns the text to be saved, and then each that an earlier try may have left."""
+        text, *earlier = (checked(without_ids(each)) for each in (self.text, *self.earlier[:20]))
+        return [made_private(text) if self.private else text, *earlier, *map(made_private, earlier)]
 
 
 def _games() -> OpenGames:
@@ -266,12 +271,16 @@ def open_passage(folder: str, session: int, key: str) -> dict[str, str]:
 @routes.post("/page/<int:session>")
 def save_passage(folder: str, session: int) -> dict[str, str]:
     game, edit = _game(folder), _body(Edit)
-    typed = [checked(without_ids(each)) for each in (edit.text, *edit.earlier[:20])]
-    hidden = list(map(made_private, typed))
-    versions = hidden + typed if edit.private else typed + hidden
-    old = save(_page_of(game, session), edit.key, versions, Vocabulary(game.dialogue.game.content))
-    offers = corrections(game.history.state, old, typed[0])
+    vocabulary = Vocabulary(game.dialogue.game.content)
+    old = save(_page_of(game, session), edit.key, edit.versions(), vocabulary)
+    offers = corrections(game.history.state, old, checked(without_ids(edit.text)))
     return {"offers": part("corrections", list(islice(offers, 5)))}
+
+
+@routes.post("/saved/<int:session>")
+def check_passage(folder: str, session: int) -> dict[str, bool]:
+    page, edit = read_page(_page_of(_game(folder), session)), _body(Edit)
+    return {"saved": is_saved(page, edit.key, edit.versions()[0])}
 
 
 @routes.get("/picture/<name>")

@@ -80,20 +80,19 @@ function keepDraft() {
   setEditing(id);
 }
 
-function send({ text, edit: { session, key, sent, isPrivate } }) {
-  return ask(`page/${session}`, { key, text, private: isPrivate, earlier: sent });
+function send(route, text, { session, key, isPrivate }, earlier = []) {
+  return ask(`${route}/${session}`, { key, text, private: isPrivate, earlier });
 }
 
-/** Finishes each save whose reply was lost. Returns whether there was any. */
+/** Drops each draft that was saved after all. It saves none, since that could undo a later edit. */
 export async function settleEdits() {
   const unsettled = drafts().filter((it) => it.edit?.sent[0] === it.text);
   for (const draft of unsettled) {
-    if ((await send(draft))?.offers === undefined) continue;
+    if (!(await send("saved", draft.text, draft.edit))?.saved) continue;
     if (draftOf(draft.id)?.text === draft.text) discard(draft.id);
     if (draft.id === id && edit && field.value === draft.text) close();
   }
-  arrange();
-  return unsettled.length > 0;
+  if (unsettled.length) arrange();
 }
 
 async function save(isPrivate) {
@@ -101,7 +100,7 @@ async function save(isPrivate) {
   edit = { ...edit, isPrivate, sent: [text, ...earlier.filter((it) => it !== text)] };
   keepDraft();
   const [own, place] = [id, editor.parentElement];
-  const reply = await send({ text, edit });
+  const reply = await send("page", text, edit, earlier);
   if (reply?.offers !== undefined && (draftOf(own)?.text ?? text) === text) {
     discard(own);
     if (own === id) close();

@@ -109,6 +109,7 @@ export async function refresh(more = 0) {
   if (more) length = shown.journal.length + more;
   const reply = await exchange("view", { length });
   if (!reply?.view) return;
+  await settleEdits();
   const hasMoved = reply.view.position.version !== shown.position.version;
   const added = draw(reply.view);
   if (hasMoved) {
@@ -125,7 +126,7 @@ export async function sitDown() {
   await showRemarks(reply.remarks);
   readFrom(reply.remarks ? remarks : card);
   showFirstOption();
-  if (await settleEdits()) await refresh();
+  await settleEdits();
 }
 
 /** Follows play in another tab, and the page in an editor. */
