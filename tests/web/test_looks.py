@@ -115,6 +115,7 @@ def screens_of_a_war(tab, device):
     yield "help and a refusal"
     tab.fill("/f")
     tab.until(lambda: tab.texts("[role=option]"))
+    tab.settle()
     yield "completions"
     tab.lose("everything")
     tab.type("Words that must wait.")
