@@ -175,6 +175,12 @@ def test_a_format_4_campaign_opens_whole_at_its_proposals(tmp_path):
     assert "Added" in game.type("")
 
 
+def test_a_format_4_campaign_opens_whole_on_its_own_map_and_in_its_set_up(tmp_path):
+    game = opened_whole(tmp_path, "format-4-map", "The Glass Coast")
+    assert game.question == "Which factions are there?"
+    assert game.history.state.board.picture == "coast.png"
+
+
 @pytest.mark.parametrize(("number", "name"), [(2, "Format Two"), (3, "Format Three")])
 def test_an_old_page_gains_ids_and_its_old_passages_can_still_be_undone(tmp_path, number, name):
     game = opened_whole(tmp_path, f"format-{number}", name)

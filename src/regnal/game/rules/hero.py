@@ -35,7 +35,7 @@ def choose_hero(play: Play) -> None:
     elif note and not is_off:
         play.record(events.CharacterNoted(id, state.roster[id] if known else name, note))
     play.record(events.HeroChosen(id, on=not is_off))
-    if not is_off and not state.sheets.of(id):
+    if not is_off and not state.sheets.of(id) and "setup" not in play.interrupted:
         play.advise("Next, a sheet, as in: /sheet Wits 3, Health 5/5. Then /system.")
 
 
