@@ -101,7 +101,7 @@ class Campaign:
         with suppress(OSError, Refusal):  # these are reported by the recap, or by the next line
             text = page.read_page(session.page)
             lost = dropped_notice(text, session) + older_data_notice(text, session)
-            return lost + page.unclosed_marks(session.page)
+            return lost + page.unclosed_marks(session.page, text)
         return []
 
     def restore(self, now: datetime) -> int:

@@ -96,7 +96,7 @@ class Dialogue:
         if game.state.lines > 1:
             return Reply(rows, recap(game.history, self.question, game.now()))
         ways = {
-            "/setup": "leads through your own hero, rules system, factions and places",
+            "/setup": "asks for your own hero, rules system, factions and places",
             "/genre": f"sets the scene: {listed(game.content.genres(), 'or')}",
             "/saga": "rolls a world, with people, choices and an end",
             "/realm": "rolls only the world: a map and rivals, and no end",

@@ -60,7 +60,8 @@ class PlacePinned(Event, frozen=True, tag="place-pinned"):
 
     def apply(self, state: State) -> None:
         state.board.pins.pop(self.place, None)
-        state.board.pins |= {self.place: self.at} if self.at else {}
+        if self.at:
+            state.board.pins[self.place] = self.at
 
 
 class PlaceTaken(Event, frozen=True, tag="place-taken"):

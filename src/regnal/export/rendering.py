@@ -24,7 +24,7 @@ def templates() -> Environment:
     here = Path(__file__).parent / "templates"
     environment = Environment(
         loader=FileSystemLoader([here, here / "site"]),
-        autoescape=lambda name: not str(name).endswith(".md"),
+        autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

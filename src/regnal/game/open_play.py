@@ -45,11 +45,12 @@ def open_play(play: Play) -> None:
 
 
 def set_up(play: Play) -> None:
-    """Lead through your own hero, rules system, factions and places. Any step can be skipped."""
+    """Set up your hero, rules system, factions and places. You can skip any step."""
     state, sheets = play.state, play.state.sheets
-    is_done = {"hero": sheets.hero, "sheet": not sheets.hero or sheets.of(sheets.hero)}
+    needs_no_sheet = not sheets.hero or sheets.of(sheets.hero)
+    is_done = {"hero": sheets.hero, "sheet": needs_no_sheet, "system": sheets.system}
     for command, (text, example) in _SET_UP.items():
-        if not is_done.get(command, command == "system" and sheets.system):
+        if not is_done.get(command):
             made = state.roster.listed(state.roster.current(command))
             how = f"As in: {example}. Enter {'goes on' if made else 'skips this'}."
             known = systems(play.content).items() if command == "system" else ()

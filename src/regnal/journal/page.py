@@ -32,9 +32,8 @@ def decode(path: Path, data: bytes) -> str:
     raise Refusal(f"{path} is saved in {encoding}, not UTF-8; save it as UTF-8 in your editor.")
 
 
-def unclosed_marks(path: Path) -> list[str]:
-    """Returns a warning for each private mark that an edit has left open."""
-    text = read_page(path) if path.is_file() else ""
+def unclosed_marks(path: Path, text: str) -> list[str]:
+    """Returns a warning for each private mark that is left open in the page's text."""
     found = [(text.count("\n", 0, it.start) + 1, it.unclosed) for it in comments(text)]
     hides = "is never closed, so no export shows what follows it"
     return [f"The {mark} in line {line} of {path.name} {hides}." for line, mark in found if mark]

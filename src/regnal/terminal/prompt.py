@@ -114,7 +114,8 @@ def _complain(message: str) -> None:
 def _edit_page(page: Path) -> None:
     try:
         display.open_editor(page)
-        display.show(map(warning, unclosed_marks(page)))
+        if page.is_file():
+            display.show(map(warning, unclosed_marks(page, read_page(page))))
     except Refusal as refusal:
         _complain(str(refusal))
 

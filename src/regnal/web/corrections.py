@@ -16,7 +16,7 @@ _LONGEST = 5000  # characters; comparing takes the square of that
 
 
 def corrections(state: State, before: str, after: str) -> Iterator[Choice]:
-    """Yields a command for each name, fact, goal or note that the paragraph now has otherwise."""
+    """Yields a command to correct each name, fact, goal or note that the edit has changed."""
     old, new, names = bare(before), bare(after), names_in_text(state.roster)
     is_story = not old.startswith((f"> {MECHANICS_MARK}", MARK))
 

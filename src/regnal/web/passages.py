@@ -37,10 +37,11 @@ def passages(page: str) -> list[Passage]:
     """Returns the passages, without their ids. Any front matter is the first."""
     notes = [each for each in comments(page) if each.unclosed or "\n" in each.text]
     pieces = list(_pieces(page, [each for each in notes if not each.unclosed]))
-    twins, met, found = Counter((id, text) for id, _, text in pieces), Counter[object](), []
+    copies = Counter((id, text) for id, _, text in pieces)
+    seen, found = Counter[tuple[str, str]](), []
     for id, start, text in pieces:
-        met[id, text] += 1
-        key = f"{id}-{crc32(text.encode()):x}-{met[id, text]}-{twins[id, text]}"
+        seen[id, text] += 1
+        key = f"{id}-{crc32(text.encode()):x}-{seen[id, text]}-{copies[id, text]}"
         end = start + len(text)
         around = (it for it in notes if it.start < end <= it.end)
         is_hidden = any(each.unclosed or each.start < start for each in around)

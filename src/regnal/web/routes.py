@@ -181,7 +181,7 @@ def upload(folder: str) -> dict[str, str]:
 
 @routes.get("/unused/<kind>")
 def check_name(folder: str, kind: str) -> dict[str, str]:
-    """Refuses a name that a form would not make anew, but would change without a word."""
+    """Refuses a name that is in use, so that a form for something new overwrites nothing."""
     roster = _game(folder).history.state.roster
     if (id := roster.whole(request.args["name"], kind)) and roster.is_current(id):
         raise Refusal(f"There is already a {kind} called {public(roster[id])}.")

@@ -27,7 +27,10 @@ SHEETS = {
 
 
 class Sheet:
-    """`about` is the name, group or words that it was opened for, and `found` a line to show."""
+    """The data for one sheet's template.
+
+    `about` is the name, group or words that it was opened for, and `found` is a line to show.
+    """
 
     def __init__(self, game: OpenGame, about: str, found: str) -> None:
         self.about, self.found = about, found

@@ -39,20 +39,22 @@ class Edits:
     `saved` is the text of all that was played, and `shown` that of all the public pages.
     """
 
-    def __init__(self, page_events: list[PageEvent], saved: str, shown: str, roster: Roster):
+    def __init__(
+        self, page_events: list[PageEvent], saved: str, shown: str, roster: Roster
+    ) -> None:
         self._shown, self._final = _spaced(shown), roster.final
         self._cut_words = set(_spaced(saved).split()) - set(self._shown.split())
         self._own: dict[str, str] = {}  # the player's story
         self._stock: dict[str, str] = {}  # Regnal's paragraphs
         self._facts: dict[str, str] = {}  # with goals and threads, which later play quotes
-        self._of: dict[tuple[int, str], str] = {}  # by owner too, since two may share their words
+        self._by_owner: dict[tuple[int, str], str] = {}  # since two may have the same fact
         self._news: dict[str, str] = {}  # an epilogue quotes it, and so may a later decision
         self._edited = [(_spaced(it.played_words), it) for it in page_events if it.is_changed]
         for _, each in self._edited:
             self._note(each)
         for each in (each for each in page_events if not each.is_changed):  # so they are public
             self._facts.pop(_lasting_text(each.moment.event), None)
-            self._of.pop(self._owned(each.moment.event), None)
+            self._by_owner.pop(self._owner_and_text(each.moment.event), None)
             self._news.pop(_news_text(each), None)
             for story in (it for it in each.moment.blocks if isinstance(it, Story)):
                 text = public(story.text)
@@ -79,9 +81,9 @@ class Edits:
         fact = _lasting_text(page_event.moment.event)
         if fact and (words := page_event.words(fact).rstrip(".")) != fact:
             self._facts[fact] = words
-        about, own = self._owned(page_event.moment.event)
+        about, own = self._owner_and_text(page_event.moment.event)
         if own and (words := page_event.words(own).rstrip(".")) != own:
-            self._of[about, own] = words
+            self._by_owner[about, own] = words
         news, text = page_event.moment.news, _news_text(page_event)
         if not news or not (page_event.moment.starred or news.weight >= NOTABLE):
             return
@@ -90,8 +92,8 @@ class Edits:
         elif page_event.is_cut or not page_event.lost_words.isdisjoint(WORD.findall(text)):
             self._news[text] = ""
 
-    def _owned(self, event: events.Event) -> tuple[int, str]:
-        """Returns whom the event gives a fact, a goal or a description, and its words."""
+    def _owner_and_text(self, event: events.Event) -> tuple[int, str]:
+        """Returns the owner and the words of any fact, goal or description that it records."""
         match event:
             case events.CharacterNoted():
                 return self._final(event.character), _plain(event.note)
@@ -129,8 +131,8 @@ class Edits:
         """Returns a text of the record, which has no notes in it, as the pages now have it."""
         if not self._edited or not (words := _spaced(text)).strip():
             return text
-        if (own := (self._final(about), _plain(text))) in self._of:
-            return self._of[own]
+        if about and (own := (self._final(about), _plain(text))) in self._by_owner:
+            return self._by_owner[own]
         if text in self._own:
             return self._own[text]
         if "\n\n" in text:  # an epilogue

@@ -131,7 +131,7 @@ def show_map(play: Play) -> None:
 
 
 def pin(play: Play) -> None:
-    """Pin a place on your own map: 25, 60 is 25% across and 60% down. The word off unpins it."""
+    """Pin a place on your own map, such as at 25, 60 (percent across and down), or off."""
 
     def read(typed: str) -> Pin | None:
         if typed.lower() == "off":
